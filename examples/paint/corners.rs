@@ -1,0 +1,122 @@
+//! The outline of a terrain in a cell, from the cell's corner mask.
+//!
+//! On a border, everything here depends only on that border's two corners. That is what lets any
+//! tile meet any legal neighbour.
+
+use std::f32::consts::PI;
+
+use crate::canvas::CELL;
+use crate::point::{Point, point};
+use crate::random::{Noise, interior};
+
+const HALF: f32 = CELL / 2.0;
+
+/// The corners in the order of their mask bits.
+const CORNERS: [Point; 4] = [
+    point(0.0, 0.0),
+    point(CELL, 0.0),
+    point(0.0, CELL),
+    point(CELL, CELL),
+];
+
+/// The norm that rounds a corner. At 2 a diagonal coast is a staircase of quarter circles, and at
+/// 1 a pond is a diamond.
+const ROUNDNESS: f32 = 1.3;
+
+/// A place where the outline leaves the cell.
+pub struct Crossing {
+    pub at: Point,
+    /// Along the border, away from the terrain.
+    pub outward: Point,
+    /// The same in both cells that share the crossing.
+    pub kind: u32,
+}
+
+/// One variant of the outline for one mask.
+pub struct Outline {
+    mask: u32,
+    noise: Noise,
+    /// How far the middle of the outline is pushed outward, in pixels.
+    swell: f32,
+}
+
+impl Outline {
+    pub fn new(seed: u32, mask: u32, variant: u32) -> Self {
+        // A corner's bulge is what makes steps, so only straight runs swing far.
+        let swing = if matches!(mask, 3 | 5 | 10 | 12) {
+            3.5
+        } else {
+            0.8
+        };
+        Self {
+            mask,
+            noise: Noise::new(seed, variant * 16 + mask),
+            swell: swing * [1.0, -1.0, 0.0][variant as usize % 3],
+        }
+    }
+
+    fn has(&self, corner: usize) -> bool {
+        self.mask >> corner & 1 == 1
+    }
+
+    /// How deep `p` is inside the terrain, in pixels: negative outside, and exact along the
+    /// borders up to half a cell.
+    fn smooth_depth(&self, p: Point) -> f32 {
+        let nearest = |inside: bool| {
+            (0..4)
+                .filter(|&corner| self.has(corner) == inside)
+                .map(|corner| {
+                    let to = p - CORNERS[corner];
+                    (to.x.abs().powf(ROUNDNESS) + to.y.abs().powf(ROUNDNESS)).powf(1.0 / ROUNDNESS)
+                })
+                .fold(CELL, f32::min)
+        };
+        match self.mask {
+            3 => HALF - p.y,
+            12 => p.y - HALF,
+            5 => HALF - p.x,
+            10 => p.x - HALF,
+            1 | 2 | 4 | 8 => HALF - nearest(true),
+            // The diagonals join up, so that a thin diagonal band stays in one piece.
+            _ => nearest(false) - HALF,
+        }
+    }
+
+    /// How deep `p` is inside the irregular outline, in pixels: negative outside.
+    pub fn depth(&self, p: Point) -> f32 {
+        let wobble = self.noise.at(p, point(24.0, 24.0)) * 2.4 + self.swell * interior(p);
+        self.smooth_depth(p) + wobble * interior(p).sqrt()
+    }
+
+    /// The direction that leads out of the terrain at `p`.
+    pub fn outward(&self, p: Point) -> Point {
+        let fall = |step: Point| self.depth(p - step) - self.depth(p + step);
+        point(fall(point(2.0, 0.0)), fall(point(0.0, 2.0))).unit()
+    }
+
+    /// 1 where the terrain lies south of its outline, -1 where it lies north, 0 beside it.
+    pub fn southward(&self, p: Point) -> f32 {
+        let side = |top, bottom| f32::from(self.has(bottom)) - f32::from(self.has(top));
+        let (left, right) = (side(0, 2), side(1, 3));
+        let across = match self.mask {
+            6 | 9 => left + (right - left) * p.x / CELL,
+            _ => (left + right).clamp(-1.0, 1.0),
+        };
+        // The cell above or below may bend either way, so the shared border has to be neutral.
+        across * ((p.y / CELL * PI).sin() * 1.3).clamp(0.0, 1.0)
+    }
+
+    pub fn crossings(&self) -> impl Iterator<Item = Crossing> {
+        [(0, 1, 0), (2, 3, 0), (0, 2, 2), (1, 3, 2)]
+            .into_iter()
+            .filter(|&(a, b, _)| self.has(a) != self.has(b))
+            .map(|(a, b, axis)| {
+                let sign = if self.has(a) { 1.0 } else { -1.0 };
+                Crossing {
+                    at: (CORNERS[a] + CORNERS[b]) * 0.5,
+                    outward: (CORNERS[b] - CORNERS[a]).unit() * sign,
+                    kind: axis + u32::from(self.has(a)),
+                }
+            })
+    }
+}
