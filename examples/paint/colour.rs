@@ -36,6 +36,14 @@ impl Colour {
         Self([r, g, b, alpha])
     }
 
+    /// Rounds red, green and blue to multiples of `step` in 255.
+    pub fn posterised(self, step: f32) -> Self {
+        let [r, g, b, _] = self
+            .0
+            .map(|channel| (channel * 255.0 / step).round() * step / 255.0);
+        Self([r, g, b, self.0[3]])
+    }
+
     pub fn bytes(self) -> [u8; 4] {
         match self.0.map(|channel| (channel * 255.0).round() as u8) {
             // Colour under zero alpha would only bloat the PNG.

@@ -21,7 +21,15 @@ const CORNERS: [Point; 4] = [
 
 /// The norm that rounds a corner. At 2 a diagonal coast is a staircase of quarter circles, and at
 /// 1 a pond is a diamond.
-const ROUNDNESS: f32 = 1.3;
+const ROUNDNESS: f32 = 1.32;
+
+/// The length of `to` in the norm that rounds corners.
+fn reach(to: Point) -> f32 {
+    let (x, y) = (to.x.abs(), to.y.abs());
+    // Rounder near the borders, so that two corner tiles meet in a bend and not in a point.
+    let power = ROUNDNESS + 0.4 * (1.0 - x.min(y) / x.max(y).max(1e-6)).powi(2);
+    (x.powf(power) + y.powf(power)).powf(1.0 / power)
+}
 
 /// A place where the outline leaves the cell.
 pub struct Crossing {
@@ -44,9 +52,9 @@ impl Outline {
     pub fn new(seed: u32, mask: u32, variant: u32) -> Self {
         // A corner's bulge is what makes steps, so only straight runs swing far.
         let swing = if matches!(mask, 3 | 5 | 10 | 12) {
-            3.5
+            5.5
         } else {
-            0.8
+            1.2
         };
         Self {
             mask,
@@ -65,10 +73,7 @@ impl Outline {
         let nearest = |inside: bool| {
             (0..4)
                 .filter(|&corner| self.has(corner) == inside)
-                .map(|corner| {
-                    let to = p - CORNERS[corner];
-                    (to.x.abs().powf(ROUNDNESS) + to.y.abs().powf(ROUNDNESS)).powf(1.0 / ROUNDNESS)
-                })
+                .map(|corner| reach(p - CORNERS[corner]))
                 .fold(CELL, f32::min)
         };
         match self.mask {
@@ -84,7 +89,7 @@ impl Outline {
 
     /// How deep `p` is inside the irregular outline, in pixels: negative outside.
     pub fn depth(&self, p: Point) -> f32 {
-        let wobble = self.noise.at(p, point(24.0, 24.0)) * 2.4 + self.swell * interior(p);
+        let wobble = self.noise.at(p, point(24.0, 24.0)) * 3.0 + self.swell * interior(p);
         self.smooth_depth(p) + wobble * interior(p).sqrt()
     }
 

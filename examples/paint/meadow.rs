@@ -14,11 +14,11 @@ use crate::water::{Bank, FRAMES, Water};
 
 const DIRT: Ground = Ground {
     seed: 10,
-    colour: rgb(0xcfa36c),
+    colour: rgb(0xcda56e),
     dabs: [rgb(0xe2bb84).faded(0.15), rgb(0xb98957).faded(0.13)],
     dab_size: point(5.5, 2.8),
     motifs: &[
-        (pebble(0xd9cdb6, 0xa3937f), 0.5),
+        (pebble(0xdccaa8, 0xb09a7b), 0.7),
         (pebble(0xe4c08c, 0xbf935f), 1.6),
         (
             Motif::Scuff {
@@ -38,9 +38,9 @@ const GRASS: Ground = Ground {
     dabs: [rgb(0x98cc5a).faded(0.15), rgb(0x5fa348).faded(0.15)],
     dab_size: point(5.0, 2.8),
     motifs: &[
-        (flower(0xf6f4d8, 0xf2c14a), 0.2),
-        (tuft(0x62a445, 3, 6.0), 2.3),
-        (tuft(0x94ca5c, 3, 5.5), 1.8),
+        (flower(0xd3e8ae, 0xe9cf5a), 0.4),
+        (tuft(0x60a245, 3, 7.5), 2.3),
+        (tuft(0x94ca5c, 3, 7.0), 1.8),
         (
             Motif::Clover {
                 leaf: rgb(0x8cc763),
@@ -60,9 +60,9 @@ const YELLOW_GRASS: Ground = Ground {
     dabs: [rgb(0xd8d66c).faded(0.16), rgb(0x9fb44c).faded(0.16)],
     dab_size: point(5.0, 2.8),
     motifs: &[
-        (flower(0xfbe9a0, 0xe0923a), 0.2),
-        (tuft(0xa1ad47, 3, 7.0), 2.3),
-        (tuft(0xd6d974, 3, 6.5), 2.2),
+        (flower(0xeee49a, 0xdba347), 0.4),
+        (tuft(0xa1ad47, 3, 8.5), 2.3),
+        (tuft(0xd6d974, 3, 8.0), 2.2),
         (tuft(0xaab74d, 2, 4.8), 5.0),
         (tuft(0xccd369, 2, 4.6), 5.0),
         (tuft(0xaab74d, 1, 4.0), 6.0),
@@ -71,17 +71,17 @@ const YELLOW_GRASS: Ground = Ground {
 
 const GRASS_EDGE: Turf = Turf {
     ground: &GRASS,
-    leaf: (9.5, 2.5),
-    spacing: 7.5,
-    line: rgb(0x3f7639),
+    leaf: (12.0, 2.9),
+    spacing: 10.0,
+    line: rgb(0x3a6d37),
     shadow: rgb(0x5a3d2c).faded(0.3),
     tips: [rgb(0xa3d462), rgb(0x579c45)],
 };
 
 const YELLOW_GRASS_EDGE: Turf = Turf {
     ground: &YELLOW_GRASS,
-    leaf: (9.5, 2.0),
-    spacing: 7.5,
+    leaf: (12.0, 2.2),
+    spacing: 9.0,
     line: rgb(0x69a043).faded(0.6),
     shadow: rgb(0x4b8a3e).faded(0.2),
     tips: [rgb(0xcdd468), rgb(0xa2bd51)],
@@ -95,7 +95,7 @@ const WATER: Water = Water {
         dab_size: point(8.0, 2.0),
         motifs: &[],
     },
-    ripple: [rgb(0x8fd6e6).faded(0.7), rgb(0x3287ba).faded(0.45)],
+    ripple: [rgb(0x8fd6e6).faded(0.55), rgb(0x3287ba).faded(0.45)],
     shallows: rgb(0x86dad2),
     foam: rgb(0xf2fcf6),
     bank: Bank {

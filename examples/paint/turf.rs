@@ -9,11 +9,11 @@ use crate::random::Random;
 use crate::shape::{Shape, coverage, ramp};
 
 /// How far the fringe casts its shadow.
-const SHADOW: Point = point(1.0, 2.0);
+const SHADOW: Point = point(1.2, 2.0);
 /// How far inside the outline the leaves are rooted.
-const ROOT: f32 = 4.0;
+const ROOT: f32 = 5.0;
 /// The room a leaf needs around it for its line and its shadow.
-const MARGIN: f32 = 2.5;
+const MARGIN: f32 = 4.2;
 
 /// The look of a ground's edge.
 pub struct Turf {
@@ -41,7 +41,7 @@ impl Turf {
         let leaves = self.fringe(&outline, look);
         let distance = |p: Point, shift: Point| {
             // The neighbour's outline is unknown, so only the leaves can be shifted.
-            let body = 1.0 - outline.depth(p);
+            let body = 2.0 - outline.depth(p);
             let leaves = leaves.iter().map(|leaf| leaf.shape.distance(p - shift));
             leaves.fold(body, f32::min)
         };
@@ -58,8 +58,8 @@ impl Turf {
         }
 
         let mut canvas = Canvas::new(Colour::CLEAR);
-        canvas.wash(|p| self.shadow.faded(ramp(3.0, 0.0, distance(p, SHADOW))));
-        canvas.wash(|p| self.line.faded(coverage(silhouette(p) - 1.15)));
+        canvas.wash(|p| self.shadow.faded(ramp(2.6, 0.3, distance(p, SHADOW))));
+        canvas.wash(|p| self.line.faded(coverage(silhouette(p) - 1.3)));
         canvas.wash(|p| top.at(p).faded(coverage(silhouette(p))));
         canvas
     }
@@ -79,7 +79,7 @@ impl Turf {
             let clear = taken.iter().all(|&p| (p - at).length() > self.spacing);
             let within = at.x.min(at.y) > 2.0 && at.x.max(at.y) < CELL - 2.0;
             if clear && within && outline.depth(at).abs() < 1.0 {
-                let size = random.range(0.75, 1.25);
+                let size = random.range(0.7, 1.3);
                 let clump = self.clump(at, outline.outward(at), size, &mut random);
                 leaves.extend(clump.into_iter().filter(|leaf| leaf.shape.fits(MARGIN)));
                 taken.push(at);
@@ -92,17 +92,21 @@ impl Turf {
         let (length, radius) = self.leaf;
         let across = point(-outward.y, outward.x);
         // Leaves reach for the sky, which keeps the sides from looking combed flat.
-        let heading = (outward + point(0.0, -0.45)).unit();
+        let heading = (outward + point(0.0, -0.3)).unit();
         [-1.0, 1.0, 0.0].map(|side: f32| {
             let root = at - outward * ROOT + across * (side * radius * 0.9);
             let length = length * size * (1.0 - 0.15 * side.abs()) * random.range(0.85, 1.15);
-            let aim = heading.turned(side * 0.5 + random.range(-0.2, 0.2));
-            let path = [root, root + outward * (length * 0.5), root + aim * length];
+            let aim = heading.turned(side * 0.55 + random.range(-0.2, 0.2));
+            let path = [
+                root,
+                root + (outward + aim) * (length * 0.27),
+                root + aim * length,
+            ];
             let lit =
                 aim.dot(point(-0.5, -0.85)) + random.range(-0.35, 0.35) + 0.4 - 0.35 * side.abs();
             let tint = self.tips[usize::from(random.chance(0.5 - lit))];
             Leaf {
-                shape: Shape::stroke(path, [radius, radius * 0.9, 0.3]),
+                shape: Shape::stroke(path, [radius * 0.8, radius, 0.5]),
                 root,
                 tint: tint.faded(random.range(0.55, 1.0)),
             }

@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use crate::canvas::Canvas;
+use crate::canvas::{CELL, Canvas};
 use crate::colour::Colour;
 use crate::corners::Outline;
 use crate::ground::Ground;
@@ -14,7 +14,7 @@ use crate::shape::{Shape, coverage, ramp};
 pub const FRAMES: u32 = 8;
 
 /// The ripples in a cell.
-const RIPPLES: u32 = 5;
+const RIPPLES: u32 = 6;
 /// The depth in the outline at which the land drops away.
 const LIP: f32 = -6.0;
 
@@ -72,7 +72,9 @@ impl Water {
             let shore = Shore::new(&outline, &noises[0], p);
             let water = self.inshore(open.at(p), &shore, &noises[1], p, time);
             let land = self.bank.colour(&shore, &noises[2], p);
-            water.faded(coverage(-shore.wet)).over(land)
+            let colour = water.faded(coverage(-shore.wet)).over(land);
+            // The busy shoreline hides coarser colours, and they make the PNG much smaller.
+            colour.posterised(if shore.wet < 12.0 { 4.0 } else { 1.0 })
         });
         canvas
     }
@@ -82,33 +84,37 @@ impl Water {
         let mut canvas = self.surface.base(look);
         let mut random = Random::new(&[self.surface.seed, look, 4]);
         let mut taken: Vec<Point> = Vec::new();
+        let first = random.range(0.0, 1.0);
         for i in 0..RIPPLES {
-            let reach = random.range(3.5, 8.0);
-            let found = (0..40).map(|_| random.point()).find(|&at| {
-                Shape::ellipse(at, reach + 2.0, 3.5).fits(0.0)
-                    && taken.iter().all(|&p| (p - at).length() > 15.0)
-            });
+            let (reach, bow) = (random.range(3.0, 7.5), random.range(0.5, 2.8));
+            // A lane for each ripple, staggered by look, keeps them from lining up in rows.
+            let lane = (i as f32 + (look as f32 * 0.27).fract()) / RIPPLES as f32;
+            let y = 1.5 + lane * (CELL - 6.0);
+            let found = (0..40)
+                .map(|_| point(random.range(0.0, CELL), y))
+                .find(|&at| {
+                    Shape::ellipse(at, reach + 2.0, 1.0).fits(0.0)
+                        && taken.iter().all(|&p| (p - at).length() > 15.0)
+                });
             let Some(at) = found.filter(|&at| allowed(at)) else {
                 continue;
             };
             taken.push(at);
             // Evenly spread ages keep the whole lake from pulsing.
-            let age = (time + (i as f32 + random.range(0.0, 1.0)) / RIPPLES as f32).fract();
+            let age = (time + first + i as f32 * 0.382).fract();
             let swell = (age * PI).sin();
             let at = at + point(age * 3.0 - 1.5, 0.0);
             let arm = point(reach * (0.55 + 0.45 * swell), 0.0);
-            let crest = at - point(0.0, 1.2 * swell);
-            for (drop, colour) in [(1.7, self.ripple[1]), (0.0, self.ripple[0])] {
-                for arm in [arm, arm * -1.0] {
-                    let path = [crest, at + arm * 0.4 + point(0.0, 1.4), at + arm];
-                    let shape = Shape::stroke(path.map(|p| p + point(0.0, drop)), [0.8, 0.8, 0.2]);
-                    canvas.draw(&[(shape, colour.faded(swell))]);
-                }
+            let bow = point(0.0, bow * swell);
+            for (drop, colour) in [(1.8, self.ripple[1]), (0.0, self.ripple[0])] {
+                let path = [at - arm, at + bow, at + arm].map(|p| p + point(0.0, drop));
+                canvas.draw(&[(Shape::stroke(path, [0.3, 1.0, 0.3]), colour.faded(swell))]);
             }
-            if i == 0 && random.chance(0.4) {
-                let glint = ramp(0.6, 1.0, swell);
+
+            if i == 2 && random.chance(0.4) {
+                let glint = 0.7 * ramp(0.7, 1.0, swell);
                 for (x, y) in [(2.4, 0.6), (0.6, 2.2)] {
-                    canvas.draw(&[(Shape::ellipse(crest, x, y), self.foam.faded(glint))]);
+                    canvas.draw(&[(Shape::ellipse(at + bow * 0.5, x, y), self.foam.faded(glint))]);
                 }
             }
         }
@@ -123,12 +129,13 @@ impl Water {
 
         // Both bands end short of half a cell, where the fill takes over.
         let reach = (shore.depth + shore.wet) / 2.0 + drift * 2.5;
-        let shallow = 0.3 * ramp(27.0, 12.0, shore.depth)
-            + 0.2 * ramp(19.0, 17.0, reach + lap * 0.6)
-            + 0.4 * ramp(11.0, 7.0, reach + lap * 0.9);
-        let mut colour = open.mix(self.shallows, shallow);
+        let shallow = 0.3 * ramp(26.0, 13.0, shore.depth)
+            + 0.2 * ramp(18.5, 17.0, reach)
+            + 0.35 * ramp(10.0, 8.5, reach + lap * 0.9);
+        let calm = open.mix(self.surface.colour, ramp(22.0, 14.0, shore.depth));
+        let mut colour = calm.mix(self.shallows, shallow);
 
-        let shade = ramp(7.5, 4.5, shore.wet) * shore.southward.max(0.0);
+        let shade = ramp(7.5, 6.0, shore.wet) * shore.southward.max(0.0);
         colour = self.bank.shadow.faded(shade).over(colour);
 
         let age = (time + drift * 0.2).rem_euclid(1.0);
@@ -140,7 +147,7 @@ impl Water {
             .faded(coverage(wave - width) * strength)
             .over(colour);
 
-        let wash = 2.0 + 0.8 * (time * TAU + drift * 1.3).cos() + lace;
+        let wash = 2.6 + 0.9 * (time * TAU + drift * 1.3).cos() + lace * 1.3;
         self.foam
             .faded(0.92 * coverage(shore.wet - wash))
             .over(colour)
@@ -164,19 +171,19 @@ impl Shore {
 
 impl Bank {
     fn colour(&self, shore: &Shore, noise: &Noise, p: Point) -> Colour {
-        let beach = shore.lip + 5.5 + noise.at(p, point(9.0, 9.0)) * 2.2;
+        let beach = shore.lip + 6.5 + noise.at(p, point(10.0, 10.0)) * 2.8;
         let grain = ramp(0.35, 0.6, noise.at(p, point(3.0, 2.4))) * 0.25;
         let sand = self.sand.mix(self.face[0], grain);
         let sand = sand.mix(self.brink, ramp(-3.0, -1.5, shore.lip));
 
-        let rib = noise.at(p, point(5.5, 22.0));
+        let rib = noise.at(p, point(8.0, 26.0));
         let down = shore.lip / (shore.lip - shore.wet);
         let shade = 0.5 * ramp(-0.02, 0.14, rib) + 0.5 * ramp(0.5, 0.7, down + rib * 0.4);
         let face = self.face[0].mix(self.face[1], shade);
 
         [
             self.line.faded(0.16 * ramp(-3.0, 0.0, beach)),
-            self.line.faded(0.35 * coverage(-beach - 0.9)),
+            self.line.faded(0.45 * coverage(-beach - 0.9)),
             sand.faded(coverage(-beach)),
             face.faded(coverage(-shore.lip)),
             self.line.faded(0.55 * coverage(shore.lip.abs() - 0.5)),
