@@ -1,0 +1,51 @@
+// What all the solver's kernels share. src/solve/gpu/pools.rs makes these buffers.
+
+struct Dispatch {
+    first_job: u32,
+    // Blocks in the whole batch.
+    blocks: u32,
+    // Always 2, but the compiler cannot know that. See `loops_still_run`.
+    two: u32,
+    padding: u32,
+}
+
+struct Job {
+    x: i32,
+    y: i32,
+    slot: u32,
+    sources: array<u32, 9>,
+    window: Window,
+}
+
+struct Progress {
+    // Counts the finished components of all blocks.
+    finished: atomic<u32>,
+    // Not zero if the driver cut a kernel short.
+    faults: atomic<u32>,
+    // For each block, two bits for each component: one of the MARK_ constants.
+    marks: array<atomic<u32>>,
+}
+
+@group(0) @binding(0) var<uniform> dispatch: Dispatch;
+@group(0) @binding(1) var<storage> jobs: array<Job>;
+@group(0) @binding(2) var<storage> lattice: array<i32>;
+@group(0) @binding(3) var<storage> fields: Fields;
+// Rules and weights, at offsets that are constants.
+@group(0) @binding(4) var<storage> tables: array<u32>;
+// In each slot, a byte for the biome of each corner, then planes of 16-bit classes.
+@group(0) @binding(5) var<storage, read_write> blocks: array<u32>;
+@group(0) @binding(6) var<storage, read_write> progress: Progress;
+// For each job, the state of a paused block.
+@group(0) @binding(7) var<storage, read_write> scratch: array<atomic<u32>>;
+// In each slot, planes of 16-bit tile ids, then one of biomes.
+@group(0) @binding(8) var<storage, read_write> chunks: array<u32>;
+
+var<private> job_index: u32;
+
+fn job_chunk() -> vec2i {
+    return vec2(jobs[job_index].x, jobs[job_index].y);
+}
+
+fn block_origin() -> vec2i {
+    return job_chunk() * i32(CHUNK_SIDE) - i32(MARGIN);
+}

@@ -1,0 +1,47 @@
+//! Brings bytes from the device to the host, with or without waiting.
+
+use std::sync::{Arc, OnceLock};
+
+use super::{Gpu, GpuError};
+
+const DOING: &str = "returning results";
+
+pub(crate) struct Readback {
+    /// Copy into this, submit, then call [`Readback::start`].
+    pub buffer: wgpu::Buffer,
+    mapped: Arc<OnceLock<Result<(), wgpu::BufferAsyncError>>>,
+}
+
+impl Readback {
+    pub fn new(gpu: &Gpu, label: &str, bytes: usize) -> Self {
+        Self { buffer: gpu.buffer(label, bytes, wgpu::BufferUsages::MAP_READ), mapped: Arc::default() }
+    }
+
+    pub fn start(&mut self) {
+        self.mapped = Arc::default();
+        let mapped = self.mapped.clone();
+        self.buffer.map_async(wgpu::MapMode::Read, .., move |result| drop(mapped.set(result)));
+    }
+
+    /// Once the bytes have arrived, passes them to `read` and frees the buffer for the next copy.
+    pub fn finish<T>(&mut self, gpu: &Gpu, wait: bool, read: impl FnOnce(&[u8]) -> T) -> Result<Option<T>, GpuError> {
+        if self.mapped.get().is_none() {
+            gpu.poll(wait)?;
+        }
+        // Another thread's poll may be just about to run the callback.
+        let Some(result) = (if wait { Some(self.mapped.wait()) } else { self.mapped.get() }) else { return Ok(None) };
+        result.clone().map_err(|error| GpuError::failed(DOING, error))?;
+        let value = read(&self.buffer.get_mapped_range(..).map_err(|error| GpuError::failed(DOING, error))?);
+        self.buffer.unmap();
+        Ok(Some(value))
+    }
+
+    /// Submits `encoder`, which ends in a copy to the buffer, and waits for the bytes.
+    pub fn fetch<T>(&mut self, gpu: &Gpu, encoder: wgpu::CommandEncoder, read: impl FnOnce(&[u8]) -> T) -> Result<T, GpuError> {
+        gpu.checked(DOING, || {
+            gpu.queue.submit([encoder.finish()]);
+            self.start();
+        })?;
+        self.finish(gpu, true, read)?.ok_or_else(|| GpuError::failed(DOING, "no answer came"))
+    }
+}

@@ -1,0 +1,102 @@
+//! Short ways to make labelled buffers and bind groups.
+
+use wgpu::{BufferUsages, ShaderStages};
+
+use super::Gpu;
+
+/// One entry of a bind group. Entries are numbered in order.
+#[derive(Clone, Copy)]
+pub(crate) enum Binding<'a> {
+    /// A uniform of this many bytes, at an offset that is given when the group is set.
+    UniformAt(&'a wgpu::Buffer, u64),
+    Read(&'a wgpu::Buffer),
+    Write(&'a wgpu::Buffer),
+    #[cfg(feature = "render")]
+    Uniform(&'a wgpu::Buffer),
+    #[cfg(feature = "render")]
+    Texture(&'a wgpu::TextureView, wgpu::TextureViewDimension),
+    /// An `rgba8unorm` texture that is only written.
+    #[cfg(feature = "render")]
+    Canvas(&'a wgpu::TextureView),
+    #[cfg(feature = "render")]
+    Sampler(&'a wgpu::Sampler),
+}
+
+impl<'a> Binding<'a> {
+    fn parts(self) -> (wgpu::BindingType, wgpu::BindingResource<'a>) {
+        use wgpu::BufferBindingType::{Storage, Uniform};
+        let buffer = |ty, buffer, size: Option<u64>| {
+            let binding = wgpu::BufferBinding { buffer, offset: 0, size: size.and_then(wgpu::BufferSize::new) };
+            (wgpu::BindingType::Buffer { ty, has_dynamic_offset: size.is_some(), min_binding_size: None }, wgpu::BindingResource::Buffer(binding))
+        };
+        match self {
+            Self::UniformAt(uniform, size) => buffer(Uniform, uniform, Some(size)),
+            Self::Read(storage) => buffer(Storage { read_only: true }, storage, None),
+            Self::Write(storage) => buffer(Storage { read_only: false }, storage, None),
+            #[cfg(feature = "render")]
+            Self::Uniform(uniform) => buffer(Uniform, uniform, None),
+            #[cfg(feature = "render")]
+            Self::Texture(view, view_dimension) => {
+                let sample_type = wgpu::TextureSampleType::Float { filterable: true };
+                (wgpu::BindingType::Texture { sample_type, view_dimension, multisampled: false }, wgpu::BindingResource::TextureView(view))
+            }
+            #[cfg(feature = "render")]
+            Self::Canvas(view) => {
+                let ty = wgpu::BindingType::StorageTexture {
+                    access: wgpu::StorageTextureAccess::WriteOnly,
+                    format: wgpu::TextureFormat::Rgba8Unorm,
+                    view_dimension: wgpu::TextureViewDimension::D2,
+                };
+                (ty, wgpu::BindingResource::TextureView(view))
+            }
+            #[cfg(feature = "render")]
+            Self::Sampler(sampler) => (wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering), wgpu::BindingResource::Sampler(sampler)),
+        }
+    }
+}
+
+impl Gpu {
+    /// A zeroed buffer that can be written from the host. It is never empty, since that cannot be bound.
+    pub(crate) fn buffer(&self, label: &str, bytes: usize, usage: BufferUsages) -> wgpu::Buffer {
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size: bytes.max(64) as u64,
+            usage: usage | BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        })
+    }
+
+    pub(crate) fn storage(&self, label: &str, bytes: usize) -> wgpu::Buffer {
+        self.buffer(label, bytes, BufferUsages::STORAGE | BufferUsages::COPY_SRC)
+    }
+
+    /// The most bytes in one storage buffer. Shaders index words with 32 bits, and some drivers bytes.
+    pub(crate) fn largest_storage(&self) -> usize {
+        let limits = self.device.limits();
+        limits.max_buffer_size.min(limits.max_storage_buffer_binding_size).min(1 << 30) as usize
+    }
+
+    pub(crate) fn write<T: bytemuck::Pod>(&self, buffer: &wgpu::Buffer, offset_bytes: usize, items: &[T]) {
+        if !items.is_empty() {
+            self.queue.write_buffer(buffer, offset_bytes as u64, bytemuck::cast_slice(items));
+        }
+    }
+
+    pub(crate) fn encoder(&self, label: &str) -> wgpu::CommandEncoder {
+        self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) })
+    }
+
+    /// A bind group, and the layout of pipelines that use only it.
+    pub(crate) fn bind(&self, label: &str, visibility: ShaderStages, bindings: &[Binding]) -> (wgpu::PipelineLayout, wgpu::BindGroup) {
+        let (mut slots, mut entries) = (Vec::new(), Vec::new());
+        for (binding, (ty, resource)) in (0..).zip(bindings.iter().map(|binding| binding.parts())) {
+            slots.push(wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None });
+            entries.push(wgpu::BindGroupEntry { binding, resource });
+        }
+        let label = Some(label);
+        let layout = self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &slots });
+        let pipelines = wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: &[Some(&layout)], immediate_size: 0 };
+        let group = self.device.create_bind_group(&wgpu::BindGroupDescriptor { label, layout: &layout, entries: &entries });
+        (self.device.create_pipeline_layout(&pipelines), group)
+    }
+}

@@ -1,0 +1,249 @@
+//! Coordinates: cells, chunks, blocks and regions. x grows right and y grows down.
+
+use std::fmt;
+use std::ops::Range;
+
+/// The side of a chunk, in cells.
+pub const CHUNK_SIDE: i32 = 32;
+/// How far the world reaches from the origin along each axis, in cells.
+pub const WORLD_LIMIT: i32 = 1 << 30;
+
+pub(crate) const CHUNK_CELLS: usize = (CHUNK_SIDE * CHUNK_SIDE) as usize;
+/// How far a block reaches past its chunk on each side, in cells.
+pub(crate) const MARGIN: i32 = 4;
+pub(crate) const BLOCK_SIDE: usize = (CHUNK_SIDE + 2 * MARGIN) as usize;
+pub(crate) const BLOCK_CELLS: usize = BLOCK_SIDE * BLOCK_SIDE;
+pub(crate) const PASSES: usize = 4;
+
+/// A place in the world, with all its layers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Cell {
+    /// Grows to the right.
+    pub x: i32,
+    /// Grows downward.
+    pub y: i32,
+}
+
+impl Cell {
+    /// The cell at (`x`, `y`).
+    pub const fn new(x: i32, y: i32) -> Self {
+        Self { x, y }
+    }
+
+    /// The cell at (`x`, `y`), if that lies within [`WORLD_LIMIT`].
+    pub fn checked(x: i64, y: i64) -> Result<Self, RegionError> {
+        let inside = |v: i64| v.unsigned_abs() <= WORLD_LIMIT as u64;
+        if inside(x) && inside(y) {
+            Ok(Self::new(x as i32, y as i32))
+        } else {
+            Err(RegionError::OutsideWorld { x, y })
+        }
+    }
+
+    /// The chunk that holds this cell.
+    pub const fn chunk(self) -> Chunk {
+        Chunk::new(self.x.div_euclid(CHUNK_SIDE), self.y.div_euclid(CHUNK_SIDE))
+    }
+
+    /// Row-major position within its chunk.
+    pub(crate) const fn index_in_chunk(self) -> usize {
+        (self.y.rem_euclid(CHUNK_SIDE) * CHUNK_SIDE + self.x.rem_euclid(CHUNK_SIDE)) as usize
+    }
+
+    pub(crate) const fn offset(self, dx: i32, dy: i32) -> Self {
+        Self::new(self.x + dx, self.y + dy)
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{},{}", self.x, self.y)
+    }
+}
+
+/// A square of 32×32 cells: the unit in which a world spawns and despawns.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Chunk {
+    /// Counts chunks to the right.
+    pub x: i32,
+    /// Counts chunks downward.
+    pub y: i32,
+}
+
+impl Chunk {
+    /// The chunk at (`x`, `y`), counted in chunks.
+    pub const fn new(x: i32, y: i32) -> Self {
+        Self { x, y }
+    }
+
+    /// Its top left cell.
+    pub const fn origin(self) -> Cell {
+        Cell::new(self.x.saturating_mul(CHUNK_SIDE), self.y.saturating_mul(CHUNK_SIDE))
+    }
+
+    /// The top left cell of its block.
+    pub(crate) const fn block_origin(self) -> Cell {
+        self.origin().offset(-MARGIN, -MARGIN)
+    }
+
+    /// When its block is solved. Blocks of one pass never touch.
+    pub(crate) const fn pass(self) -> usize {
+        ((self.x & 1) + 2 * (self.y & 1)) as usize
+    }
+
+    /// This chunk and the eight around it, row by row.
+    pub(crate) fn neighbourhood(self) -> [Chunk; 9] {
+        std::array::from_fn(|i| Self::new(self.x + i as i32 % 3 - 1, self.y + i as i32 / 3 - 1))
+    }
+}
+
+/// Why some coordinates name no part of the world.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, miette::Diagnostic)]
+#[non_exhaustive]
+pub enum RegionError {
+    /// A cell lies past [`WORLD_LIMIT`].
+    #[error("cell {x},{y} is outside the world, whose limit is ±{WORLD_LIMIT} cells on each axis")]
+    OutsideWorld {
+        /// The cell's x.
+        x: i64,
+        /// The cell's y.
+        y: i64,
+    },
+    /// A region has no cells.
+    #[error("a region needs a width and a height of at least 1, not {width}×{height}")]
+    Empty {
+        /// The width given.
+        width: i64,
+        /// The height given.
+        height: i64,
+    },
+}
+
+/// A rectangle of at least one cell, all within [`WORLD_LIMIT`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Region {
+    first: Cell,
+    last: Cell,
+}
+
+impl Region {
+    /// The `width`×`height` cells whose top left one is (`x`, `y`).
+    pub fn new(x: i64, y: i64, width: i64, height: i64) -> Result<Self, RegionError> {
+        if width < 1 || height < 1 {
+            return Err(RegionError::Empty { width, height });
+        }
+        let first = Cell::checked(x, y)?;
+        let last = Cell::checked(x.saturating_add(width - 1), y.saturating_add(height - 1))?;
+        Ok(Self { first, last })
+    }
+
+    /// The cells within `reach` (along x, along y) of `centre`, cut off at the world's edge.
+    pub fn around(centre: Cell, reach: [u32; 2]) -> Self {
+        Self { first: centre, last: centre }.grown(reach)
+    }
+
+    pub(crate) fn grown(self, reach: [u32; 2]) -> Self {
+        let limit = i64::from(WORLD_LIMIT);
+        let step = |v: i32, by: i64| (i64::from(v) + by).clamp(-limit, limit) as i32;
+        let [dx, dy] = reach.map(i64::from);
+        Self {
+            first: Cell::new(step(self.first.x, -dx), step(self.first.y, -dy)),
+            last: Cell::new(step(self.last.x, dx), step(self.last.y, dy)),
+        }
+    }
+
+    /// The top left cell.
+    pub fn first(self) -> Cell {
+        self.first
+    }
+
+    /// The bottom right cell.
+    pub fn last(self) -> Cell {
+        self.last
+    }
+
+    /// Cells in a row.
+    pub fn width(self) -> u32 {
+        self.last.x.abs_diff(self.first.x) + 1
+    }
+
+    /// Cells in a column.
+    pub fn height(self) -> u32 {
+        self.last.y.abs_diff(self.first.y) + 1
+    }
+
+    /// Whether `cell` lies in the region.
+    pub fn contains(self, cell: Cell) -> bool {
+        (self.first.x..=self.last.x).contains(&cell.x) && (self.first.y..=self.last.y).contains(&cell.y)
+    }
+
+    /// Every cell, row by row.
+    pub fn cells(self) -> impl Iterator<Item = Cell> {
+        (self.first.y..=self.last.y).flat_map(move |y| (self.first.x..=self.last.x).map(move |x| Cell::new(x, y)))
+    }
+
+    /// The chunks that it touches.
+    pub(crate) fn chunks(self) -> ChunkRect {
+        ChunkRect { first: self.first.chunk(), last: self.last.chunk() }
+    }
+}
+
+impl TryFrom<Range<Cell>> for Region {
+    type Error = RegionError;
+
+    fn try_from(Range { start, end }: Range<Cell>) -> Result<Self, RegionError> {
+        let (x, y) = (i64::from(start.x), i64::from(start.y));
+        Self::new(x, y, i64::from(end.x) - x, i64::from(end.y) - y)
+    }
+}
+
+/// A rectangle of chunks, both corners included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct ChunkRect {
+    pub first: Chunk,
+    pub last: Chunk,
+}
+
+impl ChunkRect {
+    pub fn contains(self, chunk: Chunk) -> bool {
+        (self.first.x..=self.last.x).contains(&chunk.x) && (self.first.y..=self.last.y).contains(&chunk.y)
+    }
+
+    pub fn size(self) -> [u32; 2] {
+        [self.last.x.abs_diff(self.first.x) + 1, self.last.y.abs_diff(self.first.y) + 1]
+    }
+
+    /// Row by row.
+    pub fn iter(self) -> impl Iterator<Item = Chunk> {
+        (self.first.y..=self.last.y).flat_map(move |y| (self.first.x..=self.last.x).map(move |x| Chunk::new(x, y)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn negative_cells_belong_to_the_chunk_on_their_left() {
+        assert_eq!(Cell::new(-1, -32).chunk(), Chunk::new(-1, -1));
+        assert_eq!(Cell::new(-33, 31).chunk(), Chunk::new(-2, 0));
+        assert_eq!(Cell::new(-1, -32).index_in_chunk(), 31);
+    }
+
+    #[test]
+    fn neighbours_never_share_a_pass() {
+        for chunk in Chunk::new(0, 0).neighbourhood() {
+            let same = chunk.neighbourhood().into_iter().filter(|other| other.pass() == chunk.pass());
+            assert_eq!(same.collect::<Vec<_>>(), [chunk]);
+        }
+    }
+
+    #[test]
+    fn regions_end_at_the_limit() {
+        let limit = i64::from(WORLD_LIMIT);
+        assert_eq!(Region::new(-limit, 0, 2 * limit + 1, 1).map(Region::width), Ok((1 << 31) + 1));
+        assert_eq!(Region::new(limit, 0, 2, 1), Err(RegionError::OutsideWorld { x: limit + 1, y: 0 }));
+        assert!(Region::new(i64::MIN, 5, i64::MAX, i64::MAX).is_err());
+        assert_eq!(Region::new(0, 0, 0, 3), Err(RegionError::Empty { width: 0, height: 3 }));
+    }
+}

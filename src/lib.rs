@@ -1,0 +1,72 @@
+//! Endless, seamless tile worlds from Wave Function Collapse, solved and drawn on the GPU.
+//!
+//! A [`Pack`] describes tiles and their rules, and compiles to [`Rules`]. A [`World`] grows from
+//! those and a seed. Every cell obeys the rules, and depends only on pack, seed, preset and
+//! position: never on the order of visits, the number of threads or the device.
+//!
+//! ```
+//! use tileloom::{Cell, Pack, World};
+//!
+//! let rules = Pack::builtin("meadow")?.compile()?;
+//! let mut world = World::builder(rules).seed(42).preset("forest").build()?;
+//!
+//! // A game streams chunks around its players.
+//! let player = Cell::new(3, -7);
+//! let focus = world.add_focus(player, 64);
+//! while world.tile(player).is_none() {
+//!     world.move_focus(focus, player);
+//!     for event in world.update()? {
+//!         println!("{event:?}");
+//!     }
+//! }
+//!
+//! // A tool asks for a region, and gets the same tiles.
+//! let map = world.generate(Cell::new(-50, -50)..Cell::new(50, 50))?;
+//! assert!(map.tile(player).unwrap().names().eq(world.tile(player).unwrap().names()));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+// Each module uses only those listed above it.
+mod grid;
+
+mod hash;
+
+mod pack;
+
+mod rules;
+
+#[cfg(feature = "gpu")]
+mod gpu;
+
+mod fields;
+
+mod solve;
+
+mod tune;
+
+mod world;
+
+#[cfg(feature = "art")]
+mod art;
+
+#[cfg(feature = "render")]
+mod render;
+
+#[cfg(feature = "export")]
+pub mod export;
+
+#[cfg(feature = "viewer")]
+pub mod viewer;
+
+#[cfg(feature = "gpu")]
+pub use gpu::{Gpu, GpuError};
+pub use grid::{CHUNK_SIDE, Cell, Chunk, Region, RegionError, WORLD_LIMIT};
+pub use hash::Seed;
+pub use pack::{Pack, PackError, Problem};
+#[cfg(feature = "render")]
+pub use render::*;
+pub use rules::{LayerId, Rules, TileId};
+pub use solve::SolveError;
+#[cfg(feature = "gpu")]
+pub use wgpu;
+pub use world::{Event, FocusId, Map, Stack, Stats, World, WorldBuilder, WorldError};

@@ -1,0 +1,192 @@
+//! The shape of `pack.toml`, key for key. `docs/packs.md` says what each key means.
+
+use indexmap::IndexMap;
+use serde::Deserialize;
+use toml::Spanned;
+
+pub(crate) use super::shorthand::{Many, Short};
+
+pub(crate) type Name = Spanned<String>;
+pub(crate) type Number = Spanned<f64>;
+pub(crate) type Names = Spanned<Many<String>>;
+/// A tile's interchangeable looks.
+pub(crate) type Looks = Spanned<Many<Short<SpriteSpec>>>;
+/// Layer, then tile name or `prefix*`, then the factor on its weight.
+pub(crate) type Factors = IndexMap<Name, IndexMap<Name, Number>>;
+
+/// The one key that every format has.
+#[derive(Deserialize)]
+pub(super) struct Header {
+    pub format: Spanned<i64>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Manifest {
+    #[serde(rename = "format")]
+    _format: i64,
+    pub id: Name,
+    pub version: String,
+    #[serde(alias = "licence")]
+    pub license: String,
+    #[serde(default)]
+    pub description: String,
+    pub cell_pixels: Option<Spanned<u32>>,
+    pub pixel_art: Option<bool>,
+    pub layers: Spanned<Vec<LayerSpec>>,
+    #[serde(default)]
+    pub fields: IndexMap<Name, FieldSpec>,
+    #[serde(default)]
+    pub biomes: Vec<BiomeSpec>,
+    #[serde(default)]
+    pub presets: Vec<PresetSpec>,
+    pub shading: Option<ShadingSpec>,
+    #[serde(default)]
+    pub solver: SolverSpec,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct LayerSpec {
+    pub name: Name,
+    #[serde(default)]
+    pub upright: bool,
+    #[serde(default)]
+    pub terrains: Vec<TerrainSpec>,
+    #[serde(default)]
+    pub tiles: Vec<TileSpec>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct TerrainSpec {
+    pub name: Name,
+    pub weight: Option<Number>,
+    pub sprite: Option<Looks>,
+    pub up: Option<Names>,
+    pub down: Option<Names>,
+    #[serde(default)]
+    pub borders: Vec<BorderSpec>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct BorderSpec {
+    pub on: Name,
+    pub prefix: Option<String>,
+    pub weight: Option<Number>,
+    pub diagonals: Option<bool>,
+    pub sheet: Option<Looks>,
+    pub up: Option<Names>,
+    pub down: Option<Names>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct TileSpec {
+    pub name: Name,
+    pub weight: Option<Number>,
+    pub sprite: Option<Looks>,
+    pub sides: Option<Names>,
+    pub north: Option<Names>,
+    pub east: Option<Names>,
+    pub south: Option<Names>,
+    pub west: Option<Names>,
+    pub corners: Option<[Name; 4]>,
+    pub up: Option<Names>,
+    pub down: Option<Names>,
+    pub rotations: Option<Spanned<Vec<RotationSpec>>>,
+    pub size: Option<Spanned<[u32; 2]>>,
+    pub parts: Option<Spanned<Vec<String>>>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct RotationSpec {
+    pub name: Option<String>,
+    pub sprite: Option<Looks>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct SpriteSpec {
+    pub image: String,
+    pub rect: Option<[u32; 4]>,
+    pub variants: Option<u32>,
+    pub frames: Option<u32>,
+    pub fps: Option<f32>,
+    pub offset: Option<[i32; 2]>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct FieldSpec {
+    /// Wavelength in cells, then amplitude.
+    pub octaves: Option<IndexMap<Name, Number>>,
+    pub offset: Option<Number>,
+    pub blend: Option<Number>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct BiomeSpec {
+    pub name: Name,
+    #[serde(default)]
+    pub when: IndexMap<Name, BoundsSpec>,
+    /// Layer, then terrain, then affinity.
+    #[serde(default)]
+    pub terrains: IndexMap<Name, Spanned<Short<IndexMap<Name, Number>>>>,
+    #[serde(default)]
+    pub weights: Factors,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct BoundsSpec {
+    pub above: Option<Number>,
+    pub below: Option<Number>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct PresetSpec {
+    pub name: Name,
+    #[serde(default)]
+    pub fields: IndexMap<Name, FieldSpec>,
+    #[serde(default)]
+    pub weights: Factors,
+    /// Layer, then a factor on red, green and blue.
+    #[serde(default)]
+    pub tint: IndexMap<Name, [Number; 3]>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ShadingSpec {
+    pub field: Name,
+    pub relief: Option<Number>,
+    pub flat_below: Option<Number>,
+    pub ramp: Option<Spanned<Vec<[Number; 2]>>>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct SolverSpec {
+    pub ladder: Option<Spanned<Vec<Order>>>,
+    pub rounds: Option<Spanned<u32>>,
+    /// Layer, then rows of tile names.
+    #[serde(default)]
+    pub background: IndexMap<Name, Vec<Vec<Name>>>,
+}
+
+/// How a round chooses the cells that it collapses. At most one cell of each 4×4 sector is chosen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Order {
+    /// The same place in every sector, so sixteen rounds visit the whole block.
+    Lattice,
+    /// Each sector's cell with the fewest tiles left, unless a better one is near.
+    Scatter,
+    /// A slanted front that moves down the block.
+    Sweep,
+}

@@ -1,0 +1,72 @@
+//! Packs as authored: a name or a folder in, a manifest with source spans out.
+
+mod error;
+pub(crate) mod manifest;
+mod shorthand;
+mod source;
+
+use std::path::Path;
+use std::sync::Arc;
+
+pub use error::{PackError, Problem};
+pub(crate) use error::{Problems, Span, suggest};
+use manifest::Manifest;
+pub(crate) use source::Source;
+
+/// The version of `pack.toml` that this crate reads.
+const FORMAT: i64 = 1;
+
+/// A tileset with its rules, fields, biomes and presets, as its author wrote it.
+///
+/// [`Pack::compile`] turns it into the [`Rules`](crate::Rules) that a world needs.
+#[derive(Debug)]
+pub struct Pack {
+    pub(crate) manifest: Manifest,
+    pub(crate) source: Arc<Source>,
+}
+
+impl Pack {
+    /// The built-in pack that is used when none is named.
+    pub const DEFAULT: &str = "meadow";
+
+    /// Reads a pack folder, or the `pack.toml` in one.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, PackError> {
+        Self::parse(Source::folder(path.as_ref())?)
+    }
+
+    /// One of the packs that are embedded in this crate.
+    pub fn builtin(name: &str) -> Result<Self, PackError> {
+        Self::parse(Source::builtin(name)?)
+    }
+
+    /// The names that [`Pack::builtin`] takes.
+    pub fn builtin_names() -> Vec<&'static str> {
+        source::builtin_names()
+    }
+
+    /// A built-in pack if there is one of this name, else the pack at this path.
+    pub fn open(name_or_path: impl AsRef<Path>) -> Result<Self, PackError> {
+        let path = name_or_path.as_ref();
+        match path.to_str() {
+            Some(name) if Self::builtin_names().contains(&name) => Self::builtin(name),
+            _ => Self::load(path),
+        }
+    }
+
+    /// Reads the text of a `pack.toml` that has no folder, so its sprites can only be colours.
+    pub fn from_toml(text: &str) -> Result<Self, PackError> {
+        Self::parse(Source::text(text))
+    }
+
+    fn parse(source: Source) -> Result<Self, PackError> {
+        let invalid = |error: toml::de::Error| source.error(error.span().unwrap_or(0..0), error.message(), None);
+        // The version goes first: a newer format would otherwise fail on its first new key.
+        let header: manifest::Header = toml::from_str(source.manifest()).map_err(invalid)?;
+        if *header.format.get_ref() != FORMAT {
+            let message = format!("this pack has format {}, and this tileloom reads format {FORMAT}", header.format);
+            return Err(source.error(header.format.span(), message, Some("upgrade tileloom to read newer packs")));
+        }
+        let manifest = toml::from_str(source.manifest()).map_err(invalid)?;
+        Ok(Self { manifest, source: Arc::new(source) })
+    }
+}

@@ -1,0 +1,101 @@
+//! Where a pack's files are: a folder, or the crate itself. A relative path in, bytes out.
+
+use std::borrow::Cow;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use include_dir::{Dir, include_dir};
+
+use super::{PackError, Problem, Span};
+
+static BUILTIN: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/packs");
+
+const MANIFEST: &str = "pack.toml";
+const MAX_FILE_MIB: u64 = 64;
+
+pub(super) fn builtin_names() -> Vec<&'static str> {
+    let packs = BUILTIN.dirs().filter(|dir| dir.contains(dir.path().join(MANIFEST)));
+    packs.filter_map(|dir| dir.path().to_str()).collect()
+}
+
+#[derive(Debug)]
+enum Home {
+    Folder(PathBuf),
+    Builtin(String),
+    Nowhere,
+}
+
+#[derive(Debug)]
+pub(crate) struct Source {
+    home: Home,
+    /// The manifest's name in messages.
+    name: String,
+    manifest: Arc<str>,
+}
+
+impl Source {
+    fn new(home: Home, name: String, text: &str) -> Self {
+        Self { home, name, manifest: text.trim_start_matches('\u{feff}').into() }
+    }
+
+    pub(super) fn folder(path: &Path) -> Result<Self, PackError> {
+        if !path.exists() {
+            return Err(PackError::NotFound { path: path.to_owned(), builtin: builtin_names() });
+        }
+        let file = if path.is_dir() { path.join(MANIFEST) } else { path.to_owned() };
+        let not_text = |_| io::Error::new(io::ErrorKind::InvalidData, "it is not UTF-8 text; save it as UTF-8");
+        let text = read_limited(&file)
+            .and_then(|bytes| String::from_utf8(bytes).map_err(not_text))
+            .map_err(|cause| PackError::Read { path: file.clone(), cause })?;
+        let folder = file.parent().unwrap_or(Path::new("")).to_owned();
+        Ok(Self::new(Home::Folder(folder), file.display().to_string(), &text))
+    }
+
+    pub(super) fn builtin(name: &str) -> Result<Self, PackError> {
+        let file = format!("{name}/{MANIFEST}");
+        match BUILTIN.get_file(&file).and_then(|file| file.contents_utf8()) {
+            Some(text) => Ok(Self::new(Home::Builtin(name.to_owned()), file, text)),
+            None => Err(PackError::NotFound { path: name.into(), builtin: builtin_names() }),
+        }
+    }
+
+    pub(super) fn text(text: &str) -> Self {
+        Self::new(Home::Nowhere, MANIFEST.to_owned(), text)
+    }
+
+    pub(super) fn manifest(&self) -> &str {
+        &self.manifest
+    }
+
+    /// Reads a file that the manifest names, with either kind of slash.
+    #[cfg_attr(not(feature = "art"), expect(dead_code, reason = "only art lives in other files"))]
+    pub fn read(&self, path: &str) -> io::Result<Cow<'static, [u8]>> {
+        let path = path.replace('\\', "/");
+        match &self.home {
+            Home::Folder(folder) => read_limited(&folder.join(path)).map(Cow::Owned),
+            Home::Builtin(name) => match BUILTIN.get_file(format!("{name}/{path}")) {
+                Some(file) => Ok(file.contents().into()),
+                None => Err(io::ErrorKind::NotFound.into()),
+            },
+            Home::Nowhere => Err(io::Error::other("a pack made from text has no files")),
+        }
+    }
+
+    pub fn problem(&self, span: Span, message: String, fix: Option<String>) -> Problem {
+        Problem::new(miette::NamedSource::new(&self.name, self.manifest.clone()), span, message, fix)
+    }
+
+    pub fn error(&self, span: Span, message: impl Into<String>, fix: Option<&str>) -> PackError {
+        PackError::Invalid { problems: vec![self.problem(span, message.into(), fix.map(str::to_owned))] }
+    }
+}
+
+fn read_limited(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)?.take((MAX_FILE_MIB << 20) + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MAX_FILE_MIB << 20 {
+        return Err(io::Error::other(format!("it is larger than the limit of {MAX_FILE_MIB} MiB")));
+    }
+    Ok(bytes)
+}

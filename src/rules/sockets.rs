@@ -1,0 +1,152 @@
+//! Sockets in, links out: which tiles may stand beside, and on top of, which.
+
+use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
+
+use super::{Layer, Tile};
+use crate::pack::manifest::Names;
+use crate::pack::{Problems, Span};
+
+pub(super) const NORTH: usize = 0;
+pub(super) const EAST: usize = 1;
+pub(super) const SOUTH: usize = 2;
+pub(super) const WEST: usize = 3;
+
+/// The socket of a side that names none.
+const OPEN: &str = "open";
+
+/// What a side shows its neighbour, read clockwise around the tile. It fits its own reverse.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Socket {
+    Parts(Vec<String>),
+    /// A joint inside a prop, which no authored socket can fit.
+    Private(String),
+}
+
+impl Socket {
+    pub fn from_parts(parts: &[&str]) -> Self {
+        let uniform = parts.iter().all(|part| *part == parts[0]);
+        Self::Parts(parts.iter().take(if uniform { 1 } else { parts.len() }).map(|part| part.to_string()).collect())
+    }
+
+    pub fn private(name: String) -> Self {
+        Self::Private(name)
+    }
+
+    fn partner(&self) -> Self {
+        match self {
+            Self::Parts(parts) => Self::Parts(parts.iter().rev().cloned().collect()),
+            Self::Private(_) => self.clone(),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Sockets {
+    /// Clockwise from north. A side fits if any of its sockets does.
+    pub sides: [Vec<Socket>; 4],
+    /// What the tile offers to higher layers.
+    up: Vec<String>,
+    /// What it needs from lower ones.
+    down: Vec<String>,
+    down_span: Span,
+}
+
+impl Sockets {
+    /// Open on all four sides.
+    pub fn stacked(up: Option<&Names>, down: Option<&Names>) -> Self {
+        let names = |names: Option<&Names>| names.map(|names| names.get_ref().0.clone()).unwrap_or_default();
+        Self {
+            sides: std::array::from_fn(|_| vec![Socket::from_parts(&[OPEN])]),
+            up: names(up),
+            down: names(down),
+            down_span: down.map_or(0..0, Names::span),
+        }
+    }
+}
+
+/// The tiles of layer `to` that may stand at `offset` from each tile of layer `from`.
+/// Every link has its reverse in the same list.
+#[derive(Debug)]
+pub(super) struct Link {
+    pub from: usize,
+    pub to: usize,
+    pub offset: [i32; 2],
+    pub allowed: Vec<FixedBitSet>,
+}
+
+impl Link {
+    fn reverse(&self, targets: usize) -> Self {
+        let mut allowed = vec![FixedBitSet::with_capacity(self.allowed.len()); targets];
+        for (source, row) in self.allowed.iter().enumerate() {
+            row.ones().for_each(|target| allowed[target].insert(source));
+        }
+        Self { from: self.to, to: self.from, offset: self.offset.map(|step| -step), allowed }
+    }
+}
+
+/// Reports each `down` socket that no lower layer offers.
+pub(super) fn check(layers: &[Layer], tiles: &[Tile], problems: &mut Problems) {
+    let mut offered: Vec<&str> = Vec::new();
+    for layer in layers {
+        let tiles = &tiles[layer.tiles.clone()];
+        for sockets in tiles.iter().map(|tile| &tile.sockets) {
+            for name in &sockets.down {
+                problems.find("lower tile with `up` socket", name, sockets.down_span.clone(), offered.iter().copied());
+            }
+        }
+        offered.extend(tiles.iter().flat_map(|tile| &tile.sockets.up).map(String::as_str));
+        offered.sort_unstable();
+        offered.dedup();
+    }
+}
+
+pub(super) fn links(layers: &[Layer], tiles: &[Tile]) -> Vec<Link> {
+    let of = |layer: usize| &tiles[layers[layer].tiles.clone()];
+    let mut links = Vec::new();
+    for from in 0..layers.len() {
+        for (side, facing, offset) in [(EAST, WEST, [1, 0]), (SOUTH, NORTH, [0, 1])] {
+            links.push(Link { from, to: from, offset, allowed: beside(of(from), side, facing) });
+        }
+        links.extend((0..from).map(|to| Link { from, to, offset: [0, 0], allowed: beneath(of(from), of(to)) }));
+    }
+    let reversed: Vec<_> = links.iter().map(|link| link.reverse(of(link.to).len())).collect();
+    links.extend(reversed);
+    links
+}
+
+/// For each key that `keys` gives, the tiles that have it.
+fn index<'t, K: Eq + std::hash::Hash>(tiles: &'t [Tile], keys: impl Fn(&'t Tile) -> &'t [K]) -> FxHashMap<&'t K, FixedBitSet> {
+    let mut holders = FxHashMap::default();
+    for (index, tile) in tiles.iter().enumerate() {
+        for key in keys(tile) {
+            holders.entry(key).or_insert_with(|| FixedBitSet::with_capacity(tiles.len())).insert(index);
+        }
+    }
+    holders
+}
+
+fn beside(tiles: &[Tile], side: usize, facing: usize) -> Vec<FixedBitSet> {
+    let holders = index(tiles, |tile| &tile.sockets.sides[facing]);
+    let row = |tile: &Tile| {
+        let mut row = FixedBitSet::with_capacity(tiles.len());
+        let fitting = tile.sockets.sides[side].iter().filter_map(|socket| holders.get(&socket.partner()));
+        fitting.for_each(|tiles| row.union_with(tiles));
+        row
+    };
+    tiles.iter().map(row).collect()
+}
+
+/// A tile needs one of its `down` sockets from each lower layer that offers any of them.
+fn beneath(upper: &[Tile], lower: &[Tile]) -> Vec<FixedBitSet> {
+    let holders = index(lower, |tile| &tile.sockets.up);
+    let row = |tile: &Tile| {
+        let mut row = FixedBitSet::with_capacity(lower.len());
+        tile.sockets.down.iter().filter_map(|name| holders.get(name)).for_each(|tiles| row.union_with(tiles));
+        if row.is_clear() {
+            row.insert_range(..);
+        }
+        row
+    };
+    upper.iter().map(row).collect()
+}

@@ -1,0 +1,96 @@
+//! Sprite entries of a manifest in, checked references to art out. No file is opened here.
+
+use crate::pack::manifest::{Looks, Manifest, Short, SpriteSpec};
+use crate::pack::{Problems, Span};
+
+const DEFAULT_CELL_PIXELS: u32 = 32;
+const MAX_CELL_PIXELS: u32 = 256;
+const MAX_ROWS: u32 = 256;
+const MAX_OFFSET: u32 = 2048;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Paint {
+    /// Straight-alpha RGBA, filling the cell.
+    Color([u8; 4]),
+    /// A file in the pack.
+    Image(String),
+}
+
+/// Some of a tile's looks: `variants` runs of `frames` pictures, stacked downward.
+#[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "art"), expect(dead_code, reason = "only art reads sprites"))]
+pub(crate) struct Sprite {
+    pub span: Span,
+    pub paint: Paint,
+    /// The part of the image to use: x, y, width and height in pixels.
+    pub rect: Option<[u32; 4]>,
+    /// For a border's sheet of sixteen columns, the tile's corner mask.
+    pub corner_mask: Option<u32>,
+    pub variants: u32,
+    pub frames: u32,
+    pub fps: f32,
+    /// Pixels right and down from the usual place.
+    pub offset: [i32; 2],
+    /// Clockwise.
+    pub quarter_turns: u32,
+}
+
+pub(super) fn cell_pixels(manifest: &Manifest, problems: &mut Problems) -> u32 {
+    let Some(pixels) = &manifest.cell_pixels else { return DEFAULT_CELL_PIXELS };
+    if !(1..=MAX_CELL_PIXELS).contains(pixels.get_ref()) {
+        let fix = format!("the limit is 1 to {MAX_CELL_PIXELS}");
+        problems.add(pixels.span(), format!("cell_pixels cannot be {pixels}"), fix);
+    }
+    *pixels.get_ref()
+}
+
+pub(super) fn read(looks: Option<&Looks>, problems: &mut Problems) -> Vec<Sprite> {
+    let Some(looks) = looks else { return Vec::new() };
+    let sprites = looks.get_ref().0.iter().map(|look| match look {
+        Short::Name(image) => read_one(&SpriteSpec { image: image.clone(), ..Default::default() }, looks.span(), problems),
+        Short::Table(spec) => read_one(spec, looks.span(), problems),
+    });
+    sprites.collect()
+}
+
+fn read_one(spec: &SpriteSpec, span: Span, problems: &mut Problems) -> Sprite {
+    let paint = match spec.image.strip_prefix('#') {
+        None => Paint::Image(spec.image.clone()),
+        Some(digits) => Paint::Color(color(digits).unwrap_or_else(|| {
+            problems.add(span.clone(), format!("`{}` is not a colour", spec.image), "write #rrggbb or #rrggbbaa");
+            [0; 4]
+        })),
+    };
+    let sprite = Sprite {
+        span: span.clone(),
+        paint,
+        rect: spec.rect,
+        corner_mask: None,
+        variants: spec.variants.unwrap_or(1),
+        frames: spec.frames.unwrap_or(1),
+        fps: spec.fps.unwrap_or(8.0),
+        offset: spec.offset.unwrap_or_default(),
+        quarter_turns: 0,
+    };
+    for (key, count) in [("variants", sprite.variants), ("frames", sprite.frames)] {
+        if !(1..=MAX_ROWS).contains(&count) {
+            problems.add(span.clone(), format!("{key} cannot be {count}"), format!("the limit is 1 to {MAX_ROWS}"));
+        }
+    }
+    if !(0.0..=240.0).contains(&sprite.fps) {
+        problems.add(span.clone(), format!("fps cannot be {}", sprite.fps), "use a number from 0 to 240");
+    }
+    if sprite.offset.iter().any(|pixels| pixels.unsigned_abs() > MAX_OFFSET) {
+        problems.add(span, "this offset is too large", format!("the limit is ±{MAX_OFFSET} pixels"));
+    }
+    sprite
+}
+
+fn color(digits: &str) -> Option<[u8; 4]> {
+    let value = u32::from_str_radix(digits, 16).ok().filter(|_| !digits.starts_with('+'))?;
+    match digits.len() {
+        6 => Some((value << 8 | 0xff).to_be_bytes()),
+        8 => Some(value.to_be_bytes()),
+        _ => None,
+    }
+}

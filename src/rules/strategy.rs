@@ -1,0 +1,118 @@
+//! How a component is solved: the `[solver]` table in, a background and a ladder out.
+//! Whatever the pack leaves open stays empty here, and `tune` fills it in.
+
+use super::{Component, Layer, Order, Tile};
+use crate::grid::Cell;
+use crate::pack::Problems;
+use crate::pack::manifest::{Name, SolverSpec};
+
+/// The longest side of a background, in cells.
+pub(crate) const MAX_PERIOD: usize = 6;
+const MAX_LADDER: usize = 16;
+const DEFAULT_ROUNDS: u32 = 600;
+const MAX_ROUNDS: u32 = 10_000;
+
+/// A small tiling that is valid when repeated for ever. The world starts as this.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Background {
+    pub period: [usize; 2],
+    /// For each cell, row by row, a class for each layer of the component.
+    pub classes: Vec<u16>,
+}
+
+impl Background {
+    /// The classes at a cell, by layer.
+    pub fn at(&self, cell: Cell) -> &[u16] {
+        let [width, height] = self.period;
+        let layers = self.classes.len() / (width * height);
+        let phase = cell.y.rem_euclid(height as i32) as usize * width + cell.x.rem_euclid(width as i32) as usize;
+        &self.classes[phase * layers..][..layers]
+    }
+
+    fn obeys(&self, component: &Component) -> bool {
+        let bits = |cell| component.slices.iter().zip(self.at(cell)).map(|(slice, &class)| slice.bits.start + usize::from(class));
+        let mut cells = (0..self.period[1] as i32).flat_map(|y| (0..self.period[0] as i32).map(move |x| Cell::new(x, y)));
+        cells.all(|cell| {
+            component.outward.iter().chain(&component.inward).all(|channel| {
+                let allows = |row: &[u32], bit: usize| row[bit / 32] >> (bit % 32) & 1 != 0;
+                bits(cell.offset(channel.offset[0], channel.offset[1])).all(|target| {
+                    allows(&channel.untouched, target)
+                        || bits(cell).any(|source| allows(&channel.rows[source * component.words..], target))
+                })
+            })
+        })
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Strategy {
+    pub background: Background,
+    /// The order of each attempt at a block.
+    pub ladder: Vec<Order>,
+    /// An attempt's budget.
+    pub rounds: u32,
+}
+
+impl Strategy {
+    /// How many attempts start from only the tiles that the biomes want. Later ones start from all,
+    /// in case the biomes ask for the impossible.
+    pub fn strict_attempts(&self) -> usize {
+        self.ladder.len().div_ceil(2)
+    }
+}
+
+pub(super) fn read(spec: &SolverSpec, layers: &[Layer], tiles: &[Tile], components: &mut [Component], problems: &mut Problems) {
+    if let Some(ladder) = spec.ladder.as_ref().filter(|ladder| !(1..=MAX_LADDER).contains(&ladder.get_ref().len())) {
+        let message = format!("the ladder has {} attempts", ladder.get_ref().len());
+        problems.add(ladder.span(), message, format!("the limit is 1 to {MAX_LADDER}"));
+    }
+    if let Some(rounds) = spec.rounds.as_ref().filter(|rounds| *rounds.get_ref() > MAX_ROUNDS) {
+        problems.add(rounds.span(), format!("rounds cannot be {rounds}"), format!("the limit is {MAX_ROUNDS}"));
+    }
+    for name in spec.background.keys() {
+        problems.find("layer", name.get_ref(), name.span(), layers.iter().map(|layer| layer.name.as_str()));
+    }
+    for component in components {
+        component.strategy = Strategy {
+            background: named_background(spec, layers, tiles, component, problems).unwrap_or_default(),
+            ladder: spec.ladder.as_ref().map(|ladder| ladder.get_ref().clone()).unwrap_or_default(),
+            rounds: spec.rounds.as_ref().map_or(DEFAULT_ROUNDS, |rounds| *rounds.get_ref()),
+        };
+    }
+}
+
+fn named_background(
+    spec: &SolverSpec,
+    layers: &[Layer],
+    tiles: &[Tile],
+    component: &Component,
+    problems: &mut Problems,
+) -> Option<Background> {
+    let layers: Vec<_> = component.slices.iter().map(|slice| &layers[slice.layer]).collect();
+    let entry = |layer: &Layer| spec.background.iter().find(|(name, _)| *name.get_ref() == layer.name);
+    let (key, first) = layers.iter().find_map(|layer| entry(layer))?;
+    let period = [first.first().map_or(0, Vec::len), first.len()];
+    let fits = |rows: &Vec<Vec<Name>>| rows.len() == period[1] && rows.iter().all(|row| row.len() == period[0]);
+    let grids: Option<Vec<_>> = layers.iter().map(|layer| entry(layer).map(|(_, rows)| rows).filter(|rows| fits(rows))).collect();
+    let Some(grids) = grids.filter(|_| period.iter().all(|side| (1..=MAX_PERIOD).contains(side))) else {
+        let names: Vec<_> = layers.iter().map(|layer| format!("`{}`", layer.name)).collect();
+        let fix = format!("give {} rows of one shape, at most {MAX_PERIOD}×{MAX_PERIOD}", names.join(" and "));
+        problems.add(key.span(), "this background has the wrong shape", fix);
+        return None;
+    };
+    let mut classes = Vec::new();
+    for phase in 0..period[0] * period[1] {
+        for (layer, rows) in layers.iter().zip(&grids) {
+            let name = &rows[phase / period[0]][phase % period[0]];
+            let members = layer.classes.iter().enumerate().flat_map(|(class, c)| c.members.iter().map(move |tile| (class, tile)));
+            let names = members.clone().map(|(_, tile)| tiles[tile.index()].name.as_str());
+            let position = problems.find("tile that can be placed called", name.get_ref(), name.span(), names)?;
+            classes.extend(members.skip(position).take(1).map(|(class, _)| class as u16));
+        }
+    }
+    let background = Background { period, classes };
+    if !background.obeys(component) {
+        problems.add(key.span(), "this background breaks the rules when it repeats", "leave it out to have one found");
+    }
+    Some(background)
+}

@@ -1,0 +1,191 @@
+//! Solves one component of one block. `shaders/solve/block.wgsl` is the twin.
+
+use super::domain::{self, Domain, Layout, Table};
+use super::{Block, Sources};
+use crate::fields::BlockBiomes;
+use crate::grid::{BLOCK_CELLS, BLOCK_SIDE};
+use crate::hash::{fold, fold_xy};
+use crate::rules::{Component, ComponentWeights, Order, Strategy};
+use crate::solve::SECTORS;
+
+/// Domains are stored inside a border of empty ones, which nothing can narrow.
+pub(super) const STRIDE: usize = BLOCK_SIDE + 2;
+/// Room for any row and column that a bit scan can name, so that indexing needs no checks.
+const STORED: usize = STRIDE * 67;
+/// The bits of a row that are cells. Bit `x + 1` is column `x`.
+pub(super) const ROW: u64 = ((1 << BLOCK_SIDE) - 1) << 1;
+
+/// A bit for each cell. Entry `y + 1` is row `y`.
+pub(super) type Rows = [u64; 66];
+
+/// Where a cell's domain is stored.
+#[inline(always)]
+pub(super) fn place(x: usize, y: usize) -> usize {
+    (y + 1) * STRIDE + x + 1
+}
+
+/// Calls `visit` with the position of each set bit, in rising order.
+#[inline(always)]
+pub(super) fn each_bit(mut bits: u64, mut visit: impl FnMut(usize)) {
+    while bits != 0 {
+        visit(bits.trailing_zeros() as usize);
+        bits &= bits - 1;
+    }
+}
+
+/// A part of the work on a block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stage {
+    Reset,
+    Propagate,
+    Collapse,
+    Store,
+}
+
+/// Is told as each stage begins.
+pub(crate) trait Probe {
+    fn enter(&mut self, _stage: Stage) {}
+}
+
+impl Probe for () {}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Report {
+    /// False if every attempt failed, and the block kept what was there before.
+    pub solved: bool,
+    pub rounds: u32,
+    pub repairs: u32,
+    /// Cells whose domain was pushed to their neighbours.
+    pub visits: u32,
+}
+
+pub(crate) struct Task<'a> {
+    pub component: &'a Component,
+    pub strategy: &'a Strategy,
+    pub weights: &'a ComponentWeights,
+    pub sources: &'a Sources<'a>,
+    /// From the seed and the component.
+    pub key: u32,
+}
+
+impl Task<'_> {
+    /// Fills in this component's planes of `block`.
+    pub fn solve(&self, block: &mut Block, probe: &mut impl Probe) -> Report {
+        match self.component.words {
+            1 => self.solve_in::<1>(block, probe),
+            2 => self.solve_in::<2>(block, probe),
+            4 => self.solve_in::<4>(block, probe),
+            8 => self.solve_in::<8>(block, probe),
+            16 => self.solve_in::<16>(block, probe),
+            _ => self.solve_in::<32>(block, probe),
+        }
+    }
+
+    fn solve_in<const W: usize>(&self, block: &mut Block, probe: &mut impl Probe) -> Report {
+        probe.enter(Stage::Reset);
+        let mut domains = vec![[0; W]; STORED];
+        let mut wave = Wave::new(self, &block.biomes, &mut domains.as_chunks_mut().0[0]);
+        let block_key = fold_xy(self.key, self.sources.chunk.x, self.sources.chunk.y);
+        let solved = self.strategy.ladder.iter().enumerate().any(|(attempt, &order)| {
+            wave.attempt(fold(block_key, attempt as u32), order, attempt < self.strategy.strict_attempts(), probe)
+        });
+        probe.enter(Stage::Store);
+        for (layer, slice) in self.component.slices.iter().enumerate() {
+            let plane = &mut block.classes[slice.plane];
+            if solved {
+                wave.store(layer, plane);
+            } else {
+                *plane = std::array::from_fn(|cell| self.before((cell % BLOCK_SIDE) as i32, (cell / BLOCK_SIDE) as i32)(layer));
+            }
+        }
+        Report { solved, ..wave.report }
+    }
+
+    /// The class in each layer of a cell before this block: an earlier block's, or else the background's.
+    #[inline(always)]
+    pub(super) fn before(&self, x: i32, y: i32) -> impl Fn(usize) -> u16 {
+        let cover = self.sources.cover(x, y).ok_or_else(|| self.strategy.background.at(self.sources.chunk.block_origin().offset(x, y)));
+        move |layer| match cover {
+            Ok((block, cell)) => block.classes[self.component.slices[layer].plane][cell],
+            Err(background) => background[layer],
+        }
+    }
+}
+
+/// The state of a block that is being solved.
+pub(super) struct Wave<'a, const W: usize> {
+    pub task: &'a Task<'a>,
+    pub biomes: &'a BlockBiomes,
+    pub layout: Layout<W>,
+    /// Each layer's bits.
+    pub layers: Vec<Domain<W>>,
+    pub fan: Table<'a, W, 4>,
+    /// The outward channels after the fan.
+    pub others: Vec<([i32; 2], Table<'a, W, 1>)>,
+    pub inward: Vec<Table<'a, W, 1>>,
+    pub domains: &'a mut [Domain<W>; STORED],
+    /// Cells whose domain has changed since their last visit.
+    pub pending: Rows,
+    /// A bit for each entry of `pending` that may not be empty.
+    pub busy_rows: u64,
+    /// Cells that had a choice left at their last visit.
+    pub open: Rows,
+    pub dead: Rows,
+    pub any_dead: bool,
+    /// Repairs so far in each sector.
+    pub strikes: [u32; SECTORS],
+    pub report: Report,
+}
+
+impl<'a, const W: usize> Wave<'a, W> {
+    fn new(task: &'a Task, biomes: &'a BlockBiomes, domains: &'a mut [Domain<W>; STORED]) -> Self {
+        let component = task.component;
+        Self {
+            task,
+            biomes,
+            layout: Layout::new(component),
+            layers: component.slices.iter().map(|slice| domain::from_bits(slice.bits.clone())).collect(),
+            fan: Table::new(&component.fan_table),
+            others: component.outward[4..].iter().map(|channel| (channel.offset, Table::new(&channel.table))).collect(),
+            inward: component.inward.iter().map(|channel| Table::new(&channel.table)).collect(),
+            domains,
+            pending: [0; _],
+            busy_rows: 0,
+            open: [0; _],
+            dead: [0; _],
+            any_dead: false,
+            strikes: [0; SECTORS],
+            report: Report::default(),
+        }
+    }
+
+    fn attempt(&mut self, key: u32, order: Order, strict: bool, probe: &mut impl Probe) -> bool {
+        probe.enter(Stage::Reset);
+        self.start(strict);
+        let mut collapses = 0;
+        for round in 0..self.task.strategy.rounds {
+            self.report.rounds += 1;
+            probe.enter(Stage::Propagate);
+            self.propagate();
+            if self.any_dead {
+                probe.enter(Stage::Reset);
+                self.repair();
+            } else if self.open.iter().fold(0, |any, row| any | row) == 0 {
+                return true;
+            } else {
+                probe.enter(Stage::Collapse);
+                self.collapse(order, key, fold(key, round), collapses);
+                collapses += 1;
+            }
+        }
+        false
+    }
+
+    fn store(&self, layer: usize, plane: &mut [u16; BLOCK_CELLS]) {
+        let (mask, first) = (self.layers[layer], self.task.component.slices[layer].bits.start);
+        for (y, row) in plane.as_chunks_mut::<BLOCK_SIDE>().0.iter_mut().enumerate() {
+            let domains = &self.domains[place(0, y)..][..BLOCK_SIDE];
+            *row = std::array::from_fn(|x| (domain::first(&domain::both(domains[x], mask)) - first) as u16);
+        }
+    }
+}

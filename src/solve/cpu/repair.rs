@@ -1,0 +1,104 @@
+//! Gives cells their starting domains: all of them for an attempt, or those around a contradiction.
+//! `shaders/solve/repair.wgsl` is the twin.
+
+use super::block::{ROW, Rows, Wave, each_bit, place};
+use super::domain::{self, Domain, both};
+use crate::fields::BIOME_STRIDE;
+use crate::grid::BLOCK_SIDE;
+use crate::rules::FAN;
+use crate::solve::{MAX_REPAIR_RADIUS, SECTOR_SIDE, SECTORS_ACROSS};
+
+const LAST: usize = BLOCK_SIDE - 1;
+const EDGE_COLUMNS: u64 = 1 << 1 | 1 << BLOCK_SIDE;
+
+impl<const W: usize> Wave<'_, W> {
+    /// With `strict`, each cell starts from only the classes that the biomes at its corners want.
+    pub(super) fn start(&mut self, strict: bool) {
+        let wanted: &[[Domain<W>; 4]] = bytemuck::cast_slice(&self.task.weights.wanted);
+        let mut cells = [0; _];
+        cells[1..=BLOCK_SIDE].fill(ROW);
+        for y in 0..BLOCK_SIDE {
+            let row = &mut self.domains[place(0, y)..][..BLOCK_SIDE];
+            if !strict {
+                row.fill(self.layout.all);
+                continue;
+            }
+            let corners = &self.biomes[y * BIOME_STRIDE..][..2 * BIOME_STRIDE];
+            for (x, domain) in row.iter_mut().enumerate() {
+                let at = |corner: usize| wanted[usize::from(corners[x + corner % 2 + corner / 2 * BIOME_STRIDE])][corner];
+                *domain = both(both(at(0), at(1)), both(at(2), at(3)));
+            }
+        }
+        self.strikes.fill(0);
+        self.pending.fill(0);
+        self.restart(&cells, &cells);
+    }
+
+    /// Frees the cells around each sector's dead ones, whatever the biomes want.
+    pub(super) fn repair(&mut self) {
+        let (mut reset, mut woken): (Rows, Rows) = ([0; _], [0; _]);
+        for top in (0..BLOCK_SIDE).step_by(SECTOR_SIDE) {
+            let band = &self.dead[top + 1..][..SECTOR_SIDE];
+            let mut columns = band.iter().fold(0, |any, row| any | row) >> 1;
+            while columns != 0 {
+                let left = columns.trailing_zeros() as usize / SECTOR_SIDE * SECTOR_SIDE;
+                let xs = columns & 0xf << left;
+                let ys = (0..SECTOR_SIDE).fold(0_u64, |ys, y| ys | u64::from(band[y] >> 1 & xs != 0) << (top + y));
+                let strikes = &mut self.strikes[top / SECTOR_SIDE * SECTORS_ACROSS + left / SECTOR_SIDE];
+                let radius = (*strikes % MAX_REPAIR_RADIUS + 1) as usize;
+                *strikes += 1;
+                mark(&mut reset, xs, ys, radius);
+                // The cells just outside must narrow the freed ones again.
+                mark(&mut woken, xs, ys, radius + 1);
+                columns &= !xs;
+                self.report.repairs += 1;
+            }
+        }
+        for y in 0..BLOCK_SIDE {
+            each_bit(reset[y + 1] >> 1, |x| self.domains[place(x, y)] = self.layout.all);
+        }
+        self.restart(&reset, &woken);
+    }
+
+    /// Fits the `reset` cells to the ring, and has propagation visit the `woken` ones.
+    fn restart(&mut self, reset: &Rows, woken: &Rows) {
+        for y in 0..BLOCK_SIDE {
+            let edge = if y == 0 || y == LAST { ROW } else { EDGE_COLUMNS };
+            each_bit((reset[y + 1] & edge) >> 1, |x| {
+                self.domains[place(x, y)] = both(self.domains[place(x, y)], self.ring_support(x as i32, y as i32));
+            });
+            self.pending[y + 1] |= woken[y + 1];
+            self.busy_rows |= u64::from(woken[y + 1] != 0) << (y + 1);
+        }
+        self.dead.fill(0);
+        self.any_dead = false;
+    }
+
+    /// What the fixed cells around the block allow in a cell at its edge.
+    fn ring_support(&self, x: i32, y: i32) -> Domain<W> {
+        let component = self.task.component;
+        let offsets = FAN.into_iter().chain(self.others.iter().map(|(offset, _)| *offset));
+        let mut allowed = self.layout.all;
+        for ([dx, dy], channel) in offsets.zip(&component.outward) {
+            if ((x - dx) as usize).max((y - dy) as usize) <= LAST {
+                continue;
+            }
+            let class = self.task.before(x - dx, y - dy);
+            let rows: &[Domain<W>] = bytemuck::cast_slice(&channel.rows);
+            let mut support: Domain<W> = std::array::from_fn(|word| channel.untouched[word]);
+            for (layer, slice) in component.slices.iter().enumerate() {
+                let row = rows[slice.bits.start + usize::from(class(layer))];
+                support = std::array::from_fn(|word| support[word] | row[word]);
+            }
+            allowed = domain::both(allowed, support);
+        }
+        allowed
+    }
+}
+
+/// Marks the box around the columns `xs` and the rows `ys`, grown by `radius`.
+fn mark(cells: &mut Rows, xs: u64, ys: u64, radius: usize) {
+    let span = |bits: u64| ((bits.trailing_zeros() as usize).saturating_sub(radius), (bits.ilog2() as usize + radius).min(LAST));
+    let ((left, right), (top, bottom)) = (span(xs), span(ys));
+    cells[top + 1..=bottom + 1].iter_mut().for_each(|row| *row |= (4 << right) - (2 << left));
+}

@@ -1,0 +1,131 @@
+//! A component in, the WGSL for its domains out. Words are unrolled, so these functions hold no
+//! loops but those of a table lookup, and small rules need no tables at all.
+
+use indexmap::IndexMap;
+
+use crate::rules::{Channel, Component};
+
+/// Domains of up to this many words fit in WebGPU's 16 KiB of workgroup memory.
+const MOST_WORKGROUP_WORDS: usize = 2;
+/// Up to this many tests of a one-word domain cost less than four table reads.
+const MOST_TERMS: usize = 12;
+
+pub(super) fn source(component: &Component) -> String {
+    let words = component.words;
+    // Repeats `template` for each word, with its number for `#`.
+    let each = |template: &str, separator: &str| (0..words).map(|word| template.replace('#', &format!("{word}u"))).collect::<Vec<_>>().join(separator);
+    let domain = |template: &str| format!("Domain({})", each(template, ", "));
+    let in_workgroup = words <= MOST_WORKGROUP_WORDS;
+    let saved = "&scratch[saved(SAVED_DOMAINS + # * BLOCK_CELLS + at)]";
+    let stored = if in_workgroup { "&domains[# * BLOCK_CELLS + at]" } else { saved };
+
+    let empty_layers = component.slices.iter().map(|slice| {
+        let mask = component.mask(slice.bits.clone());
+        let parts = mask.iter().enumerate().filter(|(_, bits)| **bits != 0).map(|(word, bits)| format!("(d[{word}] & {bits}u)"));
+        format!("(({}) == 0u)", parts.collect::<Vec<_>>().join(" | "))
+    });
+    let memory = if in_workgroup {
+        let copy = |to: &str, from: &str| {
+            let body = each(&format!("atomicStore({to}, atomicLoad({from}));"), " ");
+            format!("for (var at = sector; at < BLOCK_CELLS; at += SECTORS) {{ {body} }}")
+        };
+        format!(
+            "var<workgroup> domains: array<atomic<u32>, WORDS * BLOCK_CELLS>;
+            fn save_domains() {{ {} }}
+            fn restore_domains() {{ {} }}
+            fn sync_stored_domains() {{}}",
+            copy(saved, stored),
+            copy(stored, saved),
+        )
+    } else {
+        "fn save_domains() {}\nfn restore_domains() {}\nfn sync_stored_domains() { storageBarrier(); }".to_owned()
+    };
+
+    format!(
+        "alias Domain = array<u32, WORDS>;
+        {memory}
+        fn sync_domains() {{ sync_stored_domains(); workgroupBarrier(); }}
+        fn both(a: Domain, b: Domain) -> Domain {{ return {both}; }}
+        fn without(a: Domain, b: Domain) -> Domain {{ return {without}; }}
+        fn with_bit(d: Domain, bit: u32) -> Domain {{ return {with_bit}; }}
+        fn same(a: Domain, b: Domain) -> bool {{ return ({same}) == 0u; }}
+        fn count(d: Domain) -> u32 {{ return {count}; }}
+        // An empty word gives all ones, which loses to any bit.
+        fn first(d: Domain) -> u32 {{ var bit = ~0u; {first} return bit % (32u * WORDS); }}
+        fn is_dead(d: Domain) -> bool {{ return {is_dead}; }}
+        fn read_domain(at: u32) -> Domain {{ return {read}; }}
+        fn load(at: u32) -> Domain {{ return {load}; }}
+        fn store(at: u32, d: Domain) {{ {store} }}
+        // If two invocations clear the same bit, at least one sees it go.
+        fn narrow(at: u32, d: Domain) -> bool {{ var changed = false; {narrow} return changed; }}
+        fn channel_offset(channel: u32) -> vec2i {{
+            return vec2i(vec2(tables[OFFSETS + 2u * channel], tables[OFFSETS + 2u * channel + 1u]));
+        }}
+        fn look_up(channel: u32, domain: Domain) -> Domain {{
+            var words = domain;
+            var d = Domain();
+            var word = 0u;
+            loop {{
+                if word == 0u || words[word] != 0u {{
+                    let bytes = (vec4(words[word]) >> vec4(0u, 8u, 16u, 24u)) & vec4(0xffu);
+                    let at = SUPPORT + ((channel * WORDS + word) * 1024u + vec4(0u, 256u, 512u, 768u) + bytes) * WORDS;
+                    d = {gathered};
+                }}
+                word++;
+                if word == WORDS {{ break; }}
+            }}
+            return d;
+        }}
+        {channels}",
+        both = domain("a[#] & b[#]"),
+        without = domain("a[#] & ~b[#]"),
+        with_bit = domain("d[#] | (u32(bit / 32u == #) << (bit % 32u))"),
+        same = each("(a[#] ^ b[#])", " | "),
+        count = each("countOneBits(d[#])", " + "),
+        first = each("bit = min(bit, firstTrailingBit(d[#]) | (# * 32u));", " "),
+        is_dead = empty_layers.collect::<Vec<_>>().join(" | "),
+        read = domain("tables[at + #]"),
+        load = domain(&format!("atomicLoad({stored})")),
+        store = each(&format!("atomicStore({stored}, d[#]);"), " "),
+        narrow = each(&format!("if (atomicLoad({stored}) & ~d[#]) != 0u {{ atomicAnd({stored}, d[#]); changed = true; }}"), " "),
+        gathered = domain("d[#] | tables[at.x + #] | tables[at.y + #] | tables[at.z + #] | tables[at.w + #]"),
+        channels = if words == 1 { unrolled_channels(component) } else { LOOPED_CHANNELS.to_owned() },
+    )
+}
+
+const LOOPED_CHANNELS: &str = "
+    fn push(cell: vec2u, d: Domain) {
+        for (var channel = 0u; channel < OUTWARD; channel++) {
+            narrow_neighbour(cell, channel_offset(channel), look_up(channel, d));
+        }
+    }
+    fn close(d: Domain) -> Domain {
+        var closed = d;
+        for (var channel = OUTWARD; channel < OUTWARD + INWARD; channel++) {
+            closed = both(closed, look_up(channel, d));
+        }
+        return closed;
+    }";
+
+fn unrolled_channels(component: &Component) -> String {
+    let mut supports = component.outward.iter().chain(&component.inward).enumerate().map(|(index, channel)| support(index, channel));
+    let push = component.outward.iter().zip(supports.by_ref()).map(|(channel, support)| {
+        format!("narrow_neighbour(cell, vec2({}, {}), {support});\n", channel.offset[0], channel.offset[1])
+    });
+    let push: String = push.collect();
+    let close = supports.fold("d".to_owned(), |closed, support| format!("both({closed}, {support})"));
+    format!("fn push(cell: vec2u, d: Domain) {{ {push} }}\nfn close(d: Domain) -> Domain {{ return {close}; }}")
+}
+
+/// An expression for what the one-word domain `d` supports. Classes with the same row share a test.
+fn support(index: usize, channel: &Channel) -> String {
+    let mut terms: IndexMap<u32, u32> = IndexMap::new();
+    for (bit, &row) in channel.rows.iter().enumerate().filter(|(_, row)| **row != 0) {
+        *terms.entry(row).or_default() |= 1 << bit;
+    }
+    if terms.len() > MOST_TERMS {
+        return format!("look_up({index}u, d)");
+    }
+    let tests: String = terms.iter().map(|(row, bits)| format!(" | select(0u, {row}u, (d[0] & {bits}u) != 0u)")).collect();
+    format!("Domain({}u{tests})", channel.untouched[0])
+}

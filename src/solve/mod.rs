@@ -1,0 +1,179 @@
+//! Solves blocks and composes chunks: a batch of jobs in, an outcome out.
+//!
+//! `cpu` and `gpu` are twins that give the same bytes. `docs/how-it-works.md` defines the
+//! algorithm that both follow. Neither knows which chunks a world holds or wants.
+
+pub(crate) mod cpu;
+#[cfg(feature = "gpu")]
+pub(crate) mod gpu;
+
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::fields::{Fields, Lattice, Window};
+use crate::grid::{BLOCK_SIDE, CHUNK_CELLS, Chunk, PASSES};
+use crate::hash::Seed;
+use crate::rules::{Compiled, Preset, Rules, Weights};
+
+/// The side of a sector, in cells. A round collapses at most one cell of each.
+pub(crate) const SECTOR_SIDE: usize = 4;
+/// Sectors along a block's side.
+pub(crate) const SECTORS_ACROSS: usize = BLOCK_SIDE / SECTOR_SIDE;
+pub(crate) const SECTORS: usize = SECTORS_ACROSS * SECTORS_ACROSS;
+/// A better offer within this many cells, on both axes, makes a scattered one wait.
+pub(crate) const SCATTER_GAP: usize = 2;
+/// Repairs of a sector grow from radius 1 to this, then start again.
+pub(crate) const MAX_REPAIR_RADIUS: u32 = 6;
+/// Block slots beyond one batch, which keep the blocks along the edge of what is solved.
+const SPARE_BLOCK_SLOTS: usize = 1536;
+/// In [`Job::sources`], a neighbour that the job does not read.
+pub(crate) const NO_SLOT: u32 = u32::MAX;
+
+/// Everything besides position that a world's tiles depend on.
+#[derive(Debug)]
+pub(crate) struct Settings {
+    pub rules: Rules,
+    pub seed: Seed,
+    pub preset: usize,
+    pub weights: Weights,
+    pub fields: Fields,
+}
+
+impl Settings {
+    pub fn new(rules: &Rules, preset: usize, seed: Seed) -> Arc<Self> {
+        let chosen = &rules.0.presets[preset];
+        Arc::new(Self {
+            weights: Weights::new(&rules.0, chosen),
+            fields: Fields::new(&rules.0, chosen, &seed),
+            rules: rules.clone(),
+            seed,
+            preset,
+        })
+    }
+
+    pub fn preset(&self) -> &Preset {
+        &self.rules.0.presets[self.preset]
+    }
+}
+
+/// A block to solve, or a chunk to compose.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Job {
+    /// In chunks.
+    pub x: i32,
+    pub y: i32,
+    /// Where the result goes, in the pool of blocks or of chunks.
+    pub slot: u32,
+    /// The slots of the blocks that it reads, in the order of [`Chunk::neighbourhood`].
+    pub sources: [u32; 9],
+    /// For a block, the lattice points of its fields.
+    pub window: Window,
+}
+
+impl Job {
+    pub fn chunk(&self) -> Chunk {
+        Chunk::new(self.x, self.y)
+    }
+}
+
+/// Work that runs as a unit. Every source is solved by an earlier pass or an earlier batch.
+#[derive(Debug)]
+pub(crate) struct Batch {
+    pub settings: Arc<Settings>,
+    pub passes: [Vec<Job>; PASSES],
+    pub chunks: Vec<Job>,
+    /// For each chunk, whether the host needs its tiles.
+    pub on_host: Vec<bool>,
+    pub lattice: Lattice,
+}
+
+impl Batch {
+    pub fn new(settings: Arc<Settings>) -> Self {
+        Self { settings, passes: Default::default(), chunks: Vec::new(), on_host: Vec::new(), lattice: Lattice::default() }
+    }
+
+    pub fn blocks(&self) -> usize {
+        self.passes.iter().map(Vec::len).sum()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.blocks() == 0 && self.chunks.is_empty()
+    }
+}
+
+/// A chunk's result: a plane of tile ids for each layer, then a plane of biomes.
+pub(crate) type ChunkTiles = Box<[u16]>;
+
+/// Entries in a [`ChunkTiles`].
+pub(crate) fn chunk_len(rules: &Compiled) -> usize {
+    (rules.layers.len() + 1) * CHUNK_CELLS
+}
+
+/// What a batch came to.
+#[derive(Debug, Default)]
+pub(crate) struct Outcome {
+    /// For each chunk, its tiles if they are on the host.
+    pub tiles: Vec<Option<ChunkTiles>>,
+    /// Blocks that ran out of attempts and kept what was there before.
+    pub fallback_blocks: u64,
+    pub dispatches: u64,
+    pub chunks_read_back: u64,
+    /// Fields, blocks and composing, by the device's clock, if that was asked for.
+    pub device_seconds: [f64; 3],
+}
+
+/// The sizes of a solver's fixed pools.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Capacity {
+    pub block_slots: usize,
+    /// For resident chunks. One more slot follows them for each job of a batch.
+    pub chunk_slots: usize,
+    /// The most blocks, and the most chunks, in a batch.
+    pub batch_jobs: usize,
+    /// As many as can run beside a frame without holding it up.
+    pub frame_jobs: usize,
+}
+
+/// Why a solver stopped. A contradiction is never the reason: generation cannot fail.
+#[derive(Debug, thiserror::Error, miette::Diagnostic)]
+#[non_exhaustive]
+pub enum SolveError {
+    /// The system refused to start worker threads.
+    #[error("cannot start the solver's threads: {0}")]
+    Threads(String),
+    /// A worker ended without a result.
+    #[error("the solver's threads stopped without a result")]
+    Stopped,
+    /// The device failed.
+    #[cfg(feature = "gpu")]
+    #[error(transparent)]
+    #[diagnostic(transparent)]
+    Gpu(#[from] crate::gpu::GpuError),
+}
+
+/// Runs one batch at a time.
+pub(crate) trait Solver: Send + Sync {
+    fn capacity(&self) -> Capacity;
+
+    /// Starts a batch. The one before it has been collected.
+    fn submit(&mut self, batch: Batch) -> Result<(), SolveError>;
+
+    /// The outcome of the running batch, if it has ended. With `wait`, it has.
+    fn collect(&mut self, wait: bool) -> Result<Option<Outcome>, SolveError>;
+
+    /// The size of its pools.
+    fn bytes(&self) -> u64;
+
+    /// Its pool of chunks, if that is on a device.
+    #[cfg(feature = "gpu")]
+    fn on_device(&self) -> Option<(&crate::gpu::Gpu, &wgpu::Buffer)> {
+        None
+    }
+
+    /// Fills in [`Outcome::device_seconds`] from now on, if it can.
+    fn time_stages(&mut self) -> bool {
+        false
+    }
+}

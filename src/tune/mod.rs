@@ -1,0 +1,69 @@
+//! Finishes compiling a pack: short, seeded trial solves choose each component's background and
+//! ladder. The choice depends on the rules alone, so it is the same on every machine.
+
+mod background;
+mod trial;
+
+use std::sync::Arc;
+
+use trial::Trial;
+
+use crate::pack::{Pack, PackError, Problems};
+use crate::rules::{Compiled, Component, MAX_PERIOD, Order, Rules, Strategy, Weights};
+
+/// Positions in the ranking of orders, for each attempt. The orders fail on different blocks, so
+/// all get a turn, both before and after the biomes' wishes are relaxed halfway.
+const LADDER: [usize; 12] = [0, 1, 0, 2, 1, 0, 0, 1, 2, 0, 1, 0];
+
+impl Pack {
+    /// Checks the pack and compiles it. An error lists all the problems that were found.
+    pub fn compile(&self) -> Result<Rules, PackError> {
+        let mut rules = Compiled::new(self)?;
+        let (mut problems, mut warnings) = (Problems::new(&self.source), Problems::new(&self.source));
+        let plain = rules.presets.last().map(|plain| Weights::new(&rules, plain));
+        for (index, weights) in plain.iter().flat_map(|plain| &plain.components).enumerate() {
+            let component = &rules.components[index];
+            let layer = &rules.layers[component.slices[0].layer];
+            let Some((strategy, frozen)) = choose(component, &Trial { rules: &rules, component, weights }) else {
+                let message = format!("the layer `{}` has no background: no patch up to {MAX_PERIOD}×{MAX_PERIOD} was found that repeats legally", layer.name);
+                problems.add(layer.span.clone(), message, "add a tile that may stand beside itself, or name a [solver.background]");
+                continue;
+            };
+            if frozen {
+                let message = format!("the layer `{}` is frozen: its tiles fix each other so tightly that no block could change", layer.name);
+                warnings.add(layer.span.clone(), message, "the world is one repeating pattern; add tiles that end lines or fill gaps");
+            }
+            rules.components[index].strategy = strategy;
+        }
+        problems.check()?;
+        rules.warnings.extend(warnings.take());
+        Ok(Rules(Arc::new(rules)))
+    }
+}
+
+/// Fills in what the pack left open, and says whether the component is frozen.
+fn choose(component: &Component, trial: &Trial) -> Option<(Strategy, bool)> {
+    let named = &component.strategy;
+    let candidates = match named.background.classes.is_empty() {
+        true => background::candidates(component, trial.weights),
+        false => vec![named.background.clone()],
+    };
+    let mut best = None;
+    for background in candidates {
+        let freedom = trial.freedom(&background);
+        if best.as_ref().is_none_or(|(most, _)| freedom > *most) {
+            best = Some((freedom, background));
+        }
+        if freedom == component.bits() {
+            break;
+        }
+    }
+    let (freedom, background) = best?;
+    let mut strategy = Strategy { background, ..named.clone() };
+    if strategy.ladder.is_empty() {
+        let mut orders = [Order::Lattice, Order::Scatter, Order::Sweep];
+        orders.sort_by_cached_key(|&order| trial.cost(&strategy.background, order));
+        strategy.ladder = LADDER.map(|rank| orders[rank]).into();
+    }
+    Some((strategy, freedom == 0))
+}

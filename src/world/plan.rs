@@ -1,0 +1,83 @@
+//! Wanted chunks in, a batch out: each chunk with the blocks that it still lacks.
+
+use lru::LruCache;
+use rustc_hash::FxBuildHasher;
+
+use crate::fields::{LATTICE_SHIFT, Window};
+use crate::grid::{BLOCK_SIDE, Chunk};
+use crate::solve::{Batch, Job, NO_SLOT};
+
+struct Entry {
+    slot: u32,
+    /// The last batch that writes or reads it.
+    batch: u64,
+}
+
+/// Remembers which block each slot holds, or will once the batches planned so far have run.
+/// Anything evicted can be solved again.
+pub(super) struct Planner {
+    blocks: LruCache<Chunk, Entry, FxBuildHasher>,
+    slots: usize,
+    batch: u64,
+}
+
+impl Planner {
+    pub fn new(slots: usize) -> Self {
+        Self { blocks: LruCache::unbounded_with_hasher(FxBuildHasher), slots, batch: 0 }
+    }
+
+    pub fn clear(&mut self) {
+        self.blocks.clear();
+    }
+
+    /// Frees the blocks of earlier batches for eviction.
+    pub fn begin_batch(&mut self) {
+        self.batch += 1;
+    }
+
+    /// Adds a chunk to the batch. Returns false if it does not fit within `most_jobs`, in which
+    /// case some of its blocks may have been added.
+    pub fn add_chunk(&mut self, batch: &mut Batch, chunk: Chunk, slot: u32, on_host: bool, most_jobs: usize) -> bool {
+        if batch.chunks.len() >= most_jobs {
+            return false;
+        }
+        let Some(sources) = self.sources(batch, chunk, |pass| pass >= chunk.pass(), most_jobs) else { return false };
+        batch.chunks.push(Job { x: chunk.x, y: chunk.y, slot, sources, window: Window::default() });
+        batch.on_host.push(on_host);
+        true
+    }
+
+    fn sources(&mut self, batch: &mut Batch, chunk: Chunk, reads: impl Fn(usize) -> bool, most_jobs: usize) -> Option<[u32; 9]> {
+        let mut sources = [NO_SLOT; 9];
+        for (source, neighbour) in sources.iter_mut().zip(chunk.neighbourhood()) {
+            if reads(neighbour.pass()) {
+                *source = self.block(batch, neighbour, most_jobs)?;
+            }
+        }
+        Some(sources)
+    }
+
+    fn block(&mut self, batch: &mut Batch, chunk: Chunk, most_jobs: usize) -> Option<u32> {
+        if let Some(entry) = self.blocks.get_mut(&chunk) {
+            entry.batch = self.batch;
+            return Some(entry.slot);
+        }
+        let sources = self.sources(batch, chunk, move |pass| pass < chunk.pass(), most_jobs)?;
+        if batch.blocks() >= most_jobs {
+            return None;
+        }
+        let slot = self.free_slot()?;
+        self.blocks.put(chunk, Entry { slot, batch: self.batch });
+        let window = batch.lattice.cover(&batch.settings.fields, chunk.block_origin(), BLOCK_SIDE as u32, LATTICE_SHIFT);
+        batch.passes[chunk.pass()].push(Job { x: chunk.x, y: chunk.y, slot, sources, window });
+        Some(slot)
+    }
+
+    fn free_slot(&mut self) -> Option<u32> {
+        if self.blocks.len() < self.slots {
+            return Some(self.blocks.len() as u32);
+        }
+        self.blocks.peek_lru().filter(|(_, oldest)| oldest.batch != self.batch)?;
+        self.blocks.pop_lru().map(|(_, oldest)| oldest.slot)
+    }
+}

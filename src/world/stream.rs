@@ -1,0 +1,139 @@
+//! Streaming: spawns the chunks that the foci want into a fixed pool, and despawns the rest.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
+
+use super::{Event, World, WorldError};
+use crate::grid::Chunk;
+use crate::solve::{Batch, ChunkTiles};
+
+pub(crate) struct Resident {
+    pub slot: u32,
+    /// Absent while they are only on the device.
+    pub tiles: Option<ChunkTiles>,
+}
+
+pub(super) struct Store {
+    resident: FxHashMap<Chunk, Resident>,
+    free_slots: Vec<u32>,
+    slots: usize,
+    /// Wanted chunks that are not ready, nearest first, each with whether the host needs it.
+    missing: VecDeque<(Chunk, bool)>,
+    /// The chunks and slots of the running batch. Emptied if its result goes stale.
+    running: Option<Vec<(Chunk, u32)>>,
+    events: Vec<Event>,
+}
+
+impl Store {
+    pub fn new(slots: usize) -> Self {
+        Self {
+            resident: FxHashMap::default(),
+            free_slots: (0..slots as u32).rev().collect(),
+            slots,
+            missing: VecDeque::new(),
+            running: None,
+            events: Vec::new(),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.resident.len()
+    }
+
+    pub fn get(&self, chunk: Chunk) -> Option<&Resident> {
+        self.resident.get(&chunk)
+    }
+
+    pub fn clear(&mut self) {
+        self.despawn(|_| true, usize::MAX);
+        self.missing.clear();
+        self.free_slots = (0..self.slots as u32).rev().collect();
+        if let Some(running) = &mut self.running {
+            running.clear();
+        }
+    }
+
+    /// Drops up to `most` chunks that pass the test, in a fixed order.
+    fn despawn(&mut self, test: impl Fn(Chunk) -> bool, most: usize) {
+        let mut leaving: Vec<_> = self.resident.keys().copied().filter(|&chunk| test(chunk)).collect();
+        leaving.sort_unstable();
+        for chunk in leaving.into_iter().take(most) {
+            self.free_slots.extend(self.resident.remove(&chunk).map(|resident| resident.slot));
+            self.events.push(Event::Dropped(chunk));
+        }
+    }
+}
+
+impl World {
+    /// Takes in what the solver has finished, and gives it more to do. Call it every frame: it never waits.
+    pub fn update(&mut self) -> Result<Vec<Event>, WorldError> {
+        if self.take_in(false)? {
+            self.request(self.solver.capacity().frame_jobs)?;
+        }
+        Ok(std::mem::take(&mut self.store.events))
+    }
+
+    /// Like [`update`](Self::update), but waits until all that the foci want is ready.
+    pub fn settle(&mut self) -> Result<Vec<Event>, WorldError> {
+        while !self.is_settled() {
+            self.take_in(true)?;
+            self.request(self.solver.capacity().batch_jobs)?;
+        }
+        Ok(std::mem::take(&mut self.store.events))
+    }
+
+    /// Whether all that the foci want, and the pool can hold, is ready.
+    pub fn is_settled(&self) -> bool {
+        !self.foci.changed && self.store.missing.is_empty() && self.store.running.is_none()
+    }
+
+    /// Returns whether the solver is now idle.
+    pub(super) fn take_in(&mut self, wait: bool) -> Result<bool, WorldError> {
+        if self.store.running.is_none() {
+            return Ok(true);
+        }
+        let Some(outcome) = self.collect(wait)? else { return Ok(false) };
+        for ((chunk, slot), tiles) in self.store.running.take().into_iter().flatten().zip(outcome.tiles) {
+            self.store.resident.insert(chunk, Resident { slot, tiles });
+            self.store.events.push(Event::Ready(chunk));
+        }
+        Ok(true)
+    }
+
+    fn request(&mut self, most_jobs: usize) -> Result<(), WorldError> {
+        if self.foci.changed {
+            self.refocus();
+        }
+        let store = &mut self.store;
+        let mut batch = Batch::new(self.settings.clone());
+        self.planner.begin_batch();
+        while let Some(&(chunk, on_host)) = store.missing.front() {
+            // A chunk that is resident on the device is composed again in place, to be read back.
+            let own = store.resident.get(&chunk).map(|resident| resident.slot);
+            let Some(slot) = own.or(store.free_slots.last().copied()) else { break };
+            if !self.planner.add_chunk(&mut batch, chunk, slot, on_host, most_jobs) {
+                break;
+            }
+            store.missing.pop_front();
+            store.free_slots.pop_if(|_| own.is_none());
+        }
+        if !batch.is_empty() {
+            store.running = Some(batch.chunks.iter().map(|job| (job.chunk(), job.slot)).collect());
+            self.submit(batch)?;
+        }
+        Ok(())
+    }
+
+    fn refocus(&mut self) {
+        let (store, keeps) = (&mut self.store, self.foci.keeper());
+        let wanted = self.foci.wanted(store.slots);
+        store.despawn(|chunk| !keeps(chunk), usize::MAX);
+        let absent = wanted.keys().filter(|chunk| !store.resident.contains_key(chunk)).count();
+        if absent > store.free_slots.len() {
+            store.despawn(|chunk| !wanted.contains_key(&chunk), absent - store.free_slots.len());
+        }
+        let is_ready = |chunk, on_host: bool| store.resident.get(&chunk).is_some_and(|resident| !on_host || resident.tiles.is_some());
+        store.missing = wanted.into_iter().filter(|&(chunk, on_host)| !is_ready(chunk, on_host)).collect();
+    }
+}
