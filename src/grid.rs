@@ -33,11 +33,7 @@ impl Cell {
     /// The cell at (`x`, `y`), if that lies within [`WORLD_LIMIT`].
     pub fn checked(x: i64, y: i64) -> Result<Self, RegionError> {
         let inside = |v: i64| v.unsigned_abs() <= WORLD_LIMIT as u64;
-        if inside(x) && inside(y) {
-            Ok(Self::new(x as i32, y as i32))
-        } else {
-            Err(RegionError::OutsideWorld { x, y })
-        }
+        if inside(x) && inside(y) { Ok(Self::new(x as i32, y as i32)) } else { Err(RegionError::OutsideWorld { x, y }) }
     }
 
     /// The chunk that holds this cell.
@@ -150,6 +146,13 @@ impl Region {
             first: Cell::new(step(self.first.x, -dx), step(self.first.y, -dy)),
             last: Cell::new(step(self.last.x, dx), step(self.last.y, dy)),
         }
+    }
+
+    /// Up to `count` of its rows, from the `top`th on.
+    #[cfg(feature = "export")]
+    pub(crate) fn rows(self, top: u32, count: u32) -> Self {
+        let row = |index: u32| self.first.y.wrapping_add_unsigned(index.min(self.height() - 1));
+        Self { first: Cell::new(self.first.x, row(top)), last: Cell::new(self.last.x, row(top + count - 1)) }
     }
 
     /// The top left cell.

@@ -64,7 +64,7 @@ pub use grid::{CHUNK_SIDE, Cell, Chunk, Region, RegionError, WORLD_LIMIT};
 pub use hash::Seed;
 pub use pack::{Pack, PackError, Problem};
 #[cfg(feature = "render")]
-pub use render::*;
+pub use render::{Camera, Flight, FrameStats, FrameTimes, Offscreen, RenderError, Renderer};
 pub use rules::{LayerId, Rules, TileId};
 pub use solve::SolveError;
 #[cfg(feature = "gpu")]

@@ -20,9 +20,7 @@ impl Colour {
     }
 
     pub fn mix(self, other: Self, amount: f32) -> Self {
-        Self(std::array::from_fn(|i| {
-            self.0[i] + (other.0[i] - self.0[i]) * amount
-        }))
+        Self(std::array::from_fn(|i| self.0[i] + (other.0[i] - self.0[i]) * amount))
     }
 
     /// Lays this colour on top of `below`.
@@ -38,9 +36,7 @@ impl Colour {
 
     /// Rounds red, green and blue to multiples of `step` in 255.
     pub fn posterised(self, step: f32) -> Self {
-        let [r, g, b, _] = self
-            .0
-            .map(|channel| (channel * 255.0 / step).round() * step / 255.0);
+        let [r, g, b, _] = self.0.map(|channel| (channel * 255.0 / step).round() * step / 255.0);
         Self([r, g, b, self.0[3]])
     }
 

@@ -12,12 +12,7 @@ use crate::random::{Noise, interior};
 const HALF: f32 = CELL / 2.0;
 
 /// The corners in the order of their mask bits.
-const CORNERS: [Point; 4] = [
-    point(0.0, 0.0),
-    point(CELL, 0.0),
-    point(0.0, CELL),
-    point(CELL, CELL),
-];
+const CORNERS: [Point; 4] = [point(0.0, 0.0), point(CELL, 0.0), point(0.0, CELL), point(CELL, CELL)];
 
 /// The norm that rounds a corner. At 2 a diagonal coast is a staircase of quarter circles, and at
 /// 1 a pond is a diamond.
@@ -51,11 +46,7 @@ pub struct Outline {
 impl Outline {
     pub fn new(seed: u32, mask: u32, variant: u32) -> Self {
         // A corner's bulge is what makes steps, so only straight runs swing far.
-        let swing = if matches!(mask, 3 | 5 | 10 | 12) {
-            5.5
-        } else {
-            1.2
-        };
+        let swing = if matches!(mask, 3 | 5 | 10 | 12) { 5.5 } else { 1.2 };
         Self {
             mask,
             noise: Noise::new(seed, variant * 16 + mask),
@@ -112,16 +103,15 @@ impl Outline {
     }
 
     pub fn crossings(&self) -> impl Iterator<Item = Crossing> {
-        [(0, 1, 0), (2, 3, 0), (0, 2, 2), (1, 3, 2)]
-            .into_iter()
-            .filter(|&(a, b, _)| self.has(a) != self.has(b))
-            .map(|(a, b, axis)| {
+        [(0, 1, 0), (2, 3, 0), (0, 2, 2), (1, 3, 2)].into_iter().filter(|&(a, b, _)| self.has(a) != self.has(b)).map(
+            |(a, b, axis)| {
                 let sign = if self.has(a) { 1.0 } else { -1.0 };
                 Crossing {
                     at: (CORNERS[a] + CORNERS[b]) * 0.5,
                     outward: (CORNERS[b] - CORNERS[a]).unit() * sign,
                     kind: axis + u32::from(self.has(a)),
                 }
-            })
+            },
+        )
     }
 }

@@ -20,13 +20,7 @@ const DIRT: Ground = Ground {
     motifs: &[
         (pebble(0xdccaa8, 0xb09a7b), 0.7),
         (pebble(0xe4c08c, 0xbf935f), 1.6),
-        (
-            Motif::Scuff {
-                light: rgb(0xe2bb84).faded(0.6),
-                dark: rgb(0xb28351).faded(0.6),
-            },
-            3.0,
-        ),
+        (Motif::Scuff { light: rgb(0xe2bb84).faded(0.6), dark: rgb(0xb28351).faded(0.6) }, 3.0),
         (Motif::Speck(rgb(0xa87a4b).faded(0.6)), 8.0),
         (Motif::Speck(rgb(0xeccb98).faded(0.7)), 7.0),
     ],
@@ -41,13 +35,7 @@ const GRASS: Ground = Ground {
         (flower(0xd3e8ae, 0xe9cf5a), 0.4),
         (tuft(0x60a245, 3, 7.5), 2.3),
         (tuft(0x94ca5c, 3, 7.0), 1.8),
-        (
-            Motif::Clover {
-                leaf: rgb(0x8cc763),
-                shadow: rgb(0x4f9544).faded(0.5),
-            },
-            0.5,
-        ),
+        (Motif::Clover { leaf: rgb(0x8cc763), shadow: rgb(0x4f9544).faded(0.5) }, 0.5),
         (tuft(0x6bac48, 2, 4.2), 5.0),
         (tuft(0x8bc457, 2, 4.0), 5.0),
         (tuft(0x6bac48, 1, 3.5), 6.0),
@@ -108,47 +96,26 @@ const WATER: Water = Water {
 };
 
 const fn tuft(colour: u32, blades: u32, height: f32) -> Motif {
-    Motif::Tuft {
-        colour: rgb(colour),
-        blades,
-        height,
-    }
+    Motif::Tuft { colour: rgb(colour), blades, height }
 }
 
 const fn flower(petal: u32, heart: u32) -> Motif {
-    Motif::Flower {
-        petal: rgb(petal),
-        heart: rgb(heart),
-        shadow: rgb(0x4b8a3e).faded(0.45),
-    }
+    Motif::Flower { petal: rgb(petal), heart: rgb(heart), shadow: rgb(0x4b8a3e).faded(0.45) }
 }
 
 const fn pebble(light: u32, dark: u32) -> Motif {
-    Motif::Pebble {
-        light: rgb(light),
-        dark: rgb(dark),
-        shadow: rgb(0x8a5f3c).faded(0.5),
-    }
+    Motif::Pebble { light: rgb(light), dark: rgb(dark), shadow: rgb(0x8a5f3c).faded(0.5) }
 }
 
 /// Writes the pack's terrain sheets into `art`.
 pub fn paint(art: &Path) -> ImageResult<()> {
     let file = |name: &str| art.join(name).with_extension("png");
-    for (name, ground) in [
-        ("dirt", DIRT),
-        ("grass", GRASS),
-        ("yellow_grass", YELLOW_GRASS),
-    ] {
+    for (name, ground) in [("dirt", DIRT), ("grass", GRASS), ("yellow_grass", YELLOW_GRASS)] {
         sheet::fill(&file(name), 8, |row| ground.fill(row))?;
     }
-    for (name, turf) in [
-        ("grass_edges", GRASS_EDGE),
-        ("yellow_grass_edges", YELLOW_GRASS_EDGE),
-    ] {
+    for (name, turf) in [("grass_edges", GRASS_EDGE), ("yellow_grass_edges", YELLOW_GRASS_EDGE)] {
         sheet::edges(&file(name), 3, |mask, row| turf.edge(mask, row))?;
     }
     sheet::fill(&file("water"), 4 * FRAMES, |row| WATER.fill(row))?;
-    sheet::edges(&file("water_edges"), 2 * FRAMES, |mask, row| {
-        WATER.edge(mask, row)
-    })
+    sheet::edges(&file("water_edges"), 2 * FRAMES, |mask, row| WATER.edge(mask, row))
 }

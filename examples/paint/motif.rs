@@ -45,18 +45,10 @@ impl Motif {
     /// One random instance at `at`.
     pub fn marks(self, at: Point, random: &mut Random) -> Vec<Mark> {
         match self {
-            Self::Tuft {
-                colour,
-                blades,
-                height,
-            } => tuft(at, blades, height, random)
-                .map(|blade| (blade, colour))
-                .collect(),
-            Self::Flower {
-                petal,
-                heart,
-                shadow,
-            } => {
+            Self::Tuft { colour, blades, height } => {
+                tuft(at, blades, height, random).map(|blade| (blade, colour)).collect()
+            }
+            Self::Flower { petal, heart, shadow } => {
                 let size = random.range(0.8, 1.1);
                 let mut marks = vec![(Shape::ellipse(at + point(0.7, 1.8), 2.8, 2.0), shadow)];
                 marks.extend(rosette(at, 5, 1.7 * size, 1.15 * size, random).map(|s| (s, petal)));
@@ -68,30 +60,19 @@ impl Motif {
                 marks.extend(rosette(at, 3, 1.9, 1.5, random).map(|s| (s, leaf)));
                 marks
             }
-            Self::Pebble {
-                light,
-                dark,
-                shadow,
-            } => {
+            Self::Pebble { light, dark, shadow } => {
                 let x = random.range(1.6, 3.2);
                 let y = x * random.range(0.65, 0.85);
                 vec![
-                    (
-                        Shape::ellipse(at + point(0.7, 0.9), x + 0.4, y + 0.2),
-                        shadow,
-                    ),
+                    (Shape::ellipse(at + point(0.7, 0.9), x + 0.4, y + 0.2), shadow),
                     (Shape::ellipse(at, x, y), dark),
-                    (
-                        Shape::ellipse(at - point(0.4, 0.5), x * 0.75, y * 0.65),
-                        light,
-                    ),
+                    (Shape::ellipse(at - point(0.4, 0.5), x * 0.75, y * 0.65), light),
                 ]
             }
             Self::Scuff { light, dark } => {
                 let half = point(random.range(2.5, 5.5), random.range(-0.8, 0.8));
                 let bow = point(0.0, random.range(-1.8, 1.8));
-                let line =
-                    |at: Point| Shape::stroke([at - half, at + bow, at + half], [0.2, 0.7, 0.2]);
+                let line = |at: Point| Shape::stroke([at - half, at + bow, at + half], [0.2, 0.7, 0.2]);
                 vec![(line(at + point(0.3, 1.2)), light), (line(at), dark)]
             }
             Self::Speck(colour) => {
@@ -115,13 +96,7 @@ fn tuft(at: Point, blades: u32, height: f32, random: &mut Random) -> impl Iterat
 }
 
 /// `count` discs around `at`, squashed because the ground is seen at a slant.
-fn rosette(
-    at: Point,
-    count: u32,
-    reach: f32,
-    radius: f32,
-    random: &mut Random,
-) -> impl Iterator<Item = Shape> {
+fn rosette(at: Point, count: u32, reach: f32, radius: f32, random: &mut Random) -> impl Iterator<Item = Shape> {
     let start = random.range(0.0, TAU);
     (0..count).map(move |i| {
         let arm = UP.turned(start + TAU * i as f32 / count as f32) * reach;

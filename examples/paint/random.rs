@@ -13,9 +13,7 @@ pub struct Random(u64);
 impl Random {
     /// A stream of its own for each distinct `key`.
     pub fn new(key: &[u32]) -> Self {
-        key.iter().fold(Self(0), |mut random, &part| {
-            Self(random.bits() ^ u64::from(part))
-        })
+        key.iter().fold(Self(0), |mut random, &part| Self(random.bits() ^ u64::from(part)))
     }
 
     fn bits(&mut self) -> u64 {
@@ -48,10 +46,7 @@ pub struct Noise {
 impl Noise {
     /// Noises of one `seed` agree on the borders, and differ inside by `look`.
     pub fn new(seed: u32, look: u32) -> Self {
-        Self {
-            shared: Perlin::new(seed),
-            own: Perlin::new(Random::new(&[seed, look]).bits() as u32),
-        }
+        Self { shared: Perlin::new(seed), own: Perlin::new(Random::new(&[seed, look]).bits() as u32) }
     }
 
     /// Samples bumps about `size` pixels wide and high.

@@ -29,10 +29,7 @@ impl Shape {
         Self::Stroke(std::array::from_fn(|i| {
             let t = i as f32 / PIECES as f32;
             let [a, b, c] = [(1.0 - t) * (1.0 - t), 2.0 * t * (1.0 - t), t * t];
-            (
-                path[0] * a + path[1] * b + path[2] * c,
-                radii[0] * a + pull * b + radii[2] * c,
-            )
+            (path[0] * a + path[1] * b + path[2] * c, radii[0] * a + pull * b + radii[2] * c)
         }))
     }
 
@@ -63,8 +60,7 @@ impl Shape {
     pub fn fits(&self, margin: f32) -> bool {
         let fits = |centre: Point, radii: Point| {
             let room = CELL / 2.0 - margin;
-            (centre.x - CELL / 2.0).abs() + radii.x <= room
-                && (centre.y - CELL / 2.0).abs() + radii.y <= room
+            (centre.x - CELL / 2.0).abs() + radii.x <= room && (centre.y - CELL / 2.0).abs() + radii.y <= room
         };
         match self {
             Self::Ellipse { centre, radii } => fits(*centre, *radii),

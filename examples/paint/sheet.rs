@@ -40,8 +40,7 @@ fn place(sheet: &mut RgbaImage, column: u32, row: u32, cell: &Canvas) {
 fn save(path: &Path, sheet: &RgbaImage) -> ImageResult<()> {
     let mut png = Vec::new();
     // Flat colours and repeated frames compress best unfiltered.
-    let encoder =
-        PngEncoder::new_with_quality(&mut png, CompressionType::Best, FilterType::NoFilter);
+    let encoder = PngEncoder::new_with_quality(&mut png, CompressionType::Best, FilterType::NoFilter);
     sheet.write_with_encoder(encoder)?;
     if let Some(folder) = path.parent() {
         fs::create_dir_all(folder)?;

@@ -48,8 +48,7 @@ impl Turf {
         let silhouette = |p| distance(p, point(0.0, 0.0));
 
         let mut top = self.ground.base(look);
-        self.ground
-            .scatter(&mut top, look, |p| outline.depth(p) > 8.0);
+        self.ground.scatter(&mut top, look, |p| outline.depth(p) > 8.0);
         for leaf in &leaves {
             top.wash(|p| {
                 let along = ramp(1.0, self.leaf.0 * 0.8, (p - leaf.root).length());
@@ -97,13 +96,8 @@ impl Turf {
             let root = at - outward * ROOT + across * (side * radius * 0.9);
             let length = length * size * (1.0 - 0.15 * side.abs()) * random.range(0.85, 1.15);
             let aim = heading.turned(side * 0.55 + random.range(-0.2, 0.2));
-            let path = [
-                root,
-                root + (outward + aim) * (length * 0.27),
-                root + aim * length,
-            ];
-            let lit =
-                aim.dot(point(-0.5, -0.85)) + random.range(-0.35, 0.35) + 0.4 - 0.35 * side.abs();
+            let path = [root, root + (outward + aim) * (length * 0.27), root + aim * length];
+            let lit = aim.dot(point(-0.5, -0.85)) + random.range(-0.35, 0.35) + 0.4 - 0.35 * side.abs();
             let tint = self.tips[usize::from(random.chance(0.5 - lit))];
             Leaf {
                 shape: Shape::stroke(path, [radius * 0.8, radius, 0.5]),

@@ -90,12 +90,9 @@ impl Water {
             // A lane for each ripple, staggered by look, keeps them from lining up in rows.
             let lane = (i as f32 + (look as f32 * 0.27).fract()) / RIPPLES as f32;
             let y = 1.5 + lane * (CELL - 6.0);
-            let found = (0..40)
-                .map(|_| point(random.range(0.0, CELL), y))
-                .find(|&at| {
-                    Shape::ellipse(at, reach + 2.0, 1.0).fits(0.0)
-                        && taken.iter().all(|&p| (p - at).length() > 15.0)
-                });
+            let found = (0..40).map(|_| point(random.range(0.0, CELL), y)).find(|&at| {
+                Shape::ellipse(at, reach + 2.0, 1.0).fits(0.0) && taken.iter().all(|&p| (p - at).length() > 15.0)
+            });
             let Some(at) = found.filter(|&at| allowed(at)) else {
                 continue;
             };
@@ -142,15 +139,10 @@ impl Water {
         let wave = (shore.wet - (12.0 - 9.5 * age) + lace * 0.8).abs();
         let width = 0.35 + lace * 1.1 + age * 0.5;
         let strength = 0.75 * ramp(0.0, 0.6, age) * ramp(1.0, 0.88, age);
-        colour = self
-            .foam
-            .faded(coverage(wave - width) * strength)
-            .over(colour);
+        colour = self.foam.faded(coverage(wave - width) * strength).over(colour);
 
         let wash = 2.6 + 0.9 * (time * TAU + drift * 1.3).cos() + lace * 1.3;
-        self.foam
-            .faded(0.92 * coverage(shore.wet - wash))
-            .over(colour)
+        self.foam.faded(0.92 * coverage(shore.wet - wash)).over(colour)
     }
 }
 
@@ -160,12 +152,7 @@ impl Shore {
         // The view is from the south, so north shores show their face and south shores hide it.
         let face = 4.6 + southward * if southward > 0.0 { 5.4 } else { 3.2 };
         let lip = depth - LIP + southward * 1.5 + noise.at(p, point(11.0, 11.0)) * 1.3;
-        Self {
-            depth,
-            lip,
-            wet: lip - face,
-            southward,
-        }
+        Self { depth, lip, wet: lip - face, southward }
     }
 }
 

@@ -34,7 +34,8 @@ pub(super) struct LongWaves {
 
 impl LongWaves {
     pub fn new(key: u32, offset: f64, octaves: &[(u32, f64)]) -> Self {
-        let octave = |&(shift, amplitude): &(u32, f64)| (Endless(fold(key, shift)), 1.0 / f64::from(1 << shift), amplitude);
+        let octave =
+            |&(shift, amplitude): &(u32, f64)| (Endless(fold(key, shift)), 1.0 / f64::from(1 << shift), amplitude);
         Self { offset, octaves: octaves.iter().map(octave).collect() }
     }
 
@@ -86,7 +87,8 @@ impl Lattice {
             let start = self.values.len() as u32;
             let cells = |first: i32, index: u32| (f64::from(first) + f64::from(index) - 0.5) * f64::from(1 << shift);
             for waves in &fields.long_waves {
-                self.values.extend((0..side * side).map(|i| waves.at(cells(window.x, i % side), cells(window.y, i / side))));
+                self.values
+                    .extend((0..side * side).map(|i| waves.at(cells(window.x, i % side), cells(window.y, i / side))));
             }
             start
         });

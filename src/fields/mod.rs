@@ -10,6 +10,8 @@ mod shader;
 
 use bytemuck::{Pod, Zeroable};
 pub(crate) use lattice::{LATTICE_SHIFT, Lattice, Window};
+#[cfg(feature = "art")]
+pub(crate) use sample::NODE_STEP;
 pub(crate) use sample::{BIOME_STRIDE, BlockBiomes};
 #[cfg(feature = "render")]
 pub(crate) use shader::base_shader;
@@ -73,19 +75,23 @@ impl Fields {
         let (mut fitting, mut long_waves) = (Vec::new(), Vec::new());
         for (index, field) in preset.fields.iter().enumerate() {
             let key = seed.key(&format!("field {}", field.name));
-            let (long, short): (Vec<_>, Vec<_>) = field.octaves.iter().partition(|(shift, _)| *shift >= LONG_WAVE_SHIFT);
+            let (long, short): (Vec<_>, Vec<_>) =
+                field.octaves.iter().partition(|(shift, _)| *shift >= LONG_WAVE_SHIFT);
             long_waves.push(lattice::LongWaves::new(key, field.offset, &long));
             for (shift, amplitude) in short {
                 let amplitude = (amplitude * 4096.0).round() as i32;
-                table.octaves[table.octave_count as usize] = Octave { shift, amplitude, key: fold(key, shift), field: index as u32 };
+                table.octaves[table.octave_count as usize] =
+                    Octave { shift, amplitude, key: fold(key, shift), field: index as u32 };
                 table.octave_count += 1;
             }
             table.blends[index] = (field.blend * f64::from(ONE / 2)).round() as i32;
             fitting.extend((0..LEVELS).map(|level| {
                 let value = (level as f64 + 0.5) / (LEVELS / 2) as f64 - 1.0;
-                let fits = rules.biomes.iter().map(|biome| (biome.bounds[index][0]..biome.bounds[index][1]).contains(&value));
+                let fits =
+                    rules.biomes.iter().map(|biome| (biome.bounds[index][0]..biome.bounds[index][1]).contains(&value));
                 // A pack without biomes has one nameless biome everywhere.
-                fits.enumerate().fold(u64::from(rules.biomes.is_empty()), |bits, (biome, fits)| bits | u64::from(fits) << biome)
+                fits.enumerate()
+                    .fold(u64::from(rules.biomes.is_empty()), |bits, (biome, fits)| bits | u64::from(fits) << biome)
             }));
         }
         Self { table, fitting, long_waves }

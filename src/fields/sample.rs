@@ -26,7 +26,9 @@ fn long_wave(lattice: &[i32], window: &Window, field: usize, x: i32, y: i32) -> 
     let side = window.side as usize;
     let (column, row) = (((x >> window.shift) - window.x) as usize, ((y >> window.shift) - window.y) as usize);
     let first = window.start as usize + (field * side + row) * side + column;
-    let blend = |values: [i32; 3], weights: [i32; 3]| (values[0] * weights[0] + values[1] * weights[1] + values[2] * weights[2]) >> 13;
+    let blend = |values: [i32; 3], weights: [i32; 3]| {
+        (values[0] * weights[0] + values[1] * weights[1] + values[2] * weights[2]) >> 13
+    };
     let across = spline(x, window.shift);
     let rows = [0, side, 2 * side].map(|row| blend([0, 1, 2].map(|column| lattice[first + row + column]), across));
     blend(rows, spline(y, window.shift))
@@ -64,7 +66,8 @@ fn level(value: i32) -> usize {
 }
 
 impl Fields {
-    fn octaves(&self) -> &[Octave] {
+    /// The short waves, field by field.
+    pub fn octaves(&self) -> &[Octave] {
         &self.table.octaves[..self.table.octave_count as usize]
     }
 
@@ -98,18 +101,21 @@ impl Fields {
 
     #[inline(always)]
     fn row_biomes(&self, nodes: &[[i32; NODES * NODES]], origin: Cell, y: usize, row: &mut [u8]) {
-        let hashes: [u32; BIOME_STRIDE] = std::array::from_fn(|x| fold_xy(self.table.blend_key, origin.x + x as i32, origin.y + y as i32));
+        let hashes: [u32; BIOME_STRIDE] =
+            std::array::from_fn(|x| fold_xy(self.table.blend_key, origin.x + x as i32, origin.y + y as i32));
         let mut fitting = [u64::MAX; BIOME_STRIDE];
         let (above, below, ty) = (y / NODE_STEP, (y / NODE_STEP + 1).min(NODES - 1), (y % NODE_STEP) as i32);
         for (field, levels) in self.fitting.as_chunks::<LEVELS>().0.iter().enumerate() {
-            let column = |node: usize| nodes[field][above * NODES + node] * (4 - ty) + nodes[field][below * NODES + node] * ty;
+            let column =
+                |node: usize| nodes[field][above * NODES + node] * (4 - ty) + nodes[field][below * NODES + node] * ty;
             let columns: [i32; NODES + 1] = std::array::from_fn(|node| column(node.min(NODES - 1)));
             let mut values = [0; BIOME_STRIDE];
             for (node, four) in values.as_chunks_mut::<NODE_STEP>().0.iter_mut().enumerate() {
                 *four = [0, 1, 2, 3].map(|tx| (columns[node] * (4 - tx) + columns[node + 1] * tx) >> 4);
             }
             let blend = self.table.blends[field];
-            let at: [u32; BIOME_STRIDE] = std::array::from_fn(|x| level(values[x] + jitter(hashes[x], field, blend)) as u32);
+            let at: [u32; BIOME_STRIDE] =
+                std::array::from_fn(|x| level(values[x] + jitter(hashes[x], field, blend)) as u32);
             fitting.iter_mut().zip(at).for_each(|(bits, level)| *bits &= levels[level as usize % LEVELS]);
         }
         row.iter_mut().zip(fitting).for_each(|(biome, bits)| *biome = bits.trailing_zeros() as u8);

@@ -65,7 +65,10 @@ impl Gpu {
         Ok(Self { info: device.adapter_info(), device, queue })
     }
 
-    pub(crate) fn adapter(instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<wgpu::Adapter, GpuError> {
+    pub(crate) fn adapter(
+        instance: &wgpu::Instance,
+        surface: Option<&wgpu::Surface>,
+    ) -> Result<wgpu::Adapter, GpuError> {
         if let Ok(name) = std::env::var("WGPU_ADAPTER_NAME") {
             // wgpu's own helper panics when nothing matches.
             let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all())).into_iter();
@@ -73,7 +76,9 @@ impl Gpu {
                 adapter.get_info().name.to_lowercase().contains(&name.to_lowercase())
                     && surface.is_none_or(|surface| adapter.is_surface_supported(surface))
             };
-            return adapters.find(matches).ok_or_else(|| GpuError::NoAdapter(format!("none matches WGPU_ADAPTER_NAME={name}")));
+            return adapters
+                .find(matches)
+                .ok_or_else(|| GpuError::NoAdapter(format!("none matches WGPU_ADAPTER_NAME={name}")));
         }
         let options = wgpu::RequestAdapterOptions {
             power_preference: wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance),

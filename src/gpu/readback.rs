@@ -37,7 +37,12 @@ impl Readback {
     }
 
     /// Submits `encoder`, which ends in a copy to the buffer, and waits for the bytes.
-    pub fn fetch<T>(&mut self, gpu: &Gpu, encoder: wgpu::CommandEncoder, read: impl FnOnce(&[u8]) -> T) -> Result<T, GpuError> {
+    pub fn fetch<T>(
+        &mut self,
+        gpu: &Gpu,
+        encoder: wgpu::CommandEncoder,
+        read: impl FnOnce(&[u8]) -> T,
+    ) -> Result<T, GpuError> {
         gpu.checked(DOING, || {
             gpu.queue.submit([encoder.finish()]);
             self.start();

@@ -27,7 +27,10 @@ impl<'a> Binding<'a> {
         use wgpu::BufferBindingType::{Storage, Uniform};
         let buffer = |ty, buffer, size: Option<u64>| {
             let binding = wgpu::BufferBinding { buffer, offset: 0, size: size.and_then(wgpu::BufferSize::new) };
-            (wgpu::BindingType::Buffer { ty, has_dynamic_offset: size.is_some(), min_binding_size: None }, wgpu::BindingResource::Buffer(binding))
+            (
+                wgpu::BindingType::Buffer { ty, has_dynamic_offset: size.is_some(), min_binding_size: None },
+                wgpu::BindingResource::Buffer(binding),
+            )
         };
         match self {
             Self::UniformAt(uniform, size) => buffer(Uniform, uniform, Some(size)),
@@ -38,7 +41,10 @@ impl<'a> Binding<'a> {
             #[cfg(feature = "render")]
             Self::Texture(view, view_dimension) => {
                 let sample_type = wgpu::TextureSampleType::Float { filterable: true };
-                (wgpu::BindingType::Texture { sample_type, view_dimension, multisampled: false }, wgpu::BindingResource::TextureView(view))
+                (
+                    wgpu::BindingType::Texture { sample_type, view_dimension, multisampled: false },
+                    wgpu::BindingResource::TextureView(view),
+                )
             }
             #[cfg(feature = "render")]
             Self::Canvas(view) => {
@@ -50,7 +56,10 @@ impl<'a> Binding<'a> {
                 (ty, wgpu::BindingResource::TextureView(view))
             }
             #[cfg(feature = "render")]
-            Self::Sampler(sampler) => (wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering), wgpu::BindingResource::Sampler(sampler)),
+            Self::Sampler(sampler) => (
+                wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
+                wgpu::BindingResource::Sampler(sampler),
+            ),
         }
     }
 }
@@ -87,7 +96,12 @@ impl Gpu {
     }
 
     /// A bind group, and the layout of pipelines that use only it.
-    pub(crate) fn bind(&self, label: &str, visibility: ShaderStages, bindings: &[Binding]) -> (wgpu::PipelineLayout, wgpu::BindGroup) {
+    pub(crate) fn bind(
+        &self,
+        label: &str,
+        visibility: ShaderStages,
+        bindings: &[Binding],
+    ) -> (wgpu::PipelineLayout, wgpu::BindGroup) {
         let (mut slots, mut entries) = (Vec::new(), Vec::new());
         for (binding, (ty, resource)) in (0..).zip(bindings.iter().map(|binding| binding.parts())) {
             slots.push(wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None });
@@ -95,8 +109,10 @@ impl Gpu {
         }
         let label = Some(label);
         let layout = self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &slots });
-        let pipelines = wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: &[Some(&layout)], immediate_size: 0 };
-        let group = self.device.create_bind_group(&wgpu::BindGroupDescriptor { label, layout: &layout, entries: &entries });
+        let pipelines =
+            wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: &[Some(&layout)], immediate_size: 0 };
+        let group =
+            self.device.create_bind_group(&wgpu::BindGroupDescriptor { label, layout: &layout, entries: &entries });
         (self.device.create_pipeline_layout(&pipelines), group)
     }
 }

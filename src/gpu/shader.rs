@@ -37,14 +37,22 @@ impl Shader {
 }
 
 impl Gpu {
-    pub(crate) fn kernel(&self, module: &wgpu::ShaderModule, entry: &str, layout: &wgpu::PipelineLayout) -> wgpu::ComputePipeline {
+    pub(crate) fn kernel(
+        &self,
+        module: &wgpu::ShaderModule,
+        entry: &str,
+        layout: &wgpu::PipelineLayout,
+    ) -> wgpu::ComputePipeline {
         self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: Some(entry),
             layout: Some(layout),
             module,
             entry_point: Some(entry),
             // Kernels set up their own workgroup memory: some drivers take seconds to compile the zeroing.
-            compilation_options: wgpu::PipelineCompilationOptions { zero_initialize_workgroup_memory: false, ..Default::default() },
+            compilation_options: wgpu::PipelineCompilationOptions {
+                zero_initialize_workgroup_memory: false,
+                ..Default::default()
+            },
             cache: None,
         })
     }

@@ -14,16 +14,26 @@ pub(crate) struct Stopwatch<const N: usize> {
 impl<const N: usize> Stopwatch<N> {
     /// `None` if the device has no timestamps.
     pub fn new(gpu: &Gpu) -> Option<Self> {
-        let descriptor = wgpu::QuerySetDescriptor { label: Some("timestamps"), ty: wgpu::QueryType::Timestamp, count: 2 * N as u32 };
+        let descriptor =
+            wgpu::QuerySetDescriptor { label: Some("timestamps"), ty: wgpu::QueryType::Timestamp, count: 2 * N as u32 };
         gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY).then(|| Self {
             stamps: gpu.device.create_query_set(&descriptor),
-            resolved: gpu.buffer("timestamps", 2 * N * STAMP_BYTES, wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC),
+            resolved: gpu.buffer(
+                "timestamps",
+                2 * N * STAMP_BYTES,
+                wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC,
+            ),
             readback: Readback::new(gpu, "timestamps", 2 * N * STAMP_BYTES),
         })
     }
 
     /// Begins the compute pass that is `index`th, timing it if there is a stopwatch.
-    pub fn compute_pass<'e>(watch: Option<&Self>, encoder: &'e mut wgpu::CommandEncoder, label: &str, index: u32) -> wgpu::ComputePass<'e> {
+    pub fn compute_pass<'e>(
+        watch: Option<&Self>,
+        encoder: &'e mut wgpu::CommandEncoder,
+        label: &str,
+        index: u32,
+    ) -> wgpu::ComputePass<'e> {
         let timestamp_writes = watch.map(|watch| wgpu::ComputePassTimestampWrites {
             query_set: &watch.stamps,
             beginning_of_pass_write_index: Some(2 * index),
@@ -48,7 +58,8 @@ impl<const N: usize> Stopwatch<N> {
         encoder.copy_buffer_to_buffer(&self.resolved, 0, &self.readback.buffer, 0, (2 * N * STAMP_BYTES) as u64);
         let tick_seconds = f64::from(gpu.queue.get_timestamp_period()) * 1e-9;
         self.readback.fetch(gpu, encoder, |bytes| {
-            let stamp = |index: usize| bytemuck::pod_read_unaligned::<u64>(&bytes[index * STAMP_BYTES..][..STAMP_BYTES]);
+            let stamp =
+                |index: usize| bytemuck::pod_read_unaligned::<u64>(&bytes[index * STAMP_BYTES..][..STAMP_BYTES]);
             std::array::from_fn(|pass| stamp(2 * pass + 1).saturating_sub(stamp(2 * pass)) as f64 * tick_seconds)
         })
     }

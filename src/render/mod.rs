@@ -1,1 +1,382 @@
-//! x
+//! Draws a world: a camera and a target in, one indirect instanced draw call out.
+//!
+//! Each frame, `view` works out the levels of detail, `pages` chooses what to draw and paint, and
+//! `passes` paints, culls and draws on the device.
+
+mod atlas;
+mod camera;
+mod flight;
+mod frame;
+mod offscreen;
+mod pages;
+mod passes;
+mod shaders;
+mod style;
+#[cfg(test)]
+mod tests;
+mod view;
+
+use std::sync::Arc;
+
+pub use camera::Camera;
+pub use flight::{Flight, FrameTimes};
+use frame::{PaintJob, Uploads};
+pub use offscreen::Offscreen;
+use pages::{Pace, Pages, Selection};
+use passes::{MOST_PAINT_JOBS, Passes, Shows, UNIFORM_STRIDE};
+use style::Style;
+use view::View;
+
+use crate::art::{Art, BACKDROP, Painter};
+use crate::fields::Lattice;
+use crate::gpu::{Gpu, GpuError, Readback, Stopwatch};
+use crate::pack::PackError;
+use crate::rules::Rules;
+use crate::solve::{Settings, chunk_len};
+use crate::world::{FocusId, World, WorldError};
+
+/// Pages painted in a frame, beyond those needed to leave no hole.
+const HARDWARE_PAINTS: usize = 256;
+const SOFTWARE_PAINTS: usize = 24;
+
+/// Why a world cannot be drawn.
+#[derive(Debug, thiserror::Error, miette::Diagnostic)]
+#[non_exhaustive]
+pub enum RenderError {
+    /// The pack's pictures do not fit in the atlas.
+    #[error("the pack's art is past the atlas's limit of {most_cells} cells")]
+    TooMuchArt {
+        /// The most cells of art at this pack's size.
+        most_cells: u32,
+    },
+    /// The world's chunk pool does not fit on the device.
+    #[error("the world's pool is past the renderer's limit of {most_chunks} chunks")]
+    PoolTooLarge {
+        /// The largest pool that can be drawn.
+        most_chunks: usize,
+    },
+    /// A target has no pixels, or too many.
+    #[error("cannot draw {width}×{height} pixels; the limit is 1 to {most} a side")]
+    Size {
+        /// The width given.
+        width: u32,
+        /// The height given.
+        height: u32,
+        /// The device's longest side.
+        most: u32,
+    },
+    /// The world is solved on another device, or is not the one that the renderer was made for.
+    #[error("a renderer draws only the world that it was made for, on that world's device")]
+    WrongWorld,
+    /// The pack's art cannot be loaded.
+    #[error(transparent)]
+    #[diagnostic(transparent)]
+    Pack(#[from] PackError),
+    /// The world's solver failed.
+    #[error(transparent)]
+    #[diagnostic(transparent)]
+    World(#[from] WorldError),
+    /// The device failed.
+    #[error(transparent)]
+    #[diagnostic(transparent)]
+    Gpu(#[from] GpuError),
+}
+
+/// What the latest frame took.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FrameStats {
+    /// Draw calls made for the world.
+    pub draw_calls: u32,
+    /// Rectangles of chunks and of the overview that were offered for culling.
+    pub rectangles: u32,
+    /// Rectangles and sprites that culling kept. This comes from the device, a frame or two late.
+    pub instances: u32,
+    /// Chunks whose tiles were copied to the device, since the renderer was made.
+    pub chunks_uploaded: u64,
+    /// Whether everything in view is solved and painted.
+    pub complete: bool,
+}
+
+/// Draws one [`World`] at three levels of detail, and keeps the chunks in view streamed in.
+///
+/// Each frame, call [`World::update`] and then either [`render`](Self::render), or
+/// [`prepare`](Self::prepare) followed by [`draw`](Self::draw) in a pass of your own.
+pub struct Renderer {
+    gpu: Gpu,
+    rules: Rules,
+    art: Arc<Art>,
+    /// Draws a pixel to a cell.
+    painter: Painter,
+    /// The world's own pool, or a copy of it if the CPU solves.
+    chunks: wgpu::Buffer,
+    pool_chunks: usize,
+    passes: Passes,
+    pages: Pages,
+    /// What the pages were painted for.
+    settings: Option<Arc<Settings>>,
+    focus: Option<FocusId>,
+    shows: Shows,
+    /// The count of instances on its way to the host, and whether it has set out.
+    count: (Readback, bool),
+    stats: FrameStats,
+    stopwatch: Option<Stopwatch<3>>,
+}
+
+impl Renderer {
+    /// Loads the pack's art and builds pipelines for targets of `format`, without depth or multisampling.
+    pub fn new(gpu: &Gpu, world: &World, format: wgpu::TextureFormat) -> Result<Self, RenderError> {
+        if world.gpu().is_some_and(|own| own.device != gpu.device) {
+            return Err(RenderError::WrongWorld);
+        }
+        let (rules, pool_chunks) = (world.rules().clone(), world.stats().pool_chunks);
+        let most_chunks = gpu.largest_storage() / (2 * chunk_len(&rules.0));
+        if pool_chunks > most_chunks {
+            return Err(RenderError::PoolTooLarge { most_chunks });
+        }
+        let art = Arc::new(Art::load(&rules.0)?);
+        gpu.checked("setting up the renderer", || {
+            let copy = || gpu.storage("chunks from the host", pool_chunks * 2 * chunk_len(&rules.0));
+            let chunks = world.device_tiles().cloned().unwrap_or_else(copy);
+            Ok(Self {
+                gpu: gpu.clone(),
+                passes: Passes::new(gpu, &rules.0, &art, &chunks, pool_chunks, format)?,
+                painter: Painter::new(art.clone(), 1),
+                pages: Pages::new(pool_chunks),
+                settings: None,
+                focus: None,
+                shows: Shows::Pages,
+                count: (Readback::new(gpu, "instance count", 16), false),
+                stats: FrameStats::default(),
+                stopwatch: None,
+                rules,
+                art,
+                chunks,
+                pool_chunks,
+            })
+        })?
+    }
+
+    /// The latest frame's figures.
+    pub fn stats(&self) -> FrameStats {
+        self.stats
+    }
+
+    /// Streams the world around `camera`, and submits the work that [`draw`](Self::draw) needs.
+    /// `size` is the target's, in pixels. `seconds` is any clock; it runs animations and fades.
+    pub fn prepare(
+        &mut self,
+        world: &mut World,
+        camera: &Camera,
+        size: [u32; 2],
+        seconds: f64,
+    ) -> Result<(), RenderError> {
+        let most_paints = if self.gpu.is_software() { SOFTWARE_PAINTS } else { HARDWARE_PAINTS };
+        self.prepare_at(world, camera, size, Pace { seconds, fades: true, most_paints })
+    }
+
+    /// Like [`prepare`](Self::prepare), but waits until all that is in view is solved and painted.
+    pub fn prepare_fully(
+        &mut self,
+        world: &mut World,
+        camera: &Camera,
+        size: [u32; 2],
+        seconds: f64,
+    ) -> Result<(), RenderError> {
+        let view = self.view(world, camera, size)?;
+        self.follow(world, &view);
+        world.settle()?;
+        // The first round paints, and the second leaves out the pages that are now hidden.
+        (0..2).try_for_each(|_| {
+            self.prepare_at(world, camera, size, Pace { seconds, fades: false, most_paints: usize::MAX })
+        })
+    }
+
+    /// Draws the prepared frame over the whole of a pass.
+    pub fn draw(&mut self, pass: &mut wgpu::RenderPass) {
+        self.stats.draw_calls += self.passes.draw(pass, self.shows);
+    }
+
+    /// Prepares a frame and draws it into `target`.
+    pub fn render(
+        &mut self,
+        world: &mut World,
+        camera: &Camera,
+        target: &wgpu::TextureView,
+        seconds: f64,
+    ) -> Result<(), RenderError> {
+        self.prepare(world, camera, [target.texture().width(), target.texture().height()], seconds)?;
+        self.draw_into(target)
+    }
+
+    fn draw_into(&mut self, target: &wgpu::TextureView) -> Result<(), RenderError> {
+        let gpu = self.gpu.clone();
+        Ok(gpu.checked("drawing", || {
+            let [r, g, b, a] = BACKDROP.map(|channel| f64::from(channel) / 255.0);
+            let ops =
+                wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }), store: wgpu::StoreOp::Store };
+            let mut encoder = gpu.encoder("draw world");
+            let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+                label: Some("world"),
+                color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                    view: target,
+                    depth_slice: None,
+                    resolve_target: None,
+                    ops,
+                })],
+                timestamp_writes: self.stopwatch.as_ref().map(|stopwatch| stopwatch.render_stamps(2)),
+                ..Default::default()
+            });
+            self.draw(&mut pass);
+            drop(pass);
+            gpu.queue.submit([encoder.finish()]);
+        })?)
+    }
+
+    fn view(&self, world: &World, camera: &Camera, size: [u32; 2]) -> Result<View, RenderError> {
+        let same_pool = world.device_tiles().is_none_or(|tiles| *tiles == self.chunks)
+            && world.stats().pool_chunks == self.pool_chunks;
+        if !same_pool || !Arc::ptr_eq(&world.rules().0, &self.rules.0) {
+            return Err(RenderError::WrongWorld);
+        }
+        check_size(&self.gpu, size)?;
+        Ok(View::new(camera, size, self.art.reach, self.pool_chunks))
+    }
+
+    fn follow(&mut self, world: &mut World, view: &View) {
+        if view.streams {
+            self.focus = Some(world.set_view(self.focus, view.anchor, view.stream_reach()));
+        } else if let Some(focus) = self.focus.take() {
+            world.remove_focus(focus);
+        }
+    }
+
+    fn prepare_at(
+        &mut self,
+        world: &mut World,
+        camera: &Camera,
+        size: [u32; 2],
+        pace: Pace,
+    ) -> Result<(), RenderError> {
+        let view = self.view(world, camera, size)?;
+        self.follow(world, &view);
+        self.collect_count(false)?;
+        let gpu = self.gpu.clone();
+        Ok(gpu.checked("preparing a frame", || {
+            self.restyle(world.settings());
+            let selection = self.pages.select(&view, world, pace);
+            let uploads = Uploads::new(&view, &selection, pace.seconds, self.passes.cell_texels, self.art.pixel_art);
+            self.upload_chunks(world, &selection);
+            self.paint(world.settings(), &selection);
+            self.cull(&uploads);
+            self.shows = match (uploads.shows_pages, view.near_alpha > 0.0 && !selection.chunks.is_empty()) {
+                (_, false) => Shows::Pages,
+                (false, true) => Shows::Tiles,
+                (true, true) => Shows::Both,
+            };
+            let complete = world.is_settled() && !selection.unfinished;
+            self.stats = FrameStats { draw_calls: 0, rectangles: uploads.frame.rect_count, complete, ..self.stats };
+        })?)
+    }
+
+    /// A new seed or preset drops every page, so nothing of the old world is ever drawn.
+    fn restyle(&mut self, settings: &Arc<Settings>) {
+        if !self.settings.as_ref().is_some_and(|known| Arc::ptr_eq(known, settings)) {
+            self.gpu.write(&self.passes.buffers.style, 0, &[Style::new(settings, &self.painter)]);
+            settings.fields.upload(&self.gpu, &self.passes.buffers.fields);
+            self.pages = Pages::new(self.pool_chunks);
+            self.settings = Some(settings.clone());
+        }
+    }
+
+    fn upload_chunks(&mut self, world: &World, selection: &Selection) {
+        for placed in selection.chunks_to_paint.iter().filter(|_| world.gpu().is_none()) {
+            if let Some(tiles) =
+                world.resident(placed.page.first.chunk()).and_then(|resident| resident.tiles.as_deref())
+            {
+                self.gpu.write(&self.chunks, placed.slot as usize * size_of_val(tiles), tiles);
+                self.stats.chunks_uploaded += 1;
+            }
+        }
+    }
+
+    fn paint(&self, settings: &Settings, selection: &Selection) {
+        let (gpu, buffers) = (&self.gpu, &self.passes.buffers);
+        let pages = [&selection.overview_to_paint[..], &selection.chunks_to_paint].concat();
+        // A stopwatch needs its pass even when there is nothing to paint.
+        let batches = pages.len().div_ceil(MOST_PAINT_JOBS).max(self.stopwatch.is_some().into());
+        for start in (0..batches).map(|batch| batch * MOST_PAINT_JOBS) {
+            let mut lattice = Lattice::default();
+            let jobs: Vec<_> = pages[start..]
+                .iter()
+                .take(MOST_PAINT_JOBS)
+                .map(|page| PaintJob::new(page, &settings.fields, &mut lattice))
+                .collect();
+            let overview = selection.overview_to_paint.len().saturating_sub(start).min(jobs.len());
+            gpu.write(&buffers.first_job, UNIFORM_STRIDE, &[overview as u32]);
+            gpu.write(&buffers.jobs, 0, &jobs);
+            gpu.write(&buffers.lattice, 0, &lattice.values);
+            let mut encoder = gpu.encoder("paint");
+            self.passes.paint(
+                &mut Stopwatch::compute_pass(self.stopwatch.as_ref(), &mut encoder, "paint", 0),
+                [overview, jobs.len() - overview],
+            );
+            gpu.queue.submit([encoder.finish()]);
+        }
+    }
+
+    fn cull(&mut self, uploads: &Uploads) {
+        let (gpu, buffers, (count, under_way)) = (&self.gpu, &self.passes.buffers, &mut self.count);
+        gpu.write(&buffers.frame, 0, &[uploads.frame]);
+        gpu.write(&buffers.rects, 0, &uploads.rects);
+        gpu.write(&buffers.near_chunks, 0, &uploads.near_chunks);
+        let mut encoder = gpu.encoder("cull");
+        self.passes
+            .cull(&mut Stopwatch::compute_pass(self.stopwatch.as_ref(), &mut encoder, "cull", 1), &uploads.frame);
+        if !*under_way {
+            encoder.copy_buffer_to_buffer(&buffers.draw_arguments, 0, &count.buffer, 0, 16);
+        }
+        gpu.queue.submit([encoder.finish()]);
+        if !std::mem::replace(under_way, true) {
+            count.start();
+        }
+    }
+
+    fn collect_count(&mut self, wait: bool) -> Result<(), GpuError> {
+        let (count, under_way) = &mut self.count;
+        if *under_way
+            && let Some(instances) = count.finish(&self.gpu, wait, |bytes| bytemuck::cast_slice::<_, u32>(bytes)[1])?
+        {
+            (self.stats.instances, *under_way) = (instances, false);
+        }
+        Ok(())
+    }
+}
+
+fn check_size(gpu: &Gpu, [width, height]: [u32; 2]) -> Result<(), RenderError> {
+    let most = gpu.device.limits().max_texture_dimension_2d;
+    if width.min(height) == 0 || width.max(height) > most {
+        return Err(RenderError::Size { width, height, most });
+    }
+    Ok(())
+}
+
+/// A texture without mip levels.
+fn flat_texture(
+    gpu: &Gpu,
+    label: &str,
+    [width, height]: [u32; 2],
+    format: wgpu::TextureFormat,
+    usage: wgpu::TextureUsages,
+) -> wgpu::Texture {
+    gpu.device.create_texture(&wgpu::TextureDescriptor {
+        label: Some(label),
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage,
+        view_formats: &[],
+    })
+}

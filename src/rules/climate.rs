@@ -10,8 +10,8 @@ use crate::pack::manifest::{BiomeSpec, Factors, FieldSpec, Manifest, Name, Numbe
 pub(crate) const MAX_FIELDS: usize = 8;
 /// In one field.
 pub(crate) const MAX_OCTAVES: usize = 12;
-const MAX_BIOMES: usize = 64;
-const MAX_RAMP_STOPS: usize = 8;
+pub(crate) const MAX_BIOMES: usize = 64;
+pub(crate) const MAX_RAMP_STOPS: usize = 8;
 const MAX_FACTOR: f64 = 1e6;
 /// Wavelengths are powers of two within these.
 const WAVELENGTH_SHIFTS: std::ops::RangeInclusive<u32> = 3..=20;
@@ -105,7 +105,8 @@ impl Reader<'_, '_> {
             let message = format!("the pack has {} {kind}, and the limit is {most} {kind}", names.len());
             self.problems.add(extra.span(), message, "remove some");
         }
-        self.problems.require_unique(kind.trim_end_matches('s'), names.map(|name| (name.get_ref().as_str(), name.span())));
+        self.problems
+            .require_unique(kind.trim_end_matches('s'), names.map(|name| (name.get_ref().as_str(), name.span())));
     }
 
     fn find_field(&mut self, name: &Name) -> Option<usize> {
@@ -116,7 +117,13 @@ impl Reader<'_, '_> {
         self.problems.find("layer", name.get_ref(), name.span(), self.layers.iter().map(|layer| layer.name.as_str()))
     }
 
-    fn number(&mut self, what: &str, value: Option<&Number>, range: std::ops::RangeInclusive<f64>, default: f64) -> f64 {
+    fn number(
+        &mut self,
+        what: &str,
+        value: Option<&Number>,
+        range: std::ops::RangeInclusive<f64>,
+        default: f64,
+    ) -> f64 {
         value.map_or(default, |value| self.problems.within(what, value, range))
     }
 
@@ -132,12 +139,20 @@ impl Reader<'_, '_> {
 
     fn octaves(&mut self, octaves: &IndexMap<Name, Number>) -> Vec<(u32, f64)> {
         if let Some(extra) = octaves.keys().nth(MAX_OCTAVES) {
-            self.problems.add(extra.span(), format!("this field is past the limit of {MAX_OCTAVES} octaves"), "remove some");
+            self.problems.add(
+                extra.span(),
+                format!("this field is past the limit of {MAX_OCTAVES} octaves"),
+                "remove some",
+            );
         }
         let read = |(size, amplitude): (&Name, &Number)| {
             let shift = size.get_ref().parse::<u32>().ok().filter(|size| size.is_power_of_two()).map(u32::ilog2);
             let shift = shift.filter(|shift| WAVELENGTH_SHIFTS.contains(shift)).unwrap_or_else(|| {
-                let fix = format!("use a power of two from {} to {}", 1 << WAVELENGTH_SHIFTS.start(), 1 << WAVELENGTH_SHIFTS.end());
+                let fix = format!(
+                    "use a power of two from {} to {}",
+                    1 << WAVELENGTH_SHIFTS.start(),
+                    1 << WAVELENGTH_SHIFTS.end()
+                );
                 self.problems.add(size.span(), format!("an octave cannot have the size `{size}`"), fix);
                 *WAVELENGTH_SHIFTS.start()
             });
@@ -158,11 +173,20 @@ impl Reader<'_, '_> {
             for (pattern, factor) in patterns {
                 let factor = self.problems.within("a factor", factor, 0.0..=MAX_FACTOR);
                 let text = pattern.get_ref();
-                let matches = |name: &str| text.strip_suffix('*').map_or(name == text, |prefix| name.starts_with(prefix));
+                let matches =
+                    |name: &str| text.strip_suffix('*').map_or(name == text, |prefix| name.starts_with(prefix));
                 if !names.clone().any(matches) {
-                    self.problems.find(&format!("tile in the layer `{layer_name}` called"), text, pattern.span(), names.clone());
+                    self.problems.find(
+                        &format!("tile in the layer `{layer_name}` called"),
+                        text,
+                        pattern.span(),
+                        names.clone(),
+                    );
                 }
-                ids.clone().zip(names.clone()).filter(|(_, name)| matches(name)).for_each(|(id, _)| factors[id] = factor);
+                ids.clone()
+                    .zip(names.clone())
+                    .filter(|(_, name)| matches(name))
+                    .for_each(|(id, _)| factors[id] = factor);
             }
         }
         factors
@@ -188,13 +212,17 @@ impl Reader<'_, '_> {
                 Short::Name(name) => vec![(name, wanted.span(), 1.0)],
                 Short::Table(table) => table
                     .iter()
-                    .map(|(name, affinity)| (name.get_ref(), name.span(), self.problems.within("an affinity", affinity, 0.0..=1.0)))
+                    .map(|(name, affinity)| {
+                        (name.get_ref(), name.span(), self.problems.within("an affinity", affinity, 0.0..=1.0))
+                    })
                     .collect(),
             };
             affinities[layer].fill(0.0);
             for (name, span, affinity) in wanted {
                 let known = self.layers[layer].terrains.iter().map(String::as_str);
-                if let Some(terrain) = self.problems.find(&format!("terrain in the layer `{layer_name}` called"), name, span, known) {
+                if let Some(terrain) =
+                    self.problems.find(&format!("terrain in the layer `{layer_name}` called"), name, span, known)
+                {
                     affinities[layer][terrain] = affinity;
                 }
             }
@@ -224,7 +252,8 @@ impl Reader<'_, '_> {
         }
         for (name, tint) in &spec.tint {
             if let Some(layer) = self.find_layer(name) {
-                preset.tints[layer] = tint.each_ref().map(|factor| self.problems.within("a tint", factor, 0.0..=2.0) as f32);
+                preset.tints[layer] =
+                    tint.each_ref().map(|factor| self.problems.within("a tint", factor, 0.0..=2.0) as f32);
             }
         }
         preset

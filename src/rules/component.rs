@@ -69,7 +69,8 @@ impl Component {
         let channels = groups.iter().map(|(offset, group)| Channel::new(*offset, group, &slices, words));
         let (inward, outward): (Vec<_>, Vec<_>) = channels.partition(|channel| channel.offset == [0, 0]);
         let entries = (0..outward[0].table.len()).step_by(words);
-        let fan_table = entries.flat_map(|at| outward[..4].iter().flat_map(move |c| &c.table[at..at + words])).copied().collect();
+        let fan_table =
+            entries.flat_map(|at| outward[..4].iter().flat_map(move |c| &c.table[at..at + words])).copied().collect();
         Self { slices, words, outward, inward, fan_table, strategy: Strategy::default() }
     }
 
@@ -151,9 +152,15 @@ pub(super) fn split(layers: &mut [Layer], links: &[Link], problems: &mut Problem
         }
         if bits > MAX_CLASSES {
             let names: Vec<_> = slices.iter().map(|slice| format!("`{}`", layers[slice.layer].name)).collect();
-            let message =
-                format!("{bits} tiles of {} differ in their rules, and the limit is {MAX_CLASSES} tiles after merging", names.join(", "));
-            problems.add(layers[group].span.clone(), message, "use fewer distinct sockets, or layers that do not constrain each other");
+            let message = format!(
+                "{bits} tiles of {} differ in their rules, and the limit is {MAX_CLASSES} tiles after merging",
+                names.join(", ")
+            );
+            problems.add(
+                layers[group].span.clone(),
+                message,
+                "use fewer distinct sockets, or layers that do not constrain each other",
+            );
         } else if bits > 0 {
             components.push(Component::new(slices, links));
         }

@@ -17,7 +17,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub(crate) use climate::{Biome, MAX_FIELDS, MAX_OCTAVES, Preset, Shading};
+#[cfg(feature = "render")]
+pub(crate) use climate::{MAX_BIOMES, MAX_RAMP_STOPS};
 pub(crate) use component::{Channel, Class, Component, FAN};
+#[cfg(test)]
+pub(crate) use sockets::SQUARE;
 #[cfg(feature = "art")]
 pub(crate) use sprite::{Paint, Sprite};
 pub(crate) use strategy::{Background, MAX_PERIOD, Strategy};
@@ -91,6 +95,10 @@ pub(crate) struct Compiled {
 impl Compiled {
     /// Everything but the components' strategies, which come from trials unless the pack names them.
     pub fn new(pack: &Pack) -> Result<Self, PackError> {
+        Self::on_grid(pack, &sockets::SQUARE)
+    }
+
+    pub fn on_grid(pack: &Pack, grid: &[sockets::Adjacency]) -> Result<Self, PackError> {
         let manifest = &pack.manifest;
         let mut problems = Problems::new(&pack.source);
         let cell_pixels = sprite::cell_pixels(manifest, &mut problems);
@@ -100,7 +108,7 @@ impl Compiled {
         problems.check()?;
 
         let mut warnings = Problems::new(&pack.source);
-        let links = sockets::links(&layers, &tiles);
+        let links = sockets::links(&layers, &tiles, grid);
         let links = reduce::reduce(&mut layers, &tiles, links, &mut problems, &mut warnings);
         problems.check()?;
         let mut components = component::split(&mut layers, &links, &mut problems);
@@ -160,6 +168,11 @@ impl Rules {
     /// The pack's description of itself, which may be empty.
     pub fn description(&self) -> &str {
         &self.0.description
+    }
+
+    /// The shape of its grid.
+    pub fn topology(&self) -> &'static str {
+        "square"
     }
 
     /// The presets' names. The first is the default, and the last is `plain`.

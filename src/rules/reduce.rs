@@ -49,8 +49,10 @@ fn prune(
     while std::mem::take(&mut changed) {
         for link in links.iter() {
             let layer = &layers[link.from];
-            let stranded: Vec<_> =
-                placeable[link.from].ones().filter(|&tile| link.allowed[tile].is_disjoint(&placeable[link.to])).collect();
+            let stranded: Vec<_> = placeable[link.from]
+                .ones()
+                .filter(|&tile| link.allowed[tile].is_disjoint(&placeable[link.to]))
+                .collect();
             for index in stranded {
                 let tile = &tiles[layer.tiles.start + index];
                 let fault = format!("the tile `{}` can never be placed: {}", tile.name, reason(link, layers));

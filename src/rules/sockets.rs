@@ -12,6 +12,10 @@ pub(super) const EAST: usize = 1;
 pub(super) const SOUTH: usize = 2;
 pub(super) const WEST: usize = 3;
 
+/// A side, the neighbour's side that it meets, and the offset to that neighbour.
+pub(crate) type Adjacency = (usize, usize, [i32; 2]);
+pub(crate) const SQUARE: [Adjacency; 2] = [(EAST, WEST, [1, 0]), (SOUTH, NORTH, [0, 1])];
+
 /// The socket of a side that names none.
 const OPEN: &str = "open";
 
@@ -101,11 +105,11 @@ pub(super) fn check(layers: &[Layer], tiles: &[Tile], problems: &mut Problems) {
     }
 }
 
-pub(super) fn links(layers: &[Layer], tiles: &[Tile]) -> Vec<Link> {
+pub(super) fn links(layers: &[Layer], tiles: &[Tile], grid: &[Adjacency]) -> Vec<Link> {
     let of = |layer: usize| &tiles[layers[layer].tiles.clone()];
     let mut links = Vec::new();
     for from in 0..layers.len() {
-        for (side, facing, offset) in [(EAST, WEST, [1, 0]), (SOUTH, NORTH, [0, 1])] {
+        for &(side, facing, offset) in grid {
             links.push(Link { from, to: from, offset, allowed: beside(of(from), side, facing) });
         }
         links.extend((0..from).map(|to| Link { from, to, offset: [0, 0], allowed: beneath(of(from), of(to)) }));
@@ -116,7 +120,10 @@ pub(super) fn links(layers: &[Layer], tiles: &[Tile]) -> Vec<Link> {
 }
 
 /// For each key that `keys` gives, the tiles that have it.
-fn index<'t, K: Eq + std::hash::Hash>(tiles: &'t [Tile], keys: impl Fn(&'t Tile) -> &'t [K]) -> FxHashMap<&'t K, FixedBitSet> {
+fn index<'t, K: Eq + std::hash::Hash>(
+    tiles: &'t [Tile],
+    keys: impl Fn(&'t Tile) -> &'t [K],
+) -> FxHashMap<&'t K, FixedBitSet> {
     let mut holders = FxHashMap::default();
     for (index, tile) in tiles.iter().enumerate() {
         for key in keys(tile) {

@@ -47,7 +47,9 @@ pub(super) fn cell_pixels(manifest: &Manifest, problems: &mut Problems) -> u32 {
 pub(super) fn read(looks: Option<&Looks>, problems: &mut Problems) -> Vec<Sprite> {
     let Some(looks) = looks else { return Vec::new() };
     let sprites = looks.get_ref().0.iter().map(|look| match look {
-        Short::Name(image) => read_one(&SpriteSpec { image: image.clone(), ..Default::default() }, looks.span(), problems),
+        Short::Name(image) => {
+            read_one(&SpriteSpec { image: image.clone(), ..Default::default() }, looks.span(), problems)
+        }
         Short::Table(spec) => read_one(spec, looks.span(), problems),
     });
     sprites.collect()

@@ -30,8 +30,11 @@ impl Background {
     }
 
     fn obeys(&self, component: &Component) -> bool {
-        let bits = |cell| component.slices.iter().zip(self.at(cell)).map(|(slice, &class)| slice.bits.start + usize::from(class));
-        let mut cells = (0..self.period[1] as i32).flat_map(|y| (0..self.period[0] as i32).map(move |x| Cell::new(x, y)));
+        let bits = |cell| {
+            component.slices.iter().zip(self.at(cell)).map(|(slice, &class)| slice.bits.start + usize::from(class))
+        };
+        let mut cells =
+            (0..self.period[1] as i32).flat_map(|y| (0..self.period[0] as i32).map(move |x| Cell::new(x, y)));
         cells.all(|cell| {
             component.outward.iter().chain(&component.inward).all(|channel| {
                 let allows = |row: &[u32], bit: usize| row[bit / 32] >> (bit % 32) & 1 != 0;
@@ -61,7 +64,13 @@ impl Strategy {
     }
 }
 
-pub(super) fn read(spec: &SolverSpec, layers: &[Layer], tiles: &[Tile], components: &mut [Component], problems: &mut Problems) {
+pub(super) fn read(
+    spec: &SolverSpec,
+    layers: &[Layer],
+    tiles: &[Tile],
+    components: &mut [Component],
+    problems: &mut Problems,
+) {
     if let Some(ladder) = spec.ladder.as_ref().filter(|ladder| !(1..=MAX_LADDER).contains(&ladder.get_ref().len())) {
         let message = format!("the ladder has {} attempts", ladder.get_ref().len());
         problems.add(ladder.span(), message, format!("the limit is 1 to {MAX_LADDER}"));
@@ -93,7 +102,8 @@ fn named_background(
     let (key, first) = layers.iter().find_map(|layer| entry(layer))?;
     let period = [first.first().map_or(0, Vec::len), first.len()];
     let fits = |rows: &Vec<Vec<Name>>| rows.len() == period[1] && rows.iter().all(|row| row.len() == period[0]);
-    let grids: Option<Vec<_>> = layers.iter().map(|layer| entry(layer).map(|(_, rows)| rows).filter(|rows| fits(rows))).collect();
+    let grids: Option<Vec<_>> =
+        layers.iter().map(|layer| entry(layer).map(|(_, rows)| rows).filter(|rows| fits(rows))).collect();
     let Some(grids) = grids.filter(|_| period.iter().all(|side| (1..=MAX_PERIOD).contains(side))) else {
         let names: Vec<_> = layers.iter().map(|layer| format!("`{}`", layer.name)).collect();
         let fix = format!("give {} rows of one shape, at most {MAX_PERIOD}×{MAX_PERIOD}", names.join(" and "));
@@ -104,7 +114,8 @@ fn named_background(
     for phase in 0..period[0] * period[1] {
         for (layer, rows) in layers.iter().zip(&grids) {
             let name = &rows[phase / period[0]][phase % period[0]];
-            let members = layer.classes.iter().enumerate().flat_map(|(class, c)| c.members.iter().map(move |tile| (class, tile)));
+            let members =
+                layer.classes.iter().enumerate().flat_map(|(class, c)| c.members.iter().map(move |tile| (class, tile)));
             let names = members.clone().map(|(_, tile)| tiles[tile.index()].name.as_str());
             let position = problems.find("tile that can be placed called", name.get_ref(), name.span(), names)?;
             classes.extend(members.skip(position).take(1).map(|(class, _)| class as u16));

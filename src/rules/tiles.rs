@@ -128,7 +128,8 @@ impl Expander<'_, '_> {
     fn terrain_tiles(&mut self) {
         for (index, terrain) in self.spec.terrains.iter().enumerate() {
             let sockets = Sockets::stacked(terrain.up.as_ref(), terrain.down.as_ref());
-            let mut tile = self.tile(terrain.name.get_ref().clone(), terrain.name.span(), terrain.weight.as_ref(), sockets);
+            let mut tile =
+                self.tile(terrain.name.get_ref().clone(), terrain.name.span(), terrain.weight.as_ref(), sockets);
             tile.sprites = sprite::read(terrain.sprite.as_ref(), self.problems);
             self.set_corners(&mut tile, [index; 4]);
             self.tiles.push(tile);
@@ -150,16 +151,22 @@ impl Expander<'_, '_> {
                 });
                 // Without a sheet, a terrain's own look is cut to the corners.
                 let sprites = sprite::read(border.sheet.as_ref(), self.problems);
-                let fallback: Vec<_> =
-                    self.tiles[inner].sprites.iter().filter(|s| matches!(s.paint, sprite::Paint::Color(_))).cloned().collect();
+                let fallback: Vec<_> = self.tiles[inner]
+                    .sprites
+                    .iter()
+                    .filter(|s| matches!(s.paint, sprite::Paint::Color(_)))
+                    .cloned()
+                    .collect();
                 let sprites = if sprites.is_empty() { fallback } else { sprites };
                 let count = if border.diagonals.unwrap_or(true) { 14 } else { 12 };
                 for (suffix, mask) in BORDER_TILES.into_iter().take(count) {
                     let sockets = Sockets::stacked(border.up.as_ref(), border.down.as_ref().or(terrain.down.as_ref()));
-                    let mut tile = self.tile(format!("{prefix}_{suffix}"), border.on.span(), border.weight.as_ref(), sockets);
+                    let mut tile =
+                        self.tile(format!("{prefix}_{suffix}"), border.on.span(), border.weight.as_ref(), sockets);
                     self.set_corners(&mut tile, [1, 2, 4, 8].map(|bit| if mask & bit != 0 { inner } else { outer }));
                     tile.sprites = sprites.iter().map(|s| Sprite { corner_mask: Some(mask), ..s.clone() }).collect();
-                    tile.underlay = (!self.tiles[outer].sprites.is_empty()).then_some(TileId((self.first + outer) as u16));
+                    tile.underlay =
+                        (!self.tiles[outer].sprites.is_empty()).then_some(TileId((self.first + outer) as u16));
                     self.tiles.push(tile);
                 }
             }
@@ -223,7 +230,8 @@ impl Expander<'_, '_> {
         }
         let names = spec.parts.as_ref();
         if let Some(names) = names.filter(|names| names.get_ref().len() != (width * height) as usize) {
-            let message = format!("the tile `{}` has {} cells but {} parts", spec.name, width * height, names.get_ref().len());
+            let message =
+                format!("the tile `{}` has {} cells but {} parts", spec.name, width * height, names.get_ref().len());
             self.problems.add(names.span(), message, "name each cell, row by row");
         }
         let joint = |axis: char, x: u32, y: u32| vec![Socket::private(format!("{} {axis} {x} {y}", spec.name))];

@@ -125,5 +125,7 @@ fn halvings(affinity: f64) -> u32 {
     if affinity == 0.0 {
         return FORBIDDEN;
     }
-    (0..MOST_HALVINGS).find(|&count| affinity * f64::from(1 << count) >= std::f64::consts::FRAC_1_SQRT_2).unwrap_or(MOST_HALVINGS)
+    (0..MOST_HALVINGS)
+        .find(|&count| affinity * f64::from(1 << count) >= std::f64::consts::FRAC_1_SQRT_2)
+        .unwrap_or(MOST_HALVINGS)
 }

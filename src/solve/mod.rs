@@ -55,6 +55,11 @@ impl Settings {
     pub fn preset(&self) -> &Preset {
         &self.rules.0.presets[self.preset]
     }
+
+    #[cfg(feature = "art")]
+    pub fn shading(&self) -> Option<&crate::rules::Shading> {
+        self.rules.0.shading.as_ref().filter(|_| !self.preset().is_plain)
+    }
 }
 
 /// A block to solve, or a chunk to compose.
@@ -91,7 +96,13 @@ pub(crate) struct Batch {
 
 impl Batch {
     pub fn new(settings: Arc<Settings>) -> Self {
-        Self { settings, passes: Default::default(), chunks: Vec::new(), on_host: Vec::new(), lattice: Lattice::default() }
+        Self {
+            settings,
+            passes: Default::default(),
+            chunks: Vec::new(),
+            on_host: Vec::new(),
+            lattice: Lattice::default(),
+        }
     }
 
     pub fn blocks(&self) -> usize {
@@ -120,8 +131,7 @@ pub(crate) struct Outcome {
     pub fallback_blocks: u64,
     pub dispatches: u64,
     pub chunks_read_back: u64,
-    /// Fields, blocks and composing, by the device's clock, if that was asked for.
-    pub device_seconds: [f64; 3],
+    pub stage_seconds: Vec<(&'static str, f64)>,
 }
 
 /// The sizes of a solver's fixed pools.
@@ -172,8 +182,11 @@ pub(crate) trait Solver: Send + Sync {
         None
     }
 
-    /// Fills in [`Outcome::device_seconds`] from now on, if it can.
-    fn time_stages(&mut self) -> bool {
-        false
+    /// Host threads at work.
+    fn threads(&self) -> usize {
+        1
     }
+
+    /// Whether to fill in [`Outcome::stage_seconds`], where there is a clock for it.
+    fn time_stages(&mut self, on: bool);
 }

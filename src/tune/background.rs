@@ -13,7 +13,8 @@ const MOST_GUESSES: usize = 2000;
 
 /// Small periods first, and within one the heaviest classes first.
 pub(super) fn candidates(component: &Component, weights: &ComponentWeights) -> Vec<Background> {
-    let mut periods: Vec<_> = (1..=MAX_PERIOD).flat_map(|height| (1..=MAX_PERIOD).map(move |width| [width, height])).collect();
+    let mut periods: Vec<_> =
+        (1..=MAX_PERIOD).flat_map(|height| (1..=MAX_PERIOD).map(move |width| [width, height])).collect();
     periods.sort_by_key(|[width, height]| (*width.max(height), width * height));
     let mut found = Vec::new();
     for period in periods {
@@ -64,7 +65,11 @@ impl Search<'_> {
             }
             self.guesses += 1;
             let mut guess = domains.clone();
-            slice.bits.clone().filter(|&bit| bit != chosen).for_each(|bit| guess[*cell * words + bit / 32] &= !(1 << (bit % 32)));
+            slice
+                .bits
+                .clone()
+                .filter(|&bit| bit != chosen)
+                .for_each(|bit| guess[*cell * words + bit / 32] &= !(1 << (bit % 32)));
             self.descend(guess);
         }
     }
@@ -85,7 +90,8 @@ impl Search<'_> {
         while let Some(cell) = pending.pop() {
             for channel in self.component.outward.iter().chain(&self.component.inward) {
                 let step = |from: usize, by: i32, side: usize| (from as i32 + by).rem_euclid(side as i32) as usize;
-                let target = step(cell / width, channel.offset[1], height) * width + step(cell % width, channel.offset[0], width);
+                let target = step(cell / width, channel.offset[1], height) * width
+                    + step(cell % width, channel.offset[0], width);
                 let support = support(channel, &domains[cell * words..][..words]);
                 for (word, allowed) in domains[target * words..].iter_mut().zip(support) {
                     if *word & !allowed != 0 && !pending.contains(&target) {
@@ -100,7 +106,8 @@ impl Search<'_> {
 
 fn support(channel: &Channel, domain: &[u32]) -> Vec<u32> {
     let mut support = channel.untouched.clone();
-    for (byte, value) in domain.iter().flat_map(|word| word.to_le_bytes()).enumerate().filter(|(_, value)| *value != 0) {
+    for (byte, value) in domain.iter().flat_map(|word| word.to_le_bytes()).enumerate().filter(|(_, value)| *value != 0)
+    {
         let entry = &channel.table[(byte * 256 + usize::from(value)) * domain.len()..];
         support.iter_mut().zip(entry).for_each(|(sum, bits)| *sum |= bits);
     }

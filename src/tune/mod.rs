@@ -18,27 +18,45 @@ const LADDER: [usize; 12] = [0, 1, 0, 2, 1, 0, 0, 1, 2, 0, 1, 0];
 impl Pack {
     /// Checks the pack and compiles it. An error lists all the problems that were found.
     pub fn compile(&self) -> Result<Rules, PackError> {
-        let mut rules = Compiled::new(self)?;
-        let (mut problems, mut warnings) = (Problems::new(&self.source), Problems::new(&self.source));
-        let plain = rules.presets.last().map(|plain| Weights::new(&rules, plain));
-        for (index, weights) in plain.iter().flat_map(|plain| &plain.components).enumerate() {
-            let component = &rules.components[index];
-            let layer = &rules.layers[component.slices[0].layer];
-            let Some((strategy, frozen)) = choose(component, &Trial { rules: &rules, component, weights }) else {
-                let message = format!("the layer `{}` has no background: no patch up to {MAX_PERIOD}×{MAX_PERIOD} was found that repeats legally", layer.name);
-                problems.add(layer.span.clone(), message, "add a tile that may stand beside itself, or name a [solver.background]");
-                continue;
-            };
-            if frozen {
-                let message = format!("the layer `{}` is frozen: its tiles fix each other so tightly that no block could change", layer.name);
-                warnings.add(layer.span.clone(), message, "the world is one repeating pattern; add tiles that end lines or fill gaps");
-            }
-            rules.components[index].strategy = strategy;
-        }
-        problems.check()?;
-        rules.warnings.extend(warnings.take());
-        Ok(Rules(Arc::new(rules)))
+        finish(Compiled::new(self)?)
     }
+}
+
+pub(crate) fn finish(mut rules: Compiled) -> Result<Rules, PackError> {
+    let source = rules.source.clone();
+    let (mut problems, mut warnings) = (Problems::new(&source), Problems::new(&source));
+    let plain = rules.presets.last().map(|plain| Weights::new(&rules, plain));
+    for (index, weights) in plain.iter().flat_map(|plain| &plain.components).enumerate() {
+        let component = &rules.components[index];
+        let layer = &rules.layers[component.slices[0].layer];
+        let Some((strategy, frozen)) = choose(component, &Trial { rules: &rules, component, weights }) else {
+            let message = format!(
+                "the layer `{}` has no background: no patch up to {MAX_PERIOD}×{MAX_PERIOD} was found that repeats legally",
+                layer.name
+            );
+            problems.add(
+                layer.span.clone(),
+                message,
+                "add a tile that may stand beside itself, or name a [solver.background]",
+            );
+            continue;
+        };
+        if frozen {
+            let message = format!(
+                "the layer `{}` is frozen: its tiles fix each other so tightly that no block could change",
+                layer.name
+            );
+            warnings.add(
+                layer.span.clone(),
+                message,
+                "the world is one repeating pattern; add tiles that end lines or fill gaps",
+            );
+        }
+        rules.components[index].strategy = strategy;
+    }
+    problems.check()?;
+    rules.warnings.extend(warnings.take());
+    Ok(Rules(Arc::new(rules)))
 }
 
 /// Fills in what the pack left open, and says whether the component is frozen.

@@ -18,7 +18,8 @@ pub(super) struct Trial<'a> {
 impl Trial<'_> {
     fn solve(&self, strategy: &Strategy, sources: &Sources) -> (Block, Report) {
         let mut block = Block::new(self.rules);
-        let report = Task { component: self.component, strategy, weights: self.weights, sources, key: 0 }.solve(&mut block, &mut ());
+        let report = Task { component: self.component, strategy, weights: self.weights, sources, key: 0 }
+            .solve(&mut block, &mut ());
         (block, report)
     }
 
@@ -30,7 +31,8 @@ impl Trial<'_> {
         let (mut placed, mut changed) = (vec![false; self.component.bits()], false);
         for (layer, slice) in self.component.slices.iter().enumerate() {
             for (index, &class) in block.classes[slice.plane].iter().enumerate() {
-                let cell = sources.chunk.block_origin().offset((index % BLOCK_SIDE) as i32, (index / BLOCK_SIDE) as i32);
+                let cell =
+                    sources.chunk.block_origin().offset((index % BLOCK_SIDE) as i32, (index / BLOCK_SIDE) as i32);
                 changed |= class != background.at(cell)[layer];
                 placed[slice.bits.start + usize::from(class)] = true;
             }
@@ -45,7 +47,8 @@ impl Trial<'_> {
         for chunk in (0..PASSES as i32).map(|pass| Chunk::new(pass % 2, pass / 2)) {
             let earlier = |wanted| solved.iter().find(|(chunk, _)| *chunk == wanted).map(|(_, block)| block);
             let (block, report) = self.solve(&strategy, &Sources { chunk, blocks: chunk.neighbourhood().map(earlier) });
-            cost += (u64::from(report.visits) + ROUND_COST * u64::from(report.rounds)) * if report.solved { 1 } else { 4 };
+            cost +=
+                (u64::from(report.visits) + ROUND_COST * u64::from(report.rounds)) * if report.solved { 1 } else { 4 };
             solved.push((chunk, block));
         }
         cost

@@ -1,1 +1,120 @@
-//! x
+//! The window: a world in, a flight over it until the user quits.
+
+mod controls;
+mod hud;
+mod meter;
+mod overlay;
+mod screen;
+mod session;
+
+use std::sync::Arc;
+
+use session::Session;
+use winit::application::ApplicationHandler;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::window::{Window, WindowId};
+
+use crate::{Camera, Gpu, GpuError, RenderError, World, WorldError};
+
+/// Why the viewer did not open, or stopped.
+#[derive(Debug, thiserror::Error, miette::Diagnostic)]
+#[non_exhaustive]
+pub enum ViewerError {
+    /// There is no display to open a window on.
+    #[error("there is no display: {0}")]
+    #[diagnostic(help("`tileloom fly --screenshot` and `tileloom generate` need none"))]
+    NoDisplay(String),
+    /// No adapter can draw to the window.
+    #[error(transparent)]
+    #[diagnostic(transparent)]
+    NoAdapter(GpuError),
+    /// The world cannot be built or solved.
+    #[error(transparent)]
+    #[diagnostic(transparent)]
+    World(#[from] WorldError),
+    /// The world cannot be drawn.
+    #[error(transparent)]
+    #[diagnostic(transparent)]
+    Render(#[from] RenderError),
+}
+
+impl ViewerError {
+    fn no_display(cause: impl ToString) -> Self {
+        // winit starts its messages with a place in its own source.
+        let cause = cause.to_string();
+        let plain =
+            cause.split_once(".rs:").and_then(|(_, rest)| rest.split_once(": ")).map_or(&*cause, |(_, plain)| plain);
+        Self::NoDisplay(plain.trim_end_matches('.').to_owned())
+    }
+}
+
+/// Something that the viewer's user may also want in a terminal.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Notice {
+    /// The first frame is on screen.
+    Opened,
+    /// A line that the HUD shows: a benchmark's result, or where a screenshot went.
+    Message(String),
+}
+
+/// Opens a window of `size` pixels and runs until it is closed. Call it once, on the main thread.
+///
+/// `build` makes the world once the window's device is known, and may solve on that device.
+pub fn run(
+    camera: Camera,
+    size: [u32; 2],
+    build: impl FnOnce(&Gpu) -> Result<World, WorldError>,
+    notify: impl FnMut(Notice),
+) -> Result<(), ViewerError> {
+    let event_loop = EventLoop::new().map_err(ViewerError::no_display)?;
+    let mut app = App { camera, size, build: Some(build), notify, session: None, result: Ok(()) };
+    let ended = event_loop.run_app(&mut app);
+    app.result.and(ended.map_err(ViewerError::no_display))
+}
+
+struct App<B, N> {
+    camera: Camera,
+    size: [u32; 2],
+    build: Option<B>,
+    notify: N,
+    session: Option<Session>,
+    result: Result<(), ViewerError>,
+}
+
+impl<B: FnOnce(&Gpu) -> Result<World, WorldError>, N> App<B, N> {
+    fn open(&self, event_loop: &ActiveEventLoop, build: B) -> Result<Session, ViewerError> {
+        let size = winit::dpi::PhysicalSize::<u32>::from(self.size);
+        let window =
+            event_loop.create_window(Window::default_attributes().with_title("tileloom").with_inner_size(size));
+        let screen = screen::Screen::new(event_loop, Arc::new(window.map_err(ViewerError::no_display)?))
+            .map_err(ViewerError::NoAdapter)?;
+        let world = build(&screen.gpu)?;
+        Session::new(screen, world, self.camera)
+    }
+}
+
+impl<B: FnOnce(&Gpu) -> Result<World, WorldError>, N: FnMut(Notice)> ApplicationHandler for App<B, N> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        match self.build.take().map(|build| self.open(event_loop, build)) {
+            Some(Ok(session)) => self.session = Some(session),
+            Some(Err(error)) => {
+                self.result = Err(error);
+                event_loop.exit();
+            }
+            None => {}
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(session) = &mut self.session else { return };
+        self.result = session.handle(&event);
+        session.notices.drain(..).for_each(&mut self.notify);
+        if self.result.is_err() || session.quitting {
+            // The surface must go while the display is still there.
+            self.session = None;
+            event_loop.exit();
+        }
+    }
+}

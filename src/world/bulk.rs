@@ -1,5 +1,7 @@
 //! Whole regions at full speed, for tools and tests. These calls wait for the solver.
 
+use indexmap::IndexMap;
+
 use super::{Map, World, WorldError};
 use crate::grid::{Chunk, ChunkRect, Region};
 use crate::solve::{Batch, ChunkTiles};
@@ -39,7 +41,18 @@ impl World {
     /// This is what a benchmark times: a GPU's tiles stay on the device, as they do for drawing.
     pub fn exercise(&mut self, region: Region, chunks: usize) -> Result<(), WorldError> {
         self.planner.clear();
-        self.run(self.strips(region.chunks()).take(chunks), false, |_, _| ())
+        self.run(self.strips(region.chunks()).take(chunks), false, |_, _| ()).map(drop)
+    }
+
+    /// Like [`exercise`](Self::exercise), and returns the seconds spent in each stage: summed over
+    /// threads on the CPU, and by timestamps on a GPU. It is empty for a device without them.
+    pub fn profile(&mut self, region: Region, chunks: usize) -> Result<Vec<(&'static str, f64)>, WorldError> {
+        self.take_in(true)?;
+        self.planner.clear();
+        self.solver.time_stages(true);
+        let stages = self.run(self.strips(region.chunks()).take(chunks), false, |_, _| ());
+        self.solver.time_stages(false);
+        Ok(stages?.into_iter().collect())
     }
 
     /// The chunks of `area` in upright strips, each narrow enough for the block cache.
@@ -48,15 +61,25 @@ impl World {
         let widest = ((capacity.block_slots - capacity.batch_jobs) / LIVE_ROWS).max(1) as u32;
         let width = area.size()[0].div_ceil(area.size()[0].div_ceil(widest)) as i32;
         (area.first.x..=area.last.x).step_by(width as usize).flat_map(move |left| {
-            ChunkRect { first: Chunk::new(left, area.first.y), last: Chunk::new((left + width - 1).min(area.last.x), area.last.y) }.iter()
+            ChunkRect {
+                first: Chunk::new(left, area.first.y),
+                last: Chunk::new((left + width - 1).min(area.last.x), area.last.y),
+            }
+            .iter()
         })
     }
 
     /// Plans each batch, and hands on the results of the one before, while the solver is busy.
-    fn run(&mut self, chunks: impl Iterator<Item = Chunk>, on_host: bool, mut finished: impl FnMut(Chunk, Option<ChunkTiles>)) -> Result<(), WorldError> {
+    /// Returns the seconds in each stage.
+    fn run(
+        &mut self,
+        chunks: impl Iterator<Item = Chunk>,
+        on_host: bool,
+        mut finished: impl FnMut(Chunk, Option<ChunkTiles>),
+    ) -> Result<IndexMap<&'static str, f64>, WorldError> {
         self.take_in(true)?;
         let capacity = self.solver.capacity();
-        let (mut chunks, mut running) = (chunks.peekable(), Vec::new());
+        let (mut chunks, mut running, mut stages) = (chunks.peekable(), Vec::new(), IndexMap::new());
         loop {
             let mut batch = Batch::new(self.settings.clone());
             self.planner.begin_batch();
@@ -76,8 +99,9 @@ impl World {
                 self.submit(batch)?;
             }
             ended.into_iter().zip(outcome.tiles).for_each(|(chunk, tiles)| finished(chunk, tiles));
+            outcome.stage_seconds.into_iter().for_each(|(stage, seconds)| *stages.entry(stage).or_default() += seconds);
             if last {
-                return Ok(());
+                return Ok(stages);
             }
         }
     }

@@ -95,7 +95,8 @@ impl Map {
 
     /// What stands in a cell, if it is in the region.
     pub fn tile(&self, cell: Cell) -> Option<Stack<'_>> {
-        let stack = || Stack { rules: &self.rules, planes: &self.planes, index: self.index(cell), has_biomes: self.has_biomes };
+        let stack =
+            || Stack { rules: &self.rules, planes: &self.planes, index: self.index(cell), has_biomes: self.has_biomes };
         self.region.contains(cell).then(stack)
     }
 }

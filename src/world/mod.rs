@@ -14,7 +14,6 @@ pub use focus::FocusId;
 use focus::{Foci, Focus};
 pub use map::{Map, Stack};
 use plan::Planner;
-pub(crate) use stream::Resident;
 use stream::Store;
 
 use crate::grid::{Cell, Chunk, RegionError};
@@ -98,6 +97,8 @@ pub struct Stats {
     pub pool_chunks: usize,
     /// The most blocks in a batch.
     pub batch_blocks: usize,
+    /// Host threads that solve. A GPU needs one.
+    pub threads: usize,
     /// The size of all pools, which never changes.
     pub pool_bytes: u64,
 }
@@ -116,7 +117,8 @@ pub struct World {
 }
 
 fn find_preset(rules: &Rules, name: &str) -> Result<usize, WorldError> {
-    let unknown = || WorldError::UnknownPreset { name: name.to_owned(), advice: crate::pack::suggest(name, rules.presets()) };
+    let unknown =
+        || WorldError::UnknownPreset { name: name.to_owned(), advice: crate::pack::suggest(name, rules.presets()) };
     rules.presets().position(|preset| preset == name).ok_or_else(unknown)
 }
 
@@ -136,6 +138,7 @@ impl World {
             stats: Stats {
                 pool_chunks: capacity.chunk_slots,
                 batch_blocks: capacity.batch_jobs,
+                threads: solver.threads(),
                 pool_bytes: solver.bytes(),
                 ..Stats::default()
             },
@@ -169,6 +172,15 @@ impl World {
         self.solver.on_device().map(|(gpu, _)| gpu)
     }
 
+    /// `gpu` or `cpu`.
+    pub fn solver_name(&self) -> &'static str {
+        #[cfg(feature = "gpu")]
+        if self.gpu().is_some() {
+            return "gpu";
+        }
+        "cpu"
+    }
+
     /// Becomes the world of another seed. Every chunk despawns at once.
     pub fn set_seed(&mut self, seed: impl Into<Seed>) {
         self.reconfigure(self.settings.preset, seed.into());
@@ -197,7 +209,8 @@ impl World {
     /// Moves a focus. Chunks ahead of its motion load first. A removed focus is ignored.
     pub fn move_focus(&mut self, focus: FocusId, centre: Cell) {
         self.foci.edit(focus, |focus| {
-            focus.step = [(centre.x, focus.centre.x), (centre.y, focus.centre.y)].map(|(to, from)| i64::from(to) - i64::from(from));
+            focus.step = [(centre.x, focus.centre.x), (centre.y, focus.centre.y)]
+                .map(|(to, from)| i64::from(to) - i64::from(from));
             focus.centre = centre;
         });
     }
@@ -210,7 +223,12 @@ impl World {
     /// What stands in a cell: `None` until its chunk is ready, and after it despawns.
     pub fn tile(&self, cell: Cell) -> Option<Stack<'_>> {
         let planes = self.store.get(cell.chunk())?.tiles.as_deref()?;
-        Some(Stack { rules: self.rules(), planes, index: cell.index_in_chunk(), has_biomes: !self.settings.preset().is_plain })
+        Some(Stack {
+            rules: self.rules(),
+            planes,
+            index: cell.index_in_chunk(),
+            has_biomes: !self.settings.preset().is_plain,
+        })
     }
 
     fn submit(&mut self, batch: Batch) -> Result<(), WorldError> {
@@ -249,7 +267,7 @@ impl World {
         id
     }
 
-    pub(crate) fn resident(&self, chunk: Chunk) -> Option<&Resident> {
+    pub(crate) fn resident(&self, chunk: Chunk) -> Option<&stream::Resident> {
         self.store.get(chunk)
     }
 

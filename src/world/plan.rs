@@ -47,7 +47,13 @@ impl Planner {
         true
     }
 
-    fn sources(&mut self, batch: &mut Batch, chunk: Chunk, reads: impl Fn(usize) -> bool, most_jobs: usize) -> Option<[u32; 9]> {
+    fn sources(
+        &mut self,
+        batch: &mut Batch,
+        chunk: Chunk,
+        reads: impl Fn(usize) -> bool,
+        most_jobs: usize,
+    ) -> Option<[u32; 9]> {
         let mut sources = [NO_SLOT; 9];
         for (source, neighbour) in sources.iter_mut().zip(chunk.neighbourhood()) {
             if reads(neighbour.pass()) {
@@ -68,7 +74,8 @@ impl Planner {
         }
         let slot = self.free_slot()?;
         self.blocks.put(chunk, Entry { slot, batch: self.batch });
-        let window = batch.lattice.cover(&batch.settings.fields, chunk.block_origin(), BLOCK_SIDE as u32, LATTICE_SHIFT);
+        let window =
+            batch.lattice.cover(&batch.settings.fields, chunk.block_origin(), BLOCK_SIDE as u32, LATTICE_SHIFT);
         batch.passes[chunk.pass()].push(Job { x: chunk.x, y: chunk.y, slot, sources, window });
         Some(slot)
     }

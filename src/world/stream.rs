@@ -133,7 +133,9 @@ impl World {
         if absent > store.free_slots.len() {
             store.despawn(|chunk| !wanted.contains_key(&chunk), absent - store.free_slots.len());
         }
-        let is_ready = |chunk, on_host: bool| store.resident.get(&chunk).is_some_and(|resident| !on_host || resident.tiles.is_some());
+        let is_ready = |chunk, on_host: bool| {
+            store.resident.get(&chunk).is_some_and(|resident| !on_host || resident.tiles.is_some())
+        };
         store.missing = wanted.into_iter().filter(|&(chunk, on_host)| !is_ready(chunk, on_host)).collect();
     }
 }

@@ -36,10 +36,12 @@ pub(super) fn each_bit(mut bits: u64, mut visit: impl FnMut(usize)) {
 /// A part of the work on a block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Stage {
+    Fields,
     Reset,
     Propagate,
     Collapse,
     Store,
+    Compose,
 }
 
 /// Is told as each stage begins.
@@ -83,6 +85,7 @@ impl Task<'_> {
 
     fn solve_in<const W: usize>(&self, block: &mut Block, probe: &mut impl Probe) -> Report {
         probe.enter(Stage::Reset);
+        #[expect(clippy::useless_vec, reason = "wide domains are too large for a thread's stack")]
         let mut domains = vec![[0; W]; STORED];
         let mut wave = Wave::new(self, &block.biomes, &mut domains.as_chunks_mut().0[0]);
         let block_key = fold_xy(self.key, self.sources.chunk.x, self.sources.chunk.y);
@@ -95,7 +98,9 @@ impl Task<'_> {
             if solved {
                 wave.store(layer, plane);
             } else {
-                *plane = std::array::from_fn(|cell| self.before((cell % BLOCK_SIDE) as i32, (cell / BLOCK_SIDE) as i32)(layer));
+                *plane = std::array::from_fn(|cell| {
+                    self.before((cell % BLOCK_SIDE) as i32, (cell / BLOCK_SIDE) as i32)(layer)
+                });
             }
         }
         Report { solved, ..wave.report }
@@ -104,7 +109,10 @@ impl Task<'_> {
     /// The class in each layer of a cell before this block: an earlier block's, or else the background's.
     #[inline(always)]
     pub(super) fn before(&self, x: i32, y: i32) -> impl Fn(usize) -> u16 {
-        let cover = self.sources.cover(x, y).ok_or_else(|| self.strategy.background.at(self.sources.chunk.block_origin().offset(x, y)));
+        let cover = self
+            .sources
+            .cover(x, y)
+            .ok_or_else(|| self.strategy.background.at(self.sources.chunk.block_origin().offset(x, y)));
         move |layer| match cover {
             Ok((block, cell)) => block.classes[self.component.slices[layer].plane][cell],
             Err(background) => background[layer],

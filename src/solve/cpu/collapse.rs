@@ -22,7 +22,10 @@ fn lattice_place(attempt_key: u32, collapses: u32) -> (usize, usize) {
 /// The cell that an offer names.
 fn offered_cell(sector: usize, offer: u32) -> (usize, usize) {
     let within = offer as usize & 15;
-    (sector % SECTORS_ACROSS * SECTOR_SIDE + within % SECTOR_SIDE, sector / SECTORS_ACROSS * SECTOR_SIDE + within / SECTOR_SIDE)
+    (
+        sector % SECTORS_ACROSS * SECTOR_SIDE + within % SECTOR_SIDE,
+        sector / SECTORS_ACROSS * SECTOR_SIDE + within / SECTOR_SIDE,
+    )
 }
 
 impl<const W: usize> Wave<'_, W> {
@@ -36,9 +39,13 @@ impl<const W: usize> Wave<'_, W> {
             }
             Order::Scatter => self.scatter(round_key),
             Order::Sweep => {
-                let key = |y: usize| (self.open[y + 1] != 0).then(|| self.open[y + 1].trailing_zeros() as usize - 1 + SECTOR_SIDE * y);
+                let key = |y: usize| {
+                    (self.open[y + 1] != 0).then(|| self.open[y + 1].trailing_zeros() as usize - 1 + SECTOR_SIDE * y)
+                };
                 let front = (0..BLOCK_SIDE).filter_map(key).min().unwrap_or(0);
-                for y in (front.saturating_sub(BLOCK_SIDE) / SECTOR_SIDE..=front / SECTOR_SIDE).take_while(|&y| y < BLOCK_SIDE) {
+                for y in (front.saturating_sub(BLOCK_SIDE) / SECTOR_SIDE..=front / SECTOR_SIDE)
+                    .take_while(|&y| y < BLOCK_SIDE)
+                {
                     self.decide_row(y, self.open[y + 1] >> 1 & 1 << (front - SECTOR_SIDE * y), round_key);
                 }
             }
@@ -52,13 +59,17 @@ impl<const W: usize> Wave<'_, W> {
             each_bit(self.open[y + 1] >> 1, |x| {
                 let sector = y / SECTOR_SIDE * SECTORS_ACROSS + x / SECTOR_SIDE;
                 let tie = fold(!round_key, (y * BLOCK_SIDE + x) as u32) >> 15 << 4;
-                let offer = domain::count(&self.domains[place(x, y)]) << 21 | tie | (y % SECTOR_SIDE * SECTOR_SIDE + x % SECTOR_SIDE) as u32;
+                let offer = domain::count(&self.domains[place(x, y)]) << 21
+                    | tie
+                    | (y % SECTOR_SIDE * SECTOR_SIDE + x % SECTOR_SIDE) as u32;
                 offers[sector] = offers[sector].min(offer);
             });
         }
         for (sector, &offer) in offers.iter().enumerate().filter(|(_, offer)| **offer != NO_OFFER) {
             let (x, y) = offered_cell(sector, offer);
-            let near = |v: usize| [v.saturating_sub(SCATTER_GAP), (v + SCATTER_GAP).min(BLOCK_SIDE - 1)].map(|v| v / SECTOR_SIDE);
+            let near = |v: usize| {
+                [v.saturating_sub(SCATTER_GAP), (v + SCATTER_GAP).min(BLOCK_SIDE - 1)].map(|v| v / SECTOR_SIDE)
+            };
             let rivals = near(y).into_iter().flat_map(|row| near(x).map(|column| row * SECTORS_ACROSS + column));
             let beaten = rivals.filter(|&rival| offers[rival] < offer).any(|rival| {
                 let (rival_x, rival_y) = offered_cell(rival, offers[rival]);
@@ -86,7 +97,9 @@ impl<const W: usize> Wave<'_, W> {
                 continue;
             }
             let chosen = self.choose(&candidates, x, y, fold(round_key, ((y * BLOCK_SIDE + x) * 16 + layer) as u32));
-            domain = std::array::from_fn(|word| domain[word] & !mask[word] | u32::from(chosen / 32 == word) << (chosen % 32));
+            domain = std::array::from_fn(|word| {
+                domain[word] & !mask[word] | u32::from(chosen / 32 == word) << (chosen % 32)
+            });
             if layer + 1 < self.layers.len() {
                 domain = self.close(domain);
             }
@@ -99,8 +112,9 @@ impl<const W: usize> Wave<'_, W> {
     #[inline(always)]
     fn choose(&self, candidates: &Domain<W>, x: usize, y: usize, random: u32) -> usize {
         let bits = self.task.component.bits();
-        let rows: [&[Choice]; 4] = [0, 1, BIOME_STRIDE, BIOME_STRIDE + 1]
-            .map(|corner| &self.task.weights.choices[usize::from(self.biomes[y * BIOME_STRIDE + x + corner]) * bits..][..bits]);
+        let rows: [&[Choice]; 4] = [0, 1, BIOME_STRIDE, BIOME_STRIDE + 1].map(|corner| {
+            &self.task.weights.choices[usize::from(self.biomes[y * BIOME_STRIDE + x + corner]) * bits..][..bits]
+        });
         let halvings = |bit: usize| (0..4).map(|corner| rows[corner][bit].halvings >> (8 * corner) & 0xff).sum::<u32>();
         let halved = |weight: u32, times: u32| weight >> times.min(31);
 

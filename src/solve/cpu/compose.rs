@@ -46,7 +46,8 @@ fn copy_classes(sources: &Sources, stored: usize, plane: &mut [u16; CHUNK_CELLS]
         for (left, width) in STRETCHES {
             let Some((block, first)) = sources.cover(left as i32 + MARGIN, top as i32 + MARGIN) else { continue };
             for y in 0..height {
-                plane[(top + y) * SIDE + left..][..width].copy_from_slice(&block.classes[stored][first + y * BLOCK_SIDE..][..width]);
+                plane[(top + y) * SIDE + left..][..width]
+                    .copy_from_slice(&block.classes[stored][first + y * BLOCK_SIDE..][..width]);
             }
         }
     }

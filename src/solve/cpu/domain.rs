@@ -90,10 +90,10 @@ impl<const W: usize> Layout<W> {
     #[inline(always)]
     pub fn is_dead(&self, domain: &Domain<W>) -> bool {
         let (mut carry, mut missing) = (0, 0);
-        for word in 0..W {
+        for (word, &bits) in domain.iter().enumerate() {
             let lower = self.all[word] & !self.highest[word];
-            let sum = u64::from(domain[word] & lower) + u64::from(lower) + carry;
-            missing |= !(sum as u32 | domain[word]) & self.highest[word];
+            let sum = u64::from(bits & lower) + u64::from(lower) + carry;
+            missing |= !(sum as u32 | bits) & self.highest[word];
             carry = sum >> 32;
         }
         missing != 0
@@ -104,9 +104,9 @@ impl<const W: usize> Layout<W> {
     #[inline(always)]
     pub fn is_open(&self, domain: &Domain<W>) -> bool {
         let (mut borrow, mut rest) = (0, 0);
-        for word in 0..W {
-            let difference = u64::from(domain[word]).wrapping_sub(u64::from(self.lowest[word]) + borrow);
-            rest |= difference as u32 & domain[word];
+        for (word, &bits) in domain.iter().enumerate() {
+            let difference = u64::from(bits).wrapping_sub(u64::from(self.lowest[word]) + borrow);
+            rest |= difference as u32 & bits;
             borrow = difference >> 63;
         }
         rest != 0

@@ -7,6 +7,7 @@ mod domain;
 mod propagate;
 mod repair;
 mod sources;
+mod timer;
 
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard};
@@ -15,6 +16,8 @@ pub(crate) use block::{Probe, Report, Stage, Task};
 pub(crate) use compose::compose;
 use rayon::prelude::*;
 pub(crate) use sources::{Block, Sources};
+
+use timer::{Meter, Timer};
 
 use super::{Batch, Capacity, Job, Outcome, Settings, SolveError, Solver, chunk_len};
 use crate::rules::Compiled;
@@ -31,12 +34,18 @@ pub(crate) struct CpuSolver {
     blocks: Arc<Vec<RwLock<Block>>>,
     capacity: Capacity,
     bytes: u64,
+    timed: bool,
     /// The mutex only makes the solver `Sync`.
     running: Option<Mutex<Receiver<Outcome>>>,
 }
 
 impl CpuSolver {
-    pub fn new(rules: &Compiled, chunk_slots: usize, threads: Option<usize>, batch_jobs: Option<usize>) -> Result<Self, SolveError> {
+    pub fn new(
+        rules: &Compiled,
+        chunk_slots: usize,
+        threads: Option<usize>,
+        batch_jobs: Option<usize>,
+    ) -> Result<Self, SolveError> {
         let builder = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0));
         let pool = builder.thread_name(|index| format!("tileloom-{index}")).build();
         let pool = pool.map_err(|error| SolveError::Threads(error.to_string()))?;
@@ -46,8 +55,14 @@ impl CpuSolver {
         Ok(Self {
             pool,
             blocks: Arc::new((0..block_slots).map(|_| RwLock::new(Block::new(rules))).collect()),
-            capacity: Capacity { block_slots, chunk_slots, batch_jobs, frame_jobs: (FRAME_JOBS_PER_THREAD * counted).min(batch_jobs) },
+            capacity: Capacity {
+                block_slots,
+                chunk_slots,
+                batch_jobs,
+                frame_jobs: (FRAME_JOBS_PER_THREAD * counted).min(batch_jobs),
+            },
             bytes: (block_slots * Block::bytes(rules) + chunk_slots * chunk_len(rules) * 2) as u64,
+            timed: false,
             running: None,
         })
     }
@@ -60,7 +75,7 @@ impl Solver for CpuSolver {
 
     fn submit(&mut self, batch: Batch) -> Result<(), SolveError> {
         let (sender, receiver) = channel();
-        let blocks = self.blocks.clone();
+        let (blocks, run) = (self.blocks.clone(), if self.timed { run::<Timer> } else { run::<()> });
         // Nobody listens if the world was dropped meanwhile.
         self.pool.spawn(move || drop(sender.send(run(&batch, &blocks))));
         self.running = Some(Mutex::new(receiver));
@@ -84,21 +99,39 @@ impl Solver for CpuSolver {
     fn bytes(&self) -> u64 {
         self.bytes
     }
+
+    fn threads(&self) -> usize {
+        self.pool.current_num_threads()
+    }
+
+    fn time_stages(&mut self, on: bool) {
+        self.timed = on;
+    }
 }
 
-fn run(batch: &Batch, blocks: &[RwLock<Block>]) -> Outcome {
+fn run<M: Meter>(batch: &Batch, blocks: &[RwLock<Block>]) -> Outcome {
     let settings = &*batch.settings;
-    let mut fallback_blocks = 0;
-    for pass in &batch.passes {
-        let fell_back = |job: &&Job| {
-            let mut block = blocks[job.slot as usize].write().unwrap_or_else(PoisonError::into_inner);
-            settings.fields.block_biomes(&batch.lattice.values, &job.window, job.chunk().block_origin(), &mut block.biomes);
-            with_sources(job, blocks, |sources| solve_block(settings, sources, &mut block, &mut ()))
-        };
-        fallback_blocks += pass.par_iter().with_max_len(2).filter(fell_back).count() as u64;
+    let solve = |job: &Job| {
+        let mut block = blocks[job.slot as usize].write().unwrap_or_else(PoisonError::into_inner);
+        let mut meter = M::default();
+        meter.enter(Stage::Fields);
+        settings.fields.block_biomes(&batch.lattice.values, &job.window, job.chunk().block_origin(), &mut block.biomes);
+        (with_sources(job, blocks, |sources| solve_block(settings, sources, &mut block, &mut meter)), meter.stop())
+    };
+    let finish = |job: &Job| {
+        let mut meter = M::default();
+        meter.enter(Stage::Compose);
+        (Some(with_sources(job, blocks, |sources| compose(settings, sources))), meter.stop())
+    };
+    let (mut fell_back, mut tiles) = ((Vec::new(), Vec::new()), (Vec::new(), Vec::new()));
+    batch.passes.iter().for_each(|pass| fell_back.par_extend(pass.par_iter().with_max_len(2).map(solve)));
+    tiles.par_extend(batch.chunks.par_iter().with_max_len(8).map(finish));
+    Outcome {
+        tiles: tiles.0,
+        fallback_blocks: fell_back.0.into_iter().map(|fell_back: bool| u64::from(fell_back)).sum(),
+        stage_seconds: timer::totals(&[fell_back.1, tiles.1].concat()),
+        ..Outcome::default()
     }
-    let composed = |job: &Job| Some(with_sources(job, blocks, |sources| compose(settings, sources)));
-    Outcome { tiles: batch.chunks.par_iter().with_max_len(8).map(composed).collect(), fallback_blocks, ..Outcome::default() }
 }
 
 fn with_sources<T>(job: &Job, blocks: &[RwLock<Block>], work: impl FnOnce(&Sources) -> T) -> T {

@@ -68,7 +68,8 @@ impl<const W: usize> Wave<'_, W> {
                     beside |= u64::from(!self.task.component.closes_at_once() && !same(&before, &domain)) << column;
                     for index in 0..self.others.len() {
                         let ([dx, dy], table) = self.others[index];
-                        let (column, row) = (column.wrapping_add_signed(dx as isize), row.wrapping_add_signed(dy as isize));
+                        let (column, row) =
+                            (column.wrapping_add_signed(dx as isize), row.wrapping_add_signed(dy as isize));
                         let changed = self.narrow(row * STRIDE + column, table.support(&domain)[0]);
                         self.pending[row] |= changed << column;
                         busy_rows |= changed << row;
@@ -81,7 +82,8 @@ impl<const W: usize> Wave<'_, W> {
             self.pending[row - 1] |= above;
             self.pending[row] |= beside;
             self.pending[row + 1] |= below;
-            busy_rows |= (u64::from(above != 0) | u64::from(self.pending[row] != 0) << 1 | u64::from(below != 0) << 2) << y;
+            busy_rows |=
+                (u64::from(above != 0) | u64::from(self.pending[row] != 0) << 1 | u64::from(below != 0) << 2) << y;
         });
         self.busy_rows = busy_rows;
         self.any_dead |= any_dead != 0;

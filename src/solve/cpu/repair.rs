@@ -25,7 +25,8 @@ impl<const W: usize> Wave<'_, W> {
             }
             let corners = &self.biomes[y * BIOME_STRIDE..][..2 * BIOME_STRIDE];
             for (x, domain) in row.iter_mut().enumerate() {
-                let at = |corner: usize| wanted[usize::from(corners[x + corner % 2 + corner / 2 * BIOME_STRIDE])][corner];
+                let at =
+                    |corner: usize| wanted[usize::from(corners[x + corner % 2 + corner / 2 * BIOME_STRIDE])][corner];
                 *domain = both(both(at(0), at(1)), both(at(2), at(3)));
             }
         }
@@ -98,7 +99,9 @@ impl<const W: usize> Wave<'_, W> {
 
 /// Marks the box around the columns `xs` and the rows `ys`, grown by `radius`.
 fn mark(cells: &mut Rows, xs: u64, ys: u64, radius: usize) {
-    let span = |bits: u64| ((bits.trailing_zeros() as usize).saturating_sub(radius), (bits.ilog2() as usize + radius).min(LAST));
+    let span = |bits: u64| {
+        ((bits.trailing_zeros() as usize).saturating_sub(radius), (bits.ilog2() as usize + radius).min(LAST))
+    };
     let ((left, right), (top, bottom)) = (span(xs), span(ys));
     cells[top + 1..=bottom + 1].iter_mut().for_each(|row| *row |= (4 << right) - (2 << left));
 }

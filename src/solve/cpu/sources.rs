@@ -44,4 +44,4 @@ impl<'a> Sources<'a> {
 }
 
 // A chunk's cells come in whole sectors from one block each.
-const _: () = assert!(MARGIN as usize % super::super::SECTOR_SIDE == 0);
+const _: () = assert!((MARGIN as usize).is_multiple_of(crate::solve::SECTOR_SIDE));

@@ -13,7 +13,9 @@ const MOST_TERMS: usize = 12;
 pub(super) fn source(component: &Component) -> String {
     let words = component.words;
     // Repeats `template` for each word, with its number for `#`.
-    let each = |template: &str, separator: &str| (0..words).map(|word| template.replace('#', &format!("{word}u"))).collect::<Vec<_>>().join(separator);
+    let each = |template: &str, separator: &str| {
+        (0..words).map(|word| template.replace('#', &format!("{word}u"))).collect::<Vec<_>>().join(separator)
+    };
     let domain = |template: &str| format!("Domain({})", each(template, ", "));
     let in_workgroup = words <= MOST_WORKGROUP_WORDS;
     let saved = "&scratch[saved(SAVED_DOMAINS + # * BLOCK_CELLS + at)]";
@@ -21,7 +23,11 @@ pub(super) fn source(component: &Component) -> String {
 
     let empty_layers = component.slices.iter().map(|slice| {
         let mask = component.mask(slice.bits.clone());
-        let parts = mask.iter().enumerate().filter(|(_, bits)| **bits != 0).map(|(word, bits)| format!("(d[{word}] & {bits}u)"));
+        let parts = mask
+            .iter()
+            .enumerate()
+            .filter(|(_, bits)| **bits != 0)
+            .map(|(word, bits)| format!("(d[{word}] & {bits}u)"));
         format!("(({}) == 0u)", parts.collect::<Vec<_>>().join(" | "))
     });
     let memory = if in_workgroup {
@@ -87,7 +93,10 @@ pub(super) fn source(component: &Component) -> String {
         read = domain("tables[at + #]"),
         load = domain(&format!("atomicLoad({stored})")),
         store = each(&format!("atomicStore({stored}, d[#]);"), " "),
-        narrow = each(&format!("if (atomicLoad({stored}) & ~d[#]) != 0u {{ atomicAnd({stored}, d[#]); changed = true; }}"), " "),
+        narrow = each(
+            &format!("if (atomicLoad({stored}) & ~d[#]) != 0u {{ atomicAnd({stored}, d[#]); changed = true; }}"),
+            " "
+        ),
         gathered = domain("d[#] | tables[at.x + #] | tables[at.y + #] | tables[at.z + #] | tables[at.w + #]"),
         channels = if words == 1 { unrolled_channels(component) } else { LOOPED_CHANNELS.to_owned() },
     )
@@ -108,7 +117,8 @@ const LOOPED_CHANNELS: &str = "
     }";
 
 fn unrolled_channels(component: &Component) -> String {
-    let mut supports = component.outward.iter().chain(&component.inward).enumerate().map(|(index, channel)| support(index, channel));
+    let mut supports =
+        component.outward.iter().chain(&component.inward).enumerate().map(|(index, channel)| support(index, channel));
     let push = component.outward.iter().zip(supports.by_ref()).map(|(channel, support)| {
         format!("narrow_neighbour(cell, vec2({}, {}), {support});\n", channel.offset[0], channel.offset[1])
     });
@@ -126,6 +136,7 @@ fn support(index: usize, channel: &Channel) -> String {
     if terms.len() > MOST_TERMS {
         return format!("look_up({index}u, d)");
     }
-    let tests: String = terms.iter().map(|(row, bits)| format!(" | select(0u, {row}u, (d[0] & {bits}u) != 0u)")).collect();
+    let tests: String =
+        terms.iter().map(|(row, bits)| format!(" | select(0u, {row}u, (d[0] & {bits}u) != 0u)")).collect();
     format!("Domain({}u{tests})", channel.untouched[0])
 }

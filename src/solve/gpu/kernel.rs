@@ -90,7 +90,11 @@ pub(super) fn block(rules: &Compiled, tables: &Tables, index: usize) -> Shader {
         ("FUEL", costs.fuel),
     ];
     let shader = common(rules, &tables.components[index]).numbers(constants).add(super::domain::source(component));
-    shader.add(wgsl!("solve/block")).add(wgsl!("solve/propagate")).add(wgsl!("solve/repair")).add(wgsl!("solve/collapse"))
+    shader
+        .add(wgsl!("solve/block"))
+        .add(wgsl!("solve/propagate"))
+        .add(wgsl!("solve/repair"))
+        .add(wgsl!("solve/collapse"))
 }
 
 /// Upper bounds on loop iterations, as Mesa counts them: a loop costs its longest lane's passes

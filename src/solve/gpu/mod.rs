@@ -58,7 +58,9 @@ impl GpuSolver {
             let pools = Pools::new(gpu, rules, &tables, chunk_slots, batch_jobs);
             let (layout, bind_group) = gpu.bind("solver", wgpu::ShaderStages::COMPUTE, &pools.bindings());
             let outer = kernel::outer(rules, &tables).compile(gpu, "biomes and compose");
-            let block = |index| gpu.kernel(&kernel::block(rules, &tables, index).compile(gpu, "solve block"), "solve_block", &layout);
+            let block = |index| {
+                gpu.kernel(&kernel::block(rules, &tables, index).compile(gpu, "solve block"), "solve_block", &layout)
+            };
             Self {
                 gpu: gpu.clone(),
                 bind_group,
@@ -105,30 +107,44 @@ impl GpuSolver {
         if *submissions == 0 {
             encoder.clear_buffer(&self.pools.progress, 0, None);
         }
-        let mut stage = |encoder: &mut _, label, index, work: &mut dyn Iterator<Item = (&wgpu::ComputePipeline, usize, usize)>| {
-            let mut pass = Stopwatch::compute_pass(self.stopwatch.as_ref(), encoder, label, index);
-            for (pipeline, uniform, jobs) in work.filter(|(_, _, jobs)| *jobs > 0) {
-                pass.set_pipeline(pipeline);
-                pass.set_bind_group(0, &self.bind_group, &[(uniform * DISPATCH_STRIDE) as u32]);
-                pass.dispatch_workgroups(jobs as u32, 1, 1);
-                outcome.dispatches += 1;
-            }
-        };
+        let mut stage =
+            |encoder: &mut _, label, index, work: &mut dyn Iterator<Item = (&wgpu::ComputePipeline, usize, usize)>| {
+                let mut pass = Stopwatch::compute_pass(self.stopwatch.as_ref(), encoder, label, index);
+                for (pipeline, uniform, jobs) in work.filter(|(_, _, jobs)| *jobs > 0) {
+                    pass.set_pipeline(pipeline);
+                    pass.set_bind_group(0, &self.bind_group, &[(uniform * DISPATCH_STRIDE) as u32]);
+                    pass.dispatch_workgroups(jobs as u32, 1, 1);
+                    outcome.dispatches += 1;
+                }
+            };
         let passes = |pipeline| batch.passes.iter().enumerate().map(move |(pass, jobs)| (pipeline, pass, jobs.len()));
-        let mut solving = self.components.iter().flat_map(passes).flat_map(|work| std::iter::repeat_n(work, self.repeats as usize));
-        stage(&mut encoder, "fields", 0, &mut (*submissions == 0).then_some((&self.biomes, 0, batch.blocks())).into_iter());
+        let mut solving =
+            self.components.iter().flat_map(passes).flat_map(|work| std::iter::repeat_n(work, self.repeats as usize));
+        stage(
+            &mut encoder,
+            "fields",
+            0,
+            &mut (*submissions == 0).then_some((&self.biomes, 0, batch.blocks())).into_iter(),
+        );
         stage(&mut encoder, "blocks", 1, &mut solving);
         stage(&mut encoder, "compose", 2, &mut [(&self.compose, PASSES, batch.chunks.len())].into_iter());
 
         let marks_bytes = 4 * (PROGRESS_HEADER + batch.blocks()) as u64;
         encoder.copy_buffer_to_buffer(&self.pools.progress, 0, &self.marks.buffer, 0, marks_bytes);
-        let slots: Vec<_> = batch.chunks.iter().zip(&batch.on_host).filter(|(_, on_host)| **on_host).map(|(job, _)| job.slot).collect();
+        let slots: Vec<_> =
+            batch.chunks.iter().zip(&batch.on_host).filter(|(_, on_host)| **on_host).map(|(job, _)| job.slot).collect();
         let tiles = self.tiles.as_mut().filter(|_| !slots.is_empty());
         if let Some(tiles) = &tiles {
             let (chunk_bytes, mut copied) = (2 * chunk_len(&batch.settings.rules.0) as u64, 0);
             for run in slots.chunk_by(|a, b| a + 1 == *b) {
                 let bytes = run.len() as u64 * chunk_bytes;
-                encoder.copy_buffer_to_buffer(&self.pools.chunks, u64::from(run[0]) * chunk_bytes, &tiles.buffer, copied, bytes);
+                encoder.copy_buffer_to_buffer(
+                    &self.pools.chunks,
+                    u64::from(run[0]) * chunk_bytes,
+                    &tiles.buffer,
+                    copied,
+                    bytes,
+                );
                 copied += bytes;
             }
         }
@@ -153,21 +169,29 @@ impl GpuSolver {
     /// Takes in the running submission's results, if they are there. Says whether the batch is done.
     fn receive(&mut self, running: &mut Running, wait: bool) -> Result<Option<bool>, GpuError> {
         let Running { batch, outcome, .. } = running;
-        let read = |bytes: &[u8]| read_marks(&bytemuck::cast_slice(bytes)[..PROGRESS_HEADER + batch.blocks()], self.components.len());
+        let read = |bytes: &[u8]| {
+            read_marks(&bytemuck::cast_slice(bytes)[..PROGRESS_HEADER + batch.blocks()], self.components.len())
+        };
         let Some(fallbacks) = self.marks.finish(&self.gpu, wait, read)?.transpose()? else { return Ok(None) };
         outcome.fallback_blocks = fallbacks.unwrap_or(0);
         outcome.tiles = vec![None; batch.chunks.len()];
         if let Some(tiles) = self.tiles.as_mut().filter(|_| batch.on_host.contains(&true)) {
             tiles.finish(&self.gpu, true, |bytes| {
-                let wanted = outcome.tiles.iter_mut().zip(&batch.on_host).filter(|(_, on_host)| **on_host && fallbacks.is_some());
-                for ((tiles, _), chunk) in wanted.zip(bytemuck::cast_slice::<_, u16>(bytes).chunks(chunk_len(&batch.settings.rules.0))) {
+                let wanted = outcome
+                    .tiles
+                    .iter_mut()
+                    .zip(&batch.on_host)
+                    .filter(|(_, on_host)| **on_host && fallbacks.is_some());
+                for ((tiles, _), chunk) in
+                    wanted.zip(bytemuck::cast_slice::<_, u16>(bytes).chunks(chunk_len(&batch.settings.rules.0)))
+                {
                     *tiles = Some(chunk.into());
                     outcome.chunks_read_back += 1;
                 }
             })?;
         }
         if let Some(stopwatch) = &mut self.stopwatch {
-            outcome.device_seconds.iter_mut().zip(stopwatch.read(&self.gpu)?).for_each(|(sum, seconds)| *sum += seconds);
+            outcome.stage_seconds.extend(["fields", "solve", "compose"].into_iter().zip(stopwatch.read(&self.gpu)?));
         }
         Ok(Some(fallbacks.is_some()))
     }
@@ -176,12 +200,16 @@ impl GpuSolver {
 /// How many blocks fell back, or `None` if any lacks its completion mark.
 fn read_marks(progress: &[u32], components: usize) -> Result<Option<u64>, GpuError> {
     if progress[1] != 0 {
-        return Err(GpuError::failed("solving", "its driver cut a kernel's loops short; update it, or solve on the CPU"));
+        return Err(GpuError::failed(
+            "solving",
+            "its driver cut a kernel's loops short; update it, or solve on the CPU",
+        ));
     }
     let marks = |block: u32| (0..components).map(move |component| block >> (2 * component) & 3);
     let blocks = &progress[PROGRESS_HEADER..];
     let done = blocks.iter().all(|&block| marks(block).all(|mark| mark >= Mark::Solved as u32));
-    Ok(done.then(|| blocks.iter().filter(|&&block| marks(block).any(|mark| mark == Mark::FellBack as u32)).count() as u64))
+    Ok(done
+        .then(|| blocks.iter().filter(|&&block| marks(block).any(|mark| mark == Mark::FellBack as u32)).count() as u64))
 }
 
 impl Solver for GpuSolver {
@@ -224,8 +252,7 @@ impl Solver for GpuSolver {
         Some((&self.gpu, &self.pools.chunks))
     }
 
-    fn time_stages(&mut self) -> bool {
-        self.stopwatch = Stopwatch::new(&self.gpu);
-        self.stopwatch.is_some()
+    fn time_stages(&mut self, on: bool) {
+        self.stopwatch = on.then(|| Stopwatch::new(&self.gpu)).flatten();
     }
 }

@@ -50,14 +50,16 @@ pub(super) struct Pools {
 impl Pools {
     /// Both counts are lowered to what the device's largest buffer holds.
     pub fn new(gpu: &Gpu, rules: &Compiled, tables: &Tables, chunk_slots: usize, batch_jobs: Option<usize>) -> Self {
-        let (block_bytes, scratch_bytes, chunk_bytes) = (4 * block_words(rules), 4 * scratch_words(rules), 2 * chunk_len(rules));
+        let (block_bytes, scratch_bytes, chunk_bytes) =
+            (4 * block_words(rules), 4 * scratch_words(rules), 2 * chunk_len(rules));
         let fitting = |bytes: usize| gpu.largest_storage() / bytes;
         let (usual_batch, frame_jobs) = match gpu.is_software() {
             true => (SOFTWARE_BATCH_JOBS, SOFTWARE_FRAME_JOBS),
             false => (HARDWARE_BATCH_JOBS, HARDWARE_FRAME_JOBS),
         };
         let chunk_slots = chunk_slots.min(fitting(chunk_bytes) * 3 / 4);
-        let limits = [MAX_BATCH_JOBS, fitting(scratch_bytes), fitting(block_bytes) / 2, fitting(chunk_bytes) - chunk_slots];
+        let limits =
+            [MAX_BATCH_JOBS, fitting(scratch_bytes), fitting(block_bytes) / 2, fitting(chunk_bytes) - chunk_slots];
         let batch_jobs = limits.into_iter().fold(batch_jobs.unwrap_or(usual_batch), usize::min);
         let block_slots = (batch_jobs + SPARE_BLOCK_SLOTS.max(batch_jobs / 2)).min(fitting(block_bytes));
         let window_bytes = 4 * MAX_FIELDS * Lattice::side(BLOCK_SIDE as u32, LATTICE_SHIFT).pow(2) as usize;
@@ -94,7 +96,16 @@ impl Pools {
     }
 
     pub fn bytes(&self) -> u64 {
-        let buffers = [&self.jobs, &self.lattice, &self.fields, &self.tables, &self.blocks, &self.progress, &self.scratch, &self.chunks];
+        let buffers = [
+            &self.jobs,
+            &self.lattice,
+            &self.fields,
+            &self.tables,
+            &self.blocks,
+            &self.progress,
+            &self.scratch,
+            &self.chunks,
+        ];
         buffers.into_iter().map(wgpu::Buffer::size).sum()
     }
 }

@@ -19,7 +19,8 @@ pub(super) struct Tables {
 impl Tables {
     pub fn new(rules: &Compiled) -> Self {
         let mut words = Vec::new();
-        let mut components: Vec<_> = rules.components.iter().map(|component| component_tables(component, &mut words)).collect();
+        let mut components: Vec<_> =
+            rules.components.iter().map(|component| component_tables(component, &mut words)).collect();
 
         let mut layer_table = Vec::new();
         for layer in &rules.layers {
@@ -47,7 +48,10 @@ impl Tables {
 
     /// The words that follow the rules.
     pub fn weights(weights: &Weights) -> Vec<u32> {
-        let parts = weights.components.iter().flat_map(|component| [bytemuck::cast_slice(&component.choices), &component.wanted[..]]);
+        let parts = weights
+            .components
+            .iter()
+            .flat_map(|component| [bytemuck::cast_slice(&component.choices), &component.wanted[..]]);
         parts.chain([&weights.shares[..]]).flatten().copied().collect()
     }
 }

@@ -1,0 +1,66 @@
+// What the renderer's shaders share. The structs mirror src/render/frame.rs and style.rs.
+
+struct Frame {
+    screen: vec2f,
+    anchor_pixels: vec2f,
+    anchor: vec2i,
+    grid_first: vec2i,
+    grid_size: vec2u,
+    zoom: f32,
+    seconds: f32,
+    rect_count: u32,
+    mip_level: f32,
+    inset: f32,
+    sharpness: f32,
+}
+
+struct Style {
+    look_key: u32,
+    shade_field: u32,
+    relief: f32,
+    flat_below: f32,
+    ramp_stops: u32,
+    first_shade_octave: u32,
+    end_shade_octave: u32,
+    padding: u32,
+    ramp: array<vec4f, MAX_RAMP_STOPS>,
+    tints: array<vec4f, MAX_LAYERS>,
+    biome_colors: array<vec4f, MAX_BIOMES>,
+}
+
+// In a stack, the bit of a picture's place that says another picture lies beneath it.
+const MORE = 0x80000000u;
+// The tint of the one picture in the stack of a cell without ground. It makes that transparent.
+const BLANK = 0x40000000u;
+
+fn page_corner(slot: u32) -> vec2u {
+    return vec2(slot % PAGES_ACROSS, slot / PAGES_ACROSS) * PAGE_TEXELS;
+}
+
+// The atlas cell and layer of a picture's place.
+fn atlas_cell(place: u32) -> vec3u {
+    return vec3(place % LAYER_CELLS, place / LAYER_CELLS % LAYER_CELLS, (place & ~MORE) / (LAYER_CELLS * LAYER_CELLS));
+}
+
+// A shade from -1 to 1 is stored in a byte, with 128 for none.
+fn encode_shade(shade: f32) -> f32 {
+    return (clamp(shade, -1.0, 1.0) * 127.0 + 128.0) / 255.0;
+}
+
+fn decode_shade(stored: f32) -> f32 {
+    return (stored * 255.0 - 128.0) / 127.0;
+}
+
+fn shaded(color: vec3f, shade: f32) -> vec3f {
+    return color * (1.0 + shade * SHADE_COLOR);
+}
+
+// A tint from 0 to 2 is stored in ten bits a channel.
+fn pack_tint(tint: vec3f) -> u32 {
+    let bits = min(vec3u(tint * 512.0), vec3(1023u));
+    return bits.r | (bits.g << 10u) | (bits.b << 20u);
+}
+
+fn unpack_tint(bits: u32) -> vec4f {
+    return vec4(vec3f(vec3i((vec3(bits) >> vec3(0u, 10u, 20u)) & vec3(1023u))) / 512.0, select(1.0, 0.0, bits == BLANK));
+}

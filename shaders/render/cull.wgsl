@@ -1,0 +1,166 @@
+// Writes the instance list of what is on screen, in drawing order, and the arguments of its draw.
+//
+// A *segment* is one rectangle, or one row of one chunk of the near grid. Segments are counted,
+// summed and then written, which keeps their order: rectangles first, then sprites from top to bottom.
+
+struct Rect {
+    x: i32,
+    y: i32,
+    side: i32,
+    kind: u32,
+    slot: u32,
+    alpha: f32,
+}
+
+struct NearChunk {
+    slot: u32,
+    alpha: f32,
+}
+
+struct Instance {
+    corners: vec4f,
+    source: vec4f,
+    bounds: vec4f,
+    kind: u32,
+    layer: u32,
+    tint: u32,
+    alpha: f32,
+}
+
+@group(0) @binding(0) var<uniform> frame: Frame;
+@group(0) @binding(1) var<uniform> style: Style;
+@group(0) @binding(2) var<storage> rects: array<Rect>;
+@group(0) @binding(3) var<storage> near_chunks: array<NearChunk>;
+@group(0) @binding(4) var<storage> chunks: array<u32>;
+@group(0) @binding(5) var<storage> art: array<u32>;
+// For each segment, first its number of instances and then the index of its first.
+@group(0) @binding(6) var<storage, read_write> segments: array<u32>;
+@group(0) @binding(7) var<storage, read_write> instances: array<Instance>;
+@group(0) @binding(8) var<storage, read_write> draw_arguments: array<u32, 4>;
+@group(0) @binding(9) var<storage, read_write> stacks: array<u32>;
+@group(0) @binding(10) var maps: texture_2d<f32>;
+
+var<workgroup> sums: array<u32, CULL_GROUP>;
+
+fn segment_count() -> u32 {
+    return frame.rect_count + frame.grid_size.x / CHUNK_SIDE * frame.grid_size.y;
+}
+
+fn on_screen(corners: vec4f) -> bool {
+    let pixels = corners * frame.zoom + frame.anchor_pixels.xyxy;
+    return all(pixels.zw > vec2(0.0)) && all(pixels.xy < frame.screen);
+}
+
+fn world_cell(in_grid: vec2u) -> vec2i {
+    return frame.anchor + frame.grid_first + vec2i(in_grid);
+}
+
+fn in_chunk(in_grid: vec2u) -> vec2u {
+    return vec2u(world_cell(in_grid)) % CHUNK_SIDE;
+}
+
+fn near_chunk(in_grid: vec2u) -> NearChunk {
+    let chunk = (in_grid + in_chunk(vec2(0u))) / CHUNK_SIDE;
+    return near_chunks[chunk.y * (frame.grid_size.x / CHUNK_SIDE) + chunk.x];
+}
+
+fn rect_instance(rect: Rect) -> Instance {
+    let corners = vec4f(vec4(rect.x, rect.y, rect.x + rect.side, rect.y + rect.side));
+    if rect.kind == KIND_GROUND {
+        let grid = vec4f(frame.grid_first.xyxy);
+        let clipped = clamp(corners, grid, grid + vec4f(frame.grid_size.xyxy));
+        let source = clipped - grid;
+        return Instance(clipped, source, source - vec4(0.0, 0.0, 0.001, 0.001), rect.kind, 0u, 0u, rect.alpha);
+    }
+    let side = f32(CHUNK_SIDE);
+    let page = vec4f(page_corner(rect.slot).xyxy);
+    let inside = select(side - 0.5, side + 0.5, rect.kind == KIND_OVERVIEW);
+    let source = page + vec4(0.0, 0.0, side, side) + select(0.0, 0.5, rect.kind == KIND_OVERVIEW);
+    return Instance(corners, source, page + vec4(0.5, 0.5, inside, inside), rect.kind, 0u, 0u, rect.alpha);
+}
+
+// Goes through a segment's instances, storing them from `first` on if `write`. Returns their number.
+fn visit(segment: u32, write: bool, first: u32) -> u32 {
+    if segment < frame.rect_count {
+        let instance = rect_instance(rects[segment]);
+        let shows = on_screen(instance.corners);
+        if write && shows {
+            instances[first] = instance;
+        }
+        return u32(shows);
+    }
+    let across = frame.grid_size.x / CHUNK_SIDE;
+    let row = segment - frame.rect_count;
+    let start = vec2(row % across * CHUNK_SIDE, row / across);
+    let chunk = near_chunk(start);
+    var count = 0u;
+    if chunk.slot == NO_SLOT {
+        return count;
+    }
+    for (var layers = SPRITE_LAYERS; layers != 0u; layers &= layers - 1u) {
+        let layer = firstTrailingBit(layers);
+        var found = 0u;
+        for (var x = 0u; x < CHUNK_SIDE; x++) {
+            found |= u32(is_sprite(tile_at(chunk.slot, layer, vec2(x, in_chunk(start).y)))) << x;
+        }
+        for (; found != 0u; found &= found - 1u) {
+            let in_grid = start + vec2(firstTrailingBit(found), 0u);
+            let look = look_of(tile_at(chunk.slot, layer, in_chunk(in_grid)), layer, world_cell(in_grid));
+            let size = vec2f(look_size(look));
+            // Filtering spreads a sprite by up to a texel.
+            let spread = vec4(-2.0, -2.0, 2.0, 2.0) * frame.inset;
+            let visible = clamp(look_visible(look) + spread, vec4(0.0), size.xyxy);
+            let corners = vec4f((frame.grid_first + vec2i(in_grid) + look_origin(look)).xyxy) + visible;
+            if on_screen(corners) {
+                if write && first + count < MAX_INSTANCES {
+                    let place = atlas_cell(look_place(look, frame.seconds));
+                    let picture = vec4f(place.xyxy);
+                    let bounds = picture + vec4(vec2(frame.inset), size - frame.inset);
+                    let tint = pack_tint(style.tints[layer].rgb);
+                    instances[first + count] =
+                        Instance(corners, picture + visible, bounds, KIND_SPRITE, place.z, tint, chunk.alpha);
+                }
+                count++;
+            }
+        }
+    }
+    return count;
+}
+
+@compute @workgroup_size(CULL_GROUP)
+fn count_segments(@builtin(global_invocation_id) id: vec3u) {
+    if id.x < segment_count() {
+        segments[id.x] = visit(id.x, false, 0u);
+    }
+}
+
+@compute @workgroup_size(CULL_GROUP)
+fn sum_segments(@builtin(local_invocation_index) index: u32) {
+    let share = (segment_count() + CULL_GROUP - 1u) / CULL_GROUP;
+    let end = min((index + 1u) * share, segment_count());
+    var total = 0u;
+    for (var segment = index * share; segment < end; segment++) {
+        total += segments[segment];
+    }
+    sums[index] = total;
+    workgroupBarrier();
+    total = 0u;
+    for (var earlier = 0u; earlier < index; earlier++) {
+        total += sums[earlier];
+    }
+    for (var segment = index * share; segment < end; segment++) {
+        let count = segments[segment];
+        segments[segment] = total;
+        total += count;
+    }
+    if index == CULL_GROUP - 1u {
+        draw_arguments = array(4u, min(total, MAX_INSTANCES), 0u, 0u);
+    }
+}
+
+@compute @workgroup_size(CULL_GROUP)
+fn write_segments(@builtin(global_invocation_id) id: vec3u) {
+    if id.x < segment_count() {
+        _ = visit(id.x, true, segments[id.x]);
+    }
+}

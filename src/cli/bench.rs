@@ -1,0 +1,127 @@
+//! `tileloom bench`: how fast finished chunks come.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use serde_json::json;
+use tileloom::{CHUNK_SIDE, Cell, Region, World};
+
+use super::options::{ViewOptions, WorldOptions};
+use super::{frames, output};
+
+/// Without `--chunks`, runs grow until one takes this long.
+const ENOUGH_SECONDS: f64 = 1.0;
+const FIRST_CHUNKS: usize = 256;
+const MAX_CHUNKS: i64 = 1 << 31;
+/// Four passes of this many blocks fill the largest GPUs.
+const HARDWARE_BATCH_BLOCKS: usize = 16_384;
+
+#[derive(clap::Args)]
+pub struct Bench {
+    /// A built-in pack's name or a pack folder [default: the default pack]
+    pack: Option<PathBuf>,
+    /// How many chunks to finish [default: enough for a second or more]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MAX_CHUNKS), conflicts_with = "frames")]
+    chunks: Option<u32>,
+    /// Threads for the CPU solver [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1024))]
+    threads: Option<u32>,
+    /// The most blocks solved in one go [default: what suits the solver]
+    #[arg(long, value_name = "BLOCKS", value_parser = clap::value_parser!(u32).range(1..=65_535))]
+    batch: Option<u32>,
+    /// Also time each stage, in a second run
+    #[arg(long, conflicts_with = "frames")]
+    stages: bool,
+    /// Time the frames of the benchmark flight instead, with no window
+    #[arg(long, group = "frames")]
+    flight: bool,
+    /// Time frames at each zoom instead, with no window
+    #[arg(long, group = "frames")]
+    zooms: bool,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    world: WorldOptions,
+    #[command(flatten)]
+    view: ViewOptions,
+}
+
+impl Bench {
+    pub fn run(self) -> miette::Result<()> {
+        let mut builder = self.world.builder(self.pack.as_deref())?;
+        if let Some(threads) = self.threads {
+            builder = builder.threads(threads as usize);
+        }
+        if let Some(batch) = self.batch {
+            builder = builder.batch_blocks(batch as usize);
+        }
+        let (figures, text) = if self.flight || self.zooms {
+            let gpu = tileloom::Gpu::request()?;
+            let world = self.world.on(&gpu, builder).build()?;
+            (if self.flight { frames::flight } else { frames::zooms })(&gpu, world, &self.view)?
+        } else {
+            let mut world = self.world.on_any(builder.pool_chunks(1))?.build()?;
+            if let Some(gpu) = world.gpu().filter(|gpu| !gpu.is_software() && self.batch.is_none()).cloned() {
+                let larger = World::builder(world.rules().clone()).seed(world.seed().clone()).preset(world.preset());
+                world = larger.pool_chunks(1).batch_blocks(HARDWARE_BATCH_BLOCKS).gpu(gpu).build()?;
+            }
+            self.chunk_rate(&mut world)?
+        };
+        output::result(if self.json { figures.to_string() } else { text })
+    }
+
+    fn chunk_rate(&self, world: &mut World) -> miette::Result<(serde_json::Value, String)> {
+        let centre = self.view.centre()?;
+        // Drivers compile a kernel when it first runs, and the pools' memory is first touched here.
+        let mut chunks = FIRST_CHUNKS.max(world.stats().batch_blocks);
+        world.exercise(square(centre, chunks)?, chunks)?;
+        chunks = self.chunks.map_or(chunks, |chunks| chunks as usize);
+        let (before, seconds) = loop {
+            let (before, start) = (world.stats(), Instant::now());
+            world.exercise(square(centre, chunks)?, chunks)?;
+            let seconds = start.elapsed().as_secs_f64();
+            if self.chunks.is_some() || seconds >= ENOUGH_SECONDS {
+                break (before, seconds);
+            }
+            chunks *= if seconds < ENOUGH_SECONDS / 8.0 { 16 } else { 4 };
+        };
+        let after = world.stats();
+        let stages = if self.stages { world.profile(square(centre, chunks)?, chunks)? } else { Vec::new() };
+
+        let (finished, blocks, fallback_blocks) = (
+            after.chunks - before.chunks,
+            after.blocks - before.blocks,
+            after.fallback_blocks - before.fallback_blocks,
+        );
+        let rate = finished as f64 / seconds;
+        let cell_rate = rate * f64::from(CHUNK_SIDE * CHUNK_SIDE);
+        let adapter = world.gpu().map_or("CPU".to_owned(), tileloom::Gpu::name);
+        let (pack, preset, solver) = (world.rules().id(), world.preset(), world.solver_name());
+        let mut figures = json!({
+            "pack": pack, "preset": preset, "solver": solver, "adapter": adapter, "threads": after.threads,
+            "chunks": finished, "seconds": seconds, "chunks_per_second": rate, "cells_per_second": cell_rate,
+            "blocks": blocks, "fallback_blocks": fallback_blocks, "batch_blocks": after.batch_blocks, "pool_bytes": after.pool_bytes,
+        });
+        let place = if world.gpu().is_some() { adapter } else { format!("{} threads", after.threads) };
+        let mut text = format!(
+            "{rate:.0} chunks per second ({:.2} M cells per second)\n\
+             {pack}, {preset}, {solver} solver on {place}\n\
+             {finished} chunks from {blocks} blocks in {seconds:.2} s; {fallback_blocks} fell back; pools of {} MiB",
+            cell_rate / 1e6,
+            after.pool_bytes >> 20,
+        );
+        for (stage, seconds) in stages {
+            figures["stage_seconds"][stage] = seconds.into();
+            text += &format!("\n  {stage:<10} {:>9.2} µs a chunk", seconds * 1e6 / chunks as f64);
+        }
+        Ok((figures, text))
+    }
+}
+
+/// The smallest square of whole chunks around `centre` that has this many.
+fn square(centre: Cell, chunks: usize) -> miette::Result<Region> {
+    let (side, chunk) = ((chunks - 1).isqrt() as i64 + 1, i64::from(CHUNK_SIDE));
+    let [x, y] = [centre.chunk().x, centre.chunk().y].map(|middle| (i64::from(middle) - side / 2) * chunk);
+    Ok(Region::new(x, y, side * chunk, side * chunk)?)
+}

@@ -1,0 +1,92 @@
+//! `tileloom bench --flight` and `--zooms`: how long frames take, with no window.
+//! A frame's time runs from the world's update until the device is idle.
+
+use std::time::Instant;
+
+use serde_json::{Value, json};
+use tileloom::{Camera, Flight, FrameTimes, Gpu, Offscreen, World};
+
+use super::options::ViewOptions;
+
+/// Pixels to a cell: the middle of each level of detail, and each cross-fade.
+const ZOOMS: [f64; 12] = [64.0, 32.0, 16.0, 8.0, 6.0, 5.0, 3.0, 1.25, 0.6, 0.25, 1.0 / 16.0, 1.0 / 64.0];
+const FRAMES_AT_EACH_ZOOM: usize = 40;
+const PIXELS_PER_FRAME: [f64; 2] = [7.0, 3.0];
+
+struct Rig {
+    world: World,
+    offscreen: Offscreen,
+    /// The time that the frames so far took. It runs the fades, as a window's clock would.
+    seconds: f64,
+}
+
+impl Rig {
+    fn new(gpu: &Gpu, world: World, view: &ViewOptions) -> miette::Result<Self> {
+        let mut rig = Self { offscreen: Offscreen::new(gpu, &world, view.size)?, world, seconds: 0.0 };
+        // Drivers compile each pipeline at its first use.
+        for zoom in [0.25, 5.0, 32.0] {
+            rig.settle(&Camera::new(view.centre()?, zoom))?;
+        }
+        Ok(rig)
+    }
+
+    fn settle(&mut self, camera: &Camera) -> miette::Result<()> {
+        self.offscreen.settled_frame(&mut self.world, camera, self.seconds)?;
+        Ok(())
+    }
+
+    fn time(&mut self, cameras: impl Iterator<Item = Camera>) -> miette::Result<FrameTimes> {
+        let mut times = Vec::new();
+        for camera in cameras {
+            let start = Instant::now();
+            self.offscreen.frame(&mut self.world, &camera, self.seconds)?;
+            times.push(start.elapsed().as_secs_f64());
+            self.seconds += start.elapsed().as_secs_f64();
+        }
+        Ok(FrameTimes::new(times))
+    }
+
+    fn heading(&self, gpu: &Gpu, [width, height]: [u32; 2]) -> (Value, String) {
+        let (pack, preset, solver, adapter) =
+            (self.world.rules().id(), self.world.preset(), self.world.solver_name(), gpu.name());
+        (
+            json!({"pack": pack, "preset": preset, "solver": solver, "adapter": adapter, "width": width, "height": height}),
+            format!("{pack}, {preset}, {solver} solver, {width}x{height} on {adapter}"),
+        )
+    }
+}
+
+pub fn flight(gpu: &Gpu, world: World, view: &ViewOptions) -> miette::Result<(Value, String)> {
+    let mut rig = Rig::new(gpu, world, view)?;
+    let before = rig.world.stats().chunks;
+    let times = rig.time(Flight::new(view.camera()?))?;
+    let ((mut figures, heading), chunks) = (rig.heading(gpu, view.size), rig.world.stats().chunks - before);
+    figures["flight"] = json!(times);
+    figures["chunks"] = chunks.into();
+    Ok((figures, format!("{heading}\n{times}; {chunks} chunks")))
+}
+
+pub fn zooms(gpu: &Gpu, world: World, view: &ViewOptions) -> miette::Result<(Value, String)> {
+    let mut rig = Rig::new(gpu, world, view)?;
+    let ((mut figures, mut text), mut rows) = (rig.heading(gpu, view.size), Vec::new());
+    text += "\n   zoom  median ms  paint   cull   draw  instances";
+    for zoom in ZOOMS {
+        let mut camera = Camera::new(view.centre()?, zoom);
+        rig.settle(&camera)?;
+        let times = rig.time((0..FRAMES_AT_EACH_ZOOM).map(|_| {
+            camera.pan(PIXELS_PER_FRAME);
+            camera
+        }))?;
+        let stages = rig
+            .offscreen
+            .timed_frame(&mut rig.world, &camera, rig.seconds)?
+            .map(|stages| stages.map(|seconds| seconds * 1e3));
+        let instances = rig.offscreen.frame(&mut rig.world, &camera, rig.seconds)?.instances;
+        let [paint, cull, draw] = stages.unwrap_or([f64::NAN; 3]);
+        text +=
+            &format!("\n{zoom:>7.3} {:>10.2} {paint:>6.2} {cull:>6.2} {draw:>6.2} {instances:>10}", times.median_ms);
+        rows.push(json!({"zoom": zoom, "times": times, "paint_ms": paint, "cull_ms": cull, "draw_ms": draw, "instances": instances}));
+    }
+    figures["zooms"] = rows.into();
+    Ok((figures, text))
+}

@@ -1,0 +1,49 @@
+//! `tileloom generate`.
+
+use std::path::PathBuf;
+
+use tileloom::Region;
+use tileloom::export::{self, PngOptions};
+
+use super::options::WorldOptions;
+use super::{output, values};
+
+#[derive(clap::Args)]
+pub struct Generate {
+    /// A built-in pack's name or a pack folder [default: the default pack]
+    pack: Option<PathBuf>,
+    /// The top left cell, then the width and height in cells
+    #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true, value_parser = values::region)]
+    region: [i64; 4],
+    /// The file to write. Its extension picks the format: .json or .png
+    #[arg(short, long, value_name = "OUT", value_parser = values::file(&["json", "png"]))]
+    output: PathBuf,
+    /// A PNG's pixels to a cell [default: the art's own, halved until the picture fits in 4096]
+    #[arg(long, value_name = "PIXELS_PER_CELL")]
+    scale: Option<u32>,
+    #[command(flatten)]
+    world: WorldOptions,
+}
+
+impl Generate {
+    pub fn run(self) -> miette::Result<()> {
+        let [x, y, width, height] = self.region;
+        let region = Region::new(x, y, width, height)?;
+        let mut world = self.world.on_any(self.world.builder(self.pack.as_deref())?.pool_chunks(1))?.build()?;
+        if values::has_extension(&self.output, "png") {
+            let mut options = PngOptions::default();
+            options.scale = self.scale;
+            export::write_png(&mut world, region, &self.output, options, output::progress())?;
+        } else {
+            export::write_json(&mut world, region, &self.output, output::progress())?;
+        }
+        let stats = world.stats();
+        if stats.fallback_blocks > 0 {
+            let (fell, all) = (stats.fallback_blocks, stats.blocks);
+            output::note(format_args!(
+                "warning: {fell} of {all} blocks found no solution and kept the legal tiles that were there"
+            ));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,85 @@
+//! The options that subcommands share: arguments in, rules, worlds and cameras out.
+
+use std::path::Path;
+
+use tileloom::{Camera, Cell, Gpu, Pack, Rules, World, WorldBuilder};
+
+use super::{output, values};
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Solver {
+    /// A hardware GPU if there is one, else the CPU
+    Auto,
+    /// Compute shaders on any adapter, a software one included
+    Gpu,
+    /// Rust on all cores
+    Cpu,
+}
+
+#[derive(clap::Args)]
+pub struct WorldOptions {
+    /// A number or any text
+    #[arg(long, default_value = "1", allow_hyphen_values = true)]
+    seed: String,
+    /// One of the pack's presets [default: its first]
+    #[arg(long)]
+    preset: Option<String>,
+    /// Where tiles are solved. All give the same tiles
+    #[arg(long, value_enum, default_value_t = Solver::Auto)]
+    pub solver: Solver,
+}
+
+impl WorldOptions {
+    /// Loads a pack, prints its warnings, and starts a world on the CPU.
+    pub fn builder(&self, pack: Option<&Path>) -> miette::Result<WorldBuilder> {
+        let rules: Rules = Pack::open(pack.unwrap_or(Path::new(Pack::DEFAULT)))?.compile()?;
+        output::warn(rules.warnings());
+        let builder = World::builder(rules).seed(self.seed.as_str());
+        Ok(match &self.preset {
+            Some(preset) => builder.preset(preset),
+            None => builder,
+        })
+    }
+
+    /// Moves the solving to a device that is open anyway, if `--solver` says so.
+    pub fn on(&self, gpu: &Gpu, builder: WorldBuilder) -> WorldBuilder {
+        let wanted = self.solver == Solver::Gpu || (self.solver == Solver::Auto && !gpu.is_software());
+        if wanted { builder.gpu(gpu.clone()) } else { builder }
+    }
+
+    /// Opens a device only if `--solver` may want one.
+    pub fn on_any(&self, builder: WorldBuilder) -> miette::Result<WorldBuilder> {
+        let gpu = match self.solver {
+            Solver::Cpu => None,
+            Solver::Auto => Gpu::request().ok(),
+            Solver::Gpu => Some(Gpu::request()?),
+        };
+        Ok(match gpu {
+            Some(gpu) => self.on(&gpu, builder),
+            None => builder,
+        })
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ViewOptions {
+    /// The cell in the middle of the view
+    #[arg(long, value_name = "X,Y", default_value = "0,0", allow_hyphen_values = true, value_parser = values::point)]
+    at: [i64; 2],
+    /// From 1/64 to 256
+    #[arg(long, value_name = "PIXELS_PER_CELL", default_value = "20", value_parser = values::zoom)]
+    zoom: f64,
+    /// In pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = values::size)]
+    pub size: [u32; 2],
+}
+
+impl ViewOptions {
+    pub fn centre(&self) -> miette::Result<Cell> {
+        Ok(Cell::checked(self.at[0], self.at[1])?)
+    }
+
+    pub fn camera(&self) -> miette::Result<Camera> {
+        Ok(Camera::new(self.centre()?, self.zoom))
+    }
+}

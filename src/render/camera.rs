@@ -1,0 +1,81 @@
+//! Where the viewer looks: a centre and a zoom in, cells for pixels out.
+
+use glam::DVec2;
+
+use crate::grid::{Cell, WORLD_LIMIT};
+
+/// A view straight down on the world.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    /// 64-bit, which still resolves a ten-millionth of a cell at the world's edge.
+    centre: DVec2,
+    zoom: f64,
+}
+
+impl Camera {
+    /// The furthest view: 64 cells to a pixel.
+    pub const MIN_ZOOM: f64 = 1.0 / 64.0;
+    /// The nearest view, in pixels to a cell.
+    pub const MAX_ZOOM: f64 = 256.0;
+
+    /// Looks at the top left corner of `centre`, with `zoom` pixels to a cell. Both are kept within their limits.
+    pub fn new(centre: Cell, zoom: f64) -> Self {
+        let mut camera = Self { centre: DVec2::new(centre.x.into(), centre.y.into()), zoom: 1.0 };
+        camera.zoom_by(zoom, [0.0; 2]);
+        camera
+    }
+
+    /// The point in the middle of the view, in cells.
+    pub fn centre(&self) -> [f64; 2] {
+        self.centre.into()
+    }
+
+    /// Pixels to a cell.
+    pub fn zoom(&self) -> f64 {
+        self.zoom
+    }
+
+    /// The cell that lies this many pixels right and down from the middle of the view.
+    pub fn cell_at(&self, pixels: [f64; 2]) -> Cell {
+        let point = (self.centre + DVec2::from(pixels) / self.zoom).floor();
+        Cell::new(point.x as i32, point.y as i32)
+    }
+
+    /// Moves right and down by pixels. It stops at the world's edge.
+    pub fn pan(&mut self, pixels: [f64; 2]) {
+        let (moved, limit) = (self.centre + DVec2::from(pixels) / self.zoom, DVec2::splat(WORLD_LIMIT.into()));
+        if !moved.is_nan() {
+            self.centre = moved.clamp(-limit, limit);
+        }
+    }
+
+    /// Multiplies the zoom, keeping still the point that lies `about` pixels from the middle of the view.
+    pub fn zoom_by(&mut self, factor: f64, about: [f64; 2]) {
+        if !factor.is_nan() {
+            self.pan(about);
+            self.zoom = (self.zoom * factor).clamp(Self::MIN_ZOOM, Self::MAX_ZOOM);
+            self.pan(about.map(|pixels| -pixels));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn zooming_keeps_the_point_under_the_cursor() {
+        let mut camera = Camera::new(Cell::new(-1_000_000_000, 7), 10.0);
+        let before = camera.cell_at([305.0, -95.0]);
+        camera.zoom_by(3.7, [305.0, -95.0]);
+        assert_eq!((camera.cell_at([305.0, -95.0]), before), (before, Cell::new(-999_999_970, -3)));
+    }
+
+    #[test]
+    fn nonsense_leaves_a_usable_camera() {
+        let mut camera = Camera::new(Cell::new(i32::MAX, 0), f64::INFINITY);
+        camera.pan([f64::NAN, 0.0]);
+        camera.zoom_by(f64::NAN, [0.0; 2]);
+        assert_eq!((camera.centre(), camera.zoom()), ([WORLD_LIMIT.into(), 0.0], Camera::MAX_ZOOM));
+    }
+}

@@ -1,0 +1,167 @@
+//! What a frame uploads: a view and its pages in, the structs that the shaders read out.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::pages::{Placed, Selection};
+use super::view::View;
+use crate::fields::{Fields, LATTICE_SHIFT, Lattice, NODE_STEP, Window};
+use crate::grid::{CHUNK_SIDE, Cell};
+use crate::solve::NO_SLOT;
+
+/// Sampling a little sharper than the pixels keeps art crisp between mip levels.
+const MIP_BIAS: f64 = -0.3;
+/// Animation restarts this often, so that a 32-bit time stays exact enough.
+const ANIMATION_PERIOD_SECONDS: f64 = 5040.0;
+
+/// What an instance is.
+#[derive(Clone, Copy)]
+pub(super) enum Kind {
+    /// An overview page, whose texels lie on corners.
+    Overview,
+    /// A chunk's page, with a texel for each cell.
+    Colors,
+    /// A chunk's ground tiles, which its fragments look up.
+    Ground,
+    Sprite,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Frame {
+    pub screen: [f32; 2],
+    pub anchor_pixels: [f32; 2],
+    pub anchor: [i32; 2],
+    /// The near grid's first cell, from the anchor. Its size is zero when no sprites show.
+    pub grid_first: [i32; 2],
+    pub grid_size: [u32; 2],
+    pub zoom: f32,
+    pub seconds: f32,
+    pub rect_count: u32,
+    pub mip_level: f32,
+    /// How far samples stay inside a picture, in cells: half a texel of the coarser mip level.
+    pub inset: f32,
+    /// Pixels to a texel for pixel art that is enlarged, else 1.
+    pub sharpness: f32,
+}
+
+/// A rectangle that may be on screen.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Rect {
+    /// From the anchor, in cells.
+    pub x: i32,
+    pub y: i32,
+    pub side: i32,
+    pub kind: u32,
+    pub slot: u32,
+    pub alpha: f32,
+}
+
+/// A chunk of the near grid.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct NearChunk {
+    pub slot: u32,
+    pub alpha: f32,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct PaintJob {
+    pub x: i32,
+    pub y: i32,
+    pub level: u32,
+    pub slot: u32,
+    pub window: Window,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Instance {
+    /// Left, top, right and bottom, in cells from the anchor.
+    pub corners: [f32; 4],
+    /// The same corners in the source: the map texture, the near grid or the atlas.
+    pub source: [f32; 4],
+    /// Samples stay within this part of the source.
+    pub bounds: [f32; 4],
+    pub kind: u32,
+    pub layer: u32,
+    pub tint: u32,
+    pub alpha: f32,
+}
+
+pub(super) struct Uploads {
+    pub frame: Frame,
+    /// In drawing order.
+    pub rects: Vec<Rect>,
+    pub near_chunks: Vec<NearChunk>,
+    /// Whether any page is on screen.
+    pub shows_pages: bool,
+}
+
+impl Uploads {
+    pub fn new(view: &View, selection: &Selection, seconds: f64, cell_texels: u32, pixel_art: bool) -> Self {
+        let from_anchor = |cell: Cell| [cell.x - view.anchor.x, cell.y - view.anchor.y];
+        let (mut rects, mut shows_pages) = (Vec::new(), false);
+        let mut add = |kind: Kind, placed: &Placed, alpha: f32| {
+            let [x, y] = from_anchor(placed.page.first);
+            rects.push(Rect { x, y, side: placed.page.side_cells(), kind: kind as u32, slot: placed.slot, alpha });
+            shows_pages |= !matches!(kind, Kind::Ground) && placed.page.area().touches(view.visible);
+        };
+        selection.overview.iter().for_each(|page| add(Kind::Overview, page, page.alpha));
+        if view.near_alpha < 1.0 {
+            selection.chunks.iter().for_each(|chunk| add(Kind::Colors, chunk, chunk.alpha));
+        }
+        let (mut near_chunks, mut grid_size) = (Vec::new(), [0; 2]);
+        if view.near_alpha > 0.0 {
+            let (first, last) = (view.near_grid.first.chunk(), view.near_grid.last.chunk());
+            let across = last.x - first.x + 1;
+            grid_size = view.near_grid.size();
+            near_chunks = vec![NearChunk { slot: NO_SLOT, alpha: 0.0 }; (across * (last.y - first.y + 1)) as usize];
+            for placed in &selection.chunks {
+                let (chunk, alpha) = (placed.page.first.chunk(), placed.alpha * view.near_alpha);
+                add(Kind::Ground, placed, alpha);
+                if placed.page.area().touches(view.near_grid) {
+                    near_chunks[((chunk.y - first.y) * across + chunk.x - first.x) as usize] =
+                        NearChunk { slot: placed.slot, alpha };
+                }
+            }
+        }
+
+        let texels = f64::from(cell_texels);
+        let mip_level = ((texels / view.zoom).log2() + MIP_BIAS).clamp(0.0, texels.log2());
+        let frame = Frame {
+            screen: view.size.map(|pixels| pixels as f32),
+            anchor_pixels: view.anchor_pixels,
+            anchor: [view.anchor.x, view.anchor.y],
+            grid_first: from_anchor(view.near_grid.first),
+            grid_size,
+            zoom: view.zoom as f32,
+            seconds: seconds.rem_euclid(ANIMATION_PERIOD_SECONDS) as f32,
+            rect_count: rects.len() as u32,
+            mip_level: mip_level as f32,
+            inset: (0.5 * mip_level.ceil().exp2() / texels) as f32,
+            sharpness: if pixel_art { (view.zoom / texels).max(1.0) as f32 } else { 1.0 },
+        };
+        Self { frame, rects, near_chunks, shows_pages }
+    }
+}
+
+/// Cells between a page's nodes: two texels, but no closer than the fields' own.
+fn node_step(level: u32) -> i32 {
+    (2 << level).max(NODE_STEP as i32)
+}
+
+/// The longest side of a page's lattice window.
+pub(super) const MOST_WINDOW_SIDE: usize = Lattice::side(CHUNK_SIDE as u32 + 4, 1) as usize;
+
+impl PaintJob {
+    pub fn new(placed: &Placed, fields: &Fields, lattice: &mut Lattice) -> Self {
+        let (page, step) = (placed.page, node_step(placed.page.level));
+        // One node beyond each edge, for slopes. Far out, the lattice thins to one point for each node.
+        let span_cells = (page.side_cells() + 2 * step) as u32;
+        let window =
+            lattice.cover(fields, page.first.offset(-step, -step), span_cells, LATTICE_SHIFT.max(page.level + 1));
+        Self { x: page.first.x, y: page.first.y, level: page.level, slot: placed.slot, window }
+    }
+}

@@ -1,0 +1,117 @@
+//! Drawing without a window: a world and a camera in, pixels out.
+
+use super::{Camera, FrameStats, RenderError, Renderer, check_size, flat_texture};
+use crate::gpu::{Gpu, GpuError, Readback, Stopwatch};
+use crate::world::World;
+
+/// A [`Renderer`] with a target of its own, for screenshots, tests and benchmarks.
+pub struct Offscreen {
+    renderer: Renderer,
+    target: wgpu::TextureView,
+    size: [u32; 2],
+}
+
+impl Offscreen {
+    /// A target of `size` pixels.
+    pub fn new(gpu: &Gpu, world: &World, size: [u32; 2]) -> Result<Self, RenderError> {
+        check_size(gpu, size)?;
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
+        let target = gpu.checked("making a target", || {
+            flat_texture(gpu, "offscreen target", size, wgpu::TextureFormat::Rgba8Unorm, usage)
+                .create_view(&Default::default())
+        })?;
+        Ok(Self { renderer: Renderer::new(gpu, world, target.texture().format())?, target, size })
+    }
+
+    /// One frame as a window would make it: updates the world, draws what is ready, and waits for the device.
+    pub fn frame(&mut self, world: &mut World, camera: &Camera, seconds: f64) -> Result<FrameStats, RenderError> {
+        world.update()?;
+        self.renderer.prepare(world, camera, self.size, seconds)?;
+        self.finish()
+    }
+
+    /// A frame with everything in view solved, painted and faded in.
+    pub fn settled_frame(
+        &mut self,
+        world: &mut World,
+        camera: &Camera,
+        seconds: f64,
+    ) -> Result<FrameStats, RenderError> {
+        self.renderer.prepare_fully(world, camera, self.size, seconds)?;
+        // The count under way may be an earlier round's.
+        self.renderer.collect_count(true)?;
+        self.renderer.prepare_fully(world, camera, self.size, seconds)?;
+        self.finish()
+    }
+
+    fn finish(&mut self) -> Result<FrameStats, RenderError> {
+        self.renderer.draw_into(&self.target)?;
+        self.renderer.gpu.wait()?;
+        self.renderer.collect_count(true)?;
+        Ok(self.renderer.stats())
+    }
+
+    /// The latest frame as RGBA bytes, row by row.
+    pub fn pixels(&self) -> Result<Vec<u8>, RenderError> {
+        Ok(read_texture(&self.renderer.gpu, self.target.texture())?)
+    }
+
+    /// Draws a frame, and returns the seconds that painting, culling and drawing took by the
+    /// device's clock. `None` if it has none.
+    pub fn timed_frame(
+        &mut self,
+        world: &mut World,
+        camera: &Camera,
+        seconds: f64,
+    ) -> Result<Option<[f64; 3]>, RenderError> {
+        let gpu = self.renderer.gpu.clone();
+        self.renderer.stopwatch = self.renderer.stopwatch.take().or_else(|| Stopwatch::new(&gpu));
+        self.frame(world, camera, seconds)?;
+        Ok(self.renderer.stopwatch.as_mut().map(|stopwatch| stopwatch.read(&gpu)).transpose()?)
+    }
+}
+
+#[cfg(feature = "viewer")]
+impl Renderer {
+    /// Draws the prepared frame again, into a texture like `window`, and returns its RGBA bytes.
+    pub(crate) fn capture(&mut self, window: &wgpu::Texture) -> Result<Vec<u8>, RenderError> {
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
+        let size = [window.width(), window.height()];
+        let copy = self
+            .gpu
+            .checked("making a target", || flat_texture(&self.gpu, "screenshot", size, window.format(), usage))?;
+        self.draw_into(&copy.create_view(&Default::default()))?;
+        let mut pixels = read_texture(&self.gpu, &copy)?;
+        if window.format().remove_srgb_suffix() == wgpu::TextureFormat::Bgra8Unorm {
+            pixels.chunks_mut(4).for_each(|pixel| pixel.swap(0, 2));
+        }
+        Ok(pixels)
+    }
+}
+
+/// The bytes of a texture with four to a pixel. It is read in bands, since a buffer has a size limit.
+fn read_texture(gpu: &Gpu, texture: &wgpu::Texture) -> Result<Vec<u8>, GpuError> {
+    const BAND_ROWS: u32 = 512;
+    let row_bytes = 4 * texture.width();
+    let stride = row_bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+    let (mut readback, mut pixels) = (Readback::new(gpu, "screenshot", (stride * BAND_ROWS) as usize), Vec::new());
+    for y in (0..texture.height()).step_by(BAND_ROWS as usize) {
+        let height = BAND_ROWS.min(texture.height() - y);
+        let mut encoder = gpu.encoder("screenshot");
+        encoder.copy_texture_to_buffer(
+            wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x: 0, y, z: 0 }, ..texture.as_image_copy() },
+            wgpu::TexelCopyBufferInfo {
+                buffer: &readback.buffer,
+                layout: wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride), rows_per_image: None },
+            },
+            wgpu::Extent3d { height, ..texture.size() },
+        );
+        readback.fetch(gpu, encoder, |bytes| {
+            bytes
+                .chunks(stride as usize)
+                .take(height as usize)
+                .for_each(|row| pixels.extend_from_slice(&row[..row_bytes as usize]));
+        })?;
+    }
+    Ok(pixels)
+}

@@ -1,0 +1,100 @@
+//! A pack's art in, the renderer's three shaders out, each specialised by constants.
+
+use super::atlas::{LAYER_CELLS, NO_TILE, OPAQUE, UPRIGHT};
+use super::frame::Kind;
+use crate::art::{Art, BACKDROP, MOST_RELIEF, SHADE_COLOR};
+use crate::fields::{Fields, base_shader};
+use crate::gpu::{Shader, wgsl};
+use crate::grid::CHUNK_SIDE;
+use crate::rules::{Compiled, MAX_BIOMES, MAX_LAYERS, MAX_RAMP_STOPS};
+use crate::solve::{NO_SLOT, chunk_len};
+
+/// A page's texels along a side. Corners need one more than cells.
+pub(super) const PAGE_TEXELS: u32 = CHUNK_SIDE as u32 + 1;
+pub(super) const MAX_INSTANCES: usize = 1 << 18;
+/// Invocations in a workgroup of the culling kernels.
+pub(super) const CULL_GROUP: u32 = 64;
+
+pub(super) struct Shaders<'a> {
+    pub rules: &'a Compiled,
+    pub art: &'a Art,
+    pub table_offsets: [usize; 3],
+    pub cell_texels: u32,
+    pub pages_across: u32,
+}
+
+impl Shaders<'_> {
+    /// A bit for each layer that has a tile which passes the test.
+    fn layers_with(&self, test: impl Fn(&crate::art::TileArt) -> bool) -> usize {
+        self.rules
+            .layers
+            .iter()
+            .rev()
+            .fold(0, |bits, layer| bits << 1 | usize::from(self.art.tiles[layer.tiles.clone()].iter().any(&test)))
+    }
+
+    fn ground_layers(&self) -> usize {
+        self.layers_with(|tile| (!tile.upright && !tile.looks.is_empty()) || tile.underlay.is_some())
+    }
+
+    /// Words for each cell of the near grid: its shade, then two for each picture that can lie there.
+    pub fn stack_words(&self) -> usize {
+        let pictures =
+            self.ground_layers().count_ones() + self.layers_with(|tile| tile.underlay.is_some()).count_ones();
+        1 + 2 * pictures.max(1) as usize
+    }
+
+    fn common(&self, base: Shader) -> Shader {
+        let constants = [
+            ("MAX_LAYERS", MAX_LAYERS),
+            ("MAX_BIOMES", MAX_BIOMES),
+            ("MAX_RAMP_STOPS", MAX_RAMP_STOPS),
+            ("MAX_INSTANCES", MAX_INSTANCES),
+            ("CULL_GROUP", CULL_GROUP as usize),
+            ("NO_SLOT", NO_SLOT as usize),
+            ("NO_TILE", NO_TILE as usize),
+            ("UPRIGHT", UPRIGHT as usize),
+            ("OPAQUE", OPAQUE as usize),
+            ("KIND_OVERVIEW", Kind::Overview as usize),
+            ("KIND_COLORS", Kind::Colors as usize),
+            ("KIND_GROUND", Kind::Ground as usize),
+            ("KIND_SPRITE", Kind::Sprite as usize),
+            ("CHUNK_WORDS", chunk_len(self.rules) / 2),
+            ("GROUND_LAYERS", self.ground_layers()),
+            ("SPRITE_LAYERS", self.layers_with(|tile| tile.upright && !tile.looks.is_empty())),
+            ("HAS_UNDERLAYS", self.art.tiles.iter().any(|tile| tile.underlay.is_some()).into()),
+            ("PIXEL_ART", self.art.pixel_art.into()),
+            ("STACK_WORDS", self.stack_words()),
+            ("LOOKS", self.table_offsets[0]),
+            ("FRAMES", self.table_offsets[1]),
+            ("MEANS", self.table_offsets[2]),
+            ("LAYER_CELLS", LAYER_CELLS as usize),
+            ("CELL_TEXELS", self.cell_texels as usize),
+            ("PAGE_TEXELS", PAGE_TEXELS as usize),
+            ("PAGES_ACROSS", self.pages_across as usize),
+            ("REACH_X", self.art.reach[0] as usize),
+            ("REACH_Y", self.art.reach[1] as usize),
+        ];
+        let vector = |[r, g, b]: [f32; 3]| format!("vec3f({r:?}, {g:?}, {b:?})");
+        base.numbers(constants)
+            .add(format_args!(
+                "const BACKDROP = {};",
+                vector([0, 1, 2].map(|channel| f32::from(BACKDROP[channel]) / 255.0))
+            ))
+            .add(format_args!("const SHADE_COLOR = {};", vector(SHADE_COLOR)))
+            .add(format_args!("const MOST_RELIEF = {MOST_RELIEF:?};"))
+            .add(wgsl!("render/common"))
+    }
+
+    pub fn paint(&self) -> Shader {
+        self.common(Fields::shader()).add(wgsl!("render/art")).add(wgsl!("render/paint"))
+    }
+
+    pub fn cull(&self) -> Shader {
+        self.common(base_shader()).add(wgsl!("render/art")).add(wgsl!("render/cull")).add(wgsl!("render/ground"))
+    }
+
+    pub fn draw(&self) -> Shader {
+        self.common(base_shader()).add(wgsl!("render/draw"))
+    }
+}

@@ -1,0 +1,111 @@
+//! One frame's geometry: a camera and a target size in; what is on screen, and how much of each
+//! level of detail shows, out.
+
+use glam::DVec2;
+
+use super::Camera;
+use crate::grid::{CHUNK_SIDE, Cell};
+
+/// The most cells that are drawn with sprites, margins included.
+pub(super) const MAX_NEAR_CELLS: usize = 400_000;
+/// Screens with more pixels than this get coarser levels sooner, so that the pools keep their size.
+const USUAL_PIXELS: f64 = 1920.0 * 1080.0;
+/// Sprites fade in between these zooms.
+const NEAR_ZOOMS: [f64; 2] = [4.0, 6.0];
+/// Chunks fade in over the overview between these. Further out a cell is smaller than a pixel, and would shimmer.
+const CHUNK_ZOOMS: [f64; 2] = [1.0, 1.5];
+/// Chunks load from this share of the zoom at which they appear.
+const PRELOAD_ZOOM: f64 = 0.9;
+/// The share of the chunk pool that the screen may fill. The rest is for loading ahead.
+const POOL_SHARE: f64 = 0.6;
+/// The part of a doubling of zoom over which the overview's finest level fades in.
+const LEVEL_FADE: f64 = 0.35;
+
+/// A rectangle of cells that may reach past the world's edge.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Area {
+    pub first: Cell,
+    pub last: Cell,
+}
+
+impl Area {
+    pub fn grown(self, [dx, dy]: [i32; 2]) -> Self {
+        Self { first: self.first.offset(-dx, -dy), last: self.last.offset(dx, dy) }
+    }
+
+    pub fn size(self) -> [u32; 2] {
+        [self.last.x - self.first.x + 1, self.last.y - self.first.y + 1].map(|cells| cells as u32)
+    }
+
+    pub fn touches(self, other: Self) -> bool {
+        self.first.x <= other.last.x
+            && other.first.x <= self.last.x
+            && self.first.y <= other.last.y
+            && other.first.y <= self.last.y
+    }
+}
+
+pub(super) struct View {
+    pub size: [u32; 2],
+    pub zoom: f64,
+    /// Shaders get positions relative to this cell, so 32-bit floats are exact anywhere.
+    pub anchor: Cell,
+    /// Where the anchor's corner is on screen.
+    pub anchor_pixels: [f32; 2],
+    pub visible: Area,
+    /// The cells whose tiles can show on screen, widened to whole chunks along x.
+    pub near_grid: Area,
+    /// The opacity of sprites over cell colours, and of chunks over the overview.
+    pub near_alpha: f32,
+    pub chunk_alpha: f32,
+    pub streams: bool,
+    /// The overview's finest level, whose texels are 2 to this many cells, and its opacity.
+    pub level: u32,
+    pub level_alpha: f32,
+}
+
+fn fade(value: f64, [from, to]: [f64; 2]) -> f32 {
+    let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
+    (t * t * (3.0 - 2.0 * t)) as f32
+}
+
+impl View {
+    pub fn new(camera: &Camera, size: [u32; 2], sprite_reach: [u32; 2], pool_chunks: usize) -> Self {
+        let (zoom, pixels) = (camera.zoom(), DVec2::new(size[0].into(), size[1].into()));
+        // The view moves by whole pixels, so art is sampled the same way in every frame of a flight.
+        let corner_pixels = (DVec2::from(camera.centre()) * zoom - pixels / 2.0).round();
+        let cell = |point: DVec2| Cell::new(point.x.floor() as i32, point.y.floor() as i32);
+        let anchor = camera.cell_at([0.0; 2]);
+        let visible =
+            Area { first: cell((corner_pixels + 0.25) / zoom), last: cell((corner_pixels + pixels - 0.25) / zoom) };
+        let mut near_grid = visible.grown(sprite_reach.map(|cells| cells as i32 + 1));
+        (near_grid.first.x, near_grid.last.x) = (near_grid.first.x & -CHUNK_SIDE, near_grid.last.x | (CHUNK_SIDE - 1));
+
+        // Thin screens count as a little fatter, since their margins do not shrink.
+        let area = (pixels + 128.0).element_product();
+        let coarseness = (area / (USUAL_PIXELS * 1.2)).sqrt().max(1.0);
+        let pool_zoom = (area / (pool_chunks as f64 * POOL_SHARE)).sqrt() / f64::from(CHUNK_SIDE);
+        let chunk_zoom = zoom / coarseness.max(pool_zoom);
+        let fits = near_grid.size().map(u64::from).iter().product::<u64>() <= MAX_NEAR_CELLS as u64;
+        let exact_level = (coarseness / zoom).log2();
+        let level = exact_level.ceil().max(0.0);
+        Self {
+            size,
+            zoom,
+            anchor,
+            anchor_pixels: (DVec2::new(anchor.x.into(), anchor.y.into()) * zoom - corner_pixels).as_vec2().into(),
+            visible,
+            near_grid,
+            near_alpha: if fits { fade(zoom / (coarseness * 0.75).max(1.0), NEAR_ZOOMS) } else { 0.0 },
+            chunk_alpha: fade(chunk_zoom, CHUNK_ZOOMS),
+            streams: chunk_zoom >= CHUNK_ZOOMS[0] * PRELOAD_ZOOM,
+            level: level as u32,
+            level_alpha: fade(level - exact_level, [0.0, LEVEL_FADE]),
+        }
+    }
+
+    /// The cells to keep resident on each side of the anchor: the screen, and a margin to load ahead in.
+    pub fn stream_reach(&self) -> [u32; 2] {
+        self.visible.size().map(|cells| cells / 2 + CHUNK_SIDE as u32 + (cells / 16).min(CHUNK_SIDE as u32))
+    }
+}

@@ -1,0 +1,118 @@
+//! What the HUD shows: the state of a flight in, widgets and the commands they give out.
+
+use egui::{Align2, Color32, RichText, Ui};
+
+use super::controls::{Command, HELP};
+use super::meter::Meter;
+use crate::{Camera, FrameStats, World};
+
+const PANEL_WIDTH: f32 = 232.0;
+const MARGIN: f32 = 10.0;
+
+pub(super) struct Readings<'a> {
+    pub world: &'a World,
+    pub camera: &'a Camera,
+    pub adapter: &'a str,
+    pub meter: &'a Meter,
+    pub frame: FrameStats,
+    pub message: Option<&'a str>,
+}
+
+pub(super) struct Hud {
+    pub shows_help: bool,
+    /// The seed as it is being typed.
+    seed: String,
+}
+
+/// Pixels to a cell, or the other way round when that reads better.
+pub(super) fn zoom_text(camera: &Camera) -> String {
+    match camera.zoom() {
+        zoom if zoom >= 1.0 => format!("{zoom:.1} px/cell"),
+        zoom => format!("{:.1} cells/px", 1.0 / zoom),
+    }
+}
+
+impl Hud {
+    pub fn new() -> Self {
+        Self { shows_help: true, seed: String::new() }
+    }
+
+    pub fn show(&mut self, ui: &Ui, readings: &Readings, commands: &mut Vec<Command>) {
+        panel(ui, "status", Align2::LEFT_TOP, |ui| {
+            ui.set_width(PANEL_WIDTH);
+            ui.label(RichText::new(format!("tileloom · {}", readings.world.rules().id())).size(15.0).strong());
+            presets(ui, readings.world, commands);
+            egui::Grid::new("figures").num_columns(2).spacing([12.0, 1.0]).min_row_height(15.0).show(ui, |ui| {
+                self.seed_row(ui, readings.world, commands);
+                figures(readings).iter().for_each(|(name, value)| row(ui, name, value));
+            });
+            ui.label(RichText::new(readings.adapter).size(11.0));
+        });
+        panel(ui, "help", Align2::LEFT_BOTTOM, |ui| {
+            let rows = if self.shows_help { &HELP[..] } else { &[("F1", "help")] };
+            egui::Grid::new("keys")
+                .spacing([12.0, 1.0])
+                .min_row_height(15.0)
+                .show(ui, |ui| rows.iter().for_each(|(keys, action)| row(ui, keys, action)));
+        });
+        if let Some(message) = readings.message {
+            panel(ui, "message", Align2::RIGHT_BOTTOM, |ui| {
+                drop(ui.add(egui::Label::new(RichText::new(message).strong()).extend()))
+            });
+        }
+    }
+
+    fn seed_row(&mut self, ui: &mut Ui, world: &World, commands: &mut Vec<Command>) {
+        ui.label("seed");
+        let field = ui.add(egui::TextEdit::singleline(&mut self.seed).desired_width(130.0));
+        let cancelled = ui.input(|input| input.key_pressed(egui::Key::Escape));
+        if field.lost_focus() && !cancelled && !self.seed.trim().is_empty() {
+            commands.push(Command::Seed(self.seed.trim().to_owned()));
+        } else if !field.has_focus() {
+            self.seed = world.seed().to_string();
+        }
+        ui.end_row();
+    }
+}
+
+fn panel(ui: &Ui, name: &str, corner: Align2, contents: impl FnOnce(&mut Ui)) {
+    let frame =
+        egui::Frame::new().fill(Color32::from_rgba_unmultiplied(16, 20, 26, 222)).corner_radius(6).inner_margin(9);
+    egui::Area::new(egui::Id::unique(name)).anchor(corner, corner.to_sign() * -MARGIN).show(ui.ctx(), |ui| {
+        ui.visuals_mut().widgets.noninteractive.fg_stroke.color = Color32::from_gray(176);
+        ui.style_mut().interaction.selectable_labels = false;
+        frame.show(ui, contents);
+    });
+}
+
+fn row(ui: &mut Ui, name: &str, value: &str) {
+    ui.label(name);
+    ui.label(RichText::new(value).strong());
+    ui.end_row();
+}
+
+fn presets(ui: &mut Ui, world: &World, commands: &mut Vec<Command>) {
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = egui::vec2(2.0, 2.0);
+        for (index, name) in world.rules().presets().enumerate() {
+            let label = if index < 9 { format!("{} {name}", index + 1) } else { name.to_owned() };
+            if ui.selectable_label(name == world.preset(), label).clicked() {
+                commands.push(Command::Preset(index));
+            }
+        }
+    });
+}
+
+fn figures(Readings { world, camera, meter, frame, .. }: &Readings) -> [(&'static str, String); 8] {
+    let stats = world.stats();
+    [
+        ("position", camera.cell_at([0.0; 2]).to_string()),
+        ("zoom", zoom_text(camera)),
+        ("frames/s", format!("{:.0}", meter.frames_per_second)),
+        ("chunks/s", format!("{:.0}", meter.chunks_per_second)),
+        ("resident", format!("{} of {} chunks", stats.resident_chunks, stats.pool_chunks)),
+        ("instances", frame.instances.to_string()),
+        ("draw calls", frame.draw_calls.to_string()),
+        ("solver", world.solver_name().to_uppercase()),
+    ]
+}

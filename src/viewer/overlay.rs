@@ -1,0 +1,66 @@
+//! egui's plumbing: window events and a closure of widgets in, a render pass of its own out.
+
+use winit::event::WindowEvent;
+use winit::keyboard::{KeyCode, PhysicalKey};
+
+use super::screen::Screen;
+
+pub(super) struct Overlay {
+    context: egui::Context,
+    input: egui_winit::State,
+    renderer: egui_wgpu::Renderer,
+}
+
+impl Overlay {
+    pub fn new(screen: &Screen) -> Self {
+        let context = egui::Context::default();
+        context.set_theme(egui::Theme::Dark);
+        let scale = Some(screen.window.scale_factor() as f32);
+        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
+        Self {
+            input: egui_winit::State::new(context.clone(), egui::ViewportId::ROOT, &screen.window, scale, None, None),
+            renderer: egui_wgpu::Renderer::new(&screen.gpu.device, screen.format(), options),
+            context,
+        }
+    }
+
+    /// Returns whether the HUD takes the event. It gets keys only while text is being edited,
+    /// or Tab and the arrows would move its focus during a flight.
+    pub fn handle(&mut self, screen: &Screen, event: &WindowEvent) -> bool {
+        if let WindowEvent::KeyboardInput { event: key, .. } = event {
+            let editing = self.context.text_edit_focused();
+            if !editing && key.state.is_pressed() || key.physical_key == PhysicalKey::Code(KeyCode::F12) {
+                return false;
+            }
+        }
+        self.input.on_window_event(&screen.window, event).consumed
+    }
+
+    pub fn draw(&mut self, screen: &Screen, target: &wgpu::TextureView, widgets: impl FnMut(&mut egui::Ui)) {
+        let (device, queue) = (&screen.gpu.device, &screen.gpu.queue);
+        let mut output = self.context.run_ui(self.input.take_egui_input(&screen.window), widgets);
+        self.input.handle_platform_output(&screen.window, output.platform_output);
+        for (id, deltas) in output.textures_delta.set.drain() {
+            deltas.iter().for_each(|delta| self.renderer.update_texture(device, queue, id, delta));
+        }
+        let meshes = self.context.tessellate(output.shapes, output.pixels_per_point);
+        let size_in_pixels = [target.texture().width(), target.texture().height()];
+        let descriptor = egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point: output.pixels_per_point };
+        let mut encoder = screen.gpu.encoder("HUD");
+        let uploads = self.renderer.update_buffers(device, queue, &mut encoder, &meshes, &descriptor);
+        let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
+        let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("HUD"),
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: target,
+                depth_slice: None,
+                resolve_target: None,
+                ops,
+            })],
+            ..Default::default()
+        });
+        self.renderer.render(&mut pass.forget_lifetime(), &meshes, &descriptor);
+        queue.submit(uploads.into_iter().chain([encoder.finish()]));
+        output.textures_delta.free.drain().for_each(|id| self.renderer.free_texture(&id));
+    }
+}
