@@ -1,0 +1,176 @@
+//! `cargo bench`: tileloom beside its peer in one process, stage by stage, and over long runs.
+//!
+//! Name sections to run only those, as in `cargo bench -- peers stages`.
+
+mod measure;
+mod peer;
+mod wide;
+
+use measure::{Rate, median, rate, resident_mib, square};
+use tileloom::{Camera, Cell, Gpu, Offscreen, Pack, Rules, World, WorldBuilder};
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// Contestants take turns this often, so that a busy moment on the machine hits them all.
+const ROUNDS: usize = 5;
+const FLIGHT_CHUNKS: u64 = 20_000;
+
+struct Bench {
+    meadow: Rules,
+    gpu: Option<Gpu>,
+}
+
+fn main() -> Result {
+    let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let bench = Bench { meadow: Pack::builtin("meadow")?.compile()?, gpu: Gpu::request().ok() };
+    println!("adapter: {}", bench.gpu.as_ref().map_or("none, so GPU rows are left out".to_owned(), Gpu::name));
+    let sections = [
+        ("peers", Bench::peers as fn(&Bench) -> Result),
+        ("stages", Bench::stages),
+        ("scaling", Bench::scaling),
+        ("memory", Bench::memory),
+        ("frames", Bench::frames),
+    ];
+    for (name, section) in
+        sections.into_iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name))
+    {
+        println!("\n== {name}");
+        section(&bench)?;
+    }
+    Ok(())
+}
+
+impl Bench {
+    /// A name, a builder, and a number of chunks that takes about a second, for each solver.
+    fn solvers(&self, rules: &Rules) -> Vec<(&'static str, WorldBuilder, usize)> {
+        let builder = || World::builder(rules.clone());
+        let on_gpu = |gpu: &Gpu| ("WGSL", builder().gpu(gpu.clone()), if gpu.is_software() { 256 } else { 1 << 18 });
+        [("CPU, 1 thread", builder().threads(1), 4096)].into_iter().chain(self.gpu.iter().map(on_gpu)).collect()
+    }
+
+    fn peers(&self) -> Result {
+        let peer = peer::Peer::new(&self.meadow)?;
+        let mut worlds = Vec::new();
+        let builder = || World::builder(self.meadow.clone());
+        let others = [
+            ("CPU, 2 threads", builder().threads(2), 4096),
+            ("CPU, 1 thread, plain", builder().threads(1).preset("plain"), 4096),
+        ];
+        for (name, builder, chunks) in self.solvers(&self.meadow).into_iter().chain(others) {
+            worlds.push((name, builder.build()?, chunks, Vec::<Rate>::new()));
+        }
+        let mut theirs = Vec::new();
+        for round in 0..ROUNDS {
+            theirs.push(peer.cells_per_second(round as u64)?);
+            for (_, world, chunks, rates) in &mut worlds {
+                rates.push(rate(world, *chunks)?);
+            }
+        }
+        let [whole, solving] = [0, 1].map(|part| median(theirs.iter().map(|rates| rates[part])));
+        println!("ghx_proc_gen, 32×32×5: {whole:.0} cells/s with set-up, {solving:.0} without");
+        println!("{:<22} {:>9} {:>11} {:>16} {:>8}", "meadow", "chunks/s", "cells/CPU-s", "× ghx: set-up", "without");
+        for (name, _, _, rates) in &worlds {
+            let (chunks, cells) = (
+                median(rates.iter().map(|rate| rate.chunks_per_second)),
+                median(rates.iter().map(|rate| rate.cells_per_cpu_second)),
+            );
+            println!("{name:<22} {chunks:>9.0} {cells:>11.0} {:>16.1} {:>8.1}", cells / whole, cells / solving);
+        }
+        let (one, two) = (&worlds[0].3, &worlds[worlds.len() - 2].3);
+        println!(
+            "2 threads over 1: {:.2}×",
+            median(one.iter().zip(two).map(|(one, two)| two.chunks_per_second / one.chunks_per_second))
+        );
+        Ok(())
+    }
+
+    fn stages(&self) -> Result {
+        for (rules, fewer) in [(self.meadow.clone(), 1), (wide::pack()?.compile()?, 16)] {
+            let tiles: usize = rules.layers().map(|layer| rules.tiles(layer).len()).sum();
+            for (name, builder, chunks) in self.solvers(&rules) {
+                let (mut world, chunks) = (builder.build()?, (chunks / fewer).max(64));
+                let speed = rate(&mut world, chunks)?.chunks_per_second;
+                let stages = world.profile(square(chunks), chunks)?;
+                let stages: Vec<_> = stages
+                    .iter()
+                    .map(|(stage, seconds)| format!("{stage} {:.1}", seconds * 1e6 / chunks as f64))
+                    .collect();
+                let fell_back = world.stats().fallback_blocks;
+                println!(
+                    "{} ({tiles} tiles), {name}: {speed:.0} chunks/s, {fell_back} fell back\n  µs a chunk: {}",
+                    rules.id(),
+                    stages.join(", ")
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn scaling(&self) -> Result {
+        for (name, builder, chunks) in self.solvers(&self.meadow) {
+            let mut world = builder.build()?;
+            // The short runs tile the long run's land, since some land costs more than other.
+            let (mut short, mut long) = (0.0, 0.0);
+            let side = 2 * chunks.isqrt() as i64 * 32;
+            let mut timed = |x, width, total: &mut f64| -> Result<f64> {
+                let (region, start) = (tileloom::Region::new(x, 0, width, side)?, std::time::Instant::now());
+                world.exercise(region, usize::MAX)?;
+                *total += start.elapsed().as_secs_f64();
+                Ok(resident_mib())
+            };
+            timed(0, side, &mut 0.0)?;
+            let small = timed(0, side, &mut short)?;
+            (1..5).try_for_each(|part| timed(part * side, side, &mut short).map(drop))?;
+            let large = timed(0, 10 * side, &mut long)?;
+            (5..10).try_for_each(|part| timed(part * side, side, &mut short).map(drop))?;
+            println!(
+                "{name}: {} chunks at {:.3}× the rate of {}, in {large:.1} MiB against {small:.1}",
+                40 * chunks,
+                short / long,
+                4 * chunks
+            );
+        }
+        Ok(())
+    }
+
+    /// Flies, with the renderer if there is an adapter, and samples the process's memory.
+    fn memory(&self) -> Result {
+        for (name, builder, _) in self.solvers(&self.meadow) {
+            let mut world = builder.build()?;
+            let mut offscreen = self.gpu.as_ref().map(|gpu| Offscreen::new(gpu, &world, [640, 480])).transpose()?;
+            let (focus, mut samples) = (world.add_focus(Cell::new(0, 0), 64), Vec::new());
+            for place in (0..).map(|step| Cell::new(step * 96, step * -40)) {
+                world.move_focus(focus, place);
+                if let Some(offscreen) = &mut offscreen {
+                    offscreen.settled_frame(&mut world, &Camera::new(place, 2.0), 0.0)?;
+                }
+                world.settle()?;
+                if world.stats().chunks >= (samples.len() as u64 + 1) * FLIGHT_CHUNKS / 5 {
+                    samples.push(resident_mib());
+                }
+                if samples.len() == 5 {
+                    break;
+                }
+            }
+            println!(
+                "{name}: {samples:.1?} MiB at each fifth of {FLIGHT_CHUNKS} chunks, last over first {:.3}×",
+                samples[4] / samples[0]
+            );
+        }
+        Ok(())
+    }
+
+    fn frames(&self) -> Result {
+        let runs = ["--zooms --solver cpu", "--zooms --solver gpu", "--flight --solver cpu", "--flight --solver gpu"];
+        for arguments in runs.into_iter().filter(|_| self.gpu.is_some()) {
+            let status = std::process::Command::new(env!("CARGO_BIN_EXE_tileloom"))
+                .args(["bench", "meadow"])
+                .args(arguments.split(' '))
+                .status()?;
+            if !status.success() {
+                return Err(format!("tileloom bench {arguments}: {status}").into());
+            }
+        }
+        Ok(())
+    }
+}
