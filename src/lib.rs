@@ -31,6 +31,8 @@ mod grid;
 
 mod hash;
 
+mod simd;
+
 mod pack;
 
 mod rules;
@@ -65,7 +67,7 @@ pub use hash::Seed;
 pub use pack::{Pack, PackError, Problem};
 #[cfg(feature = "render")]
 pub use render::{Camera, Flight, FrameStats, FrameTimes, Offscreen, RenderError, Renderer};
-pub use rules::{LayerId, Rules, TileId};
+pub use rules::{LayerId, Link, Rules, TileId};
 pub use solve::SolveError;
 #[cfg(feature = "gpu")]
 pub use wgpu;

@@ -38,7 +38,7 @@ fn look_of(tile: u32, layer: u32, cell: vec2i) -> u32 {
 }
 
 fn look_place(look: u32, seconds: f32) -> u32 {
-    return art[FRAMES + art[look] + u32(seconds * bitcast<f32>(art[look + 2u])) % max(art[look + 1u], 1u)];
+    return art[FRAMES + art[look] + animation_frame(pack_animation(art[look + 1u], bitcast<f32>(art[look + 2u])), seconds)];
 }
 
 fn look_origin(look: u32) -> vec2i {

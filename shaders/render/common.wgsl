@@ -12,6 +12,8 @@ struct Frame {
     mip_level: f32,
     inset: f32,
     sharpness: f32,
+    near_alpha: f32,
+    padding: f32,
 }
 
 struct Style {
@@ -35,6 +37,20 @@ const BLANK = 0x40000000u;
 
 fn page_corner(slot: u32) -> vec2u {
     return vec2(slot % PAGES_ACROSS, slot / PAGES_ACROSS) * PAGE_TEXELS;
+}
+
+fn stack_corner(slot: u32) -> vec2u {
+    return vec2(slot % STACKS_ACROSS, slot / STACKS_ACROSS) * CHUNK_SIDE;
+}
+
+// The number of frames, under how often they loop in 4096 seconds.
+fn pack_animation(frames: u32, fps: f32) -> u32 {
+    return frames | (u32(round(fps / f32(frames) * 4096.0)) << 9u);
+}
+
+fn animation_frame(animation: u32, seconds: f32) -> u32 {
+    let phase = fract(f32(i32(animation >> 9u)) / 4096.0 * seconds);
+    return u32(i32(phase * f32(i32(animation & 511u))));
 }
 
 // The atlas cell and layer of a picture's place.

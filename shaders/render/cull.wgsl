@@ -9,6 +9,7 @@ struct Rect {
     side: i32,
     kind: u32,
     slot: u32,
+    stack_slot: u32,
     alpha: f32,
 }
 
@@ -37,8 +38,9 @@ struct Instance {
 @group(0) @binding(6) var<storage, read_write> segments: array<u32>;
 @group(0) @binding(7) var<storage, read_write> instances: array<Instance>;
 @group(0) @binding(8) var<storage, read_write> draw_arguments: array<u32, 4>;
-@group(0) @binding(9) var<storage, read_write> stacks: array<u32>;
-@group(0) @binding(10) var maps: texture_2d<f32>;
+@group(0) @binding(9) var<storage> stack_jobs: array<StackJob>;
+@group(0) @binding(10) var stacks: texture_storage_2d_array<rgba32uint, write>;
+@group(0) @binding(11) var maps: texture_2d<f32>;
 
 var<workgroup> sums: array<u32, CULL_GROUP>;
 
@@ -66,17 +68,14 @@ fn near_chunk(in_grid: vec2u) -> NearChunk {
 
 fn rect_instance(rect: Rect) -> Instance {
     let corners = vec4f(vec4(rect.x, rect.y, rect.x + rect.side, rect.y + rect.side));
-    if rect.kind == KIND_GROUND {
-        let grid = vec4f(frame.grid_first.xyxy);
-        let clipped = clamp(corners, grid, grid + vec4f(frame.grid_size.xyxy));
-        let source = clipped - grid;
-        return Instance(clipped, source, source - vec4(0.0, 0.0, 0.001, 0.001), rect.kind, 0u, 0u, rect.alpha);
-    }
     let side = f32(CHUNK_SIDE);
+    if rect.kind == KIND_GROUND {
+        let source = vec4f(stack_corner(rect.stack_slot).xyxy) + vec4(0.0, 0.0, side, side);
+        return Instance(corners, source, source - vec4(0.0, 0.0, 0.001, 0.001), rect.kind, rect.slot, 0u, rect.alpha);
+    }
     let page = vec4f(page_corner(rect.slot).xyxy);
-    let inside = select(side - 0.5, side + 0.5, rect.kind == KIND_OVERVIEW);
-    let source = page + vec4(0.0, 0.0, side, side) + select(0.0, 0.5, rect.kind == KIND_OVERVIEW);
-    return Instance(corners, source, page + vec4(0.5, 0.5, inside, inside), rect.kind, 0u, 0u, rect.alpha);
+    let source = page + vec4(0.0, 0.0, side, side) + select(1.0, 0.5, rect.kind == KIND_OVERVIEW);
+    return Instance(corners, source, source, rect.kind, 0u, 0u, rect.alpha);
 }
 
 // Goes through a segment's instances, storing them from `first` on if `write`. Returns their number.

@@ -7,7 +7,7 @@ override SHOWS_TILES: bool;
 override SRGB_TARGET: bool;
 
 @group(0) @binding(0) var<uniform> frame: Frame;
-@group(0) @binding(1) var<storage> stacks: array<u32>;
+@group(0) @binding(1) var stacks: texture_2d_array<u32>;
 @group(0) @binding(2) var maps: texture_2d<f32>;
 @group(0) @binding(3) var atlas: texture_2d_array<f32>;
 @group(0) @binding(4) var smooth_sampler: sampler;
@@ -52,21 +52,22 @@ fn sample_atlas(cells: vec2f, layer: u32) -> vec4f {
 fn tile_color(quad: Quad, at: vec2f) -> vec4f {
     let is_ground = quad.details.x == KIND_GROUND;
     let within = fract(at);
-    var word = select(0u, (u32(i32(at.y)) * frame.grid_size.x + u32(i32(at.x))) * STACK_WORDS, is_ground);
-    let shades = unpack4x8unorm(stacks[word]);
     var color = vec4(0.0);
+    var stored: vec4u;
+    var depth = 0;
     loop {
-        let place = stacks[word + 1u];
-        let tint = select(quad.details.z, stacks[word + 2u], is_ground);
-        let cell = atlas_cell(place);
+        stored = textureLoad(stacks, vec2i(at), depth, 0);
+        // The frames of a ground tile follow each other in the atlas.
+        let cell = atlas_cell(stored.x + animation_frame(stored.z, frame.seconds));
         let in_cell = vec2f(vec2i(cell.xy)) + clamp(within, vec2(frame.inset), vec2(1.0 - frame.inset));
         let picture = sample_atlas(select(at, in_cell, is_ground), select(quad.details.y, cell.z, is_ground));
-        color += picture * unpack_tint(tint) * (1.0 - color.a);
-        word += 2u;
-        if !is_ground || (place & MORE) == 0u {
+        color += picture * unpack_tint(select(quad.details.z, stored.y, is_ground)) * (1.0 - color.a);
+        depth++;
+        if !is_ground || (stored.x & MORE) == 0u {
             break;
         }
     }
+    let shades = vec4f(vec4i((vec4(stored.w) >> vec4(0u, 8u, 16u, 24u)) & vec4(0xffu))) / 255.0;
     let sides = mix(shades.xy, shades.zw, within.y);
     let ground = shaded(color.rgb + BACKDROP * (1.0 - color.a), decode_shade(mix(sides.x, sides.y, within.x)));
     return select(color, vec4(ground, 1.0), is_ground);
@@ -75,11 +76,16 @@ fn tile_color(quad: Quad, at: vec2f) -> vec4f {
 @fragment
 fn color_quad(quad: Quad) -> @location(0) vec4f {
     let at = clamp(quad.source, quad.bounds.xy, quad.bounds.zw);
-    var color: vec4f;
-    if SHOWS_PAGES && (!SHOWS_TILES || quad.details.x < KIND_GROUND) {
-        color = vec4(textureSampleLevel(maps, smooth_sampler, at / f32(PAGES_ACROSS * PAGE_TEXELS), 0.0).rgb, 1.0);
-    } else if SHOWS_TILES {
+    var color = vec4(0.0);
+    if SHOWS_TILES && quad.details.x >= KIND_GROUND {
         color = tile_color(quad, at);
+    }
+    if SHOWS_PAGES && quad.details.x != KIND_SPRITE {
+        // Ground fades into its own page here, which spares a second layer over the whole screen.
+        let is_ground = SHOWS_TILES && quad.details.x == KIND_GROUND;
+        let texel = select(at, at - quad.bounds.xy + vec2f(vec2i(page_corner(quad.details.y))) + 1.0, is_ground);
+        let page = textureSampleLevel(maps, smooth_sampler, texel / f32(PAGES_ACROSS * PAGE_TEXELS), 0.0);
+        color = mix(vec4(page.rgb, 1.0), color, select(0.0, frame.near_alpha, is_ground));
     }
     if SRGB_TARGET {
         let straight = color.rgb / max(color.a, 1e-6);

@@ -1,53 +1,57 @@
-// Writes a *stack* for each cell of the near grid, so that a fragment has little left to look up:
-// the shades at its four corners, then from the top down the place and tint of each picture that
-// can be seen. It shares the bindings of cull.wgsl.
+// Writes a *stack* for each cell of a chunk that has come near, so that a fragment has little left
+// to look up. From the top down, each picture that can be seen has a texel in one layer of `stacks`:
+// its first place, its tint, its animation, and the shades at the cell's four corners.
+// This file shares the bindings of cull.wgsl.
 
-var<private> stack_end: u32;
+struct StackJob {
+    x: i32,
+    y: i32,
+    slot: u32,
+    stack_slot: u32,
+}
+
+var<private> stack_texel: vec2u;
+var<private> depth: u32;
+// Not stored until it is known whether another picture lies beneath it.
+var<private> lowest: vec4u;
 
 fn push_picture(tile: u32, layer: u32, cell: vec2i) {
-    stacks[stack_end] = look_place(look_of(tile, layer, cell), frame.seconds) | MORE;
-    stacks[stack_end + 1u] = pack_tint(style.tints[layer].rgb);
-    stack_end += 2u;
+    if depth > 0u {
+        textureStore(stacks, stack_texel, depth - 1u, lowest | vec4(MORE, 0u, 0u, 0u));
+    }
+    let look = look_of(tile, layer, cell);
+    let animation = pack_animation(art[look + 1u], bitcast<f32>(art[look + 2u]));
+    lowest = vec4(art[FRAMES + art[look]], pack_tint(style.tints[layer].rgb), animation, lowest.w);
+    depth++;
 }
 
 @compute @workgroup_size(CULL_GROUP)
 fn stack_ground(@builtin(global_invocation_id) id: vec3u) {
-    if id.x >= frame.grid_size.x * frame.grid_size.y {
-        return;
-    }
-    let in_grid = vec2(id.x % frame.grid_size.x, id.x / frame.grid_size.x);
-    let slot = near_chunk(in_grid).slot;
-    if slot == NO_SLOT {
-        return;
-    }
-    let texel = page_corner(slot) + in_chunk(in_grid);
-    let first = id.x * STACK_WORDS;
-    stacks[first] = pack4x8unorm(vec4(
+    let job = stack_jobs[id.x / CHUNK_CELLS];
+    let local = vec2(id.x, id.x / CHUNK_SIDE) % CHUNK_SIDE;
+    let cell = vec2(job.x, job.y) + vec2i(local);
+    let texel = page_corner(job.slot) + local;
+    stack_texel = stack_corner(job.stack_slot) + local;
+    lowest = vec4(0u, BLANK, pack_animation(1u, 0.0), pack4x8unorm(vec4(
         textureLoad(maps, texel, 0).a,
         textureLoad(maps, texel + vec2(1u, 0u), 0).a,
         textureLoad(maps, texel + vec2(0u, 1u), 0).a,
         textureLoad(maps, texel + vec2(1u, 1u), 0).a,
-    ));
-    stack_end = first + 1u;
+    )));
     var layers = GROUND_LAYERS;
     while layers != 0u {
         let layer = firstLeadingBit(layers);
-        let tile = tile_at(slot, layer, in_chunk(in_grid));
+        let tile = tile_at(job.slot, layer, local);
         var hides = false;
         if is_ground(tile) {
-            push_picture(tile, layer, world_cell(in_grid));
+            push_picture(tile, layer, cell);
             hides = has_flag(tile, OPAQUE);
         }
         if HAS_UNDERLAYS != 0u && !hides && underlay(tile) != NO_TILE {
-            push_picture(underlay(tile), layer, world_cell(in_grid));
+            push_picture(underlay(tile), layer, cell);
             hides = has_flag(underlay(tile), OPAQUE);
         }
         layers = select(layers ^ (1u << layer), 0u, hides);
     }
-    if stack_end == first + 1u {
-        stacks[stack_end] = 0u;
-        stacks[stack_end + 1u] = BLANK;
-    } else {
-        stacks[stack_end - 2u] &= ~MORE;
-    }
+    textureStore(stacks, stack_texel, max(depth, 1u) - 1u, lowest);
 }

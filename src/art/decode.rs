@@ -36,7 +36,10 @@ impl<'a> Files<'a> {
             .collect();
         let load = |path: &'a str| {
             let unreadable = |cause| {
-                Fault::new(format!("cannot read `{path}`: {cause}"), "paths start from the folder of pack.toml")
+                Fault::new(
+                    format!("cannot read `{path}`: {cause}"),
+                    "paths start from the folder of pack.toml, and colours with #",
+                )
             };
             let undecodable = |cause| Fault::new(format!("cannot decode `{path}`: {cause}"), "art is PNG or SVG");
             let is_svg = path.to_lowercase().ends_with(".svg");

@@ -9,7 +9,7 @@ use tileloom::{Camera, Flight, FrameTimes, Gpu, Offscreen, World};
 use super::options::ViewOptions;
 
 /// Pixels to a cell: the middle of each level of detail, and each cross-fade.
-const ZOOMS: [f64; 12] = [64.0, 32.0, 16.0, 8.0, 6.0, 5.0, 3.0, 1.25, 0.6, 0.25, 1.0 / 16.0, 1.0 / 64.0];
+const ZOOMS: [f64; 12] = [64.0, 20.0, 10.0, 6.0, 5.0, 4.2, 3.0, 1.25, 0.6, 0.25, 1.0 / 16.0, 1.0 / 64.0];
 const FRAMES_AT_EACH_ZOOM: usize = 40;
 const PIXELS_PER_FRAME: [f64; 2] = [7.0, 3.0];
 
@@ -39,6 +39,7 @@ impl Rig {
         let mut times = Vec::new();
         for camera in cameras {
             let start = Instant::now();
+            self.world.update()?;
             self.offscreen.frame(&mut self.world, &camera, self.seconds)?;
             times.push(start.elapsed().as_secs_f64());
             self.seconds += start.elapsed().as_secs_f64();

@@ -19,7 +19,7 @@ pub struct Generate {
     #[arg(short, long, value_name = "OUT", value_parser = values::file(&["json", "png"]))]
     output: PathBuf,
     /// A PNG's pixels to a cell [default: the art's own, halved until the picture fits in 4096]
-    #[arg(long, value_name = "PIXELS_PER_CELL")]
+    #[arg(long, value_name = "PIXELS_PER_CELL", value_parser = clap::value_parser!(u32).range(1..=256))]
     scale: Option<u32>,
     #[command(flatten)]
     world: WorldOptions,

@@ -7,7 +7,7 @@ use tileloom::Camera;
 /// The longest side of a window or screenshot that some device can draw.
 const MAX_SIDE_PIXELS: u32 = 16_384;
 
-/// Coordinates are checked against the world's limit later, so that is a failure and not wrong usage.
+/// A number that fits in 64 bits is checked against the world's limit later.
 fn numbers<const N: usize>(text: &str, form: &str) -> Result<[i64; N], String> {
     let number = |part: &str| {
         part.trim().parse::<i64>().map_err(|error| match error.kind() {

@@ -12,16 +12,22 @@ const NODES: usize = BLOCK_SIDE / NODE_STEP + 1;
 /// Bytes in a row of [`BlockBiomes`]: the corners along a side, rounded up to whole words.
 pub(crate) const BIOME_STRIDE: usize = NODES * NODE_STEP;
 
+/// The nodes of a block, and the corners of a row, rounded up to whole vectors.
+const PADDED_NODES: usize = (NODES * NODES).next_multiple_of(16);
+const PADDED_ROW: usize = BIOME_STRIDE.next_multiple_of(16);
+
 /// The biome at each corner of a block's cells.
 pub(crate) type BlockBiomes = [u8; BIOME_STRIDE * BIOME_STRIDE];
 
 /// Quadratic B-spline weights that add up to 8192. Unlike straight lines, they leave no creases.
+#[inline(always)]
 fn spline(coordinate: i32, shift: u32) -> [i32; 3] {
     let t = ((coordinate & ((1 << shift) - 1)) << 8) >> shift;
     let (before, after) = (((256 - t) * (256 - t)) >> 4, (t * t) >> 4);
     [before, 8192 - before - after, after]
 }
 
+#[inline(always)]
 fn long_wave(lattice: &[i32], window: &Window, field: usize, x: i32, y: i32) -> i32 {
     let side = window.side as usize;
     let (column, row) = (((x >> window.shift) - window.x) as usize, ((y >> window.shift) - window.y) as usize);
@@ -34,24 +40,32 @@ fn long_wave(lattice: &[i32], window: &Window, field: usize, x: i32, y: i32) -> 
     blend(rows, spline(y, window.shift))
 }
 
+#[inline(always)]
+fn wave_corner(row_key: u32, column: i32, dx: i32, dy: i32) -> i32 {
+    let h = fold(row_key, column as u32) as i32;
+    ((((h << 24 >> 24) * dx + (h << 16 >> 24) * dy) * 3) >> 8) + (h >> 24) * 16
+}
+
+#[inline(always)]
+fn eased_lerp(a: i32, b: i32, t: i32) -> i32 {
+    let eased = (((t * t) >> 12) * (3 * 4096 - 2 * t)) >> 12;
+    a + (((b - a) * eased) >> 12)
+}
+
+#[inline(always)]
+fn wave_across(key: u32, column: i32, row: i32, fx: i32, dy: i32) -> i32 {
+    let row_key = fold(key, row as u32);
+    eased_lerp(wave_corner(row_key, column, fx, dy), wave_corner(row_key, column + 1, fx - 4096, dy), fx)
+}
+
 /// Gradient noise plus a value at each lattice point, which keeps it from being zero on a grid.
 #[inline(always)]
-fn short_wave(octave: &Octave, x: i32, y: i32) -> i32 {
-    let (x, y) = (x + (octave.key & 511) as i32, y + (octave.key >> 23) as i32);
-    let (column, row) = (x >> octave.shift, y >> octave.shift);
-    let fraction = |v: i32| (v & ((1 << octave.shift) - 1)) << (12 - octave.shift);
-    let (fx, fy) = (fraction(x), fraction(y));
-    let corner = |row_key: u32, column: i32, dx: i32, dy: i32| {
-        let h = fold(row_key, column as u32) as i32;
-        ((((h << 24 >> 24) * dx + (h << 16 >> 24) * dy) * 3) >> 8) + (h >> 24) * 16
-    };
-    let ease = |t: i32| (((t * t) >> 12) * (3 * 4096 - 2 * t)) >> 12;
-    let lerp = |a: i32, b: i32, t: i32| a + (((b - a) * t) >> 12);
-    let across = |row: i32, dy: i32| {
-        let row_key = fold(octave.key, row as u32);
-        lerp(corner(row_key, column, fx, dy), corner(row_key, column + 1, fx - 4096, dy), ease(fx))
-    };
-    (lerp(across(row, fy), across(row + 1, fy - 4096), ease(fy)) * octave.amplitude) >> 8
+fn short_wave(&Octave { shift, amplitude, key, .. }: &Octave, x: i32, y: i32) -> i32 {
+    let (x, y) = (x + (key & 511) as i32, y + (key >> 23) as i32);
+    let (column, row) = (x >> shift, y >> shift);
+    let (fx, fy) = ((x & ((1 << shift) - 1)) << (12 - shift), (y & ((1 << shift) - 1)) << (12 - shift));
+    let (above, below) = (wave_across(key, column, row, fx, fy), wave_across(key, column, row + 1, fx, fy - 4096));
+    (eased_lerp(above, below, fy) * amplitude) >> 8
 }
 
 /// The jitter of one field at a corner whose hash is `h`.
@@ -61,8 +75,8 @@ fn jitter(h: u32, field: usize, blend: i32) -> i32 {
 }
 
 #[inline(always)]
-fn level(value: i32) -> usize {
-    ((value + ONE) >> 6).clamp(0, LEVELS as i32 - 1) as usize
+fn level(value: i32) -> i32 {
+    ((value + ONE) >> 6).clamp(0, LEVELS as i32 - 1)
 }
 
 impl Fields {
@@ -83,15 +97,28 @@ impl Fields {
         if self.count() == 0 {
             return biomes.fill(0);
         }
-        let xs: [i32; NODES * NODES] = std::array::from_fn(|node| origin.x + (node % NODES * NODE_STEP) as i32);
-        let ys: [i32; NODES * NODES] = std::array::from_fn(|node| origin.y + (node / NODES * NODE_STEP) as i32);
-        let mut nodes = [[0; NODES * NODES]; MAX_FIELDS];
-        for (field, values) in nodes.iter_mut().enumerate().take(self.count()) {
-            *values = std::array::from_fn(|node| long_wave(lattice, window, field, xs[node], ys[node]));
+        crate::simd::dispatch(
+            #[inline(always)]
+            || self.sample_block(lattice, window, origin, biomes),
+        );
+    }
+
+    #[inline(always)]
+    fn sample_block(&self, lattice: &[i32], window: &Window, origin: Cell, biomes: &mut BlockBiomes) {
+        let (mut xs, mut ys) = ([0; PADDED_NODES], [0; PADDED_NODES]);
+        for node in 0..NODES * NODES {
+            (xs[node], ys[node]) =
+                (origin.x + (node % NODES * NODE_STEP) as i32, origin.y + (node / NODES * NODE_STEP) as i32);
         }
-        for octave in self.octaves() {
+        let mut nodes = [[0; PADDED_NODES]; MAX_FIELDS];
+        for (field, values) in nodes.iter_mut().enumerate().take(self.count()) {
+            for node in 0..NODES * NODES {
+                values[node] = long_wave(lattice, window, field, xs[node], ys[node]);
+            }
+        }
+        for &octave in self.octaves() {
             for (node, value) in nodes[octave.field as usize].iter_mut().enumerate() {
-                *value += short_wave(octave, xs[node], ys[node]);
+                *value += short_wave(&octave, xs[node], ys[node]);
             }
         }
         for (y, row) in biomes.chunks_mut(BIOME_STRIDE).enumerate().take(BLOCK_SIDE + 1) {
@@ -99,25 +126,33 @@ impl Fields {
         }
     }
 
+    /// Plain loops over padded rows, which the compiler turns into vector code.
     #[inline(always)]
-    fn row_biomes(&self, nodes: &[[i32; NODES * NODES]], origin: Cell, y: usize, row: &mut [u8]) {
-        let hashes: [u32; BIOME_STRIDE] =
-            std::array::from_fn(|x| fold_xy(self.table.blend_key, origin.x + x as i32, origin.y + y as i32));
-        let mut fitting = [u64::MAX; BIOME_STRIDE];
+    fn row_biomes(&self, nodes: &[[i32; PADDED_NODES]], origin: Cell, y: usize, row: &mut [u8]) {
+        let (mut hashes, mut fitting) = ([0; PADDED_ROW], [u64::MAX; PADDED_ROW]);
+        for (x, hash) in hashes.iter_mut().enumerate() {
+            *hash = fold_xy(self.table.blend_key, origin.x + x as i32, origin.y + y as i32);
+        }
         let (above, below, ty) = (y / NODE_STEP, (y / NODE_STEP + 1).min(NODES - 1), (y % NODE_STEP) as i32);
         for (field, levels) in self.fitting.as_chunks::<LEVELS>().0.iter().enumerate() {
-            let column =
-                |node: usize| nodes[field][above * NODES + node] * (4 - ty) + nodes[field][below * NODES + node] * ty;
-            let columns: [i32; NODES + 1] = std::array::from_fn(|node| column(node.min(NODES - 1)));
-            let mut values = [0; BIOME_STRIDE];
-            for (node, four) in values.as_chunks_mut::<NODE_STEP>().0.iter_mut().enumerate() {
-                *four = [0, 1, 2, 3].map(|tx| (columns[node] * (4 - tx) + columns[node + 1] * tx) >> 4);
+            // The nodes past the row's last belong to the next, and only reach corners that nothing reads.
+            let mut columns = [0; PADDED_ROW / NODE_STEP + 1];
+            for (node, column) in columns.iter_mut().enumerate() {
+                *column = nodes[field][above * NODES + node] * (4 - ty) + nodes[field][below * NODES + node] * ty;
             }
-            let blend = self.table.blends[field];
-            let at: [u32; BIOME_STRIDE] =
-                std::array::from_fn(|x| level(values[x] + jitter(hashes[x], field, blend)) as u32);
-            fitting.iter_mut().zip(at).for_each(|(bits, level)| *bits &= levels[level as usize % LEVELS]);
+            let mut values = [0; PADDED_ROW];
+            for (node, four) in values.as_chunks_mut::<NODE_STEP>().0.iter_mut().enumerate() {
+                for (tx, value) in (0..).zip(four) {
+                    *value = (columns[node] * (4 - tx) + columns[node + 1] * tx) >> 4;
+                }
+            }
+            for (value, hash) in values.iter_mut().zip(hashes) {
+                *value = level(*value + jitter(hash, field, self.table.blends[field]));
+            }
+            for (bits, &level) in fitting.iter_mut().zip(&values[..=BLOCK_SIDE]) {
+                *bits &= levels[level as usize % LEVELS];
+            }
         }
-        row.iter_mut().zip(fitting).for_each(|(biome, bits)| *biome = bits.trailing_zeros() as u8);
+        row.iter_mut().zip(&fitting[..=BLOCK_SIDE]).for_each(|(biome, bits)| *biome = bits.trailing_zeros() as u8);
     }
 }

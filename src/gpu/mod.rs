@@ -1,5 +1,7 @@
 //! A wgpu device, with helpers for shaders, buffers and readback. It knows nothing of tiles.
 
+#[cfg(test)]
+pub(crate) mod inspect;
 mod readback;
 mod resources;
 mod shader;
@@ -16,7 +18,9 @@ pub(crate) use stopwatch::Stopwatch;
 pub enum GpuError {
     /// No graphics driver answered.
     #[error("no GPU adapter was found: {0}")]
-    #[diagnostic(help("install a Vulkan, Metal, DirectX 12 or OpenGL driver, or solve on the CPU"))]
+    #[diagnostic(help(
+        "install a Vulkan, Metal, DirectX 12 or OpenGL driver, and check any WGPU_* variables; generating on the CPU needs none"
+    ))]
     NoAdapter(String),
     /// The device falls short of WebGPU's default limits.
     #[error("the device's {limit} is {has}, and at least {needs} is needed")]

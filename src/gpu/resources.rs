@@ -14,8 +14,8 @@ pub(crate) enum Binding<'a> {
     #[cfg(feature = "render")]
     Uniform(&'a wgpu::Buffer),
     #[cfg(feature = "render")]
-    Texture(&'a wgpu::TextureView, wgpu::TextureViewDimension),
-    /// An `rgba8unorm` texture that is only written.
+    Texture(&'a wgpu::TextureView),
+    /// A texture that is only written.
     #[cfg(feature = "render")]
     Canvas(&'a wgpu::TextureView),
     #[cfg(feature = "render")]
@@ -39,8 +39,9 @@ impl<'a> Binding<'a> {
             #[cfg(feature = "render")]
             Self::Uniform(uniform) => buffer(Uniform, uniform, None),
             #[cfg(feature = "render")]
-            Self::Texture(view, view_dimension) => {
-                let sample_type = wgpu::TextureSampleType::Float { filterable: true };
+            Self::Texture(view) => {
+                let sample_type = view.texture().format().sample_type(None, None).unwrap_or_default();
+                let view_dimension = dimension(view);
                 (
                     wgpu::BindingType::Texture { sample_type, view_dimension, multisampled: false },
                     wgpu::BindingResource::TextureView(view),
@@ -50,8 +51,8 @@ impl<'a> Binding<'a> {
             Self::Canvas(view) => {
                 let ty = wgpu::BindingType::StorageTexture {
                     access: wgpu::StorageTextureAccess::WriteOnly,
-                    format: wgpu::TextureFormat::Rgba8Unorm,
-                    view_dimension: wgpu::TextureViewDimension::D2,
+                    format: view.texture().format(),
+                    view_dimension: dimension(view),
                 };
                 (ty, wgpu::BindingResource::TextureView(view))
             }
@@ -64,7 +65,37 @@ impl<'a> Binding<'a> {
     }
 }
 
+#[cfg(feature = "render")]
+fn dimension(view: &wgpu::TextureView) -> wgpu::TextureViewDimension {
+    if view.texture().depth_or_array_layers() > 1 {
+        wgpu::TextureViewDimension::D2Array
+    } else {
+        wgpu::TextureViewDimension::D2
+    }
+}
+
 impl Gpu {
+    /// A texture of this width, height and number of layers, without mip levels.
+    #[cfg(feature = "render")]
+    pub(crate) fn texture(
+        &self,
+        label: &str,
+        size: [u32; 3],
+        format: wgpu::TextureFormat,
+        usage: wgpu::TextureUsages,
+    ) -> wgpu::Texture {
+        self.device.create_texture(&wgpu::TextureDescriptor {
+            label: Some(label),
+            size: wgpu::Extent3d { width: size[0], height: size[1], depth_or_array_layers: size[2] },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage,
+            view_formats: &[],
+        })
+    }
+
     /// A zeroed buffer that can be written from the host. It is never empty, since that cannot be bound.
     pub(crate) fn buffer(&self, label: &str, bytes: usize, usage: BufferUsages) -> wgpu::Buffer {
         self.device.create_buffer(&wgpu::BufferDescriptor {

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use toml::Spanned;
 
-pub(crate) use super::shorthand::{Many, Short};
+pub(crate) use super::shorthand::{Exactly, Many, Short};
 
 pub(crate) type Name = Spanned<String>;
 pub(crate) type Number = Spanned<f64>;
@@ -46,7 +46,7 @@ pub(crate) struct Manifest {
 }
 
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a table with keys such as `name`")]
 pub(crate) struct LayerSpec {
     pub name: Name,
     #[serde(default)]
@@ -58,7 +58,7 @@ pub(crate) struct LayerSpec {
 }
 
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a table with keys such as `name`")]
 pub(crate) struct TerrainSpec {
     pub name: Name,
     pub weight: Option<Number>,
@@ -70,7 +70,7 @@ pub(crate) struct TerrainSpec {
 }
 
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a table with keys such as `on`")]
 pub(crate) struct BorderSpec {
     pub on: Name,
     pub prefix: Option<String>,
@@ -82,7 +82,7 @@ pub(crate) struct BorderSpec {
 }
 
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a table with keys such as `name`")]
 pub(crate) struct TileSpec {
     pub name: Name,
     pub weight: Option<Number>,
@@ -92,16 +92,16 @@ pub(crate) struct TileSpec {
     pub east: Option<Names>,
     pub south: Option<Names>,
     pub west: Option<Names>,
-    pub corners: Option<[Name; 4]>,
+    pub corners: Option<Exactly<Name, 4>>,
     pub up: Option<Names>,
     pub down: Option<Names>,
     pub rotations: Option<Spanned<Vec<RotationSpec>>>,
-    pub size: Option<Spanned<[u32; 2]>>,
+    pub size: Option<Spanned<Exactly<u32, 2>>>,
     pub parts: Option<Spanned<Vec<String>>>,
 }
 
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a table with keys such as `name` or `sprite`")]
 pub(crate) struct RotationSpec {
     pub name: Option<String>,
     pub sprite: Option<Looks>,
@@ -111,15 +111,15 @@ pub(crate) struct RotationSpec {
 #[serde(deny_unknown_fields)]
 pub(crate) struct SpriteSpec {
     pub image: String,
-    pub rect: Option<[u32; 4]>,
+    pub rect: Option<Exactly<u32, 4>>,
     pub variants: Option<u32>,
     pub frames: Option<u32>,
     pub fps: Option<f32>,
-    pub offset: Option<[i32; 2]>,
+    pub offset: Option<Exactly<i32, 2>>,
 }
 
 #[derive(Debug, Default, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a table with keys such as `octaves`")]
 pub(crate) struct FieldSpec {
     /// Wavelength in cells, then amplitude.
     pub octaves: Option<IndexMap<Name, Number>>,
@@ -128,7 +128,7 @@ pub(crate) struct FieldSpec {
 }
 
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a table with keys such as `name`")]
 pub(crate) struct BiomeSpec {
     pub name: Name,
     #[serde(default)]
@@ -141,14 +141,14 @@ pub(crate) struct BiomeSpec {
 }
 
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a table with keys such as `above` or `below`")]
 pub(crate) struct BoundsSpec {
     pub above: Option<Number>,
     pub below: Option<Number>,
 }
 
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a table with keys such as `name`")]
 pub(crate) struct PresetSpec {
     pub name: Name,
     #[serde(default)]
@@ -157,20 +157,20 @@ pub(crate) struct PresetSpec {
     pub weights: Factors,
     /// Layer, then a factor on red, green and blue.
     #[serde(default)]
-    pub tint: IndexMap<Name, [Number; 3]>,
+    pub tint: IndexMap<Name, Exactly<Number, 3>>,
 }
 
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a table with keys such as `field`")]
 pub(crate) struct ShadingSpec {
     pub field: Name,
     pub relief: Option<Number>,
     pub flat_below: Option<Number>,
-    pub ramp: Option<Spanned<Vec<[Number; 2]>>>,
+    pub ramp: Option<Spanned<Vec<Exactly<Number, 2>>>>,
 }
 
 #[derive(Debug, Default, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a table with keys such as `ladder`")]
 pub(crate) struct SolverSpec {
     pub ladder: Option<Spanned<Vec<Order>>>,
     pub rounds: Option<Spanned<u32>>,

@@ -64,7 +64,8 @@ impl Pack {
         let header: manifest::Header = toml::from_str(source.manifest()).map_err(invalid)?;
         if *header.format.get_ref() != FORMAT {
             let message = format!("this pack has format {}, and this tileloom reads format {FORMAT}", header.format);
-            return Err(source.error(header.format.span(), message, Some("upgrade tileloom to read newer packs")));
+            let fix = (*header.format.get_ref() > FORMAT).then_some("upgrade tileloom to read newer packs");
+            return Err(source.error(header.format.span(), message, fix));
         }
         let manifest = toml::from_str(source.manifest()).map_err(invalid)?;
         Ok(Self { manifest, source: Arc::new(source) })

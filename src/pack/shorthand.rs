@@ -1,4 +1,4 @@
-//! The manifest's two abbreviations: one value for a list, and a string for a table.
+//! Shapes of values in the manifest: one value for a list, a string for a table, a list of fixed length.
 //! Untagged enums would do the same, but lose the spans and the names of unknown keys.
 
 use std::fmt;
@@ -67,5 +67,17 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Short<T> {
         }
 
         deserializer.deserialize_any(Either(PhantomData))
+    }
+}
+
+/// A list of exactly `N` items. The TOML reader would drop the extra ones of a plain array.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Exactly<T, const N: usize>(pub [T; N]);
+
+impl<'de, T: Deserialize<'de>, const N: usize> Deserialize<'de> for Exactly<T, N> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let wrong_length =
+            |items: Vec<T>| de::Error::custom(format_args!("this list needs {N} items, not {}", items.len()));
+        Vec::deserialize(deserializer)?.try_into().map(Self).map_err(wrong_length)
     }
 }

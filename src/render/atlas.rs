@@ -45,12 +45,7 @@ impl Atlas {
         }
         let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
             label: Some("sprite atlas"),
-            // OpenGL takes a square texture of one layer for no array, and one of six for a cube.
-            size: wgpu::Extent3d {
-                width: side,
-                height: side,
-                depth_or_array_layers: layers + u32::from(layers == 1 || layers % 6 == 0),
-            },
+            size: wgpu::Extent3d { width: side, height: side, depth_or_array_layers: array_layers(layers) },
             mip_level_count: cell_texels.ilog2() + 1,
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
@@ -82,14 +77,20 @@ impl Atlas {
     }
 }
 
+/// OpenGL takes a square texture of one layer for no array, and one of six for a cube.
+pub(super) fn array_layers(needed: u32) -> u32 {
+    needed + u32::from(needed == 1 || needed.is_multiple_of(6))
+}
+
 /// Each picture's top left cell, counted row by row through the layers. Shelves, tallest first.
+/// Pictures of one cell get consecutive places, which the animation of ground relies on.
 fn pack(art: &Art) -> Vec<u32> {
     let mut sizes: Vec<_> =
         art.looks.iter().flat_map(|look| look.frames.clone().map(|picture| (picture, look.size))).collect();
-    sizes.sort_by_key(|(_, [_, height])| std::cmp::Reverse(*height));
+    sizes.sort_by_key(|(_, [width, height])| std::cmp::Reverse((*height, *width)));
     let (mut places, mut x, mut y, mut shelf) = (vec![0; sizes.len()], 0, 0_u32, 0);
     for (picture, [width, height]) in sizes {
-        if x + width > LAYER_CELLS {
+        if x + width > LAYER_CELLS || (height == 1 && shelf > 1) {
             (x, y, shelf) = (0, y + shelf, 0);
         }
         if y % LAYER_CELLS + height > LAYER_CELLS {

@@ -1,17 +1,20 @@
 //! What a frame uploads: a view and its pages in, the structs that the shaders read out.
 
 use bytemuck::{Pod, Zeroable};
+use lru::LruCache;
+use rustc_hash::FxBuildHasher;
 
 use super::pages::{Placed, Selection};
-use super::view::View;
-use crate::fields::{Fields, LATTICE_SHIFT, Lattice, NODE_STEP, Window};
-use crate::grid::{CHUNK_SIDE, Cell};
+use super::view::{MAX_NEAR_CHUNKS, View};
+use crate::fields::{LATTICE_SHIFT, Lattice, NODE_STEP, Window};
+use crate::grid::{CHUNK_SIDE, Cell, Chunk};
 use crate::solve::NO_SLOT;
+use crate::world::World;
 
 /// Sampling a little sharper than the pixels keeps art crisp between mip levels.
-const MIP_BIAS: f64 = -0.3;
-/// Animation restarts this often, so that a 32-bit time stays exact enough.
-const ANIMATION_PERIOD_SECONDS: f64 = 5040.0;
+const MIP_BIAS: f64 = -0.25;
+/// Every animation loops a whole number of times in this, so the clock can restart, and so that a 32-bit time stays exact enough.
+const ANIMATION_PERIOD_SECONDS: f64 = 4096.0;
 
 /// What an instance is.
 #[derive(Clone, Copy)]
@@ -42,6 +45,9 @@ pub(super) struct Frame {
     pub inset: f32,
     /// Pixels to a texel for pixel art that is enlarged, else 1.
     pub sharpness: f32,
+    /// How much of the ground is tiles, and not its page.
+    pub near_alpha: f32,
+    pub padding: u32,
 }
 
 /// A rectangle that may be on screen.
@@ -54,6 +60,7 @@ pub(super) struct Rect {
     pub side: i32,
     pub kind: u32,
     pub slot: u32,
+    pub stack_slot: u32,
     pub alpha: f32,
 }
 
@@ -65,6 +72,38 @@ pub(super) struct NearChunk {
     pub alpha: f32,
 }
 
+/// A chunk whose ground has to be stacked.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct StackJob {
+    /// Its first cell.
+    pub x: i32,
+    pub y: i32,
+    pub slot: u32,
+    pub stack_slot: u32,
+}
+
+/// Which chunk's ground each slot of the stack texture holds.
+pub(super) struct Stacks(LruCache<Chunk, u32, FxBuildHasher>);
+
+impl Stacks {
+    pub fn new() -> Self {
+        Self(LruCache::unbounded_with_hasher(FxBuildHasher))
+    }
+
+    /// The chunk's slot. A frame uses no more slots than there are, so the oldest is always free.
+    fn slot(&mut self, placed: &Placed, jobs: &mut Vec<StackJob>) -> u32 {
+        let Cell { x, y } = placed.page.first;
+        self.0.get(&placed.page.first.chunk()).copied().unwrap_or_else(|| {
+            let oldest = (self.0.len() == MAX_NEAR_CHUNKS).then(|| self.0.pop_lru()).flatten();
+            let stack_slot = oldest.map_or(self.0.len() as u32, |(_, slot)| slot);
+            self.0.put(placed.page.first.chunk(), stack_slot);
+            jobs.push(StackJob { x, y, slot: placed.slot, stack_slot });
+            stack_slot
+        })
+    }
+}
+
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct PaintJob {
@@ -73,6 +112,8 @@ pub(super) struct PaintJob {
     pub level: u32,
     pub slot: u32,
     pub window: Window,
+    /// For a chunk, the slots of the chunks around it.
+    pub neighbours: [u32; 9],
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -80,14 +121,24 @@ pub(super) struct PaintJob {
 pub(super) struct Instance {
     /// Left, top, right and bottom, in cells from the anchor.
     pub corners: [f32; 4],
-    /// The same corners in the source: the map texture, the near grid or the atlas.
+    /// The same corners in the source: the map texture, the stacks or the atlas.
     pub source: [f32; 4],
     /// Samples stay within this part of the source.
     pub bounds: [f32; 4],
     pub kind: u32,
+    /// For a sprite, its layer of the atlas. For ground, the slot of its page.
     pub layer: u32,
     pub tint: u32,
     pub alpha: f32,
+}
+
+/// How the atlas is sampled.
+#[derive(Clone, Copy)]
+pub(super) struct Sampling {
+    pub cell_texels: u32,
+    pub pixel_art: bool,
+    /// A second sample is free on hardware, and a quarter of the frame on a software driver.
+    pub blends_mips: bool,
 }
 
 pub(super) struct Uploads {
@@ -95,24 +146,34 @@ pub(super) struct Uploads {
     /// In drawing order.
     pub rects: Vec<Rect>,
     pub near_chunks: Vec<NearChunk>,
+    pub stack_jobs: Vec<StackJob>,
     /// Whether any page is on screen.
     pub shows_pages: bool,
 }
 
 impl Uploads {
-    pub fn new(view: &View, selection: &Selection, seconds: f64, cell_texels: u32, pixel_art: bool) -> Self {
+    pub fn new(view: &View, selection: &Selection, stacks: &mut Stacks, seconds: f64, sampling: Sampling) -> Self {
         let from_anchor = |cell: Cell| [cell.x - view.anchor.x, cell.y - view.anchor.y];
         let (mut rects, mut shows_pages) = (Vec::new(), false);
-        let mut add = |kind: Kind, placed: &Placed, alpha: f32| {
+        let mut add = |kind: Kind, placed: &Placed, stack_slot: u32| {
             let [x, y] = from_anchor(placed.page.first);
-            rects.push(Rect { x, y, side: placed.page.side_cells(), kind: kind as u32, slot: placed.slot, alpha });
-            shows_pages |= !matches!(kind, Kind::Ground) && placed.page.area().touches(view.visible);
+            rects.push(Rect {
+                x,
+                y,
+                side: placed.page.side_cells(),
+                kind: kind as u32,
+                slot: placed.slot,
+                stack_slot,
+                alpha: placed.alpha,
+            });
+            shows_pages |=
+                (!matches!(kind, Kind::Ground) || view.near_alpha < 1.0) && placed.page.area().touches(view.visible);
         };
-        selection.overview.iter().for_each(|page| add(Kind::Overview, page, page.alpha));
-        if view.near_alpha < 1.0 {
-            selection.chunks.iter().for_each(|chunk| add(Kind::Colors, chunk, chunk.alpha));
+        selection.overview.iter().for_each(|page| add(Kind::Overview, page, 0));
+        if view.near_alpha == 0.0 {
+            selection.chunks.iter().for_each(|chunk| add(Kind::Colors, chunk, 0));
         }
-        let (mut near_chunks, mut grid_size) = (Vec::new(), [0; 2]);
+        let (mut near_chunks, mut stack_jobs, mut grid_size) = (Vec::new(), Vec::new(), [0; 2]);
         if view.near_alpha > 0.0 {
             let (first, last) = (view.near_grid.first.chunk(), view.near_grid.last.chunk());
             let across = last.x - first.x + 1;
@@ -120,16 +181,20 @@ impl Uploads {
             near_chunks = vec![NearChunk { slot: NO_SLOT, alpha: 0.0 }; (across * (last.y - first.y + 1)) as usize];
             for placed in &selection.chunks {
                 let (chunk, alpha) = (placed.page.first.chunk(), placed.alpha * view.near_alpha);
-                add(Kind::Ground, placed, alpha);
-                if placed.page.area().touches(view.near_grid) {
+                let is_near = placed.page.area().touches(view.near_grid);
+                let slot = if is_near { stacks.slot(placed, &mut stack_jobs) } else { 0 };
+                add(Kind::Ground, placed, slot);
+                if is_near {
                     near_chunks[((chunk.y - first.y) * across + chunk.x - first.x) as usize] =
                         NearChunk { slot: placed.slot, alpha };
                 }
             }
         }
 
+        let Sampling { cell_texels, pixel_art, blends_mips } = sampling;
         let texels = f64::from(cell_texels);
-        let mip_level = ((texels / view.zoom).log2() + MIP_BIAS).clamp(0.0, texels.log2());
+        let exact = ((texels / view.zoom).log2() + MIP_BIAS).clamp(0.0, texels.log2());
+        let mip_level = if blends_mips { exact } else { exact.round() };
         let frame = Frame {
             screen: view.size.map(|pixels| pixels as f32),
             anchor_pixels: view.anchor_pixels,
@@ -140,10 +205,12 @@ impl Uploads {
             seconds: seconds.rem_euclid(ANIMATION_PERIOD_SECONDS) as f32,
             rect_count: rects.len() as u32,
             mip_level: mip_level as f32,
+            near_alpha: view.near_alpha,
+            padding: 0,
             inset: (0.5 * mip_level.ceil().exp2() / texels) as f32,
             sharpness: if pixel_art { (view.zoom / texels).max(1.0) as f32 } else { 1.0 },
         };
-        Self { frame, rects, near_chunks, shows_pages }
+        Self { frame, rects, near_chunks, stack_jobs, shows_pages }
     }
 }
 
@@ -156,12 +223,22 @@ fn node_step(level: u32) -> i32 {
 pub(super) const MOST_WINDOW_SIDE: usize = Lattice::side(CHUNK_SIDE as u32 + 4, 1) as usize;
 
 impl PaintJob {
-    pub fn new(placed: &Placed, fields: &Fields, lattice: &mut Lattice) -> Self {
+    pub fn new(placed: &Placed, world: &World, lattice: &mut Lattice) -> Self {
         let (page, step) = (placed.page, node_step(placed.page.level));
         // One node beyond each edge, for slopes. Far out, the lattice thins to one point for each node.
         let span_cells = (page.side_cells() + 2 * step) as u32;
-        let window =
-            lattice.cover(fields, page.first.offset(-step, -step), span_cells, LATTICE_SHIFT.max(page.level + 1));
-        Self { x: page.first.x, y: page.first.y, level: page.level, slot: placed.slot, window }
+        let window = lattice.cover(
+            &world.settings().fields,
+            page.first.offset(-step, -step),
+            span_cells,
+            LATTICE_SHIFT.max(page.level + 1),
+        );
+        // Past the world's edge, a chunk stands in for its neighbour.
+        let neighbours = page
+            .first
+            .chunk()
+            .neighbourhood()
+            .map(|chunk| world.resident(chunk).map_or(placed.slot, |resident| resident.slot));
+        Self { x: page.first.x, y: page.first.y, level: page.level, slot: placed.slot, window, neighbours }
     }
 }

@@ -20,7 +20,7 @@ use std::sync::Arc;
 
 pub use camera::Camera;
 pub use flight::{Flight, FrameTimes};
-use frame::{PaintJob, Uploads};
+use frame::{PaintJob, Sampling, Stacks, Uploads};
 pub use offscreen::Offscreen;
 use pages::{Pace, Pages, Selection};
 use passes::{MOST_PAINT_JOBS, Passes, Shows, UNIFORM_STRIDE};
@@ -30,8 +30,8 @@ use view::View;
 use crate::art::{Art, BACKDROP, Painter};
 use crate::fields::Lattice;
 use crate::gpu::{Gpu, GpuError, Readback, Stopwatch};
+use crate::grid::Chunk;
 use crate::pack::PackError;
-use crate::rules::Rules;
 use crate::solve::{Settings, chunk_len};
 use crate::world::{FocusId, World, WorldError};
 
@@ -104,18 +104,23 @@ pub struct FrameStats {
 /// [`prepare`](Self::prepare) followed by [`draw`](Self::draw) in a pass of your own.
 pub struct Renderer {
     gpu: Gpu,
-    rules: Rules,
+    world: Arc<()>,
     art: Arc<Art>,
     /// Draws a pixel to a cell.
     painter: Painter,
     /// The world's own pool, or a copy of it if the CPU solves.
     chunks: wgpu::Buffer,
+    /// For each slot of that copy, the chunk in it.
+    uploaded: Vec<Option<Chunk>>,
     pool_chunks: usize,
     passes: Passes,
     pages: Pages,
+    stacks: Stacks,
     /// What the pages were painted for.
     settings: Option<Arc<Settings>>,
     focus: Option<FocusId>,
+    /// The world drops the focus once this is gone.
+    lease: Arc<()>,
     shows: Shows,
     /// The count of instances on its way to the host, and whether it has set out.
     count: (Readback, bool),
@@ -129,7 +134,7 @@ impl Renderer {
         if world.gpu().is_some_and(|own| own.device != gpu.device) {
             return Err(RenderError::WrongWorld);
         }
-        let (rules, pool_chunks) = (world.rules().clone(), world.stats().pool_chunks);
+        let (rules, pool_chunks) = (world.rules(), world.stats().pool_chunks);
         let most_chunks = gpu.largest_storage() / (2 * chunk_len(&rules.0));
         if pool_chunks > most_chunks {
             return Err(RenderError::PoolTooLarge { most_chunks });
@@ -143,13 +148,16 @@ impl Renderer {
                 passes: Passes::new(gpu, &rules.0, &art, &chunks, pool_chunks, format)?,
                 painter: Painter::new(art.clone(), 1),
                 pages: Pages::new(pool_chunks),
+                stacks: Stacks::new(),
+                uploaded: vec![None; pool_chunks],
                 settings: None,
                 focus: None,
+                lease: Arc::default(),
                 shows: Shows::Pages,
                 count: (Readback::new(gpu, "instance count", 16), false),
                 stats: FrameStats::default(),
                 stopwatch: None,
-                rules,
+                world: world.identity.clone(),
                 art,
                 chunks,
                 pool_chunks,
@@ -176,6 +184,7 @@ impl Renderer {
     }
 
     /// Like [`prepare`](Self::prepare), but waits until all that is in view is solved and painted.
+    /// The events from that wait come with the next [`World::update`].
     pub fn prepare_fully(
         &mut self,
         world: &mut World,
@@ -185,7 +194,7 @@ impl Renderer {
     ) -> Result<(), RenderError> {
         let view = self.view(world, camera, size)?;
         self.follow(world, &view);
-        world.settle()?;
+        world.catch_up()?;
         // The first round paints, and the second leaves out the pages that are now hidden.
         (0..2).try_for_each(|_| {
             self.prepare_at(world, camera, size, Pace { seconds, fades: false, most_paints: usize::MAX })
@@ -234,9 +243,7 @@ impl Renderer {
     }
 
     fn view(&self, world: &World, camera: &Camera, size: [u32; 2]) -> Result<View, RenderError> {
-        let same_pool = world.device_tiles().is_none_or(|tiles| *tiles == self.chunks)
-            && world.stats().pool_chunks == self.pool_chunks;
-        if !same_pool || !Arc::ptr_eq(&world.rules().0, &self.rules.0) {
+        if !Arc::ptr_eq(&world.identity, &self.world) {
             return Err(RenderError::WrongWorld);
         }
         check_size(&self.gpu, size)?;
@@ -245,7 +252,7 @@ impl Renderer {
 
     fn follow(&mut self, world: &mut World, view: &View) {
         if view.streams {
-            self.focus = Some(world.set_view(self.focus, view.anchor, view.stream_reach()));
+            self.focus = Some(world.set_view(self.focus, &self.lease, view.anchor, view.stream_reach()));
         } else if let Some(focus) = self.focus.take() {
             world.remove_focus(focus);
         }
@@ -264,10 +271,15 @@ impl Renderer {
         let gpu = self.gpu.clone();
         Ok(gpu.checked("preparing a frame", || {
             self.restyle(world.settings());
+            let sampling = Sampling {
+                cell_texels: self.passes.cell_texels,
+                pixel_art: self.art.pixel_art,
+                blends_mips: !gpu.is_software(),
+            };
             let selection = self.pages.select(&view, world, pace);
-            let uploads = Uploads::new(&view, &selection, pace.seconds, self.passes.cell_texels, self.art.pixel_art);
+            let uploads = Uploads::new(&view, &selection, &mut self.stacks, pace.seconds, sampling);
             self.upload_chunks(world, &selection);
-            self.paint(world.settings(), &selection);
+            self.paint(world, &selection);
             self.cull(&uploads);
             self.shows = match (uploads.shows_pages, view.near_alpha > 0.0 && !selection.chunks.is_empty()) {
                 (_, false) => Shows::Pages,
@@ -285,22 +297,26 @@ impl Renderer {
             self.gpu.write(&self.passes.buffers.style, 0, &[Style::new(settings, &self.painter)]);
             settings.fields.upload(&self.gpu, &self.passes.buffers.fields);
             self.pages = Pages::new(self.pool_chunks);
+            self.stacks = Stacks::new();
+            self.uploaded.fill(None);
             self.settings = Some(settings.clone());
         }
     }
 
     fn upload_chunks(&mut self, world: &World, selection: &Selection) {
-        for placed in selection.chunks_to_paint.iter().filter(|_| world.gpu().is_none()) {
-            if let Some(tiles) =
-                world.resident(placed.page.first.chunk()).and_then(|resident| resident.tiles.as_deref())
+        let painted = selection.chunks_to_paint.iter().filter(|_| world.gpu().is_none());
+        for chunk in painted.flat_map(|placed| placed.page.first.chunk().neighbourhood()) {
+            if let Some((slot, Some(tiles))) =
+                world.resident(chunk).map(|resident| (resident.slot as usize, resident.tiles.as_deref()))
+                && self.uploaded[slot].replace(chunk) != Some(chunk)
             {
-                self.gpu.write(&self.chunks, placed.slot as usize * size_of_val(tiles), tiles);
+                self.gpu.write(&self.chunks, slot * size_of_val(tiles), tiles);
                 self.stats.chunks_uploaded += 1;
             }
         }
     }
 
-    fn paint(&self, settings: &Settings, selection: &Selection) {
+    fn paint(&self, world: &World, selection: &Selection) {
         let (gpu, buffers) = (&self.gpu, &self.passes.buffers);
         let pages = [&selection.overview_to_paint[..], &selection.chunks_to_paint].concat();
         // A stopwatch needs its pass even when there is nothing to paint.
@@ -310,7 +326,7 @@ impl Renderer {
             let jobs: Vec<_> = pages[start..]
                 .iter()
                 .take(MOST_PAINT_JOBS)
-                .map(|page| PaintJob::new(page, &settings.fields, &mut lattice))
+                .map(|page| PaintJob::new(page, world, &mut lattice))
                 .collect();
             let overview = selection.overview_to_paint.len().saturating_sub(start).min(jobs.len());
             gpu.write(&buffers.first_job, UNIFORM_STRIDE, &[overview as u32]);
@@ -330,9 +346,9 @@ impl Renderer {
         gpu.write(&buffers.frame, 0, &[uploads.frame]);
         gpu.write(&buffers.rects, 0, &uploads.rects);
         gpu.write(&buffers.near_chunks, 0, &uploads.near_chunks);
+        gpu.write(&buffers.stack_jobs, 0, &uploads.stack_jobs);
         let mut encoder = gpu.encoder("cull");
-        self.passes
-            .cull(&mut Stopwatch::compute_pass(self.stopwatch.as_ref(), &mut encoder, "cull", 1), &uploads.frame);
+        self.passes.cull(&mut Stopwatch::compute_pass(self.stopwatch.as_ref(), &mut encoder, "cull", 1), uploads);
         if !*under_way {
             encoder.copy_buffer_to_buffer(&buffers.draw_arguments, 0, &count.buffer, 0, 16);
         }
@@ -359,24 +375,4 @@ fn check_size(gpu: &Gpu, [width, height]: [u32; 2]) -> Result<(), RenderError> {
         return Err(RenderError::Size { width, height, most });
     }
     Ok(())
-}
-
-/// A texture without mip levels.
-fn flat_texture(
-    gpu: &Gpu,
-    label: &str,
-    [width, height]: [u32; 2],
-    format: wgpu::TextureFormat,
-    usage: wgpu::TextureUsages,
-) -> wgpu::Texture {
-    gpu.device.create_texture(&wgpu::TextureDescriptor {
-        label: Some(label),
-        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format,
-        usage,
-        view_formats: &[],
-    })
 }

@@ -1,6 +1,6 @@
 //! Drawing without a window: a world and a camera in, pixels out.
 
-use super::{Camera, FrameStats, RenderError, Renderer, check_size, flat_texture};
+use super::{Camera, FrameStats, RenderError, Renderer, check_size};
 use crate::gpu::{Gpu, GpuError, Readback, Stopwatch};
 use crate::world::World;
 
@@ -17,15 +17,15 @@ impl Offscreen {
         check_size(gpu, size)?;
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
         let target = gpu.checked("making a target", || {
-            flat_texture(gpu, "offscreen target", size, wgpu::TextureFormat::Rgba8Unorm, usage)
+            gpu.texture("offscreen target", [size[0], size[1], 1], wgpu::TextureFormat::Rgba8Unorm, usage)
                 .create_view(&Default::default())
         })?;
         Ok(Self { renderer: Renderer::new(gpu, world, target.texture().format())?, target, size })
     }
 
-    /// One frame as a window would make it: updates the world, draws what is ready, and waits for the device.
+    /// One frame as a window would make it: draws what is ready, and waits for the device.
+    /// Call [`World::update`] before it.
     pub fn frame(&mut self, world: &mut World, camera: &Camera, seconds: f64) -> Result<FrameStats, RenderError> {
-        world.update()?;
         self.renderer.prepare(world, camera, self.size, seconds)?;
         self.finish()
     }
@@ -76,10 +76,9 @@ impl Renderer {
     /// Draws the prepared frame again, into a texture like `window`, and returns its RGBA bytes.
     pub(crate) fn capture(&mut self, window: &wgpu::Texture) -> Result<Vec<u8>, RenderError> {
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
-        let size = [window.width(), window.height()];
-        let copy = self
-            .gpu
-            .checked("making a target", || flat_texture(&self.gpu, "screenshot", size, window.format(), usage))?;
+        let size = [window.width(), window.height(), 1];
+        let copy =
+            self.gpu.checked("making a target", || self.gpu.texture("screenshot", size, window.format(), usage))?;
         self.draw_into(&copy.create_view(&Default::default()))?;
         let mut pixels = read_texture(&self.gpu, &copy)?;
         if window.format().remove_srgb_suffix() == wgpu::TextureFormat::Bgra8Unorm {

@@ -12,7 +12,7 @@ use crate::grid::{CHUNK_SIDE, Cell, Chunk};
 use crate::world::World;
 
 /// Enough for all levels of the largest view.
-pub(super) const OVERVIEW_SLOTS: usize = 4608;
+pub(super) const OVERVIEW_SLOTS: usize = 6400;
 /// Levels from the finest that is drawn up to the one that always covers the screen.
 const COVER_LEVELS: u32 = 3;
 const FADE_SECONDS: f64 = 0.25;
@@ -113,14 +113,17 @@ impl Pages {
             i64::from(middle.x - view.anchor.x).pow(2) + i64::from(middle.y - view.anchor.y).pow(2)
         };
         let mut selection = Selection::default();
-        // Chunks are painted as soon as they load, off screen too. Culling is the GPU's job.
+        // Chunks off screen are painted and offered too. Culling is the GPU's job.
         let [dx, dy] = view.stream_reach().map(|cells| cells as i32);
         let streamed = Area { first: view.anchor, last: view.anchor }.grown([dx, dy]);
         let resident = |page: Page| Some(Placed { page, slot: world.resident(page.first.chunk())?.slot, alpha: 0.0 });
         let mut chunks: Vec<_> =
             view.streams.then(|| Page::over(streamed, 0).filter_map(resident)).into_iter().flatten().collect();
-        let mut unpainted: Vec<_> =
-            chunks.iter().copied().filter(|chunk| self.chunk_alpha(chunk, pace).is_none()).collect();
+        let mut unpainted: Vec<_> = chunks
+            .iter()
+            .copied()
+            .filter(|chunk| self.chunk_alpha(chunk, pace).is_none() && is_surrounded(world, chunk.page))
+            .collect();
         unpainted.sort_by_key(|chunk| remoteness(&chunk.page));
         selection.unfinished = unpainted.len() > pace.most_paints;
         unpainted.truncate(pace.most_paints);
@@ -173,6 +176,16 @@ impl Pages {
         self.overview.peek_lru().filter(|(_, oldest)| oldest.frame != self.frame)?;
         self.overview.pop_lru().map(|(_, oldest)| oldest.slot)
     }
+}
+
+/// A chunk's page shows its neighbours' edges and overhanging sprites, so it waits for them.
+fn is_surrounded(world: &World, page: Page) -> bool {
+    let is_outside = |Cell { x, y }| Cell::checked(x.into(), y.into()).is_err();
+    page.first
+        .chunk()
+        .neighbourhood()
+        .into_iter()
+        .all(|chunk| world.resident(chunk).is_some() || is_outside(chunk.origin()))
 }
 
 fn overview_alpha(view: &View, page: Page, pace: Pace, since_seconds: f64) -> f32 {

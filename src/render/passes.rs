@@ -1,19 +1,19 @@
 //! The renderer's buffers and pipelines, and the passes that use them: paint, cull and draw.
 
-use wgpu::{BufferUsages, ShaderStages, TextureViewDimension};
+use wgpu::{BufferUsages, ShaderStages};
 
 use super::RenderError;
-use super::atlas::Atlas;
-use super::frame::{Frame, Instance, MOST_WINDOW_SIDE, NearChunk, PaintJob, Rect};
+use super::atlas::{Atlas, array_layers};
+use super::frame::{Frame, Instance, MOST_WINDOW_SIDE, NearChunk, PaintJob, Rect, StackJob, Uploads};
 use super::pages::OVERVIEW_SLOTS;
 use super::shaders::{CULL_GROUP, MAX_INSTANCES, PAGE_TEXELS, Shaders};
 use super::style::Style;
-use super::view::MAX_NEAR_CELLS;
+use super::view::{MAX_NEAR_CHUNKS, STACKS_ACROSS};
 use crate::art::Art;
 use crate::fields::Fields;
 use crate::gpu::Binding::{Canvas, Read, Sampler, Texture, Uniform, UniformAt, Write};
 use crate::gpu::Gpu;
-use crate::grid::CHUNK_SIDE;
+use crate::grid::{CHUNK_CELLS, CHUNK_SIDE};
 use crate::rules::{Compiled, MAX_FIELDS};
 
 /// Pages painted in one submission.
@@ -35,12 +35,12 @@ pub(super) struct Buffers {
     segments: wgpu::Buffer,
     instances: wgpu::Buffer,
     pub draw_arguments: wgpu::Buffer,
-    stacks: wgpu::Buffer,
+    pub stack_jobs: wgpu::Buffer,
 }
 
 impl Buffers {
-    fn new(gpu: &Gpu, pool_chunks: usize, stack_words: usize) -> Self {
-        let (rects, rows) = (OVERVIEW_SLOTS + 2 * pool_chunks, MAX_NEAR_CELLS / CHUNK_SIDE as usize);
+    fn new(gpu: &Gpu, pool_chunks: usize) -> Self {
+        let (rects, rows) = (OVERVIEW_SLOTS + 2 * pool_chunks, MAX_NEAR_CHUNKS * CHUNK_SIDE as usize);
         Self {
             frame: gpu.buffer("frame", size_of::<Frame>(), BufferUsages::UNIFORM),
             style: gpu.buffer("style", size_of::<Style>(), BufferUsages::UNIFORM),
@@ -49,7 +49,7 @@ impl Buffers {
             lattice: gpu.storage("paint lattice", MOST_PAINT_JOBS * MAX_FIELDS * MOST_WINDOW_SIDE.pow(2) * 4),
             fields: Fields::buffer(gpu),
             rects: gpu.storage("rectangles", rects * size_of::<Rect>()),
-            near_chunks: gpu.storage("near chunks", rows * size_of::<NearChunk>()),
+            near_chunks: gpu.storage("near chunks", MAX_NEAR_CHUNKS * size_of::<NearChunk>()),
             segments: gpu.storage("segments", 4 * (rects + rows)),
             instances: gpu.buffer(
                 "instances",
@@ -61,7 +61,7 @@ impl Buffers {
                 16,
                 BufferUsages::STORAGE | BufferUsages::INDIRECT | BufferUsages::COPY_SRC,
             ),
-            stacks: gpu.storage("ground stacks", MAX_NEAR_CELLS * stack_words * 4),
+            stack_jobs: gpu.storage("stack jobs", MAX_NEAR_CHUNKS * size_of::<StackJob>()),
         }
     }
 }
@@ -103,16 +103,16 @@ impl Passes {
         let pages_across = (pool_chunks + OVERVIEW_SLOTS).isqrt() as u32 + 1;
         let shaders =
             Shaders { rules, art, table_offsets: atlas.offsets, cell_texels: atlas.cell_texels, pages_across };
-        let b = Buffers::new(gpu, pool_chunks, shaders.stack_words());
+        let b = Buffers::new(gpu, pool_chunks);
+        let (side, stacks_side) = (pages_across * PAGE_TEXELS, STACKS_ACROSS * CHUNK_SIDE as u32);
         let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::STORAGE_BINDING;
-        let maps = super::flat_texture(
-            gpu,
-            "map pages",
-            [pages_across * PAGE_TEXELS; 2],
-            wgpu::TextureFormat::Rgba8Unorm,
-            usage,
-        )
-        .create_view(&Default::default());
+        let maps = gpu
+            .texture("map pages", [side, side, 1], wgpu::TextureFormat::Rgba8Unorm, usage)
+            .create_view(&Default::default());
+        let stacks_size = [stacks_side, stacks_side, array_layers(shaders.stack_depth())];
+        let stacks = gpu
+            .texture("ground stacks", stacks_size, wgpu::TextureFormat::Rgba32Uint, usage)
+            .create_view(&Default::default());
         let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
             label: Some("smooth"),
             mag_filter: wgpu::FilterMode::Linear,
@@ -132,8 +132,7 @@ impl Passes {
             Canvas(&maps),
         ];
         let (layout, paint_group) = gpu.bind("paint", ShaderStages::COMPUTE, &bindings);
-        let module = shaders.paint().compile(gpu, "paint");
-        let paint = ["paint_overview", "paint_chunk"].map(|entry| gpu.kernel(&module, entry, &layout));
+        let paint = shaders.paint().map(|(entry, shader)| gpu.kernel(&shader.compile(gpu, entry), entry, &layout));
 
         let bindings = [
             Uniform(&b.frame),
@@ -145,21 +144,16 @@ impl Passes {
             Write(&b.segments),
             Write(&b.instances),
             Write(&b.draw_arguments),
-            Write(&b.stacks),
-            Texture(&maps, TextureViewDimension::D2),
+            Read(&b.stack_jobs),
+            Canvas(&stacks),
+            Texture(&maps),
         ];
         let (layout, cull_group) = gpu.bind("cull", ShaderStages::COMPUTE, &bindings);
         let module = shaders.cull().compile(gpu, "cull");
         let cull = ["stack_ground", "count_segments", "sum_segments", "write_segments"]
             .map(|entry| gpu.kernel(&module, entry, &layout));
 
-        let bindings = [
-            Uniform(&b.frame),
-            Read(&b.stacks),
-            Texture(&maps, TextureViewDimension::D2),
-            Texture(&atlas.view, TextureViewDimension::D2Array),
-            Sampler(&sampler),
-        ];
+        let bindings = [Uniform(&b.frame), Texture(&stacks), Texture(&maps), Texture(&atlas.view), Sampler(&sampler)];
         let (layout, draw_group) = gpu.bind("draw", ShaderStages::VERTEX_FRAGMENT, &bindings);
         let module = shaders.draw().compile(gpu, "draw");
         let draw =
@@ -177,12 +171,15 @@ impl Passes {
         }
     }
 
-    pub fn cull(&self, pass: &mut wgpu::ComputePass, frame: &Frame) {
+    pub fn cull(&self, pass: &mut wgpu::ComputePass, Uploads { frame, stack_jobs, .. }: &Uploads) {
         let cells = frame.grid_size[0] * frame.grid_size[1];
         let segments = frame.rect_count + cells / CHUNK_SIDE as u32;
         pass.set_bind_group(0, &self.cull_group, &[]);
-        for (pipeline, invocations) in
-            self.cull.iter().zip([cells, segments, 1, segments]).filter(|(_, count)| *count > 0)
+        for (pipeline, invocations) in self
+            .cull
+            .iter()
+            .zip([(stack_jobs.len() * CHUNK_CELLS) as u32, segments, 1, segments])
+            .filter(|(_, count)| *count > 0)
         {
             pass.set_pipeline(pipeline);
             pass.dispatch_workgroups(invocations.div_ceil(CULL_GROUP), 1, 1);

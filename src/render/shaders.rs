@@ -1,4 +1,4 @@
-//! A pack's art in, the renderer's three shaders out, each specialised by constants.
+//! A pack's art in, the renderer's shaders out, each specialised by constants.
 
 use super::atlas::{LAYER_CELLS, NO_TILE, OPAQUE, UPRIGHT};
 use super::frame::Kind;
@@ -9,8 +9,8 @@ use crate::grid::CHUNK_SIDE;
 use crate::rules::{Compiled, MAX_BIOMES, MAX_LAYERS, MAX_RAMP_STOPS};
 use crate::solve::{NO_SLOT, chunk_len};
 
-/// A page's texels along a side. Corners need one more than cells.
-pub(super) const PAGE_TEXELS: u32 = CHUNK_SIDE as u32 + 1;
+/// A page's texels along a side, with a border that makes filtering seamless.
+pub(super) const PAGE_TEXELS: u32 = CHUNK_SIDE as u32 + 2;
 pub(super) const MAX_INSTANCES: usize = 1 << 18;
 /// Invocations in a workgroup of the culling kernels.
 pub(super) const CULL_GROUP: u32 = 64;
@@ -37,11 +37,9 @@ impl Shaders<'_> {
         self.layers_with(|tile| (!tile.upright && !tile.looks.is_empty()) || tile.underlay.is_some())
     }
 
-    /// Words for each cell of the near grid: its shade, then two for each picture that can lie there.
-    pub fn stack_words(&self) -> usize {
-        let pictures =
-            self.ground_layers().count_ones() + self.layers_with(|tile| tile.underlay.is_some()).count_ones();
-        1 + 2 * pictures.max(1) as usize
+    /// The most pictures that can lie on one cell's ground.
+    pub fn stack_depth(&self) -> u32 {
+        (self.ground_layers().count_ones() + self.layers_with(|tile| tile.underlay.is_some()).count_ones()).max(1)
     }
 
     fn common(&self, base: Shader) -> Shader {
@@ -64,7 +62,7 @@ impl Shaders<'_> {
             ("SPRITE_LAYERS", self.layers_with(|tile| tile.upright && !tile.looks.is_empty())),
             ("HAS_UNDERLAYS", self.art.tiles.iter().any(|tile| tile.underlay.is_some()).into()),
             ("PIXEL_ART", self.art.pixel_art.into()),
-            ("STACK_WORDS", self.stack_words()),
+            ("STACKS_ACROSS", super::view::STACKS_ACROSS as usize),
             ("LOOKS", self.table_offsets[0]),
             ("FRAMES", self.table_offsets[1]),
             ("MEANS", self.table_offsets[2]),
@@ -86,8 +84,13 @@ impl Shaders<'_> {
             .add(wgsl!("render/common"))
     }
 
-    pub fn paint(&self) -> Shader {
-        self.common(Fields::shader()).add(wgsl!("render/art")).add(wgsl!("render/paint"))
+    /// The entry point and shader for overview pages, then for chunks.
+    pub fn paint(&self) -> [(&'static str, Shader); 2] {
+        let shared = self.common(Fields::shader()).add(wgsl!("render/art")).add(wgsl!("render/paint"));
+        [
+            ("paint_overview", shared.clone().add(wgsl!("render/paint_overview"))),
+            ("paint_chunk", shared.add(wgsl!("render/paint_chunk"))),
+        ]
     }
 
     pub fn cull(&self) -> Shader {

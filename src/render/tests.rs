@@ -1,1 +1,58 @@
+//! The renderer's shaders against their Rust structs, and its pools against the largest views.
 
+use super::frame::{Frame, Instance, NearChunk, PaintJob, Rect, StackJob};
+use super::pages::{OVERVIEW_SLOTS, Pace, Pages};
+use super::shaders::Shaders;
+use super::style::Style;
+use super::view::View;
+use crate::art::Art;
+use crate::gpu::inspect::layout;
+use crate::{Camera, Cell, Pack, World};
+
+#[test]
+fn shaders_match_their_structs_and_fit_the_default_limits() {
+    let rules = Pack::builtin("meadow").unwrap().compile().unwrap();
+    let art = Art::load(&rules.0).unwrap();
+    let shaders = Shaders { rules: &rules.0, art: &art, table_offsets: [1, 2, 3], cell_texels: 64, pages_across: 9 };
+    for (_, shader) in shaders.paint() {
+        shader.inspect(&[
+        layout!(PaintJob: x y level slot window neighbours),
+        layout!(Style: look_key shade_field relief flat_below ramp_stops first_shade_octave end_shade_octave padding ramp tints biome_colors),
+    ]);
+    }
+    shaders.cull().inspect(&[
+        layout!(Rect: x y side kind slot stack_slot alpha),
+        layout!(StackJob: x y slot stack_slot),
+        layout!(NearChunk: slot alpha),
+        layout!(Instance: corners source bounds kind layer tint alpha),
+    ]);
+    shaders.draw().inspect(&[
+        layout!(Frame: screen anchor_pixels anchor grid_first grid_size zoom seconds rect_count mip_level inset sharpness near_alpha padding),
+    ]);
+}
+
+#[test]
+fn every_view_fits_the_pools_and_its_levels_fade_smoothly() {
+    let world = World::builder(Pack::builtin("meadow").unwrap().compile().unwrap()).build().unwrap();
+    for size in [[1, 1], [1280, 720], [1920, 1080], [3840, 2160], [7680, 4320], [16_384, 100]] {
+        let view =
+            |step: i32| View::new(&Camera::new(Cell::new(7, 7), (f64::from(step) / 50.0).exp2()), size, [2, 3], 4096);
+        for step in -300..400 {
+            let (here, next) = (view(step), view(step + 1));
+            assert!(
+                (here.near_alpha - next.near_alpha).abs() < 0.12 && (here.chunk_alpha - next.chunk_alpha).abs() < 0.1,
+                "{size:?} at {step}"
+            );
+            let on_screen: u32 = here.visible.size().map(|cells| cells / 32 + 2).iter().product();
+            assert!(here.chunk_alpha == 0.0 || on_screen <= 4096, "{size:?} at {step}");
+            if step % 17 == 0 {
+                let painted = Pages::new(4096).select(
+                    &here,
+                    &world,
+                    Pace { seconds: 0.0, fades: false, most_paints: usize::MAX },
+                );
+                assert!(painted.overview_to_paint.len() < OVERVIEW_SLOTS, "{size:?} at {step}");
+            }
+        }
+    }
+}

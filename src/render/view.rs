@@ -4,22 +4,25 @@
 use glam::DVec2;
 
 use super::Camera;
-use crate::grid::{CHUNK_SIDE, Cell};
+use crate::grid::{CHUNK_SIDE, Cell, ChunkRect};
 
-/// The most cells that are drawn with sprites, margins included.
-pub(super) const MAX_NEAR_CELLS: usize = 400_000;
+/// The most chunks that are drawn with sprites, margins included, is the square of this.
+pub(super) const STACKS_ACROSS: u32 = 24;
+pub(super) const MAX_NEAR_CHUNKS: usize = (STACKS_ACROSS * STACKS_ACROSS) as usize;
 /// Screens with more pixels than this get coarser levels sooner, so that the pools keep their size.
 const USUAL_PIXELS: f64 = 1920.0 * 1080.0;
 /// Sprites fade in between these zooms.
-const NEAR_ZOOMS: [f64; 2] = [4.0, 6.0];
+const NEAR_ZOOMS: [f64; 2] = [4.0, 5.0];
 /// Chunks fade in over the overview between these. Further out a cell is smaller than a pixel, and would shimmer.
 const CHUNK_ZOOMS: [f64; 2] = [1.0, 1.5];
 /// Chunks load from this share of the zoom at which they appear.
 const PRELOAD_ZOOM: f64 = 0.9;
 /// The share of the chunk pool that the screen may fill. The rest is for loading ahead.
 const POOL_SHARE: f64 = 0.6;
+/// The overview's texels are from this to twice this many pixels.
+const SMALLEST_TEXEL_PIXELS: f64 = 0.8;
 /// The part of a doubling of zoom over which the overview's finest level fades in.
-const LEVEL_FADE: f64 = 0.35;
+const LEVEL_FADE: f64 = 0.3;
 
 /// A rectangle of cells that may reach past the world's edge.
 #[derive(Clone, Copy, Debug, Default)]
@@ -35,6 +38,10 @@ impl Area {
 
     pub fn size(self) -> [u32; 2] {
         [self.last.x - self.first.x + 1, self.last.y - self.first.y + 1].map(|cells| cells as u32)
+    }
+
+    pub fn chunks(self) -> ChunkRect {
+        ChunkRect { first: self.first.chunk(), last: self.last.chunk() }
     }
 
     pub fn touches(self, other: Self) -> bool {
@@ -86,8 +93,8 @@ impl View {
         let coarseness = (area / (USUAL_PIXELS * 1.2)).sqrt().max(1.0);
         let pool_zoom = (area / (pool_chunks as f64 * POOL_SHARE)).sqrt() / f64::from(CHUNK_SIDE);
         let chunk_zoom = zoom / coarseness.max(pool_zoom);
-        let fits = near_grid.size().map(u64::from).iter().product::<u64>() <= MAX_NEAR_CELLS as u64;
-        let exact_level = (coarseness / zoom).log2();
+        let fits = near_grid.chunks().size().map(u64::from).iter().product::<u64>() <= MAX_NEAR_CHUNKS as u64;
+        let exact_level = (SMALLEST_TEXEL_PIXELS * coarseness / zoom).log2();
         let level = exact_level.ceil().max(0.0);
         Self {
             size,
@@ -96,7 +103,7 @@ impl View {
             anchor_pixels: (DVec2::new(anchor.x.into(), anchor.y.into()) * zoom - corner_pixels).as_vec2().into(),
             visible,
             near_grid,
-            near_alpha: if fits { fade(zoom / (coarseness * 0.75).max(1.0), NEAR_ZOOMS) } else { 0.0 },
+            near_alpha: if fits { fade(zoom / coarseness, NEAR_ZOOMS) } else { 0.0 },
             chunk_alpha: fade(chunk_zoom, CHUNK_ZOOMS),
             streams: chunk_zoom >= CHUNK_ZOOMS[0] * PRELOAD_ZOOM,
             level: level as u32,
@@ -104,8 +111,8 @@ impl View {
         }
     }
 
-    /// The cells to keep resident on each side of the anchor: the screen, and a margin to load ahead in.
+    /// The cells to keep resident on each side of the anchor: the screen, its neighbours, and a margin to load ahead in.
     pub fn stream_reach(&self) -> [u32; 2] {
-        self.visible.size().map(|cells| cells / 2 + CHUNK_SIDE as u32 + (cells / 16).min(CHUNK_SIDE as u32))
+        self.visible.size().map(|cells| cells / 2 + 2 * CHUNK_SIDE as u32)
     }
 }

@@ -82,9 +82,13 @@ pub(super) fn read(manifest: &Manifest, layers: &[Layer], tiles: &[Tile], proble
         let message = format!("the last biome, `{}`, has a `when`, so some places might have no biome", last.name);
         reader.problems.add(last.name.span(), message, "end the list with a biome that has no `when`");
     }
+    if let Some(early) = manifest.biomes.iter().rev().skip(1).rfind(|biome| biome.when.is_empty()) {
+        let message = format!("the biome `{}` has no `when`, so it hides all that follow it", early.name);
+        reader.problems.add(early.name.span(), message, "give it a `when`, or move it to the end");
+    }
     let biomes: Vec<_> = manifest.biomes.iter().map(|spec| reader.biome(spec)).collect();
     let mut presets: Vec<_> = manifest.presets.iter().map(|spec| reader.preset(spec)).collect();
-    if presets.is_empty() && !biomes.is_empty() {
+    if presets.is_empty() && !(biomes.is_empty() && reader.fields.is_empty()) {
         presets.push(reader.unchanged("default"));
     }
     presets.push(Preset { is_plain: true, fields: Vec::new(), ..reader.unchanged(PLAIN) });
@@ -124,7 +128,8 @@ impl Reader<'_, '_> {
         range: std::ops::RangeInclusive<f64>,
         default: f64,
     ) -> f64 {
-        value.map_or(default, |value| self.problems.within(what, value, range))
+        let is_given = |number: &f64| value.is_some_and(|value| value.get_ref() == number);
+        value.map(|value| self.problems.within(what, value, range)).filter(is_given).unwrap_or(default)
     }
 
     /// `base`, with whatever `spec` gives in place of its own.
@@ -199,7 +204,7 @@ impl Reader<'_, '_> {
             let below = self.number("a bound", range.below.as_ref(), -0.99..=0.99, f64::INFINITY);
             if above >= below {
                 let message = format!("no value of `{name}` is above {above} and below {below}");
-                self.problems.add(name.span(), message, "swap the two");
+                self.problems.add(name.span(), message, "`above` must be the smaller");
             }
             if let Some(field) = self.find_field(name) {
                 bounds[field] = [above, below];
@@ -253,7 +258,7 @@ impl Reader<'_, '_> {
         for (name, tint) in &spec.tint {
             if let Some(layer) = self.find_layer(name) {
                 preset.tints[layer] =
-                    tint.each_ref().map(|factor| self.problems.within("a tint", factor, 0.0..=2.0) as f32);
+                    tint.0.each_ref().map(|factor| self.problems.within("a tint", factor, 0.0..=2.0) as f32);
             }
         }
         preset
@@ -263,7 +268,7 @@ impl Reader<'_, '_> {
         let mut ramp = vec![[0.0; 2]];
         if let Some(stops) = &spec.ramp {
             let mut read = |number| self.problems.within("a ramp's number", number, -1.0..=1.0) as f32;
-            ramp = stops.get_ref().iter().map(|stop| stop.each_ref().map(&mut read)).collect();
+            ramp = stops.get_ref().iter().map(|stop| stop.0.each_ref().map(&mut read)).collect();
             if !(1..=MAX_RAMP_STOPS).contains(&ramp.len()) || !ramp.is_sorted_by(|a, b| a[0] < b[0]) {
                 let fix = format!("give 1 to {MAX_RAMP_STOPS} stops, in rising order of their first number");
                 self.problems.add(stops.span(), "this ramp cannot be used", fix);

@@ -20,7 +20,7 @@ pub(crate) use climate::{Biome, MAX_FIELDS, MAX_OCTAVES, Preset, Shading};
 #[cfg(feature = "render")]
 pub(crate) use climate::{MAX_BIOMES, MAX_RAMP_STOPS};
 pub(crate) use component::{Channel, Class, Component, FAN};
-#[cfg(test)]
+#[cfg(all(test, feature = "gpu"))]
 pub(crate) use sockets::SQUARE;
 #[cfg(feature = "art")]
 pub(crate) use sprite::{Paint, Sprite};
@@ -145,6 +145,20 @@ impl Compiled {
     }
 }
 
+/// Which tiles of layer `b` may stand at `offset` from which tiles of layer `a`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Link {
+    /// The layer of each pair's first tile.
+    pub a: LayerId,
+    /// The layer of its second.
+    pub b: LayerId,
+    /// Cells right and down.
+    pub offset: [i32; 2],
+    /// The pairs that are allowed.
+    pub pairs: Vec<[TileId; 2]>,
+}
+
 /// A compiled pack: all that a [`World`](crate::World) needs to know. Clones share their data.
 #[derive(Clone, Debug)]
 pub struct Rules(pub(crate) Arc<Compiled>);
@@ -208,6 +222,23 @@ impl Rules {
     /// A tile's weight as authored. Panics if the id comes from other rules and is out of range.
     pub fn tile_weight(&self, tile: TileId) -> f64 {
         self.0.tiles[tile.index()].weight
+    }
+
+    /// The allowed pairs as authored, before merging: east and south within each layer, and from
+    /// each layer to each one below it.
+    pub fn links(&self) -> Vec<Link> {
+        let Compiled { layers, tiles, .. } = &*self.0;
+        let id = |layer: usize, tile: usize| TileId((layers[layer].tiles.start + tile) as u16);
+        let list = |link: sockets::Link| {
+            let rows = link.allowed.iter().enumerate();
+            Link {
+                a: LayerId(link.from as u8),
+                b: LayerId(link.to as u8),
+                offset: link.offset,
+                pairs: rows.flat_map(|(a, row)| row.ones().map(move |b| [id(link.from, a), id(link.to, b)])).collect(),
+            }
+        };
+        sockets::one_way(layers, tiles, &sockets::SQUARE).into_iter().map(list).collect()
     }
 
     /// Faults that do not stop generation, such as a tile that can never be placed.

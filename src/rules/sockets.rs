@@ -70,7 +70,6 @@ impl Sockets {
 }
 
 /// The tiles of layer `to` that may stand at `offset` from each tile of layer `from`.
-/// Every link has its reverse in the same list.
 #[derive(Debug)]
 pub(super) struct Link {
     pub from: usize,
@@ -105,7 +104,15 @@ pub(super) fn check(layers: &[Layer], tiles: &[Tile], problems: &mut Problems) {
     }
 }
 
+/// All links, each with its reverse.
 pub(super) fn links(layers: &[Layer], tiles: &[Tile], grid: &[Adjacency]) -> Vec<Link> {
+    let mut links = one_way(layers, tiles, grid);
+    let reversed: Vec<_> = links.iter().map(|link| link.reverse(layers[link.to].tiles.len())).collect();
+    links.extend(reversed);
+    links
+}
+
+pub(super) fn one_way(layers: &[Layer], tiles: &[Tile], grid: &[Adjacency]) -> Vec<Link> {
     let of = |layer: usize| &tiles[layers[layer].tiles.clone()];
     let mut links = Vec::new();
     for from in 0..layers.len() {
@@ -114,8 +121,6 @@ pub(super) fn links(layers: &[Layer], tiles: &[Tile], grid: &[Adjacency]) -> Vec
         }
         links.extend((0..from).map(|to| Link { from, to, offset: [0, 0], allowed: beneath(of(from), of(to)) }));
     }
-    let reversed: Vec<_> = links.iter().map(|link| link.reverse(of(link.to).len())).collect();
-    links.extend(reversed);
     links
 }
 

@@ -66,12 +66,12 @@ fn read_one(spec: &SpriteSpec, span: Span, problems: &mut Problems) -> Sprite {
     let sprite = Sprite {
         span: span.clone(),
         paint,
-        rect: spec.rect,
+        rect: spec.rect.map(|rect| rect.0),
         corner_mask: None,
         variants: spec.variants.unwrap_or(1),
         frames: spec.frames.unwrap_or(1),
         fps: spec.fps.unwrap_or(8.0),
-        offset: spec.offset.unwrap_or_default(),
+        offset: spec.offset.map_or([0; 2], |offset| offset.0),
         quarter_turns: 0,
     };
     for (key, count) in [("variants", sprite.variants), ("frames", sprite.frames)] {

@@ -107,7 +107,7 @@ fn named_background(
     let Some(grids) = grids.filter(|_| period.iter().all(|side| (1..=MAX_PERIOD).contains(side))) else {
         let names: Vec<_> = layers.iter().map(|layer| format!("`{}`", layer.name)).collect();
         let fix = format!("give {} rows of one shape, at most {MAX_PERIOD}×{MAX_PERIOD}", names.join(" and "));
-        problems.add(key.span(), "this background has the wrong shape", fix);
+        problems.add(key.span(), "this background has the wrong shape, or lacks a linked layer", fix);
         return None;
     };
     let mut classes = Vec::new();

@@ -3,7 +3,7 @@
 use super::sockets::{EAST, NORTH, SOUTH, Socket, Sockets, WEST};
 use super::sprite::{self, Sprite};
 use super::{Layer, MAX_LAYERS, TileId};
-use crate::pack::manifest::{LayerSpec, Manifest, Names, Number, TileSpec};
+use crate::pack::manifest::{Exactly, LayerSpec, Manifest, Names, Number, TileSpec};
 use crate::pack::{Problems, Span};
 
 /// Before merging. With [`MAX_LAYERS`], this keeps tile ids within 16 bits.
@@ -149,7 +149,7 @@ impl Expander<'_, '_> {
                     1 => terrain.name.get_ref().clone(),
                     _ => format!("{}_on_{}", terrain.name, border.on),
                 });
-                // Without a sheet, a terrain's own look is cut to the corners.
+                // Without a sheet, a terrain's colour is cut to the corners.
                 let sprites = sprite::read(border.sheet.as_ref(), self.problems);
                 let fallback: Vec<_> = self.tiles[inner]
                     .sprites
@@ -178,7 +178,7 @@ impl Expander<'_, '_> {
         let mut tile = self.tile(spec.name.get_ref().clone(), spec.name.span(), spec.weight.as_ref(), sockets);
         tile.sprites = sprite::read(spec.sprite.as_ref(), self.problems);
         if let Some(names) = &spec.corners {
-            let [Some(tl), Some(tr), Some(bl), Some(br)] = names.each_ref().map(|name| self.terrain(name)) else {
+            let [Some(tl), Some(tr), Some(bl), Some(br)] = names.0.each_ref().map(|name| self.terrain(name)) else {
                 return self.tiles.push(tile);
             };
             self.set_corners(&mut tile, [tl, tr, bl, br]);
@@ -221,8 +221,8 @@ impl Expander<'_, '_> {
     }
 
     /// Private sockets hold the parts together; the outer sides keep the prop's own.
-    fn parts(&mut self, spec: &TileSpec, size: &toml::Spanned<[u32; 2]>, whole: Tile) {
-        let [width, height] = *size.get_ref();
+    fn parts(&mut self, spec: &TileSpec, size: &toml::Spanned<Exactly<u32, 2>>, whole: Tile) {
+        let [width, height] = size.get_ref().0;
         if ![width, height].iter().all(|side| (1..=MAX_FOOTPRINT).contains(side)) {
             let message = format!("the tile `{}` cannot be {width}×{height} cells", spec.name);
             self.problems.add(size.span(), message, format!("the limit is 1 to {MAX_FOOTPRINT} cells a side"));
@@ -259,5 +259,10 @@ impl Expander<'_, '_> {
 }
 
 fn parse_sockets(names: &Names) -> Vec<Socket> {
-    names.get_ref().0.iter().map(|name| Socket::from_parts(&name.split('/').collect::<Vec<_>>())).collect()
+    names
+        .get_ref()
+        .0
+        .iter()
+        .map(|name| Socket::from_parts(&name.split('/').map(str::trim).collect::<Vec<_>>()))
+        .collect()
 }

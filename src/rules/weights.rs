@@ -86,6 +86,10 @@ impl Taste<'_> {
         let Layer { classes, .. } = &self.rules.layers[layer];
         let total = |class: &Class| class.members.iter().map(|tile| self.weight(tile.index())).sum::<f64>();
         let heaviest = classes.iter().map(total).fold(0.0, f64::max);
+        let authored =
+            |class: &Class| class.members.iter().map(|tile| self.rules.tiles[tile.index()].weight).sum::<f64>();
+        let heaviest_authored = classes.iter().map(authored).fold(0.0, f64::max);
+        let scaled = |weight: f64, heaviest: f64| ((weight / heaviest * HEAVIEST).round() as u32).max(1);
         let choice = |class: &Class| {
             let mut halvings = match (class.corners, self.biome) {
                 (Some(corners), Some(biome)) => corners.map(|terrain| halvings(biome.affinities[layer][terrain])),
@@ -93,9 +97,10 @@ impl Taste<'_> {
             };
             let mut wanted = halvings.map(|count| count < FORBIDDEN);
             wanted[0] &= class.members.iter().any(|tile| self.factor(tile.index()) > 0.0);
-            let mut weight = ((total(class) / heaviest * HEAVIEST).round() as u32).max(1);
+            let mut weight = scaled(total(class), heaviest);
             if total(class) == 0.0 {
-                weight = HEAVIEST as u32;
+                // Among classes that are all unwanted, the authored weights decide.
+                weight = scaled(authored(class), heaviest_authored);
                 halvings[0] += FORBIDDEN;
             }
             (Choice { weight, halvings: u32::from_le_bytes(halvings.map(|count| count as u8)) }, wanted)
@@ -108,7 +113,7 @@ impl Taste<'_> {
         for class in self.rules.layers.iter().flat_map(|layer| &layer.classes) {
             let mut weights: Vec<_> = class.members.iter().map(|tile| self.weight(tile.index())).collect();
             if weights.iter().all(|&weight| weight == 0.0) {
-                weights.fill(1.0);
+                weights = class.members.iter().map(|tile| self.rules.tiles[tile.index()].weight.max(1e-9)).collect();
             }
             let (total, mut sum) = (weights.iter().sum::<f64>(), 0.0);
             for (tile, weight) in class.members.iter().zip(weights) {

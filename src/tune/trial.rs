@@ -1,7 +1,7 @@
 //! Trial solves with the authored weights: a background and an order in, a score out.
 
 use crate::grid::{BLOCK_SIDE, Chunk, PASSES};
-use crate::rules::{Background, Compiled, Component, ComponentWeights, Order, Strategy};
+use crate::rules::{Background, Choice, Compiled, Component, ComponentWeights, Order, Strategy};
 use crate::solve::cpu::{Block, Report, Sources, Task};
 
 /// Trials keep their own budget, so that a pack's `rounds` cannot change its background.
@@ -27,7 +27,10 @@ impl Trial<'_> {
     pub fn freedom(&self, background: &Background) -> usize {
         let ladder = vec![Order::Scatter, Order::Sweep, Order::Lattice];
         let sources = Sources { chunk: Chunk::new(0, 0), blocks: [None; 9] };
-        let (block, _) = self.solve(&Strategy { background: background.clone(), ladder, rounds: ROUNDS }, &sources);
+        // Equal weights, or a rare tile would look like an impossible one.
+        let choices = vec![Choice { weight: 1, halvings: 0 }; self.weights.choices.len()];
+        let even = Trial { weights: &ComponentWeights { choices, wanted: self.weights.wanted.clone() }, ..*self };
+        let (block, _) = even.solve(&Strategy { background: background.clone(), ladder, rounds: ROUNDS }, &sources);
         let (mut placed, mut changed) = (vec![false; self.component.bits()], false);
         for (layer, slice) in self.component.slices.iter().enumerate() {
             for (index, &class) in block.classes[slice.plane].iter().enumerate() {

@@ -1,6 +1,7 @@
 //! The places that a world streams around: foci in, wanted chunks out, nearest first.
 
 use std::collections::BTreeMap;
+use std::sync::Weak;
 
 use crate::grid::{CHUNK_SIDE, Cell, Chunk, ChunkRect, Region};
 
@@ -44,6 +45,8 @@ impl Focus {
 pub(super) struct Foci {
     all: BTreeMap<FocusId, Focus>,
     next_id: u64,
+    /// Foci that end with their owners.
+    leases: BTreeMap<FocusId, Weak<()>>,
     /// Whether the set of wanted chunks may differ from the last [`Foci::wanted`].
     pub changed: bool,
 }
@@ -56,6 +59,19 @@ impl Foci {
         FocusId(self.next_id)
     }
 
+    #[cfg(feature = "render")]
+    pub fn add_leased(&mut self, focus: Focus, lease: &std::sync::Arc<()>) -> FocusId {
+        let id = self.add(focus);
+        self.leases.insert(id, std::sync::Arc::downgrade(lease));
+        id
+    }
+
+    pub fn remove_abandoned(&mut self) {
+        while let Some((&id, _)) = self.leases.iter().find(|(_, lease)| lease.strong_count() == 0) {
+            self.remove(id);
+        }
+    }
+
     pub fn edit(&mut self, id: FocusId, edit: impl FnOnce(&mut Focus)) {
         if let Some(focus) = self.all.get_mut(&id) {
             let before = focus.chunks(0);
@@ -65,6 +81,7 @@ impl Foci {
     }
 
     pub fn remove(&mut self, id: FocusId) {
+        self.leases.remove(&id);
         self.changed |= self.all.remove(&id).is_some();
     }
 

@@ -114,6 +114,9 @@ pub struct World {
     foci: Foci,
     store: Store,
     stats: Stats,
+    /// Tells this world from every other.
+    #[cfg(feature = "render")]
+    pub(crate) identity: Arc<()>,
 }
 
 fn find_preset(rules: &Rules, name: &str) -> Result<usize, WorldError> {
@@ -143,6 +146,8 @@ impl World {
                 ..Stats::default()
             },
             solver,
+            #[cfg(feature = "render")]
+            identity: Arc::default(),
         }
     }
 
@@ -259,9 +264,16 @@ impl World {
 
 #[cfg(feature = "render")]
 impl World {
-    /// Sets a focus whose tiles may stay on the device, adding it if need be.
-    pub(crate) fn set_view(&mut self, view: Option<FocusId>, centre: Cell, reach: [u32; 2]) -> FocusId {
-        let id = view.unwrap_or_else(|| self.foci.add(Focus { centre, reach, on_host: false, step: [0; 2] }));
+    /// Sets a focus whose tiles may stay on the device, adding it if need be. It lasts no longer than `lease`.
+    pub(crate) fn set_view(
+        &mut self,
+        view: Option<FocusId>,
+        lease: &Arc<()>,
+        centre: Cell,
+        reach: [u32; 2],
+    ) -> FocusId {
+        let id =
+            view.unwrap_or_else(|| self.foci.add_leased(Focus { centre, reach, on_host: false, step: [0; 2] }, lease));
         self.move_focus(id, centre);
         self.foci.edit(id, |focus| focus.reach = reach);
         id

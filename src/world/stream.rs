@@ -68,6 +68,7 @@ impl Store {
 impl World {
     /// Takes in what the solver has finished, and gives it more to do. Call it every frame: it never waits.
     pub fn update(&mut self) -> Result<Vec<Event>, WorldError> {
+        self.foci.remove_abandoned();
         if self.take_in(false)? {
             self.request(self.solver.capacity().frame_jobs)?;
         }
@@ -76,11 +77,18 @@ impl World {
 
     /// Like [`update`](Self::update), but waits until all that the foci want is ready.
     pub fn settle(&mut self) -> Result<Vec<Event>, WorldError> {
+        self.catch_up()?;
+        Ok(std::mem::take(&mut self.store.events))
+    }
+
+    /// Settles, and leaves the events for the game.
+    pub(crate) fn catch_up(&mut self) -> Result<(), WorldError> {
+        self.foci.remove_abandoned();
         while !self.is_settled() {
             self.take_in(true)?;
             self.request(self.solver.capacity().batch_jobs)?;
         }
-        Ok(std::mem::take(&mut self.store.events))
+        Ok(())
     }
 
     /// Whether all that the foci want, and the pool can hold, is ready.

@@ -6,6 +6,7 @@ use crate::fields::BlockBiomes;
 use crate::grid::{BLOCK_CELLS, BLOCK_SIDE};
 use crate::hash::{fold, fold_xy};
 use crate::rules::{Component, ComponentWeights, Order, Strategy};
+use crate::simd::dispatch;
 use crate::solve::SECTORS;
 
 /// Domains are stored inside a border of empty ones, which nothing can narrow.
@@ -24,13 +25,14 @@ pub(super) fn place(x: usize, y: usize) -> usize {
     (y + 1) * STRIDE + x + 1
 }
 
-/// Calls `visit` with the position of each set bit, in rising order.
+/// The position of each set bit, in rising order.
 #[inline(always)]
-pub(super) fn each_bit(mut bits: u64, mut visit: impl FnMut(usize)) {
-    while bits != 0 {
-        visit(bits.trailing_zeros() as usize);
-        bits &= bits - 1;
-    }
+pub(super) fn bits(mut rest: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (rest != 0).then_some(rest.trailing_zeros() as usize);
+        rest &= rest.wrapping_sub(1);
+        bit
+    })
 }
 
 /// A part of the work on a block.
@@ -169,7 +171,10 @@ impl<'a, const W: usize> Wave<'a, W> {
 
     fn attempt(&mut self, key: u32, order: Order, strict: bool, probe: &mut impl Probe) -> bool {
         probe.enter(Stage::Reset);
-        self.start(strict);
+        dispatch(
+            #[inline(always)]
+            || self.start(strict),
+        );
         let mut collapses = 0;
         for round in 0..self.task.strategy.rounds {
             self.report.rounds += 1;
@@ -182,7 +187,10 @@ impl<'a, const W: usize> Wave<'a, W> {
                 return true;
             } else {
                 probe.enter(Stage::Collapse);
-                self.collapse(order, key, fold(key, round), collapses);
+                dispatch(
+                    #[inline(always)]
+                    || self.collapse(order, key, fold(key, round), collapses),
+                );
                 collapses += 1;
             }
         }

@@ -1,6 +1,6 @@
 //! Chooses cells and decides their tiles. `shaders/solve/collapse.wgsl` is the twin.
 
-use super::block::{Wave, each_bit, place};
+use super::block::{Wave, bits, place};
 use super::domain::{self, Domain, both};
 use crate::fields::BIOME_STRIDE;
 use crate::grid::BLOCK_SIDE;
@@ -29,6 +29,7 @@ fn offered_cell(sector: usize, offer: u32) -> (usize, usize) {
 }
 
 impl<const W: usize> Wave<'_, W> {
+    #[inline(always)]
     pub(super) fn collapse(&mut self, order: Order, attempt_key: u32, round_key: u32, collapses: u32) {
         match order {
             Order::Lattice => {
@@ -52,18 +53,19 @@ impl<const W: usize> Wave<'_, W> {
         }
     }
 
+    #[inline(always)]
     fn scatter(&mut self, round_key: u32) {
         // Fewest classes first, then by hash; the low bits name the cell, and make every offer distinct.
         let mut offers = [NO_OFFER; SECTORS];
         for y in 0..BLOCK_SIDE {
-            each_bit(self.open[y + 1] >> 1, |x| {
+            for x in bits(self.open[y + 1] >> 1) {
                 let sector = y / SECTOR_SIDE * SECTORS_ACROSS + x / SECTOR_SIDE;
                 let tie = fold(!round_key, (y * BLOCK_SIDE + x) as u32) >> 15 << 4;
                 let offer = domain::count(&self.domains[place(x, y)]) << 21
                     | tie
                     | (y % SECTOR_SIDE * SECTOR_SIDE + x % SECTOR_SIDE) as u32;
                 offers[sector] = offers[sector].min(offer);
-            });
+            }
         }
         for (sector, &offer) in offers.iter().enumerate().filter(|(_, offer)| **offer != NO_OFFER) {
             let (x, y) = offered_cell(sector, offer);
@@ -82,7 +84,9 @@ impl<const W: usize> Wave<'_, W> {
     /// Decides the cells of a row whose columns are the bits of `xs`.
     #[inline(always)]
     fn decide_row(&mut self, y: usize, xs: u64, round_key: u32) {
-        each_bit(xs, |x| self.domains[place(x, y)] = self.decide(x, y, round_key));
+        for x in bits(xs) {
+            self.domains[place(x, y)] = self.decide(x, y, round_key);
+        }
         self.pending[y + 1] |= xs << 1;
         self.busy_rows |= u64::from(xs != 0) << (y + 1);
     }

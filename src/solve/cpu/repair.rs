@@ -1,7 +1,7 @@
 //! Gives cells their starting domains: all of them for an attempt, or those around a contradiction.
 //! `shaders/solve/repair.wgsl` is the twin.
 
-use super::block::{ROW, Rows, Wave, each_bit, place};
+use super::block::{ROW, Rows, Wave, bits, place};
 use super::domain::{self, Domain, both};
 use crate::fields::BIOME_STRIDE;
 use crate::grid::BLOCK_SIDE;
@@ -13,6 +13,7 @@ const EDGE_COLUMNS: u64 = 1 << 1 | 1 << BLOCK_SIDE;
 
 impl<const W: usize> Wave<'_, W> {
     /// With `strict`, each cell starts from only the classes that the biomes at its corners want.
+    #[inline(always)]
     pub(super) fn start(&mut self, strict: bool) {
         let wanted: &[[Domain<W>; 4]] = bytemuck::cast_slice(&self.task.weights.wanted);
         let mut cells = [0; _];
@@ -33,6 +34,7 @@ impl<const W: usize> Wave<'_, W> {
         self.strikes.fill(0);
         self.pending.fill(0);
         self.restart(&cells, &cells);
+        self.skip_settled();
     }
 
     /// Frees the cells around each sector's dead ones, whatever the biomes want.
@@ -56,7 +58,7 @@ impl<const W: usize> Wave<'_, W> {
             }
         }
         for y in 0..BLOCK_SIDE {
-            each_bit(reset[y + 1] >> 1, |x| self.domains[place(x, y)] = self.layout.all);
+            bits(reset[y + 1] >> 1).for_each(|x| self.domains[place(x, y)] = self.layout.all);
         }
         self.restart(&reset, &woken);
     }
@@ -65,7 +67,7 @@ impl<const W: usize> Wave<'_, W> {
     fn restart(&mut self, reset: &Rows, woken: &Rows) {
         for y in 0..BLOCK_SIDE {
             let edge = if y == 0 || y == LAST { ROW } else { EDGE_COLUMNS };
-            each_bit((reset[y + 1] & edge) >> 1, |x| {
+            bits((reset[y + 1] & edge) >> 1).for_each(|x| {
                 self.domains[place(x, y)] = both(self.domains[place(x, y)], self.ring_support(x as i32, y as i32));
             });
             self.pending[y + 1] |= woken[y + 1];

@@ -1,1 +1,82 @@
+//! The kernels against their Rust structs, and what packs cannot reach from outside.
 
+use super::pools::Dispatch;
+use super::tables::Tables;
+use super::{Mark, kernel, read_marks};
+use crate::fields::{FieldTable, Octave, Window};
+use crate::gpu::inspect::layout;
+use crate::rules::{Compiled, SQUARE};
+use crate::solve::Job;
+use crate::{Cell, Gpu, Pack, World};
+
+#[path = "../../../tests/suite/skip.rs"]
+mod skip;
+
+/// A tile for each way to put `sockets` sockets on the four sides, named by them clockwise from north.
+fn every_tile(sockets: usize) -> Pack {
+    let tile = |n: usize| {
+        let [north, east, south, west] = [0, 1, 2, 3].map(|side| n / sockets.pow(side) % sockets);
+        format!(
+            "{{ name = '{north}{east}{south}{west}', north = '{north}', east = '{east}', south = '{south}', west = '{west}' }},"
+        )
+    };
+    let tiles: String = (0..sockets.pow(4)).map(tile).collect();
+    Pack::from_toml(&format!(
+        "format = 1\nid = ''\nversion = ''\nlicense = ''\nlayers = [{{ name = 'l', tiles = [{tiles}] }}]"
+    ))
+    .unwrap()
+}
+
+#[test]
+fn shaders_match_their_structs_and_fit_the_default_limits() {
+    let layouts = [
+        layout!(Dispatch: first_job blocks two padding),
+        layout!(Job: x y slot sources window),
+        layout!(Window: x y shift side start),
+        layout!(Octave: shift amplitude key field),
+        layout!(FieldTable: field_count octave_count blend_key solve_key member_key padding blends octaves),
+    ];
+    let two_words = Pack::from_toml(
+        "format = 1\nid = ''\nversion = ''\nlicense = ''\nlayers = [{ name = 'l', tiles = [{ name = 'a' }, { name = 'b', size = [7, 7] }] }]",
+    );
+    let mut widths = Vec::new();
+    for pack in [Pack::builtin("meadow").unwrap(), two_words.unwrap(), every_tile(3)] {
+        let rules = pack.compile().unwrap();
+        let tables = Tables::new(&rules.0);
+        kernel::outer(&rules.0, &tables).inspect(&layouts);
+        (0..rules.0.components.len()).for_each(|index| kernel::block(&rules.0, &tables, index).inspect(&layouts));
+        widths.push(rules.0.components.iter().map(|component| component.words).collect::<Vec<_>>());
+    }
+    assert_eq!(widths, [vec![1, 1], vec![2], vec![4]]);
+}
+
+#[test]
+fn a_block_without_its_completion_mark_is_never_accepted() {
+    let marks = |first: Mark, second: Mark| first as u32 | (second as u32) << 2;
+    let (solved, fell_back) = (marks(Mark::Solved, Mark::Solved), marks(Mark::FellBack, Mark::FellBack));
+    assert_eq!(read_marks(&[4, 0, solved, fell_back], 2).unwrap(), Some(1));
+    assert_eq!(read_marks(&[4, 0, solved, marks(Mark::Solved, Mark::Paused)], 2).unwrap(), None);
+    assert_eq!(read_marks(&[4, 0, solved, marks(Mark::New, Mark::Solved)], 2).unwrap(), None);
+    assert!(read_marks(&[4, 1, solved, solved], 2).is_err());
+}
+
+#[test]
+fn diagonal_links_hold_on_both_solvers() {
+    // A tile's north socket must also match the west one of the tile up and to its right.
+    let grid = [SQUARE[0], SQUARE[1], (0, 3, [1, -1])];
+    let rules = crate::tune::finish(Compiled::on_grid(&every_tile(2), &grid).unwrap()).unwrap();
+    assert_eq!(rules.0.components[0].shades(), 4);
+    let (mut world, region) = (World::builder(rules.clone()).build().unwrap(), Cell::new(-40, -40)..Cell::new(40, 40));
+    let map = world.generate(region.clone()).unwrap();
+    let socket = |cell, side: usize| map.tile(cell).map(|stack| stack.names().next().unwrap().as_bytes()[side]);
+    for (cell, (side, facing, [dx, dy])) in map.region().cells().flat_map(|cell| grid.map(|link| (cell, link))) {
+        assert!(socket(cell.offset(dx, dy), facing).is_none_or(|theirs| Some(theirs) == socket(cell, side)));
+    }
+    assert!(
+        world.stats().fallback_blocks == 0
+            && map.region().cells().any(|cell| socket(cell, 0) != socket(Cell::new(0, 0), 0))
+    );
+    if let Some(gpu) = skip::or_skip(Gpu::request()) {
+        assert!(World::builder(rules).pool_chunks(1).gpu(gpu).build().unwrap().generate(region).unwrap() == map);
+    }
+}

@@ -1,0 +1,50 @@
+// Paints an overview page from the fields alone, with each biome's mean colour.
+
+const NODE_FIELDS = MAX_FIELDS;
+// Biome samples for each texel.
+const SAMPLES = 4u;
+
+// For each field, how far its blend and the waves too short for this page spread its values.
+var<workgroup> spreads: array<f32, MAX_FIELDS>;
+
+fn biome_color(texel: vec2u) -> vec3f {
+    let key = fold_xy(fields.table.blend_key, vec2(job.x, job.y) + vec2i(texel << vec2(job.level)));
+    let texel_nodes = f32(1u << job.level) / f32(node_step());
+    var first_pair = vec4(~0u);
+    var second_pair = vec4(~0u);
+    for (var field = 0u; field < fields.table.field_count; field++) {
+        let here = field_at(field, node_place(texel));
+        // Each sample takes its own quarter of the spread, and its own part of the texel.
+        let h = fold(key, field);
+        let quarters = (vec4f((vec4(0u, 1u, 2u, 3u) ^ vec4(h)) & vec4(3u)) + f32(h >> 16u) / 65536.0) / 2.0 - 1.0;
+        let within = here.y * vec4(-0.375, -0.125, 0.125, 0.375) + here.z * vec4(0.125, -0.375, 0.375, -0.125);
+        let values = vec4i((here.x + within * texel_nodes + quarters * spreads[field]) * f32(ONE));
+        first_pair &= vec4(fitting(field, values.x), fitting(field, values.y));
+        second_pair &= vec4(fitting(field, values.z), fitting(field, values.w));
+    }
+    let sum = style.biome_colors[first_biome(first_pair.xy)] + style.biome_colors[first_biome(first_pair.zw)]
+        + style.biome_colors[first_biome(second_pair.xy)] + style.biome_colors[first_biome(second_pair.zw)];
+    return sum.rgb / f32(SAMPLES);
+}
+
+@compute @workgroup_size(GROUP)
+fn paint_overview(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) index: u32) {
+    begin(group.x);
+    sample_nodes(index, 0u, fields.table.field_count, 0u, fields.table.octave_count);
+    if index < MAX_FIELDS {
+        var square = pow(f32(fields.table.blends[index]) * 2.0 / f32(ONE) + 1e-9, 2.0);
+        for (var k = 0u; k < fields.table.octave_count; k++) {
+            let octave = fields.table.octaves[k];
+            // An even spread of 0.6 varies as much as a wave of amplitude 1.
+            let spread = 0.6 * f32(octave.amplitude) / 4096.0;
+            square += select(0.0, spread * spread, octave.field == index && !resolves(octave));
+        }
+        spreads[index] = sqrt(square);
+    }
+    workgroupBarrier();
+    for (var i = index; i < CORNERS * CORNERS; i += GROUP) {
+        let texel = vec2(i % CORNERS, i / CORNERS);
+        let color = shaded(biome_color(texel), shade_at(node_place(texel)));
+        textureStore(maps, page_corner(job.slot) + texel, vec4(color, 1.0));
+    }
+}

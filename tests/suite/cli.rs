@@ -1,0 +1,138 @@
+//! The binary, run from an empty folder.
+
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::support::{command, gpu, meadow, run, small};
+
+/// Hides every adapter from wgpu.
+fn without_adapter(mut command: Command) -> Command {
+    command.env("WGPU_ADAPTER_NAME", "no such adapter");
+    command
+}
+
+fn read_json(path: &Path) -> Value {
+    serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap()
+}
+
+#[test]
+fn generate_writes_the_librarys_tiles_with_no_adapter() {
+    let folder = tempfile::tempdir().unwrap();
+    let arguments = "generate meadow --seed 7 --preset plain --region -100,-90,40,3 -o map.json";
+    let (status, out, err) = run(&mut without_adapter(command(folder.path(), arguments)));
+    assert!(status == 0 && out.is_empty(), "{err}");
+    let mut written = read_json(&folder.path().join("map.json"));
+    let layers = written.as_object_mut().unwrap().remove("layers").unwrap();
+    let (rules, region) = (meadow(), tileloom::Region::new(-100, -90, 40, 3).unwrap());
+    let mut world = small(&rules).seed(7).preset("plain").build().unwrap();
+    let map = world.generate(region).unwrap();
+    let heading = json!({
+        "format": 1, "pack": "meadow", "seed": "7", "preset": "plain", "topology": "square", "solver": "cpu",
+        "region": {"x": -100, "y": -90, "width": 40, "height": 3},
+        "stats": {"blocks": world.stats().blocks, "fallback_blocks": 0},
+    });
+    assert_eq!(written, heading);
+    for (layer, written) in rules.layers().map(|layer| (layer, &layers[layer.index()])) {
+        assert_eq!(written["name"], rules.layer_name(layer));
+        let names = written["cells"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|index| written["tiles"][index.as_u64().unwrap() as usize].as_str().unwrap());
+        assert!(names.eq(map.layer(layer).iter().map(|&tile| rules.tile_name(tile))));
+    }
+}
+
+#[test]
+fn pictures_of_neighbouring_regions_join_exactly() {
+    let folder = tempfile::tempdir().unwrap();
+    let picture = |region: &str| {
+        let arguments = format!("generate --preset forest --region={region} --scale 8 -o MAP.PNG");
+        assert_eq!(run(&mut without_adapter(command(folder.path(), &arguments))).0, 0);
+        image::open(folder.path().join("MAP.PNG")).unwrap().into_rgb8()
+    };
+    // Taller than a strip.
+    let (whole, part) = (picture("-9,-150,20,300"), picture("-2,99,7,20"));
+    assert_eq!(whole.dimensions(), (160, 2400));
+    assert!(image::imageops::crop_imm(&whole, 7 * 8, 249 * 8, 56, 160).to_image() == part);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn with_no_display_a_bare_run_writes_a_new_picture_and_says_why() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("tileloom-1.png"), "mine").unwrap();
+    let (status, out, err) = run(&mut without_adapter(command(folder.path(), "")));
+    assert!(status == 0 && out.trim().ends_with("tileloom-2.png") && err.contains("no display"), "{out}{err}");
+    assert!(image::image_dimensions(folder.path().join("tileloom-2.png")).unwrap().0 >= 1280);
+    assert_eq!(std::fs::read(folder.path().join("tileloom-1.png")).unwrap(), b"mine");
+    assert_eq!(run(&mut command(folder.path(), "fly")).0, 1);
+}
+
+#[test]
+fn failures_and_wrong_usage_say_why_and_leave_files_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("old.json"), "mine").unwrap();
+    let cases = [
+        ("generate --region 0,0,8,8 --solver gpu -o old.json", 1, "no GPU adapter"),
+        ("generate --region 2000000000,0,8,8 -o old.json", 1, "whose limit is ±1073741824"),
+        ("generate --region 0,0,900000,900000 -o old.json", 1, "limit of"),
+        ("generate --region 0,0,900000,9 -o big.png", 1, "the limit is 131072 a side"),
+        ("generate --region 0,0,8,8 --preset lake -o old.json", 1, "did you mean `lakes`?"),
+        ("generate nowhere --region 0,0,8,8 -o old.json", 1, "no pack at `nowhere`"),
+        ("generate . --region 0,0,8,8 -o old.json", 1, "pack.toml"),
+        ("generate --region 0,0,8,8 -o no/such.json", 1, "cannot write `no/such.json`"),
+        ("fly --at -3000000000,0 --screenshot a.png", 1, "outside the world"),
+        ("generate --region 0,0,8 -o old.json", 2, "X,Y,W,H"),
+        ("generate --region 0,0,0,8 -o old.json", 2, "at least 1"),
+        ("generate --region 0,0,8,8 -o map.bmp", 2, ".json or .png"),
+        ("fly --zoom nan", 2, "from 1/64 to 256"),
+        ("fly --size 0x9", 2, "WxH"),
+        ("bench --chunks 0", 2, "--chunks"),
+    ];
+    for (arguments, expected, why) in cases {
+        let (status, out, err) = run(&mut without_adapter(command(folder.path(), arguments)));
+        assert!(status == expected && out.is_empty() && err.contains(why), "{arguments}: {status} {err}");
+    }
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+    assert_eq!(std::fs::read(folder.path().join("old.json")).unwrap(), b"mine");
+}
+
+#[test]
+fn packs_lists_presets_as_json() {
+    let listed: Value = serde_json::from_str(&run(&mut command(Path::new("."), "packs --json")).1).unwrap();
+    let presets = ["lakes", "archipelago", "forest", "plains", "swamp", "plain"];
+    assert_eq!(listed, json!([{"name": "meadow", "topology": "square", "presets": presets, "themes": []}]));
+}
+
+#[test]
+fn bench_counts_finished_chunks_on_each_solver() {
+    for solver in ["cpu"].into_iter().chain(gpu().map(|_| "gpu")) {
+        let (status, out, err) =
+            run(&mut command(Path::new("."), &format!("bench --chunks 30 --threads 1 --solver {solver} --json")));
+        assert_eq!(status, 0, "{err}");
+        let figures: Value = serde_json::from_str(&out).unwrap();
+        let number = |key: &str| figures[key].as_f64().unwrap();
+        assert!(figures["solver"] == solver && figures["adapter"].is_string());
+        assert_eq!(["threads", "chunks", "fallback_blocks"].map(number), [1.0, 30.0, 0.0]);
+        assert!(number("blocks") > 30.0, "it starts from an empty cache");
+        assert!((number("chunks_per_second") * number("seconds") - 30.0).abs() < 1e-6);
+        assert!((number("cells_per_second") / number("chunks_per_second") - 1024.0).abs() < 1e-6);
+    }
+}
+
+#[test]
+fn both_solvers_give_the_same_screenshot() {
+    let Some(_) = gpu() else { return };
+    let folder = tempfile::tempdir().unwrap();
+    let [on_cpu, on_gpu] = ["cpu", "gpu"].map(|solver| {
+        let arguments =
+            format!("fly --at -77,-31 --zoom 12.5 --size 333x200 --solver {solver} --screenshot {solver}.png");
+        assert_eq!(run(&mut command(folder.path(), &arguments)).0, 0);
+        image::open(folder.path().join(format!("{solver}.png"))).unwrap().into_rgb8()
+    });
+    assert!(on_cpu.dimensions() == (333, 200) && on_cpu == on_gpu);
+    assert!(on_cpu.pixels().map(|pixel| pixel.0).collect::<std::collections::BTreeSet<_>>().len() > 500);
+}

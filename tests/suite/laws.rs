@@ -1,0 +1,189 @@
+//! The promise, on random rulesets: legal seams, any order, and the same bytes from both solvers.
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+use tileloom::{Cell, Gpu, Region, Stats};
+
+use crate::random_rules::{Ruleset, SOLVERS, Tile, rulesets};
+use crate::support::{compile, gpu, name, small, square};
+
+/// Runs a law on seeded cases. Shrinking is off, since each step would compile rules and shaders.
+fn check<S: Strategy>(cases: u32, strategy: S, law: impl Fn(S::Value)) {
+    let config = Config {
+        cases,
+        rng_seed: RngSeed::Fixed(7),
+        max_shrink_iters: 0,
+        failure_persistence: None,
+        ..Config::default()
+    };
+    let law = |case| {
+        law(case);
+        Ok(())
+    };
+    TestRunner::new(config).run(&strategy, law).unwrap();
+}
+
+/// Around the origin, or far out on any side.
+fn places() -> impl Strategy<Value = (i64, i64)> {
+    let axis = || {
+        (prop::sample::select(&[0, 0, 1_000_000_000, -1_000_000_000][..]), -70..0_i64)
+            .prop_map(|(base, step)| base + step)
+    };
+    (axis(), axis())
+}
+
+fn any_ruleset() -> impl Strategy<Value = Ruleset> {
+    prop_oneof![rulesets(1..5, 3..10, 2), rulesets(1..3, 12..30, 3), rulesets(1..2, 100..200, 4)]
+}
+
+#[test]
+fn every_seam_is_legal_even_where_blocks_fall_back() {
+    let (solved, fell_back, lively) = Default::default();
+    let add = |total: &std::cell::Cell<u64>, more| total.set(total.get() + more);
+    check(40, (any_ruleset(), any::<u64>(), places()), |(ruleset, seed, (x, y))| {
+        let mut world = small(&compile(&ruleset.manifest())).seed(seed).build().unwrap();
+        let map = world.generate(square(x, y, 72)).unwrap();
+        assert_eq!(ruleset.faults(&map), []);
+        add(&fell_back, world.stats().fallback_blocks);
+        add(&solved, world.stats().blocks - world.stats().fallback_blocks);
+        add(
+            &lively,
+            map.region().cells().any(|cell| name(&map, 0, cell) != name(&map, 0, map.region().first())).into(),
+        );
+    });
+    assert!(
+        solved.get() > 500 && fell_back.get() > 50 && lively.get() > 20,
+        "too tame: {solved:?} {fell_back:?} {lively:?}"
+    );
+}
+
+#[test]
+fn the_checker_sees_a_broken_rule() {
+    let tile = |sides| Tile { sides, weight: 1, up: 0, down: None, factor: 1 };
+    let mut ruleset = Ruleset { layers: vec![vec![tile([0; 4]); 2]], solver: "" };
+    let map = small(&compile(&ruleset.manifest())).build().unwrap().generate(square(0, 0, 8)).unwrap();
+    assert_eq!(ruleset.faults(&map), []);
+    ruleset.layers[0][1] = tile([0, 1, 0, 0]);
+    assert_ne!(ruleset.faults(&map), []);
+}
+
+#[test]
+fn order_threads_and_batches_change_nothing() {
+    let order = Just((0..9_i64).collect::<Vec<_>>()).prop_shuffle();
+    check(10, (any_ruleset(), any::<u64>(), places(), order, 1..9_usize), |(ruleset, seed, (x, y), order, batch)| {
+        let rules = compile(&ruleset.manifest());
+        let whole = small(&rules).seed(seed).threads(3).build().unwrap().generate(square(x, y, 75)).unwrap();
+        let mut world = small(&rules).seed(seed).threads(1).batch_blocks(batch).build().unwrap();
+        for part in order.into_iter().map(|index| square(x + index % 3 * 25, y + index / 3 * 25, 25)) {
+            let map = world.generate(part).unwrap();
+            assert!(part.cells().all(|cell| map.tile(cell).unwrap().tiles().eq(whole.tile(cell).unwrap().tiles())));
+        }
+    });
+}
+
+fn evicted_blocks_come_back_the_same(gpu: Option<Gpu>, cases: u32) {
+    check(cases, (rulesets(1..2, 8..14, 2), any::<u64>()), |(ruleset, seed)| {
+        let rules = compile(&Ruleset { solver: "ladder = [\"lattice\"]\nrounds = 18", ..ruleset }.manifest());
+        let builder = small(&rules).seed(seed);
+        let mut world = if let Some(gpu) = &gpu { builder.gpu(gpu.clone()) } else { builder }.build().unwrap();
+        let first = world.generate(square(-20, -20, 60)).unwrap();
+        let needed = world.stats().blocks;
+        // More blocks than the cache holds.
+        world.generate(Region::new(1000, 32, 32 * 450, 1).unwrap()).unwrap();
+        let before = world.stats().blocks;
+        assert!(world.generate(square(-20, -20, 60)).unwrap() == first);
+        assert_eq!(world.stats().blocks - before, needed, "every block should have been evicted");
+    });
+}
+
+#[test]
+fn eviction_changes_nothing_on_the_cpu() {
+    evicted_blocks_come_back_the_same(None, 3);
+}
+
+#[test]
+fn eviction_changes_nothing_on_the_gpu() {
+    gpu().into_iter().for_each(|gpu| evicted_blocks_come_back_the_same(Some(gpu), 1));
+}
+
+/// Returns the GPU's counters.
+fn assert_solvers_agree(gpu: &Gpu, ruleset: &Ruleset, seed: u64, region: Region) -> Stats {
+    let rules = compile(&ruleset.manifest());
+    let [mut on_cpu, mut on_gpu] =
+        [small(&rules), small(&rules).gpu(gpu.clone())].map(|builder| builder.seed(seed).build().unwrap());
+    let map = on_gpu.generate(region).unwrap();
+    assert_eq!(ruleset.faults(&map), []);
+    assert!(map == on_cpu.generate(region).unwrap(), "the solvers disagree");
+    assert_eq!(on_cpu.stats().fallback_blocks, on_gpu.stats().fallback_blocks);
+    on_gpu.stats()
+}
+
+#[test]
+fn the_solvers_agree_on_small_rulesets_with_every_ladder() {
+    let Some(gpu) = gpu() else { return };
+    let case = std::cell::Cell::new(0);
+    check(
+        10,
+        (prop_oneof![rulesets(1..5, 4..10, 2), rulesets(1..3, 14..30, 3)], any::<u64>(), places()),
+        |(ruleset, seed, (x, y))| {
+            let solver = SOLVERS[case.replace(case.get() + 1) % SOLVERS.len()];
+            assert_solvers_agree(&gpu, &Ruleset { solver, ..ruleset }, seed, square(x, y, 40));
+        },
+    );
+}
+
+#[test]
+fn the_solvers_agree_past_64_tiles_and_across_pauses() {
+    let Some(gpu) = gpu() else { return };
+    check(3, (rulesets(1..3, 110..160, 4), any::<u64>()), |(ruleset, seed)| {
+        // Three blocks of two passes, from long attempts.
+        let stats = assert_solvers_agree(&gpu, &Ruleset { solver: SOLVERS[3], ..ruleset }, seed, square(32, 32, 1));
+        assert!(stats.dispatches > 20, "these blocks should outlast a dispatch: {stats:?}");
+    });
+}
+
+#[test]
+fn the_solvers_agree_at_the_limit_of_16_layers() {
+    let Some(gpu) = gpu() else { return };
+    check(1, rulesets(16..17, 14..16, 2), |ruleset| {
+        assert_solvers_agree(&gpu, &Ruleset { solver: SOLVERS[1], ..ruleset }, 1, square(32, 32, 1));
+    });
+}
+
+#[test]
+fn the_solvers_agree_at_the_limit_of_1024_tiles() {
+    let Some(gpu) = gpu() else { return };
+    // Every way to put 8 sockets on the east and west, and 4 on the north and south.
+    let tile = |n: u16| {
+        let sides = [n & 3, n >> 2 & 7, n >> 5 & 3, n >> 7].map(|socket| socket as u8);
+        Tile { sides, weight: 1 + (n % 5) as u8, up: 0, down: None, factor: 1 }
+    };
+    let ruleset = Ruleset { layers: vec![(0..1024).map(tile).collect()], solver: "ladder = [\"lattice\"]" };
+    assert_eq!(assert_solvers_agree(&gpu, &ruleset, 1, square(32, 32, 1)).fallback_blocks, 0);
+}
+
+#[test]
+fn a_forced_fallback_keeps_the_background_in_phase_across_the_origin() {
+    let tile = |(x, y): (usize, usize)| {
+        format!(
+            "{{ name = \"{x}{y}\", west = \"{x}{y}\", east = \"{}{y}\", north = \"{x}{y}\", south = \"{x}{}\" }}",
+            (x + 1) % 3,
+            (y + 1) % 2
+        )
+    };
+    let tiles: Vec<_> = (0..6).map(|n| tile((n % 3, n / 3))).collect();
+    let background = "background.only = [[\"00\", \"10\", \"20\"], [\"01\", \"11\", \"21\"]]";
+    let rules = compile(&format!(
+        "[solver]\nrounds = 0\n{background}\n[[layers]]\nname = \"only\"\ntiles = [{}]",
+        tiles.join(", ")
+    ));
+    for builder in [Some(small(&rules)), gpu().map(|gpu| small(&rules).gpu(gpu))].into_iter().flatten() {
+        let mut world = builder.build().unwrap();
+        for region in [square(-50, -50, 100), square(-1_000_000_000, 1_000_000_000, 40)] {
+            let map = world.generate(region).unwrap();
+            let expected = |Cell { x, y }| format!("{}{}", x.rem_euclid(3), y.rem_euclid(2));
+            assert!(region.cells().all(|cell| name(&map, 0, cell).unwrap() == expected(cell)));
+        }
+        assert_eq!(world.stats().fallback_blocks, world.stats().blocks);
+    }
+}

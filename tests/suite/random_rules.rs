@@ -1,0 +1,100 @@
+//! Random rulesets, with a checker that shares no code with the compiler or the solvers.
+
+use std::fmt::Write;
+
+use proptest::prelude::*;
+use tileloom::{Cell, Map};
+
+use crate::support::name;
+
+/// Sockets are numbers. Tile `n` of a layer is called `tn`.
+#[derive(Clone, Debug)]
+pub struct Tile {
+    /// North, east, south, west.
+    pub sides: [u8; 4],
+    pub weight: u8,
+    /// What it offers to higher layers, and the layer and offer that it needs beneath it.
+    pub up: u8,
+    pub down: Option<(usize, u8)>,
+    /// Its factor in the second biome.
+    pub factor: u8,
+}
+
+#[derive(Clone, Debug)]
+pub struct Ruleset {
+    pub layers: Vec<Vec<Tile>>,
+    /// The `[solver]` table's keys.
+    pub solver: &'static str,
+}
+
+/// Few tiles over many sockets contradict often, and short ladders then fall back.
+pub const SOLVERS: [&str; 5] = [
+    "ladder = [\"lattice\", \"scatter\", \"sweep\"]\nrounds = 250",
+    "ladder = [\"lattice\", \"lattice\"]\nrounds = 22",
+    "ladder = [\"scatter\"]\nrounds = 60",
+    "ladder = [\"sweep\", \"lattice\"]\nrounds = 230",
+    "rounds = 80",
+];
+
+pub fn rulesets(
+    layers: std::ops::Range<usize>,
+    tiles: std::ops::Range<usize>,
+    sockets: u8,
+) -> impl Strategy<Value = Ruleset> {
+    let tile = (prop::array::uniform4(0..sockets), 0..6_u8, 0..2_u8, prop::option::of((0..16_usize, 0..2_u8)), 0..4_u8);
+    let tile = tile.prop_map(|(sides, weight, up, down, factor)| Tile { sides, weight, up, down, factor });
+    let layers = prop::collection::vec(prop::collection::vec(tile, tiles), layers);
+    (layers, prop::sample::select(&SOLVERS[..])).prop_map(|(mut layers, solver)| {
+        for (index, layer) in layers.iter_mut().enumerate() {
+            // The first tile fits itself and needs nothing, so there is a background. The two cover both offers.
+            layer[0] = Tile { sides: [0; 4], up: 0, down: None, ..layer[0] };
+            layer[1].up = 1;
+            for tile in layer {
+                tile.down = tile.down.filter(|_| index > 0).map(|(below, offer)| (below % index, offer));
+            }
+        }
+        Ruleset { layers, solver }
+    })
+}
+
+impl Ruleset {
+    pub fn manifest(&self) -> String {
+        let mut text = format!("[solver]\n{}\n", self.solver);
+        text += "[fields.wet]\noctaves = { 1024 = 0.2, 32 = 0.5 }\nblend = 0.05\n";
+        text += "[[biomes]]\nname = \"wet\"\nwhen.wet.above = 0.1\n";
+        for (index, layer) in self.layers.iter().enumerate() {
+            let factors: Vec<_> = layer.iter().enumerate().map(|(n, tile)| format!("t{n} = {}", tile.factor)).collect();
+            writeln!(text, "weights.l{index} = {{ {} }}", factors.join(", ")).unwrap();
+        }
+        text += "[[biomes]]\nname = \"dry\"\n";
+        for (index, layer) in self.layers.iter().enumerate() {
+            writeln!(text, "[[layers]]\nname = \"l{index}\"").unwrap();
+            for (n, Tile { sides: [north, east, south, west], weight, up, down, .. }) in layer.iter().enumerate() {
+                writeln!(text, "[[layers.tiles]]\nname = \"t{n}\"\nweight = {weight}\nup = \"{index}-{up}\"").unwrap();
+                writeln!(text, "north = \"{north}\"\neast = \"{east}\"\nsouth = \"{south}\"\nwest = \"{west}\"")
+                    .unwrap();
+                if let Some((below, offer)) = down {
+                    writeln!(text, "down = \"{below}-{offer}\"").unwrap();
+                }
+            }
+        }
+        text
+    }
+
+    /// The cells and layers at which a rule is broken.
+    pub fn faults(&self, map: &Map) -> Vec<(Cell, usize)> {
+        let tile =
+            |layer: usize, cell| Some(&self.layers[layer][name(map, layer, cell)?[1..].parse::<usize>().unwrap()]);
+        let is_broken = |&(cell, layer): &(Cell, usize)| {
+            let here = tile(layer, cell).unwrap();
+            tile(layer, Cell::new(cell.x + 1, cell.y)).is_some_and(|east| here.sides[1] != east.sides[3])
+                || tile(layer, Cell::new(cell.x, cell.y + 1)).is_some_and(|south| here.sides[2] != south.sides[0])
+                || here.down.is_some_and(|(below, offer)| tile(below, cell).unwrap().up != offer)
+        };
+        map.region()
+            .cells()
+            .flat_map(|cell| (0..self.layers.len()).map(move |layer| (cell, layer)))
+            .filter(is_broken)
+            .collect()
+    }
+}

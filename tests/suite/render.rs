@@ -1,0 +1,236 @@
+//! What the renderer draws, checked without a window.
+
+use tileloom::export::{PngOptions, write_png};
+use tileloom::{Camera, Cell, Gpu, Offscreen, Pack, Region, RenderError, Rules, World};
+
+use crate::support::{HEADER, compile, difference, gpu, meadow};
+
+const SIZE: [u32; 2] = [320, 192];
+/// What shows where nothing is drawn.
+const BACKDROP: [u8; 4] = [24, 26, 32, 255];
+
+struct Scene {
+    world: World,
+    offscreen: Offscreen,
+}
+
+impl Scene {
+    fn new(gpu: &Gpu, rules: Rules, solves_on_gpu: bool) -> Self {
+        let builder = World::builder(rules).pool_chunks(256);
+        let world = if solves_on_gpu { builder.gpu(gpu.clone()) } else { builder }.build().unwrap();
+        Self { offscreen: Offscreen::new(gpu, &world, SIZE).unwrap(), world }
+    }
+
+    fn settled(&mut self, camera: Camera, seconds: f64) -> Vec<u8> {
+        assert!(self.offscreen.settled_frame(&mut self.world, &camera, seconds).unwrap().complete);
+        self.offscreen.pixels().unwrap()
+    }
+
+    fn next_frame(&mut self, camera: Camera, seconds: f64) -> Vec<u8> {
+        self.world.update().unwrap();
+        self.offscreen.frame(&mut self.world, &camera, seconds).unwrap();
+        self.offscreen.pixels().unwrap()
+    }
+
+    /// The same view from the CPU's painter, at a whole zoom around the origin.
+    fn exported(&mut self, scale: u32) -> Vec<u8> {
+        let (folder, mut options) = (tempfile::tempdir().unwrap(), PngOptions::default());
+        let (path, [width, height]) = (folder.path().join("view.png"), SIZE.map(|pixels| i64::from(pixels / scale)));
+        options.scale = Some(scale);
+        write_png(
+            &mut self.world,
+            Region::new(-width / 2, -height / 2, width, height).unwrap(),
+            &path,
+            options,
+            |_| (),
+        )
+        .unwrap();
+        image::open(path).unwrap().into_rgba8().into_raw()
+    }
+}
+
+fn origin(zoom: f64) -> Camera {
+    Camera::new(Cell::new(0, 0), zoom)
+}
+
+fn has_holes(pixels: &[u8]) -> bool {
+    pixels.as_chunks().0.contains(&BACKDROP)
+}
+
+/// The mean colours of squares of 32 pixels.
+fn blurred(pixels: &[u8]) -> Vec<u8> {
+    let image = image::RgbaImage::from_raw(SIZE[0], SIZE[1], pixels.to_vec()).unwrap();
+    image::imageops::thumbnail(&image, SIZE[0] / 32, SIZE[1] / 32).into_raw()
+}
+
+#[test]
+fn compute_shaders_make_the_same_picture_as_the_cpu_with_no_tile_readback() {
+    let Some(gpu) = gpu() else { return };
+    let [mut on_cpu, mut on_gpu] = [false, true].map(|solves_on_gpu| Scene::new(&gpu, meadow(), solves_on_gpu));
+    for (x, zoom) in [(0, 24.0), (-1_000_000_000, 7.3), (40, 4.5), (0, 2.0), (0, 0.1)] {
+        let camera = Camera::new(Cell::new(x, -x), zoom);
+        let picture = on_gpu.settled(camera, 0.0);
+        assert!(picture == on_cpu.settled(camera, 0.0) && !has_holes(&picture), "at zoom {zoom}");
+    }
+    let frame = |scene: &mut Scene| scene.offscreen.settled_frame(&mut scene.world, &origin(24.0), 0.0).unwrap();
+    let (stats, uploaded) = (on_gpu.world.stats(), frame(&mut on_gpu).chunks_uploaded);
+    assert!(stats.dispatches > 0 && stats.chunks > 0);
+    assert_eq!((stats.chunks_read_back, uploaded), (0, 0));
+    assert!(on_gpu.world.tile(Cell::new(0, 0)).is_none(), "the host never saw these tiles");
+    assert!(on_cpu.world.stats().dispatches == 0 && frame(&mut on_cpu).chunks_uploaded > 0);
+
+    // A game that does want them gets them, and the picture stays.
+    on_gpu.world.add_focus(Cell::new(5, 5), 1);
+    assert!(on_gpu.settled(origin(24.0), 0.0) == on_cpu.settled(origin(24.0), 0.0));
+    assert!(
+        on_gpu.world.tile(Cell::new(5, 5)).unwrap().tiles().eq(on_cpu.world.tile(Cell::new(5, 5)).unwrap().tiles())
+    );
+    assert_eq!(on_gpu.world.stats().chunks_read_back, 1);
+}
+
+#[test]
+fn one_draw_call_holds_only_what_is_on_screen() {
+    let Some(gpu) = gpu() else { return };
+    let rules = compile(
+        r##"[[layers]]
+        name = "ground"
+        tiles = [{ name = "grass", sprite = "#408040" }]
+        [[layers]]
+        name = "posts"
+        upright = true
+        tiles = [{ name = "post", sprite = "#804020" }]"##,
+    );
+    let mut scene = Scene::new(&gpu, rules, true);
+    // Sprites and chunks on screen. Around (16, 16) at zoom 32, that is 10×6 cells of one chunk.
+    for (centre, zoom, instances) in [(16, 32.0, 10 * 6 + 1), (0, 32.0, 10 * 6 + 4), (0, 2.0, 6 * 4)] {
+        let stats = scene
+            .offscreen
+            .settled_frame(&mut scene.world, &Camera::new(Cell::new(centre, centre), zoom), 0.0)
+            .unwrap();
+        assert_eq!((stats.draw_calls, stats.instances), (1, instances));
+        assert!(
+            stats.rectangles >= 9 && scene.world.stats().resident_chunks >= 9,
+            "chunks off screen were offered too"
+        );
+    }
+}
+
+#[test]
+fn the_screen_shows_what_the_cpu_painter_does() {
+    let Some(gpu) = gpu() else { return };
+    let mut scene = Scene::new(&gpu, meadow(), true);
+    for preset in ["swamp", "plain"] {
+        scene.world.set_preset(preset).unwrap();
+        let (drawn, painted) = (scene.settled(origin(16.0), 0.0), scene.exported(16));
+        assert!(difference(&drawn, &painted) < 1.5, "{preset}: {}", difference(&drawn, &painted));
+    }
+}
+
+#[test]
+fn tall_sprites_overhang_in_order_of_y_and_turned_pixel_art_stays_crisp() {
+    let Some(gpu) = gpu() else { return };
+    let folder = tempfile::tempdir().unwrap();
+    let save = |name, height, color: fn(u32, u32) -> [u8; 4]| {
+        image::RgbaImage::from_fn(2, height, |x, y| image::Rgba(color(x, y))).save(folder.path().join(name)).unwrap()
+    };
+    save("floor.png", 2, |x, y| [200 * x as u8, 100 * y as u8, 50, 255]);
+    save("post.png", 4, |x, y| [if y < 2 { 250 } else { 10 }, 0, 250, 255 * x as u8]);
+    let layers = r#"cell_pixels = 2
+        [[layers]]
+        name = "floor"
+        tiles = [{ name = "slab", sprite = "floor.png", rotations = [{}, {}, {}, {}] }]
+        [[layers]]
+        name = "posts"
+        tiles = [{ name = "post", sprite = "post.png" }]"#;
+    std::fs::write(folder.path().join("pack.toml"), format!("{HEADER}{layers}")).unwrap();
+    let mut scene = Scene::new(&gpu, Pack::load(folder.path()).unwrap().compile().unwrap(), false);
+    let drawn = scene.settled(origin(16.0), 0.0);
+    assert!(difference(&drawn, &scene.exported(16)) < 0.1);
+    // Each post's foot is hidden by the head of the one below.
+    let colors: std::collections::BTreeSet<[u8; 4]> = drawn.as_chunks().0.iter().copied().collect();
+    assert_eq!(
+        Vec::from_iter(colors),
+        [[0, 0, 50, 255], [0, 100, 50, 255], [200, 0, 50, 255], [200, 100, 50, 255], [250, 0, 250, 255]]
+    );
+}
+
+#[test]
+fn a_billion_cells_out_there_is_no_jitter_and_no_gap() {
+    let Some(gpu) = gpu() else { return };
+    let mut scene = Scene::new(&gpu, meadow(), false);
+    let mut flat =
+        Scene::new(&gpu, compile("[[layers]]\nname = \"l\"\ntiles = [{ name = \"t\", sprite = \"#80c040\" }]"), false);
+    for zoom in [47.3, 9.77, 4.6, 2.31, 0.37] {
+        let mut camera = Camera::new(Cell::new(1_000_000_000, -1_000_000_000), zoom);
+        camera.pan([0.3, 0.3]);
+        assert!(
+            flat.settled(camera, 0.0).chunks(4).all(|pixel| difference(pixel, &[0x80, 0xc0, 0x40, 255]) < 1.0),
+            "a gap at zoom {zoom}"
+        );
+        let before = scene.settled(camera, 0.0);
+        camera.pan([0.0, 3.0]);
+        let (after, shift) = (scene.settled(camera, 0.0), 3 * 4 * SIZE[0] as usize);
+        let moved = difference(&before[shift..], &after[..after.len() - shift]);
+        assert!(moved < 0.05, "at zoom {zoom} the picture changed by {moved} as it moved");
+    }
+}
+
+#[test]
+fn a_new_preset_shows_in_the_next_frame_and_its_tiles_fade_in() {
+    let Some(gpu) = gpu() else { return };
+    let mut scene = Scene::new(&gpu, meadow(), true);
+    let old = blurred(&scene.settled(origin(8.0), 0.0));
+    scene.world.set_preset("archipelago").unwrap();
+    let mut frames = vec![scene.next_frame(origin(8.0), 0.0)];
+    assert_eq!(scene.world.stats().resident_chunks, 0, "the first frame is all overview");
+    frames.extend((1..70).map(|frame| scene.next_frame(origin(8.0), f64::from(frame) / 60.0)));
+    let new = scene.settled(origin(8.0), 69.0 / 60.0);
+    assert!(frames.last() == Some(&new) && !frames.iter().any(|frame| has_holes(frame)));
+    let first = blurred(&frames[0]);
+    assert!(difference(&first, &blurred(&new)) * 2.0 < difference(&first, &old));
+    let largest_step = frames.array_windows().map(|[a, b]| difference(a, b)).fold(0.0, f64::max);
+    assert!(largest_step < difference(&frames[0], &new) / 3.0, "something popped by {largest_step}");
+}
+
+#[test]
+fn levels_of_detail_meet_without_a_pop() {
+    let Some(gpu) = gpu() else { return };
+    let mut scene = Scene::new(&gpu, meadow(), false);
+    let zooms: Vec<_> = (0..=144).map(|step| 64.0 * 0.5_f64.powf(f64::from(step) / 12.0)).collect();
+    for zoom in zooms {
+        // Too small a step to move anything, but one that crosses every threshold that is a power of two.
+        let [nearer, further] = [1.0001, 0.9999].map(|factor| scene.settled(origin(zoom * factor), 0.0));
+        assert!(!has_holes(&nearer) && difference(&nearer, &further) < 1.0, "a pop at zoom {zoom}");
+    }
+}
+
+#[test]
+fn water_moves_and_land_does_not() {
+    let Some(gpu) = gpu() else { return };
+    let mut scene = Scene::new(&gpu, meadow(), false);
+    scene.world.set_preset("plain").unwrap();
+    let [first, later, looped] = [0.1, 0.7, 1.7].map(|seconds| scene.settled(origin(8.0), seconds));
+    let changed = first.chunks(4).zip(later.chunks(4)).filter(|(a, b)| a != b).count();
+    assert!((50..first.len() / 8).contains(&changed) && first == looped, "{changed} pixels changed");
+}
+
+#[test]
+fn a_renderer_leaves_events_to_the_game_and_frees_its_chunks_when_dropped() {
+    let Some(gpu) = gpu() else { return };
+    let mut scene = Scene::new(&gpu, meadow(), false);
+    scene.settled(origin(16.0), 0.0);
+    let Scene { mut world, offscreen } = scene;
+    assert!(world.stats().resident_chunks > 0 && world.update().unwrap().len() == world.stats().resident_chunks);
+    drop(offscreen);
+    world.update().unwrap();
+    assert_eq!(world.stats().resident_chunks, 0);
+}
+
+#[test]
+fn a_renderer_refuses_another_world_and_an_empty_target() {
+    let Some(gpu) = gpu() else { return };
+    let mut scene = Scene::new(&gpu, meadow(), false);
+    assert!(matches!(Offscreen::new(&gpu, &scene.world, [0, 5]), Err(RenderError::Size { .. })));
+    let mut other = World::builder(meadow()).pool_chunks(256).build().unwrap();
+    assert!(matches!(scene.offscreen.frame(&mut other, &origin(8.0), 0.0), Err(RenderError::WrongWorld)));
+}

@@ -1,0 +1,18 @@
+//! Skips a test that lacks an adapter or a display. The library's own tests share this file.
+
+use std::io::Write;
+
+/// What was `found`, or else `None` after saying why the test is skipped. Under `CI=true` it fails instead.
+pub fn or_skip<T>(found: Result<T, impl std::fmt::Display>) -> Option<T> {
+    let skip = |why| {
+        let thread = std::thread::current();
+        let test = thread.name().unwrap_or("a test");
+        assert!(
+            !std::env::var("CI").is_ok_and(|value| value == "true"),
+            "{test} cannot run, and CI skips nothing: {why}"
+        );
+        // `eprintln!` would be captured, and a passing test's output is never shown.
+        writeln!(std::io::stderr(), "SKIPPED {test}: {why}").unwrap();
+    };
+    found.map_err(skip).ok()
+}

@@ -1,0 +1,69 @@
+//! What the tests share.
+
+use std::process::{Command, Output};
+use std::sync::OnceLock;
+
+#[path = "skip.rs"]
+mod skip;
+
+pub use skip::or_skip;
+use tileloom::{Cell, Gpu, Map, Pack, Region, Rules, World, WorldBuilder};
+
+pub const HEADER: &str = "format = 1\nid = \"test\"\nversion = \"1\"\nlicense = \"CC0-1.0\"\n";
+
+/// One device for all tests: some drivers crash when devices come and go on several threads.
+pub fn gpu() -> Option<Gpu> {
+    static GPU: OnceLock<Result<Gpu, tileloom::GpuError>> = OnceLock::new();
+    or_skip(GPU.get_or_init(Gpu::request).clone())
+}
+
+pub fn meadow() -> Rules {
+    static RULES: OnceLock<Rules> = OnceLock::new();
+    RULES.get_or_init(|| Pack::builtin("meadow").unwrap().compile().unwrap()).clone()
+}
+
+/// Compiles a manifest, less its header.
+pub fn compile(body: &str) -> Rules {
+    Pack::from_toml(&format!("{HEADER}{body}"))
+        .and_then(|pack| pack.compile())
+        .unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// A builder whose pool is small, for tests that only generate.
+pub fn small(rules: &Rules) -> WorldBuilder {
+    World::builder(rules.clone()).pool_chunks(64).batch_blocks(64)
+}
+
+pub fn square(x: i64, y: i64, side: i64) -> Region {
+    Region::new(x, y, side, side).unwrap()
+}
+
+/// The name of the tile in a layer of a cell.
+pub fn name(map: &Map, layer: usize, cell: Cell) -> Option<&str> {
+    map.tile(cell)?.names().nth(layer)
+}
+
+/// The share of a map's cells whose tile in `layer` has a name that starts with `prefix`.
+pub fn cover(map: &Map, layer: &str, prefix: &str) -> f64 {
+    let tiles = map.layer(map.rules().layer(layer).unwrap());
+    tiles.iter().filter(|&&tile| map.rules().tile_name(tile).starts_with(prefix)).count() as f64 / tiles.len() as f64
+}
+
+/// The binary, with no display, set to run in `folder`.
+pub fn command(folder: &std::path::Path, arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tileloom"));
+    command.args(arguments.split_whitespace()).current_dir(folder).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    command
+}
+
+/// Exit status, stdout and stderr.
+pub fn run(command: &mut Command) -> (i32, String, String) {
+    let Output { status, stdout, stderr } = command.output().unwrap();
+    (status.code().unwrap_or(-1), String::from_utf8(stdout).unwrap(), String::from_utf8(stderr).unwrap())
+}
+
+/// The mean difference between two pictures' bytes.
+pub fn difference(a: &[u8], b: &[u8]) -> f64 {
+    assert_eq!(a.len(), b.len());
+    a.iter().zip(b).map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>() / a.len() as f64
+}

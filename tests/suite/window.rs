@@ -1,0 +1,159 @@
+//! The real window, on a private Xvfb, driven by xdotool. Its title tells where the flight is.
+
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use crate::support::{command, difference, gpu, or_skip, run};
+
+/// Only a hang takes this long.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        // It may have ended already.
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
+    let start = Instant::now();
+    loop {
+        if let Some(found) = attempt() {
+            return found;
+        }
+        assert!(start.elapsed() < PATIENCE, "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(100));
+    }
+}
+
+struct Desktop {
+    display: String,
+    _server: Running,
+}
+
+impl Desktop {
+    fn start() -> Result<Self, String> {
+        Command::new("xdotool").arg("version").output().map_err(|error| format!("no xdotool: {error}"))?;
+        let mut xvfb = Command::new("Xvfb");
+        xvfb.args("-displayfd 1 -noreset -nolisten tcp -screen 0 1000x800x24".split(' '))
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
+        let mut server = Running(xvfb.spawn().map_err(|error| format!("no Xvfb: {error}"))?);
+        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().ok_or("Xvfb did not start")?;
+        Ok(Self { display: format!(":{}", number.unwrap()), _server: server })
+    }
+
+    fn xdotool(&self, arguments: &str) -> String {
+        run(Command::new("xdotool").args(arguments.split(' ')).env("DISPLAY", &self.display)).1.trim().to_owned()
+    }
+}
+
+#[derive(Debug)]
+struct Title {
+    preset: String,
+    seed: String,
+    at: [i64; 2],
+    zoom: f64,
+}
+
+struct Viewer<'a> {
+    desktop: &'a Desktop,
+    window: String,
+    folder: &'a Path,
+    screenshots: u32,
+}
+
+impl Viewer<'_> {
+    fn title(&self) -> Option<Title> {
+        let text = self.desktop.xdotool(&format!("getwindowname {}", self.window));
+        let ["tileloom meadow", preset, seed, at, zoom] = text.split(" | ").collect::<Vec<_>>()[..] else {
+            return None;
+        };
+        let ((x, y), (number, unit)) = (at.split_once(',')?, zoom.split_once(' ')?);
+        let zoom = number.parse::<f64>().ok()?.powi(if unit == "px/cell" { 1 } else { -1 });
+        Some(Title {
+            preset: preset.into(),
+            seed: seed.strip_prefix("seed ")?.into(),
+            at: [x.parse().ok()?, y.parse().ok()?],
+            zoom,
+        })
+    }
+
+    /// Sends input, and waits for its effect.
+    fn act(&self, input: &str, done: impl Fn(&Title) -> bool) -> Title {
+        self.desktop.xdotool(input);
+        eventually(input, || self.title().filter(&done))
+    }
+
+    fn hold(&self, key: &str, done: impl Fn(&Title) -> bool) {
+        self.act(&format!("keydown {key}"), done);
+        self.desktop.xdotool(&format!("keyup {key}"));
+    }
+
+    fn screenshot(&mut self) -> image::RgbImage {
+        self.desktop.xdotool("key F12");
+        self.screenshots += 1;
+        let path = self.folder.join(format!("tileloom-{}.png", self.screenshots));
+        eventually("a screenshot", || image::open(&path).ok()).into_rgb8()
+    }
+}
+
+#[test]
+fn fly_zoom_switch_preset_resize_and_quit() {
+    let Some(desktop) = gpu().and_then(|_| or_skip(Desktop::start())) else { return };
+    let folder = tempfile::tempdir().unwrap();
+    let view = "--solver gpu --size 640x480 --zoom 16 --at 5,-9";
+    let mut process = Running(
+        command(folder.path(), &format!("fly {view}"))
+            .env("DISPLAY", &desktop.display)
+            .stdout(Stdio::null())
+            .spawn()
+            .unwrap(),
+    );
+    let window = eventually("the window", || {
+        assert!(process.0.try_wait().unwrap().is_none(), "the viewer ended early");
+        Some(desktop.xdotool("search --onlyvisible --name ^tileloom")).filter(|id| !id.is_empty())
+    });
+    let mut viewer = Viewer { desktop: &desktop, window: window.clone(), folder: folder.path(), screenshots: 0 };
+    viewer
+        .act(&format!("windowfocus --sync {window} mousemove --window {window} 500 240"), |title| title.at == [5, -9]);
+
+    // Once it has streamed in, the window shows what `--screenshot` does, but for the water's motion.
+    viewer.act("key 3", |title| title.preset == "forest");
+    assert_eq!(run(&mut command(folder.path(), &format!("fly {view} --preset forest --screenshot still.png"))).0, 0);
+    let still = image::open(folder.path().join("still.png")).unwrap().into_rgb8();
+    eventually("the tiles", || (difference(&viewer.screenshot(), &still) < 0.5).then_some(()));
+
+    viewer.hold("d", |title| title.at[0] > 40);
+    viewer.hold("Up", |title| title.at[1] < -40);
+    viewer.act("click 4", |title| title.zoom > 18.0);
+    viewer.hold("q", |title| title.zoom < 0.5);
+    viewer.hold("e", |title| title.zoom > 4.0);
+    let before = viewer.act("key 2", |title| title.preset == "archipelago");
+    viewer.act("mousedown 1 sleep 0.3 mousemove_relative -- 0 -200 sleep 0.3 mouseup 1", |title| {
+        title.at[1] > before.at[1]
+    });
+    viewer.act("key r", |title| title.seed != "1");
+
+    // Typing in the seed's field is not flying: the 1 and the s do nothing else.
+    let field = format!("mousemove --window {window} 170 95 sleep 0.5 click 1 sleep 1 key ctrl+a key 1 s key Return");
+    assert_eq!(viewer.act(&field, |title| title.seed == "1s").preset, "archipelago");
+
+    desktop.xdotool(&format!("windowsize --sync {window} 801 333"));
+    eventually("the new size", || (viewer.screenshot().dimensions() == (801, 333)).then_some(()));
+    desktop.xdotool("key Escape");
+    assert!(eventually("the end", || process.0.try_wait().unwrap()).success());
+}
+
+#[test]
+fn with_a_display_but_no_adapter_a_bare_run_writes_a_picture() {
+    let Some(desktop) = or_skip(Desktop::start()) else { return };
+    let folder = tempfile::tempdir().unwrap();
+    let (status, _, err) =
+        run(command(folder.path(), "").env("DISPLAY", &desktop.display).env("WGPU_ADAPTER_NAME", "no such adapter"));
+    assert!(status == 0 && err.contains("no GPU adapter") && folder.path().join("tileloom-1.png").exists(), "{err}");
+}
