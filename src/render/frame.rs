@@ -137,8 +137,8 @@ pub(super) struct Instance {
 pub(super) struct Sampling {
     pub cell_texels: u32,
     pub pixel_art: bool,
-    /// A second sample is free on hardware, and a quarter of the frame on a software driver.
-    pub blends_mips: bool,
+    /// The part of a doubling of zoom over which one mip level fades into the next.
+    pub mip_blend: f64,
 }
 
 pub(super) struct Uploads {
@@ -191,10 +191,11 @@ impl Uploads {
             }
         }
 
-        let Sampling { cell_texels, pixel_art, blends_mips } = sampling;
+        let Sampling { cell_texels, pixel_art, mip_blend } = sampling;
         let texels = f64::from(cell_texels);
-        let exact = ((texels / view.zoom).log2() + MIP_BIAS).clamp(0.0, texels.log2());
-        let mip_level = if blends_mips { exact } else { exact.round() };
+        // The level holds still while sprites fade out, which is when a frame has the most to draw.
+        let exact = ((texels / view.zoom.max(view.near_zoom)).log2() + MIP_BIAS).clamp(0.0, texels.log2());
+        let mip_level = exact.floor() + ((exact.fract() - 0.5) / mip_blend + 0.5).clamp(0.0, 1.0);
         let frame = Frame {
             screen: view.size.map(|pixels| pixels as f32),
             anchor_pixels: view.anchor_pixels,

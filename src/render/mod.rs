@@ -38,6 +38,8 @@ use crate::world::{FocusId, World, WorldError};
 /// Pages painted in a frame, beyond those needed to leave no hole.
 const HARDWARE_PAINTS: usize = 256;
 const SOFTWARE_PAINTS: usize = 24;
+/// A second mip level is free on hardware, and a quarter of the frame on a software driver.
+const SOFTWARE_MIP_BLEND: f64 = 0.12;
 
 /// Why a world cannot be drawn.
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
@@ -274,7 +276,7 @@ impl Renderer {
             let sampling = Sampling {
                 cell_texels: self.passes.cell_texels,
                 pixel_art: self.art.pixel_art,
-                blends_mips: !gpu.is_software(),
+                mip_blend: if gpu.is_software() { SOFTWARE_MIP_BLEND } else { 1.0 },
             };
             let selection = self.pages.select(&view, world, pace);
             let uploads = Uploads::new(&view, &selection, &mut self.stacks, pace.seconds, sampling);

@@ -152,7 +152,8 @@ impl Pages {
                 break;
             }
             let Some(slot) = self.free_slot() else { break };
-            let at_seconds = if is_cover { f64::NEG_INFINITY } else { pace.birth() };
+            // In a world's first frame there is nothing to fade from.
+            let at_seconds = if is_cover || self.frame == 1 { f64::NEG_INFINITY } else { pace.birth() };
             self.overview.put(page, Painted { slot, at_seconds, frame: self.frame });
             let placed = Placed { page, slot, alpha: overview_alpha(view, page, pace, at_seconds) };
             selection.overview_to_paint.push(placed);

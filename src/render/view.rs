@@ -65,6 +65,8 @@ pub(super) struct View {
     /// The opacity of sprites over cell colours, and of chunks over the overview.
     pub near_alpha: f32,
     pub chunk_alpha: f32,
+    /// The zoom at which sprites start to fade out.
+    pub near_zoom: f64,
     pub streams: bool,
     /// The overview's finest level, whose texels are 2 to this many cells, and its opacity.
     pub level: u32,
@@ -104,6 +106,7 @@ impl View {
             visible,
             near_grid,
             near_alpha: if fits { fade(zoom / coarseness, NEAR_ZOOMS) } else { 0.0 },
+            near_zoom: NEAR_ZOOMS[1] * coarseness,
             chunk_alpha: fade(chunk_zoom, CHUNK_ZOOMS),
             streams: chunk_zoom >= CHUNK_ZOOMS[0] * PRELOAD_ZOOM,
             level: level as u32,

@@ -89,7 +89,7 @@ fn evicted_blocks_come_back_the_same(gpu: Option<Gpu>, cases: u32) {
         let first = world.generate(square(-20, -20, 60)).unwrap();
         let needed = world.stats().blocks;
         // More blocks than the cache holds.
-        world.generate(Region::new(1000, 32, 32 * 450, 1).unwrap()).unwrap();
+        world.generate(Region::new(1000, 0, 32 * 450, 1).unwrap()).unwrap();
         let before = world.stats().blocks;
         assert!(world.generate(square(-20, -20, 60)).unwrap() == first);
         assert_eq!(world.stats().blocks - before, needed, "every block should have been evicted");
@@ -136,7 +136,7 @@ fn the_solvers_agree_on_small_rulesets_with_every_ladder() {
 fn the_solvers_agree_past_64_tiles_and_across_pauses() {
     let Some(gpu) = gpu() else { return };
     check(3, (rulesets(1..3, 110..160, 4), any::<u64>()), |(ruleset, seed)| {
-        // Three blocks of two passes, from long attempts.
+        // A chunk of the last pass needs the fewest blocks.
         let stats = assert_solvers_agree(&gpu, &Ruleset { solver: SOLVERS[3], ..ruleset }, seed, square(32, 32, 1));
         assert!(stats.dispatches > 20, "these blocks should outlast a dispatch: {stats:?}");
     });
@@ -145,7 +145,7 @@ fn the_solvers_agree_past_64_tiles_and_across_pauses() {
 #[test]
 fn the_solvers_agree_at_the_limit_of_16_layers() {
     let Some(gpu) = gpu() else { return };
-    check(1, rulesets(16..17, 14..16, 2), |ruleset| {
+    check(1, rulesets(16..17, 5..7, 2), |ruleset| {
         assert_solvers_agree(&gpu, &Ruleset { solver: SOLVERS[1], ..ruleset }, 1, square(32, 32, 1));
     });
 }

@@ -70,15 +70,15 @@ pub(super) fn source(component: &Component) -> String {
         fn look_up(channel: u32, domain: Domain) -> Domain {{
             var words = domain;
             var d = Domain();
-            var word = 0u;
+            // The first word is always looked up, and the others unless they are empty.
+            var rest = 1u | {occupied};
             loop {{
-                if word == 0u || words[word] != 0u {{
-                    let bytes = (vec4(words[word]) >> vec4(0u, 8u, 16u, 24u)) & vec4(0xffu);
-                    let at = SUPPORT + ((channel * WORDS + word) * 1024u + vec4(0u, 256u, 512u, 768u) + bytes) * WORDS;
-                    d = {gathered};
-                }}
-                word++;
-                if word == WORDS {{ break; }}
+                let word = firstTrailingBit(rest) % WORDS;
+                let bytes = (vec4(words[word]) >> vec4(0u, 8u, 16u, 24u)) & vec4(0xffu);
+                let at = SUPPORT + ((channel * WORDS + word) * 1024u + vec4(0u, 256u, 512u, 768u) + bytes) * WORDS;
+                d = {gathered};
+                rest &= rest - 1u;
+                if rest == 0u {{ break; }}
             }}
             return d;
         }}
@@ -97,6 +97,7 @@ pub(super) fn source(component: &Component) -> String {
             &format!("if (atomicLoad({stored}) & ~d[#]) != 0u {{ atomicAnd({stored}, d[#]); changed = true; }}"),
             " "
         ),
+        occupied = each("(u32(domain[#] != 0u) << #)", " | "),
         gathered = domain("d[#] | tables[at.x + #] | tables[at.y + #] | tables[at.z + #] | tables[at.w + #]"),
         channels = if words == 1 { unrolled_channels(component) } else { LOOPED_CHANNELS.to_owned() },
     )
