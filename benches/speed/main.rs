@@ -44,7 +44,7 @@ impl Bench {
     /// A name, a builder, and a number of chunks that takes about a second, for each solver.
     fn solvers(&self, rules: &Rules) -> Vec<(&'static str, WorldBuilder, usize)> {
         let builder = || World::builder(rules.clone());
-        let on_gpu = |gpu: &Gpu| ("WGSL", builder().gpu(gpu.clone()), if gpu.is_software() { 256 } else { 1 << 18 });
+        let on_gpu = |gpu: &Gpu| ("WGSL", builder().gpu(gpu.clone()), if gpu.is_software() { 400 } else { 1 << 18 });
         [("CPU, 1 thread", builder().threads(1), 4096)].into_iter().chain(self.gpu.iter().map(on_gpu)).collect()
     }
 

@@ -42,6 +42,9 @@ struct Instance {
 @group(0) @binding(10) var stacks: texture_storage_2d_array<rgba32uint, write>;
 @group(0) @binding(11) var maps: texture_2d<f32>;
 
+// A sprite fades out as it shrinks to this size. A speck costs nearly as much to draw as a tree.
+const SPECK_PIXELS = 4.5;
+
 var<workgroup> sums: array<u32, CULL_GROUP>;
 
 fn segment_count() -> u32 {
@@ -110,14 +113,16 @@ fn visit(segment: u32, write: bool, first: u32) -> u32 {
             let spread = vec4(-2.0, -2.0, 2.0, 2.0) * frame.inset;
             let visible = clamp(look_visible(look) + spread, vec4(0.0), size.xyxy);
             let corners = vec4f((frame.grid_first + vec2i(in_grid) + look_origin(look)).xyxy) + visible;
-            if on_screen(corners) {
+            let extent = (look_visible(look).zw - look_visible(look).xy) * frame.zoom;
+            let alpha = chunk.alpha * saturate((max(extent.x, extent.y) - SPECK_PIXELS) / 1.5);
+            if alpha > 0.0 && on_screen(corners) {
                 if write && first + count < MAX_INSTANCES {
                     let place = atlas_cell(look_place(look, frame.seconds));
                     let picture = vec4f(place.xyxy);
                     let bounds = picture + vec4(vec2(frame.inset), size - frame.inset);
                     let tint = pack_tint(style.tints[layer].rgb);
                     instances[first + count] =
-                        Instance(corners, picture + visible, bounds, KIND_SPRITE, place.z, tint, chunk.alpha);
+                        Instance(corners, picture + visible, bounds, KIND_SPRITE, place.z, tint, alpha);
                 }
                 count++;
             }

@@ -35,7 +35,8 @@ impl Rig {
         Ok(())
     }
 
-    fn time(&mut self, cameras: impl Iterator<Item = Camera>) -> miette::Result<FrameTimes> {
+    /// Each frame's seconds.
+    fn time(&mut self, cameras: impl Iterator<Item = Camera>) -> miette::Result<Vec<f64>> {
         let mut times = Vec::new();
         for camera in cameras {
             let start = Instant::now();
@@ -44,7 +45,7 @@ impl Rig {
             times.push(start.elapsed().as_secs_f64());
             self.seconds += start.elapsed().as_secs_f64();
         }
-        Ok(FrameTimes::new(times))
+        Ok(times)
     }
 
     fn heading(&self, gpu: &Gpu, [width, height]: [u32; 2]) -> (Value, String) {
@@ -60,9 +61,11 @@ impl Rig {
 pub fn flight(gpu: &Gpu, world: World, view: &ViewOptions) -> miette::Result<(Value, String)> {
     let mut rig = Rig::new(gpu, world, view)?;
     let before = rig.world.stats().chunks;
-    let times = rig.time(Flight::new(view.camera()?))?;
+    let seconds = rig.time(Flight::new(view.camera()?))?;
+    let times = FrameTimes::new(seconds.clone());
     let ((mut figures, heading), chunks) = (rig.heading(gpu, view.size), rig.world.stats().chunks - before);
     figures["flight"] = json!(times);
+    figures["frame_ms"] = seconds.iter().map(|seconds| (seconds * 1e5).round() / 100.0).collect();
     figures["chunks"] = chunks.into();
     Ok((figures, format!("{heading}\n{times}; {chunks} chunks")))
 }
@@ -74,10 +77,11 @@ pub fn zooms(gpu: &Gpu, world: World, view: &ViewOptions) -> miette::Result<(Val
     for zoom in ZOOMS {
         let mut camera = Camera::new(view.centre()?, zoom);
         rig.settle(&camera)?;
-        let times = rig.time((0..FRAMES_AT_EACH_ZOOM).map(|_| {
+        let seconds = rig.time((0..FRAMES_AT_EACH_ZOOM).map(|_| {
             camera.pan(PIXELS_PER_FRAME);
             camera
         }))?;
+        let times = FrameTimes::new(seconds);
         let stages = rig
             .offscreen
             .timed_frame(&mut rig.world, &camera, rig.seconds)?

@@ -37,9 +37,11 @@ use crate::world::{FocusId, World, WorldError};
 
 /// Pages painted in a frame, beyond those needed to leave no hole.
 const HARDWARE_PAINTS: usize = 256;
-const SOFTWARE_PAINTS: usize = 24;
+const SOFTWARE_PAINTS: usize = 10;
+/// A new seed or preset starts from nothing, so its first frame paints this many times as much.
+const FIRST_FRAME_HURRY: usize = 4;
 /// A second mip level is free on hardware, and a quarter of the frame on a software driver.
-const SOFTWARE_MIP_BLEND: f64 = 0.12;
+const SOFTWARE_MIP_BLEND: f64 = 0.08;
 
 /// Why a world cannot be drawn.
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
@@ -182,7 +184,8 @@ impl Renderer {
         seconds: f64,
     ) -> Result<(), RenderError> {
         let most_paints = if self.gpu.is_software() { SOFTWARE_PAINTS } else { HARDWARE_PAINTS };
-        self.prepare_at(world, camera, size, Pace { seconds, fades: true, most_paints })
+        let hurry = if self.is_styled_for(world.settings()) { world.hurry() } else { FIRST_FRAME_HURRY };
+        self.prepare_at(world, camera, size, Pace { seconds, fades: true, most_paints: most_paints * hurry })
     }
 
     /// Like [`prepare`](Self::prepare), but waits until all that is in view is solved and painted.
@@ -293,9 +296,13 @@ impl Renderer {
         })?)
     }
 
+    fn is_styled_for(&self, settings: &Arc<Settings>) -> bool {
+        self.settings.as_ref().is_some_and(|known| Arc::ptr_eq(known, settings))
+    }
+
     /// A new seed or preset drops every page, so nothing of the old world is ever drawn.
     fn restyle(&mut self, settings: &Arc<Settings>) {
-        if !self.settings.as_ref().is_some_and(|known| Arc::ptr_eq(known, settings)) {
+        if !self.is_styled_for(settings) {
             self.gpu.write(&self.passes.buffers.style, 0, &[Style::new(settings, &self.painter)]);
             settings.fields.upload(&self.gpu, &self.passes.buffers.fields);
             self.pages = Pages::new(self.pool_chunks);

@@ -10,6 +10,9 @@ const HYSTERESIS_CELLS: u32 = 2 * CHUNK_SIDE as u32;
 /// Loading favours where a focus would be after this many more moves like its last.
 const LEAD_MOVES: i64 = 20;
 
+/// Foci that have not moved for this many updates are at rest.
+const STILL_UPDATES: u32 = 8;
+
 /// Names a focus of one [`World`](crate::World).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FocusId(u64);
@@ -49,11 +52,14 @@ pub(super) struct Foci {
     leases: BTreeMap<FocusId, Weak<()>>,
     /// Whether the set of wanted chunks may differ from the last [`Foci::wanted`].
     pub changed: bool,
+    /// Updates since a focus last moved or changed its size.
+    pub still_updates: u32,
 }
 
 impl Foci {
     pub fn add(&mut self, focus: Focus) -> FocusId {
         self.next_id += 1;
+        self.still_updates = 0;
         self.all.insert(FocusId(self.next_id), focus);
         self.changed = true;
         FocusId(self.next_id)
@@ -66,6 +72,10 @@ impl Foci {
         id
     }
 
+    pub fn is_still(&self) -> bool {
+        !self.all.is_empty() && self.still_updates >= STILL_UPDATES
+    }
+
     pub fn remove_abandoned(&mut self) {
         while let Some((&id, _)) = self.leases.iter().find(|(_, lease)| lease.strong_count() == 0) {
             self.remove(id);
@@ -74,9 +84,12 @@ impl Foci {
 
     pub fn edit(&mut self, id: FocusId, edit: impl FnOnce(&mut Focus)) {
         if let Some(focus) = self.all.get_mut(&id) {
-            let before = focus.chunks(0);
+            let before = *focus;
             edit(focus);
-            self.changed |= focus.chunks(0) != before;
+            self.changed |= focus.chunks(0) != before.chunks(0);
+            if (focus.centre, focus.reach) != (before.centre, before.reach) {
+                self.still_updates = 0;
+            }
         }
     }
 

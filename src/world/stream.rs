@@ -8,6 +8,8 @@ use super::{Event, World, WorldError};
 use crate::grid::Chunk;
 use crate::solve::{Batch, ChunkTiles};
 
+const STILL_HURRY: usize = 4;
+
 pub(crate) struct Resident {
     pub slot: u32,
     /// Absent while they are only on the device.
@@ -69,10 +71,17 @@ impl World {
     /// Takes in what the solver has finished, and gives it more to do. Call it every frame: it never waits.
     pub fn update(&mut self) -> Result<Vec<Event>, WorldError> {
         self.foci.remove_abandoned();
+        self.foci.still_updates = self.foci.still_updates.saturating_add(1);
         if self.take_in(false)? {
-            self.request(self.solver.capacity().frame_jobs)?;
+            let capacity = self.solver.capacity();
+            self.request((capacity.frame_jobs * self.hurry()).min(capacity.batch_jobs))?;
         }
         Ok(std::mem::take(&mut self.store.events))
+    }
+
+    /// The factor on a frame's share of background work. A slow frame shows only in motion.
+    pub(crate) fn hurry(&self) -> usize {
+        if self.foci.is_still() { STILL_HURRY } else { 1 }
     }
 
     /// Like [`update`](Self::update), but waits until all that the foci want is ready.

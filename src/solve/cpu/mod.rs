@@ -24,7 +24,7 @@ use crate::rules::Compiled;
 
 /// Blocks that each thread takes in a batch: enough to even out the wait at the end of a pass.
 const BATCH_JOBS_PER_THREAD: usize = 512;
-const FRAME_JOBS_PER_THREAD: usize = 48;
+const FRAME_JOBS_PER_THREAD: usize = 12;
 const MAX_BATCH_JOBS: usize = 16_384;
 const MOST_THREADS_COUNTED: usize = 16;
 

@@ -15,7 +15,7 @@ const HARDWARE_BATCH_JOBS: usize = 2048;
 const HARDWARE_FRAME_JOBS: usize = 512;
 const SOFTWARE_BATCH_JOBS: usize = 256;
 /// A software driver solves and draws on the same cores, one after the other.
-const SOFTWARE_FRAME_JOBS: usize = 6;
+const SOFTWARE_FRAME_JOBS: usize = 3;
 /// WebGPU's limit on the workgroups of a dispatch.
 const MAX_BATCH_JOBS: usize = 65_535;
 
