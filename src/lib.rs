@@ -35,6 +35,7 @@ mod simd;
 
 mod pack;
 
+#[cfg_attr(not(feature = "art"), expect(dead_code, reason = "rules also carry what only drawing reads"))]
 mod rules;
 
 #[cfg(feature = "gpu")]

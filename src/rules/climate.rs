@@ -48,13 +48,11 @@ pub(crate) struct Preset {
     /// For each tile.
     pub factors: Vec<f64>,
     /// For each layer.
-    #[cfg_attr(not(feature = "art"), expect(dead_code, reason = "only drawing is tinted"))]
     pub tints: Vec<[f32; 3]>,
 }
 
 /// Light and dark over the ground, from one field.
 #[derive(Debug)]
-#[cfg_attr(not(feature = "art"), expect(dead_code, reason = "only drawing is shaded"))]
 pub(crate) struct Shading {
     pub field: usize,
     pub relief: f32,

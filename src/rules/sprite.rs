@@ -18,7 +18,6 @@ pub(crate) enum Paint {
 
 /// Some of a tile's looks: `variants` runs of `frames` pictures, stacked downward.
 #[derive(Clone, Debug)]
-#[cfg_attr(not(feature = "art"), expect(dead_code, reason = "only art reads sprites"))]
 pub(crate) struct Sprite {
     pub span: Span,
     pub paint: Paint,

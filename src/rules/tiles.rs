@@ -32,7 +32,6 @@ const BORDER_TILES: [(&str, u32); 14] = [
 
 /// What stands in one layer of a cell.
 #[derive(Clone, Debug)]
-#[cfg_attr(not(feature = "art"), expect(dead_code, reason = "only art reads a tile's looks"))]
 pub(crate) struct Tile {
     pub name: String,
     pub span: Span,
