@@ -11,11 +11,8 @@ pub fn or_skip<T>(found: Result<T, impl std::fmt::Display>) -> Option<T> {
             !std::env::var("CI").is_ok_and(|value| value == "true"),
             "{test} cannot run, and CI skips nothing: {why}"
         );
-        #[expect(
-            clippy::explicit_write,
-            reason = "`eprintln!` is captured, and a passing test's output is never shown"
-        )]
-        writeln!(std::io::stderr(), "SKIPPED {test}: {why}").unwrap();
+        // `eprintln!` would be captured, and a passing test's output is never shown.
+        std::io::stderr().write_all(format!("SKIPPED {test}: {why}\n").as_bytes()).unwrap();
     };
     found.map_err(skip).ok()
 }
