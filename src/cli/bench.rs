@@ -61,12 +61,13 @@ impl Bench {
             let world = self.world.on(&gpu, builder).build()?;
             (if self.flight { frames::flight } else { frames::zooms })(&gpu, world, &self.view)?
         } else {
-            let mut world = self.world.on_any(builder.pool_chunks(1))?.build()?;
-            if let Some(gpu) = world.gpu().filter(|gpu| !gpu.is_software() && self.batch.is_none()).cloned() {
-                let larger = World::builder(world.rules().clone()).seed(world.seed().clone()).preset(world.preset());
-                world = larger.pool_chunks(1).batch_blocks(HARDWARE_BATCH_BLOCKS).gpu(gpu).build()?;
+            if let Some(gpu) = self.world.device()? {
+                if !gpu.is_software() && self.batch.is_none() {
+                    builder = builder.batch_blocks(HARDWARE_BATCH_BLOCKS);
+                }
+                builder = self.world.on(&gpu, builder);
             }
-            self.chunk_rate(&mut world)?
+            self.chunk_rate(&mut builder.pool_chunks(1).build()?)?
         };
         output::result(if self.json { figures.to_string() } else { text })
     }

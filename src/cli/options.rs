@@ -48,13 +48,17 @@ impl WorldOptions {
     }
 
     /// Opens a device only if `--solver` may want one.
-    pub fn on_any(&self, builder: WorldBuilder) -> miette::Result<WorldBuilder> {
-        let gpu = match self.solver {
+    pub fn device(&self) -> miette::Result<Option<Gpu>> {
+        Ok(match self.solver {
             Solver::Cpu => None,
             Solver::Auto => Gpu::request().ok(),
             Solver::Gpu => Some(Gpu::request()?),
-        };
-        Ok(match gpu {
+        })
+    }
+
+    /// Like [`on`](Self::on), for a command that has no device open.
+    pub fn on_any(&self, builder: WorldBuilder) -> miette::Result<WorldBuilder> {
+        Ok(match self.device()? {
             Some(gpu) => self.on(&gpu, builder),
             None => builder,
         })

@@ -8,7 +8,7 @@ mod shader;
 mod stopwatch;
 
 pub(crate) use readback::Readback;
-pub(crate) use resources::Binding;
+pub(crate) use resources::{Binding, UNIFORM_STRIDE};
 pub(crate) use shader::{Shader, wgsl};
 pub(crate) use stopwatch::Stopwatch;
 

@@ -4,6 +4,9 @@ use wgpu::{BufferUsages, ShaderStages};
 
 use super::Gpu;
 
+/// The alignment of dynamic uniform offsets that every device accepts.
+pub(crate) const UNIFORM_STRIDE: usize = 256;
+
 /// One entry of a bind group. Entries are numbered in order.
 #[derive(Clone, Copy)]
 pub(crate) enum Binding<'a> {

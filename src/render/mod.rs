@@ -23,13 +23,13 @@ pub use flight::{Flight, FrameTimes};
 use frame::{PaintJob, Sampling, Stacks, Uploads};
 pub use offscreen::Offscreen;
 use pages::{Pace, Pages, Selection};
-use passes::{MOST_PAINT_JOBS, Passes, Shows, UNIFORM_STRIDE};
+use passes::{MOST_PAINT_JOBS, Passes, Shows};
 use style::Style;
 use view::View;
 
 use crate::art::{Art, BACKDROP, Painter};
 use crate::fields::Lattice;
-use crate::gpu::{Gpu, GpuError, Readback, Stopwatch};
+use crate::gpu::{Gpu, GpuError, Readback, Stopwatch, UNIFORM_STRIDE};
 use crate::grid::Chunk;
 use crate::pack::PackError;
 use crate::solve::{Settings, chunk_len};
@@ -185,7 +185,8 @@ impl Renderer {
     ) -> Result<(), RenderError> {
         let most_paints = if self.gpu.is_software() { SOFTWARE_PAINTS } else { HARDWARE_PAINTS };
         let hurry = if self.is_styled_for(world.settings()) { world.hurry() } else { FIRST_FRAME_HURRY };
-        self.prepare_at(world, camera, size, Pace { seconds, fades: true, most_paints: most_paints * hurry })
+        let view = self.follow(world, camera, size)?;
+        self.prepare_view(world, &view, Pace { seconds, fades: true, most_paints: most_paints * hurry })
     }
 
     /// Like [`prepare`](Self::prepare), but waits until all that is in view is solved and painted.
@@ -197,13 +198,14 @@ impl Renderer {
         size: [u32; 2],
         seconds: f64,
     ) -> Result<(), RenderError> {
-        let view = self.view(world, camera, size)?;
-        self.follow(world, &view);
+        let view = self.follow(world, camera, size)?;
         world.catch_up()?;
         // The first round paints, and the second leaves out the pages that are now hidden.
-        (0..2).try_for_each(|_| {
-            self.prepare_at(world, camera, size, Pace { seconds, fades: false, most_paints: usize::MAX })
-        })
+        let pace = Pace { seconds, fades: false, most_paints: usize::MAX };
+        self.prepare_view(world, &view, pace)?;
+        // Only one count is under way at a time, and it should be the second round's.
+        self.collect_count(true)?;
+        self.prepare_view(world, &view, pace)
     }
 
     /// Draws the prepared frame over the whole of a pass.
@@ -247,31 +249,22 @@ impl Renderer {
         })?)
     }
 
-    fn view(&self, world: &World, camera: &Camera, size: [u32; 2]) -> Result<View, RenderError> {
+    /// Works out the view, and has the world stream around it.
+    fn follow(&mut self, world: &mut World, camera: &Camera, size: [u32; 2]) -> Result<View, RenderError> {
         if !Arc::ptr_eq(&world.identity, &self.world) {
             return Err(RenderError::WrongWorld);
         }
         check_size(&self.gpu, size)?;
-        Ok(View::new(camera, size, self.art.reach, self.pool_chunks))
-    }
-
-    fn follow(&mut self, world: &mut World, view: &View) {
+        let view = View::new(camera, size, self.art.reach, self.pool_chunks);
         if view.streams {
             self.focus = Some(world.set_view(self.focus, &self.lease, view.anchor, view.stream_reach()));
         } else if let Some(focus) = self.focus.take() {
             world.remove_focus(focus);
         }
+        Ok(view)
     }
 
-    fn prepare_at(
-        &mut self,
-        world: &mut World,
-        camera: &Camera,
-        size: [u32; 2],
-        pace: Pace,
-    ) -> Result<(), RenderError> {
-        let view = self.view(world, camera, size)?;
-        self.follow(world, &view);
+    fn prepare_view(&mut self, world: &World, view: &View, pace: Pace) -> Result<(), RenderError> {
         self.collect_count(false)?;
         let gpu = self.gpu.clone();
         Ok(gpu.checked("preparing a frame", || {
@@ -281,8 +274,8 @@ impl Renderer {
                 pixel_art: self.art.pixel_art,
                 mip_blend: if gpu.is_software() { SOFTWARE_MIP_BLEND } else { 1.0 },
             };
-            let selection = self.pages.select(&view, world, pace);
-            let uploads = Uploads::new(&view, &selection, &mut self.stacks, pace.seconds, sampling);
+            let selection = self.pages.select(view, world, pace);
+            let uploads = Uploads::new(view, &selection, &mut self.stacks, pace.seconds, sampling);
             self.upload_chunks(world, &selection);
             self.paint(world, &selection);
             self.cull(&uploads);

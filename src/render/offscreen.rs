@@ -38,9 +38,6 @@ impl Offscreen {
         seconds: f64,
     ) -> Result<FrameStats, RenderError> {
         self.renderer.prepare_fully(world, camera, self.size, seconds)?;
-        // The count under way may be an earlier round's.
-        self.renderer.collect_count(true)?;
-        self.renderer.prepare_fully(world, camera, self.size, seconds)?;
         self.finish()
     }
 

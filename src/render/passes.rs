@@ -12,14 +12,12 @@ use super::view::{MAX_NEAR_CHUNKS, STACKS_ACROSS};
 use crate::art::Art;
 use crate::fields::Fields;
 use crate::gpu::Binding::{Canvas, Read, Sampler, Texture, Uniform, UniformAt, Write};
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, UNIFORM_STRIDE};
 use crate::grid::{CHUNK_CELLS, CHUNK_SIDE};
 use crate::rules::{Compiled, MAX_FIELDS};
 
 /// Pages painted in one submission.
 pub(super) const MOST_PAINT_JOBS: usize = 512;
-/// The alignment of dynamic uniform offsets that every device accepts.
-pub(super) const UNIFORM_STRIDE: usize = 256;
 /// The largest chunk pool whose pages fit in a texture of WebGPU's default size.
 const MAX_POOL_CHUNKS: usize = (8192 / PAGE_TEXELS).pow(2) as usize - OVERVIEW_SLOTS;
 

@@ -11,11 +11,11 @@ mod tests;
 use std::sync::Arc;
 
 use kernel::Mark;
-use pools::{DISPATCH_STRIDE, Dispatch, PROGRESS_HEADER, Pools};
+use pools::{Dispatch, PROGRESS_HEADER, Pools};
 use tables::Tables;
 
 use super::{Batch, Capacity, Job, Outcome, Settings, SolveError, Solver, chunk_len};
-use crate::gpu::{Gpu, GpuError, Readback, Stopwatch};
+use crate::gpu::{Gpu, GpuError, Readback, Stopwatch, UNIFORM_STRIDE};
 use crate::grid::PASSES;
 use crate::rules::Compiled;
 
@@ -89,7 +89,7 @@ impl GpuSolver {
         let mut first_job = 0;
         for (index, jobs) in batch.passes.iter().chain([&batch.chunks]).enumerate() {
             let dispatch = Dispatch { first_job: first_job as u32, blocks: batch.blocks() as u32, two: 2, padding: 0 };
-            gpu.write(&pools.dispatches, index * DISPATCH_STRIDE, &[dispatch]);
+            gpu.write(&pools.dispatches, index * UNIFORM_STRIDE, &[dispatch]);
             gpu.write(&pools.jobs, first_job * size_of::<Job>(), jobs);
             first_job += jobs.len();
         }
@@ -112,7 +112,7 @@ impl GpuSolver {
                 let mut pass = Stopwatch::compute_pass(self.stopwatch.as_ref(), encoder, label, index);
                 for (pipeline, uniform, jobs) in work.filter(|(_, _, jobs)| *jobs > 0) {
                     pass.set_pipeline(pipeline);
-                    pass.set_bind_group(0, &self.bind_group, &[(uniform * DISPATCH_STRIDE) as u32]);
+                    pass.set_bind_group(0, &self.bind_group, &[(uniform * UNIFORM_STRIDE) as u32]);
                     pass.dispatch_workgroups(jobs as u32, 1, 1);
                     outcome.dispatches += 1;
                 }

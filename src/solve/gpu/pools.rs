@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use super::kernel::{block_words, scratch_words};
 use super::tables::Tables;
 use crate::fields::{Fields, LATTICE_SHIFT, Lattice};
-use crate::gpu::{Binding, Gpu};
+use crate::gpu::{Binding, Gpu, UNIFORM_STRIDE};
 use crate::grid::{BLOCK_SIDE, PASSES};
 use crate::rules::{Compiled, MAX_FIELDS};
 use crate::solve::{Capacity, Job, SPARE_BLOCK_SLOTS, chunk_len};
@@ -19,8 +19,6 @@ const SOFTWARE_FRAME_JOBS: usize = 3;
 /// WebGPU's limit on the workgroups of a dispatch.
 const MAX_BATCH_JOBS: usize = 65_535;
 
-/// The alignment of dynamic uniform offsets that every device accepts.
-pub(super) const DISPATCH_STRIDE: usize = 256;
 /// The words of `Progress` before its marks.
 pub(super) const PROGRESS_HEADER: usize = 2;
 
@@ -66,7 +64,7 @@ impl Pools {
 
         let pools = Self {
             capacity: Capacity { block_slots, chunk_slots, batch_jobs, frame_jobs: frame_jobs.min(batch_jobs) },
-            dispatches: gpu.buffer("solver dispatches", (PASSES + 1) * DISPATCH_STRIDE, wgpu::BufferUsages::UNIFORM),
+            dispatches: gpu.buffer("solver dispatches", (PASSES + 1) * UNIFORM_STRIDE, wgpu::BufferUsages::UNIFORM),
             jobs: gpu.storage("solver jobs", 2 * batch_jobs * size_of::<Job>()),
             lattice: gpu.storage("solver lattice", batch_jobs * window_bytes),
             fields: Fields::buffer(gpu),
