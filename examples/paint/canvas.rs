@@ -27,6 +27,11 @@ impl Canvas {
         Self(centres().map(|_| colour).collect())
     }
 
+    /// The cell with the colour that `paint` gives for each pixel.
+    pub fn painted(paint: impl Fn(Point) -> Colour) -> Self {
+        Self(centres().map(paint).collect())
+    }
+
     /// The pixel under `p`, which must be in the cell.
     pub fn at(&self, p: Point) -> Colour {
         self.0[p.y as usize * PIXELS as usize + p.x as usize]

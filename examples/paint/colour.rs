@@ -10,6 +10,18 @@ pub const fn rgb(hex: u32) -> Colour {
     Colour([r as f32 / 255.0, g as f32 / 255.0, b as f32 / 255.0, 1.0])
 }
 
+/// The colour at `level`, from 0 to 1, on a scale of evenly spaced `stops`.
+pub fn graded(stops: &[Colour], level: f32) -> Colour {
+    let place = level.clamp(0.0, 1.0) * (stops.len() - 1) as f32;
+    let below = (place as usize).min(stops.len() - 2);
+    stops[below].mix(stops[below + 1], place - below as f32)
+}
+
+/// Lays each of `layers` on top of those before it.
+pub fn stacked(layers: impl IntoIterator<Item = Colour>) -> Colour {
+    layers.into_iter().fold(Colour::CLEAR, |below, layer| layer.over(below))
+}
+
 impl Colour {
     pub const CLEAR: Self = Self([0.0; 4]);
 

@@ -9,21 +9,57 @@ use crate::canvas::CELL;
 use crate::point::{Point, point};
 use crate::random::{Noise, interior};
 
-const HALF: f32 = CELL / 2.0;
+/// Half the side of a cell.
+pub const HALF: f32 = CELL / 2.0;
+/// The middle of a cell.
+pub const MIDDLE: Point = point(HALF, HALF);
 
 /// The corners in the order of their mask bits.
 const CORNERS: [Point; 4] = [point(0.0, 0.0), point(CELL, 0.0), point(0.0, CELL), point(CELL, CELL)];
 
-/// The norm that rounds a corner. At 2 a diagonal coast is a staircase of quarter circles, and at
-/// 1 a pond is a diamond.
-const ROUNDNESS: f32 = 1.32;
+/// The manner in which an outline runs.
+#[derive(Clone, Copy)]
+pub struct Contour {
+    /// The norm that rounds a corner. At 2 a diagonal coast is a staircase of quarter circles, and
+    /// at 1 a pond is a diamond.
+    pub roundness: f32,
+    /// Added to the norm near the borders, so that two corner tiles meet in a bend and not in a point.
+    pub bend: f32,
+    /// A factor on how far the outline wanders.
+    pub sway: f32,
+}
 
-/// The length of `to` in the norm that rounds corners.
-fn reach(to: Point) -> f32 {
-    let (x, y) = (to.x.abs(), to.y.abs());
-    // Rounder near the borders, so that two corner tiles meet in a bend and not in a point.
-    let power = ROUNDNESS + 0.4 * (1.0 - x.min(y) / x.max(y).max(1e-6)).powi(2);
-    (x.powf(power) + y.powf(power)).powf(1.0 / power)
+impl Contour {
+    /// Plump corners and wandering sides.
+    pub const LOBED: Self = Self { roundness: 1.32, bend: 0.4, sway: 1.0 };
+    /// Diagonals that hardly ripple.
+    pub const FLOWING: Self = Self { roundness: 1.14, bend: 0.16, sway: 0.7 };
+    /// Straight lines, with corners cut at 45 degrees.
+    pub const RULED: Self = Self { roundness: 1.0, bend: 0.0, sway: 0.0 };
+
+    /// The length of `to` in the norm that rounds corners.
+    fn reach(self, to: Point) -> f32 {
+        let (x, y) = (to.x.abs(), to.y.abs());
+        let power = self.roundness + self.bend * (1.0 - x.min(y) / x.max(y).max(1e-6)).powi(2);
+        (x.powf(power) + y.powf(power)).powf(1.0 / power)
+    }
+}
+
+/// The key that gives an edge tile a look of its own, unlike that of any fill.
+pub fn edge_look(mask: u32, variant: u32) -> u32 {
+    (variant + 1) * 16 + mask
+}
+
+/// Whether `mask` is one of the four straight sides.
+pub fn is_straight(mask: u32) -> bool {
+    matches!(mask, 3 | 5 | 10 | 12)
+}
+
+/// Blends a value for each of north, east, south and west by the unit vector `facing`.
+pub fn by_compass(facing: Point, [north, east, south, west]: [f32; 4]) -> f32 {
+    let across = if facing.x > 0.0 { east } else { west };
+    let along = if facing.y > 0.0 { south } else { north };
+    across * facing.x * facing.x + along * facing.y * facing.y
 }
 
 /// A place where the outline leaves the cell.
@@ -37,6 +73,7 @@ pub struct Crossing {
 
 /// One variant of the outline for one mask.
 pub struct Outline {
+    contour: Contour,
     mask: u32,
     noise: Noise,
     /// How far the middle of the outline is pushed outward, in pixels.
@@ -44,10 +81,11 @@ pub struct Outline {
 }
 
 impl Outline {
-    pub fn new(seed: u32, mask: u32, variant: u32) -> Self {
+    pub fn new(contour: Contour, seed: u32, mask: u32, variant: u32) -> Self {
         // A corner's bulge is what makes steps, so only straight runs swing far.
-        let swing = if matches!(mask, 3 | 5 | 10 | 12) { 5.5 } else { 1.2 };
+        let swing = if is_straight(mask) { 5.5 } else { 1.2 };
         Self {
+            contour,
             mask,
             noise: Noise::new(seed, variant * 16 + mask),
             swell: swing * [1.0, -1.0, 0.0][variant as usize % 3],
@@ -64,7 +102,7 @@ impl Outline {
         let nearest = |inside: bool| {
             (0..4)
                 .filter(|&corner| self.has(corner) == inside)
-                .map(|corner| reach(p - CORNERS[corner]))
+                .map(|corner| self.contour.reach(p - CORNERS[corner]))
                 .fold(CELL, f32::min)
         };
         match self.mask {
@@ -81,13 +119,34 @@ impl Outline {
     /// How deep `p` is inside the irregular outline, in pixels: negative outside.
     pub fn depth(&self, p: Point) -> f32 {
         let wobble = self.noise.at(p, point(24.0, 24.0)) * 3.0 + self.swell * interior(p);
-        self.smooth_depth(p) + wobble * interior(p).sqrt()
+        self.smooth_depth(p) + wobble * self.contour.sway * interior(p).sqrt()
     }
 
     /// The direction that leads out of the terrain at `p`.
     pub fn outward(&self, p: Point) -> Point {
         let fall = |step: Point| self.depth(p - step) - self.depth(p + step);
         point(fall(point(2.0, 0.0)), fall(point(0.0, 2.0))).unit()
+    }
+
+    /// Like [`Self::outward`], but without the wobble, and the same on both sides of a border.
+    pub fn facing(&self, p: Point) -> Point {
+        let nearest = |inside: bool| {
+            let ways = (0..4).filter(|&corner| self.has(corner) == inside).map(|corner| p - CORNERS[corner]);
+            ways.min_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or(p).unit()
+        };
+        match self.mask {
+            3 => point(0.0, 1.0),
+            12 => point(0.0, -1.0),
+            5 => point(1.0, 0.0),
+            10 => point(-1.0, 0.0),
+            1 | 2 | 4 | 8 => nearest(true),
+            _ => nearest(false) * -1.0,
+        }
+    }
+
+    /// Whether the terrain covers the corner nearest to `p`.
+    pub fn covers(&self, p: Point) -> bool {
+        self.has(usize::from(p.x > HALF) + 2 * usize::from(p.y > HALF))
     }
 
     /// 1 where the terrain lies south of its outline, -1 where it lies north, 0 beside it.

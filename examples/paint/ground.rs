@@ -27,8 +27,7 @@ pub struct Ground {
 
 impl Ground {
     pub fn fill(&self, variant: u32) -> Canvas {
-        let mut canvas = self.base(variant);
-        self.scatter(&mut canvas, variant, |_| true);
+        let mut canvas = self.surface(variant, |_| true);
         canvas.level(self.colour);
         canvas
     }
@@ -54,13 +53,20 @@ impl Ground {
         canvas
     }
 
+    /// The surface of an edge tile, with motifs only where `allowed` says.
+    pub fn surface(&self, look: u32, allowed: impl Fn(Point) -> bool) -> Canvas {
+        let mut canvas = self.base(look);
+        self.scatter(&mut canvas, look, allowed);
+        canvas
+    }
+
     fn dab(&self, random: &mut Random) -> Shape {
         let radii = self.dab_size * random.range(0.45, 1.0);
         Shape::ellipse(random.point(), radii.x, radii.y)
     }
 
     /// Draws motifs wherever `allowed` says, each wholly inside the cell.
-    pub fn scatter(&self, canvas: &mut Canvas, look: u32, allowed: impl Fn(Point) -> bool) {
+    fn scatter(&self, canvas: &mut Canvas, look: u32, allowed: impl Fn(Point) -> bool) {
         let mut random = Random::new(&[self.seed, look, 1]);
         let mut taken: Vec<Point> = Vec::new();
         for &(motif, mean) in self.motifs {

@@ -5,6 +5,7 @@ use std::path::Path;
 use image::ImageResult;
 
 use crate::colour::rgb;
+use crate::corners::Contour;
 use crate::ground::Ground;
 use crate::motif::Motif;
 use crate::point::point;
@@ -26,7 +27,8 @@ const DIRT: Ground = Ground {
     ],
 };
 
-const GRASS: Ground = Ground {
+/// Plain green grass.
+pub const GRASS: Ground = Ground {
     seed: 20,
     colour: rgb(0x7ab84e),
     dabs: [rgb(0x98cc5a).faded(0.15), rgb(0x5fa348).faded(0.15)],
@@ -57,8 +59,10 @@ const YELLOW_GRASS: Ground = Ground {
     ],
 };
 
-const GRASS_EDGE: Turf = Turf {
+/// The edge of [`GRASS`] over bare ground.
+pub const GRASS_EDGE: Turf = Turf {
     ground: &GRASS,
+    contour: Contour::LOBED,
     leaf: (12.0, 2.9),
     spacing: 10.0,
     line: rgb(0x3a6d37),
@@ -68,6 +72,7 @@ const GRASS_EDGE: Turf = Turf {
 
 const YELLOW_GRASS_EDGE: Turf = Turf {
     ground: &YELLOW_GRASS,
+    contour: Contour::LOBED,
     leaf: (12.0, 2.2),
     spacing: 9.0,
     line: rgb(0x69a043).faded(0.6),
@@ -75,7 +80,8 @@ const YELLOW_GRASS_EDGE: Turf = Turf {
     tips: [rgb(0xcdd468), rgb(0xa2bd51)],
 };
 
-const WATER: Water = Water {
+/// Open blue water.
+pub const WATER: Water = Water {
     surface: Ground {
         seed: 40,
         colour: rgb(0x459fc8),
@@ -86,20 +92,23 @@ const WATER: Water = Water {
     ripple: [rgb(0x8fd6e6).faded(0.55), rgb(0x3287ba).faded(0.45)],
     shallows: rgb(0x86dad2),
     foam: rgb(0xf2fcf6),
-    bank: Bank {
-        sand: rgb(0xe2c48a),
-        brink: rgb(0xf0dba6),
-        face: [rgb(0xb88550), rgb(0x855837)],
-        line: rgb(0x66452f),
-        shadow: rgb(0x2b7896).faded(0.4),
-    },
 };
 
-const fn tuft(colour: u32, blades: u32, height: f32) -> Motif {
+const BANK: Bank = Bank {
+    sand: rgb(0xe2c48a),
+    brink: rgb(0xf0dba6),
+    face: [rgb(0xb88550), rgb(0x855837)],
+    line: rgb(0x66452f),
+    shadow: rgb(0x2b7896).faded(0.4),
+};
+
+/// A [`Motif::Tuft`] in the colour `0xRRGGBB`.
+pub const fn tuft(colour: u32, blades: u32, height: f32) -> Motif {
     Motif::Tuft { colour: rgb(colour), blades, height }
 }
 
-const fn flower(petal: u32, heart: u32) -> Motif {
+/// A [`Motif::Flower`] that stands on green ground.
+pub const fn flower(petal: u32, heart: u32) -> Motif {
     Motif::Flower { petal: rgb(petal), heart: rgb(heart), shadow: rgb(0x4b8a3e).faded(0.45) }
 }
 
@@ -117,5 +126,5 @@ pub fn paint(art: &Path) -> ImageResult<()> {
         sheet::edges(&file(name), 3, |mask, row| turf.edge(mask, row))?;
     }
     sheet::fill(&file("water"), 4 * FRAMES, |row| WATER.fill(row))?;
-    sheet::edges(&file("water_edges"), 2 * FRAMES, |mask, row| WATER.edge(mask, row))
+    sheet::edges(&file("water_edges"), 2 * FRAMES, |mask, row| WATER.edge(&BANK, mask, row))
 }

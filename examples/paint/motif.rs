@@ -39,6 +39,26 @@ pub enum Motif {
         dark: Colour,
     },
     Speck(Colour),
+    /// A long, low wave of sand or snow, with a shaded lee.
+    Ripple {
+        light: Colour,
+        dark: Colour,
+    },
+    /// A fallen leaf.
+    Leaf {
+        colour: Colour,
+        shadow: Colour,
+    },
+    /// A cluster of spots, such as moss or lichen, about `size` pixels in radius.
+    Blotch {
+        colour: Colour,
+        size: f32,
+    },
+    /// A forked crack with a lit lower lip.
+    Crack {
+        light: Colour,
+        dark: Colour,
+    },
 }
 
 impl Motif {
@@ -79,6 +99,34 @@ impl Motif {
                 let size = random.range(0.6, 1.1);
                 vec![(Shape::ellipse(at, size * 1.25, size), colour)]
             }
+            Self::Ripple { light, dark } => {
+                let half = point(random.range(7.0, 14.0), 0.0).turned(random.range(-0.3, -0.1));
+                let bow = point(0.0, random.range(1.5, 3.0));
+                let wave = |at: Point, colour: Colour| {
+                    [-1.0, 1.0].map(|side: f32| {
+                        let path = [at, at + (half * 0.5 + bow) * side, at + half * side];
+                        (Shape::stroke(path, [1.0, 0.9, 0.1]), colour)
+                    })
+                };
+                [wave(at + point(0.4, 1.7), dark), wave(at, light)].concat()
+            }
+            Self::Leaf { colour, shadow } => {
+                let half = UP.turned(random.range(0.0, TAU)) * random.range(2.2, 3.2);
+                let leaf = |at: Point| Shape::stroke([at - half, at, at + half], [0.3, 1.5, 0.2]);
+                vec![(leaf(at + point(0.6, 0.9)), shadow), (leaf(at), colour)]
+            }
+            Self::Blotch { colour, size } => (0..7)
+                .map(|_| {
+                    let arm = UP.turned(random.range(0.0, TAU)) * random.range(0.2, 1.0) * size;
+                    let radius = size * random.range(0.22, 0.45);
+                    (Shape::ellipse(at + point(arm.x, arm.y * 0.65), radius, radius * 0.75), colour)
+                })
+                .collect(),
+            Self::Crack { light, dark } => {
+                let pieces = crack(at, random);
+                let lips = pieces.iter().map(|&piece| (hairline(piece, point(0.5, 1.1)), light));
+                lips.chain(pieces.iter().map(|&piece| (hairline(piece, point(0.0, 0.0)), dark))).collect()
+            }
         }
     }
 }
@@ -93,6 +141,25 @@ fn tuft(at: Point, blades: u32, height: f32, random: &mut Random) -> impl Iterat
         let tip = root + UP.turned(lean + side * 0.5) * length;
         Shape::stroke([root, root + UP * (length * 0.55), tip], [0.75, 0.8, 0.15])
     })
+}
+
+/// The straight pieces of three crooked arms that meet at `at`, each with its radius.
+fn crack(at: Point, random: &mut Random) -> Vec<(Point, Point, f32)> {
+    let start = random.range(0.0, TAU);
+    let mut pieces = Vec::new();
+    for (turn, radii) in [(0.0, &[0.7, 0.55, 0.3][..]), (2.7, &[0.7, 0.4]), (4.5, &[0.4])] {
+        let mut from = at;
+        for &radius in radii {
+            let to = from + UP.turned(start + turn + random.range(-0.6, 0.6)) * random.range(5.0, 10.0);
+            pieces.push((from, to, radius));
+            from = to;
+        }
+    }
+    pieces
+}
+
+fn hairline((from, to, radius): (Point, Point, f32), shift: Point) -> Shape {
+    Shape::stroke([from, (from + to) * 0.5, to].map(|p| p + shift), [radius, radius * 0.9, radius * 0.7])
 }
 
 /// `count` discs around `at`, squashed because the ground is seen at a slant.

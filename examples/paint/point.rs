@@ -14,6 +14,9 @@ pub const fn point(x: f32, y: f32) -> Point {
     Point { x, y }
 }
 
+/// The direction that the light comes from.
+pub const LIGHT: Point = point(-0.6, -0.8);
+
 impl Point {
     pub fn dot(self, other: Self) -> f32 {
         self.x * other.x + self.y * other.y

@@ -69,6 +69,25 @@ impl Shape {
     }
 }
 
+/// The signed distance from `p` to the convex polygon with these `corners`, in either order.
+pub fn polygon_distance(corners: &[Point], p: Point) -> f32 {
+    let (mut nearest, mut left, mut right) = (f32::INFINITY, false, false);
+    for (i, &from) in corners.iter().enumerate() {
+        let (along, to) = (corners[(i + 1) % corners.len()] - from, p - from);
+        let t = (to.dot(along) / along.dot(along).max(1e-6)).clamp(0.0, 1.0);
+        nearest = nearest.min((to - along * t).length());
+        let side = along.x * to.y - along.y * to.x;
+        (left, right) = (left || side < 0.0, right || side > 0.0);
+    }
+    if left == right { nearest } else { -nearest }
+}
+
+/// The signed distance from `p` to the upright box from `low` to `high`.
+pub fn box_distance(low: Point, high: Point, p: Point) -> f32 {
+    let (x, y) = ((low.x - p.x).max(p.x - high.x), (low.y - p.y).max(p.y - high.y));
+    point(x.max(0.0), y.max(0.0)).length() + x.max(y).min(0.0)
+}
+
 /// How much of a pixel a shape covers, given the distance at the pixel's centre.
 pub fn coverage(distance: f32) -> f32 {
     (0.5 - distance).clamp(0.0, 1.0)

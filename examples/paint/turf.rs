@@ -2,7 +2,7 @@
 
 use crate::canvas::{CELL, Canvas};
 use crate::colour::Colour;
-use crate::corners::Outline;
+use crate::corners::{Contour, Outline, edge_look};
 use crate::ground::Ground;
 use crate::point::{Point, point};
 use crate::random::Random;
@@ -18,6 +18,7 @@ const MARGIN: f32 = 4.2;
 /// The look of a ground's edge.
 pub struct Turf {
     pub ground: &'static Ground,
+    pub contour: Contour,
     /// The length and the radius of a typical leaf.
     pub leaf: (f32, f32),
     /// The least distance between two clumps of leaves.
@@ -36,8 +37,8 @@ struct Leaf {
 
 impl Turf {
     pub fn edge(&self, mask: u32, variant: u32) -> Canvas {
-        let look = (variant + 1) * 16 + mask;
-        let outline = Outline::new(self.ground.seed, mask, variant);
+        let look = edge_look(mask, variant);
+        let outline = Outline::new(self.contour, self.ground.seed, mask, variant);
         let leaves = self.fringe(&outline, look);
         let distance = |p: Point, shift: Point| {
             // The neighbour's outline is unknown, so only the leaves can be shifted.
@@ -47,8 +48,7 @@ impl Turf {
         };
         let silhouette = |p| distance(p, point(0.0, 0.0));
 
-        let mut top = self.ground.base(look);
-        self.ground.scatter(&mut top, look, |p| outline.depth(p) > 8.0);
+        let mut top = self.ground.surface(look, |p| outline.depth(p) > 8.0);
         for leaf in &leaves {
             top.wash(|p| {
                 let along = ramp(1.0, self.leaf.0 * 0.8, (p - leaf.root).length());

@@ -3,8 +3,8 @@
 use std::f32::consts::{PI, TAU};
 
 use crate::canvas::{CELL, Canvas};
-use crate::colour::Colour;
-use crate::corners::Outline;
+use crate::colour::{Colour, stacked};
+use crate::corners::{Contour, Outline, edge_look};
 use crate::ground::Ground;
 use crate::point::{Point, point};
 use crate::random::{Noise, Random};
@@ -25,7 +25,6 @@ pub struct Water {
     pub ripple: [Colour; 2],
     pub shallows: Colour,
     pub foam: Colour,
-    pub bank: Bank,
 }
 
 /// The colours of the land around water.
@@ -61,17 +60,17 @@ impl Water {
     }
 
     /// The edge for a sheet's `row`, which is `variant * FRAMES + frame`.
-    pub fn edge(&self, mask: u32, row: u32) -> Canvas {
+    pub fn edge(&self, bank: &Bank, mask: u32, row: u32) -> Canvas {
         let (variant, time) = (row / FRAMES, time(row));
-        let look = (variant + 1) * 16 + mask;
-        let outline = Outline::new(self.surface.seed, mask, variant);
+        let look = edge_look(mask, variant);
+        let outline = Outline::new(Contour::LOBED, self.surface.seed, mask, variant);
         let noises = [1, 2, 3].map(|i| Noise::new(self.surface.seed + i, look));
         let open = self.open(look, time, |p| outline.depth(p) > 22.0);
         let mut canvas = Canvas::new(Colour::CLEAR);
         canvas.wash(|p| {
             let shore = Shore::new(&outline, &noises[0], p);
-            let water = self.inshore(open.at(p), &shore, &noises[1], p, time);
-            let land = self.bank.colour(&shore, &noises[2], p);
+            let water = self.inshore(open.at(p), bank, &shore, &noises[1], p, time);
+            let land = bank.colour(&shore, &noises[2], p);
             let colour = water.faded(coverage(-shore.wet)).over(land);
             // The busy shoreline hides coarser colours, and they make the PNG much smaller.
             colour.posterised(if shore.wet < 12.0 { 4.0 } else { 1.0 })
@@ -80,7 +79,7 @@ impl Water {
     }
 
     /// Open water, whose ripples each swell, drift and fade once in a loop.
-    fn open(&self, look: u32, time: f32, allowed: impl Fn(Point) -> bool) -> Canvas {
+    pub fn open(&self, look: u32, time: f32, allowed: impl Fn(Point) -> bool) -> Canvas {
         let mut canvas = self.surface.base(look);
         let mut random = Random::new(&[self.surface.seed, look, 4]);
         let mut taken: Vec<Point> = Vec::new();
@@ -119,7 +118,7 @@ impl Water {
     }
 
     /// Lays the shallows, the bank's shadow and the foam over `open` water.
-    fn inshore(&self, open: Colour, shore: &Shore, noise: &Noise, p: Point, time: f32) -> Colour {
+    fn inshore(&self, open: Colour, bank: &Bank, shore: &Shore, noise: &Noise, p: Point, time: f32) -> Colour {
         let drift = noise.at(p, point(20.0, 20.0));
         let lace = noise.at(p, point(8.0, 8.0));
         let lap = (time * TAU + drift * 2.0).sin();
@@ -133,7 +132,7 @@ impl Water {
         let mut colour = calm.mix(self.shallows, shallow);
 
         let shade = ramp(7.5, 6.0, shore.wet) * shore.southward.max(0.0);
-        colour = self.bank.shadow.faded(shade).over(colour);
+        colour = bank.shadow.faded(shade).over(colour);
 
         let age = (time + drift * 0.2).rem_euclid(1.0);
         let wave = (shore.wet - (12.0 - 9.5 * age) + lace * 0.8).abs();
@@ -168,20 +167,18 @@ impl Bank {
         let shade = 0.5 * ramp(-0.02, 0.14, rib) + 0.5 * ramp(0.5, 0.7, down + rib * 0.4);
         let face = self.face[0].mix(self.face[1], shade);
 
-        [
+        stacked([
             self.line.faded(0.16 * ramp(-3.0, 0.0, beach)),
             self.line.faded(0.45 * coverage(-beach - 0.9)),
             sand.faded(coverage(-beach)),
             face.faded(coverage(-shore.lip)),
             self.line.faded(0.55 * coverage(shore.lip.abs() - 0.5)),
             self.line.faded(coverage(-shore.wet - 1.2)),
-        ]
-        .into_iter()
-        .fold(Colour::CLEAR, |below, layer| layer.over(below))
+        ])
     }
 }
 
 /// How far through the loop a sheet's `row` is, from 0 to 1.
-fn time(row: u32) -> f32 {
+pub fn time(row: u32) -> f32 {
     (row % FRAMES) as f32 / FRAMES as f32
 }
