@@ -26,14 +26,14 @@ impl Beach {
     pub fn edge(&self, mask: u32, frame: u32) -> Canvas {
         let Water { surface, shallows, foam, .. } = self.water;
         let (look, time) = (edge_look(mask, 0), time(frame));
-        let outline = Outline::new(Contour { sway: 0.5, ..Contour::FLOWING }, surface.seed, mask, LEVEL);
+        let outline = Outline::new(Contour { roundness: 1.2, bend: 0.3, sway: 0.9 }, surface.seed, mask, LEVEL);
         let noise = Noise::new(surface.seed + 1, look);
         let open = self.water.open(look, time, |p| outline.depth(p) > 22.0);
         Canvas::painted(|p| {
             let depth = outline.depth(p);
             let (drift, lace) = (noise.at(p, point(26.0, 26.0)), noise.at(p, point(8.0, 8.0)));
             let lap = (time * TAU + drift * 0.9).cos();
-            let wet = depth - WATERLINE + lap * 2.4 + drift;
+            let wet = depth - WATERLINE + lap * 2.4 + drift * 2.0;
 
             // The shallows end short of half a cell, where the fill takes over.
             let shallow = 0.6 * ramp(30.0, 0.0, depth) + 0.12 * ramp(15.5, 13.5, depth + drift * 3.0);
@@ -45,7 +45,7 @@ impl Beach {
             let breaker = 0.7 * ramp(0.0, 0.6, age) * ramp(1.0, 0.85, age) * coverage(wave);
             let wash = coverage(wet - (2.7 + lap * 0.7 + lace * 1.7));
             let colour = stacked([
-                self.damp.faded(ramp(-7.0, -2.5, depth - WATERLINE + drift)),
+                self.damp.faded(ramp(-7.0, -2.5, depth - WATERLINE + drift * 2.0)),
                 body.faded(coverage(-wet) * (0.62 + 0.38 * ramp(2.0, 14.0, wet))),
                 foam.faded(coverage(-wet) * breaker.max(0.92 * wash)),
             ]);

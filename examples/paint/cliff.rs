@@ -4,7 +4,7 @@
 
 use crate::canvas::Canvas;
 use crate::colour::{Colour, graded, stacked};
-use crate::corners::{Contour, Outline, by_compass, edge_look, is_straight};
+use crate::corners::{Contour, MIDDLE, Outline, by_compass, edge_look, is_straight};
 use crate::point::{Point, point};
 use crate::random::{Noise, Random};
 use crate::rock::{Rock, Stone};
@@ -12,11 +12,11 @@ use crate::shape::{coverage, ramp};
 use crate::stair;
 
 /// How far inside the outline the lip lies, for each way that a face can look.
-const LIP: [f32; 4] = [2.0, 11.0, 21.0, 11.0];
+const LIP: [f32; 4] = [3.0, 14.0, 20.0, 14.0];
 /// How far outside the outline the foot lies.
-const FOOT: [f32; 4] = [5.0, 11.0, 20.0, 11.0];
+const FOOT: [f32; 4] = [6.0, 14.0, 20.0, 14.0];
 /// How far beyond the foot the shadow reaches.
-const SHADOW: [f32; 4] = [3.0, 17.0, 11.0, 4.5];
+const SHADOW: [f32; 4] = [3.0, 17.0, 11.5, 5.0];
 /// The least distance between two columns along the lip.
 const SPACING: f32 = 11.5;
 
@@ -51,9 +51,16 @@ impl Cliff {
             }
         }
 
+        // A west face is lit all the way down, and would look flat without a dark foot.
+        face.wash(|p| {
+            let (beyond, west) = (beyond_foot(&outline, p), (-outline.facing(p).x).max(0.0));
+            self.stone[0].faded(0.3 * west * ramp(-22.0, -4.0, beyond) * ramp(2.0, -3.0, beyond))
+        });
+
         // The ground on top grows over the backs of the caps.
         Canvas::painted(|p| {
-            let behind = behind_lip(&outline, p) + noise.at(p, point(7.0, 7.0)) * 1.8;
+            let behind =
+                behind_lip(&outline, p) + noise.at(p, point(7.0, 7.0)) * 1.6 + noise.at(p, point(19.0, 19.0)) * 2.6;
             let rock = graded(&self.stone, 0.93).faded(ramp(-2.6, -1.6, behind)).over(face.at(p));
             stacked([
                 self.glow.faded(ramp(9.0, 1.0, behind) * coverage(-behind)),
@@ -64,11 +71,15 @@ impl Cliff {
         })
     }
 
-    /// The cliff, with a stair through the middle of each straight side.
-    pub fn steps(&self, mask: u32) -> Canvas {
+    /// The cliff, with a stair of `treads` through the middle of each straight side.
+    pub fn steps(&self, mask: u32, treads: &Stone) -> Canvas {
         let mut canvas = self.edge(mask, 2);
         if is_straight(mask) {
-            stair::draw(&mut canvas, self.outline(mask, 2).facing(point(0.0, 0.0)), &self.stone, self.shadow);
+            let facing = self.outline(mask, 2).facing(MIDDLE);
+            stair::draw(&mut canvas, facing, treads, self.shadow);
+            for rock in stair::cheeks(facing, &mut Random::new(&[self.seed, mask, 4])) {
+                rock.draw(&mut canvas, &self.stone);
+            }
         }
         canvas
     }
@@ -76,7 +87,7 @@ impl Cliff {
     fn outline(&self, mask: u32, variant: u32) -> Outline {
         // A south face and its shadow all but fill the cell, which leaves little room to wander.
         let sway = if mask == 3 { 0.3 } else { 0.7 };
-        Outline::new(Contour { sway, ..Contour::FLOWING }, self.seed, mask, variant)
+        Outline::new(Contour { roundness: 1.2, bend: 0.25, sway }, self.seed, mask, variant)
     }
 
     fn blocks(&self, outline: &Outline, look: u32) -> Tiers {
@@ -107,9 +118,9 @@ impl Cliff {
             }
         }
 
-        for _ in 0..36 {
-            let (at, size) = (random.point(), random.range(2.2, 5.0));
-            if (-5.0..0.5).contains(&beyond_foot(outline, at)) && outline.facing(at).y > -0.3 {
+        for _ in 0..26 {
+            let (at, size) = (random.point(), random.range(2.8, 5.8));
+            if (-7.0..-1.0).contains(&beyond_foot(outline, at)) && outline.facing(at).y > -0.3 {
                 let rock = Rock::new(at, point(size, size * 0.7), point(0.0, size * 0.9), -0.08, &mut random);
                 tiers[2].extend(rock.fits().then_some(rock));
             }
@@ -130,13 +141,13 @@ fn beyond_foot(outline: &Outline, p: Point) -> f32 {
 
 /// The way from the middle of a column's cap to the middle of its base.
 fn fall(facing: Point) -> Point {
-    point(facing.x * 14.0, if facing.y > 0.0 { 12.0 + facing.y * 23.0 } else { 12.0 + facing.y * 13.5 })
+    point(facing.x * 19.0, 14.0 + facing.y * if facing.y > 0.0 { 20.0 } else { 16.5 })
 }
 
 /// The lower and the upper block of a column that hangs from the lip at `at`.
 fn column(at: Point, facing: Point, size: f32, random: &mut Random) -> [Rock; 2] {
     let fall = fall(facing) * size;
-    let shade = -0.07 * facing.x;
+    let shade = -0.05 * facing.x.abs();
     let radii = |random: &mut Random| {
         let wide = random.range(8.5, 12.0) - 2.0 * facing.x.abs();
         point(wide, random.range(6.0, 7.5) + facing.x.abs()) * size.max(0.75)

@@ -44,6 +44,12 @@ pub enum Motif {
         light: Colour,
         dark: Colour,
     },
+    /// A flat, angular stone.
+    Shard {
+        light: Colour,
+        dark: Colour,
+        shadow: Colour,
+    },
     /// A fallen leaf.
     Leaf {
         colour: Colour,
@@ -109,6 +115,16 @@ impl Motif {
                     })
                 };
                 [wave(at + point(0.4, 1.7), dark), wave(at, light)].concat()
+            }
+            Self::Shard { light, dark, shadow } => {
+                let (start, size) = (random.range(0.0, TAU), random.range(2.8, 6.5));
+                let corners = std::array::from_fn(|i| {
+                    let arm = UP.turned(start + (i as f32 + random.range(-0.3, 0.3)) * TAU / 5.0) * size;
+                    at + point(arm.x, arm.y * 0.68)
+                });
+                [(point(1.3, 2.6), shadow), (point(0.3, 1.7), dark), (point(0.0, 0.0), light)]
+                    .map(|(shift, colour)| (Shape::Pentagon(corners.map(|p| p + shift)), colour))
+                    .to_vec()
             }
             Self::Leaf { colour, shadow } => {
                 let half = UP.turned(random.range(0.0, TAU)) * random.range(2.2, 3.2);

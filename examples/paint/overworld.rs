@@ -41,8 +41,8 @@ const SAND: Ground = Ground {
 
 const MUD: Ground = Ground {
     seed: 110,
-    colour: rgb(0x6c6843),
-    dabs: [rgb(0x7d7f4a).faded(0.2), rgb(0x5a5238).faded(0.2)],
+    colour: rgb(0x726e46),
+    dabs: [rgb(0x83854e).faded(0.2), rgb(0x60583b).faded(0.2)],
     dab_size: point(7.5, 3.4),
     motifs: &[
         (blotch(0x565a42, 0.45, 7.0), 1.4),
@@ -61,8 +61,9 @@ const ROCK: Ground = Ground {
     dab_size: point(6.5, 3.4),
     motifs: &[
         (Motif::Crack { light: rgb(0xb8b0a1).faded(0.5), dark: rgb(0x7c756d).faded(0.55) }, 0.6),
-        (pebble(0xbab4a8, 0x968f86, 0x6c6560), 3.5),
-        (pebble(0xaca393, 0x91877a, 0x7a726a), 6.0),
+        (Motif::Shard { light: rgb(0xb3ac9f), dark: rgb(0x8a837c), shadow: rgb(0x6c6560).faded(0.4) }, 2.6),
+        (Motif::Shard { light: rgb(0xa9a090), dark: rgb(0x91887c), shadow: rgb(0x7a726a).faded(0.3) }, 3.0),
+        (pebble(0xb2aa9b, 0x91877a, 0x7a726a), 4.0),
         (blotch(0x8c857b, 0.6, 3.5), 2.0),
         (speck(0x7b746c), 7.0),
         (speck(0xc2bbad), 7.0),
@@ -101,7 +102,7 @@ const DRY_GRASS: Ground = Ground {
 
 const JUNGLE: Ground = Ground {
     seed: 150,
-    colour: rgb(0x3a9160),
+    colour: rgb(0x3c935a),
     dabs: [rgb(0x4fa866).faded(0.2), rgb(0x2a7b5c).faded(0.2)],
     dab_size: point(6.0, 3.4),
     motifs: &[
@@ -156,8 +157,8 @@ const ICE: Ground = Ground {
 
 const WET_SAND: Ground = Ground {
     seed: 190,
-    colour: rgb(0xd9bb83),
-    dabs: [rgb(0xe6cc96).faded(0.15), rgb(0xc7a772).faded(0.15)],
+    colour: rgb(0xe0bf8b),
+    dabs: [rgb(0xeccf9d).faded(0.15), rgb(0xceab7a).faded(0.15)],
     dab_size: point(7.0, 2.6),
     motifs: &[(pebble(0xf0e2c0, 0xc4ad84, 0xa2855a), 0.6), (speck(0xb6975f), 6.0), (speck(0xf0dcae), 5.0)],
 };
@@ -207,16 +208,16 @@ const WOODLAND_EDGE: Spread = Spread {
     ground: &WOODLAND,
     contour: Contour::FLOWING,
     opacity: 1.0,
-    fray: 8.0,
-    feather: 1.6,
+    fray: 10.0,
+    feather: 1.0,
     halo: WOODLAND.colour.faded(0.42),
     verge: GRASS.colour.faded(0.2),
 };
 
 const TUNDRA_EDGE: Spread = Spread {
     ground: &TUNDRA,
-    fray: 7.0,
-    feather: 1.0,
+    fray: 10.0,
+    feather: 0.7,
     halo: TUNDRA.colour.faded(0.42),
     verge: rgb(0x93a883).faded(0.35),
     ..WOODLAND_EDGE
@@ -225,9 +226,9 @@ const TUNDRA_EDGE: Spread = Spread {
 const WET_SAND_EDGE: Spread = Spread {
     ground: &WET_SAND,
     contour: Contour::FLOWING,
-    opacity: 0.78,
-    fray: 4.5,
-    feather: 2.6,
+    opacity: 0.82,
+    fray: 6.0,
+    feather: 1.8,
     halo: SAND.colour.faded(0.32),
     verge: SAND.colour.faded(0.5),
 };
@@ -280,8 +281,11 @@ const CRAG: Cliff = Cliff {
     ..CLIFF
 };
 
+/// Neutral, because the same stair is cut into cliffs and into crags.
+const TREADS: Stone = stone([0x4a3c38, 0x74655a, 0xa2937f, 0xc9bca2, 0xece3ca]);
+
 const BRIDGE: Bridge = Bridge {
-    deck: stone([0x7d705e, 0x9c8e78, 0xb8a98f, 0xcdbfa3, 0xe4d8bc]),
+    deck: stone([0x8a7458, 0xa99170, 0xc4ac88, 0xd8c39e, 0xebdbb8]),
     stone: stone([0x45434c, 0x6e6a6a, 0x99928a, 0xc2baa9, 0xe9e2cd]),
     shadow: rgb(0x16395c).faded(0.38),
 };
@@ -289,15 +293,15 @@ const BRIDGE: Bridge = Bridge {
 const RUIN: Ruin = Ruin {
     paving: Ground {
         seed: 230,
-        colour: rgb(0xaca896),
-        dabs: [rgb(0xc0bba6).faded(0.18), rgb(0x979685).faded(0.18)],
+        colour: rgb(0xaea790),
+        dabs: [rgb(0xc1baa0).faded(0.18), rgb(0x99947f).faded(0.18)],
         dab_size: point(5.0, 3.0),
         motifs: &[
             (Motif::Crack { light: rgb(0xc8c4b0).faded(0.5), dark: rgb(0x74766a).faded(0.7) }, 0.8),
             (speck(0x8a897a), 6.0),
         ],
     },
-    stone: stone([0x3b3d42, 0x626462, 0x8e8d82, 0xb9b5a2, 0xe2ddc6]),
+    stone: stone([0x403f40, 0x706d63, 0x9b9583, 0xc2baa1, 0xe8e0c4]),
     moss: [rgb(0x587f42), rgb(0x8fb458)],
     shadow: rgb(0x1f2438).faded(0.34),
 };
@@ -352,7 +356,7 @@ pub fn paint(art: &Path) -> ImageResult<()> {
     for (name, cliff) in [("cliff", CLIFF), ("crag", CRAG)] {
         sheet::edges(&edges(name), 3, |mask, row| cliff.edge(mask, row))?;
     }
-    sheet::edges(&edges("steps"), 1, |mask, _| CLIFF.steps(mask))?;
+    sheet::edges(&edges("steps"), 1, |mask, _| CLIFF.steps(mask, &TREADS))?;
 
     sheet::fill(&fill("bridge"), 1, |_| BRIDGE.fill())?;
     sheet::edges(&edges("bridge"), 1, |mask, _| BRIDGE.edge(mask))?;

@@ -18,7 +18,7 @@ const PIER: f32 = 16.0;
 /// The height of a sound wall.
 const HEIGHT: f32 = 24.0;
 /// How far a wall casts its shadow.
-const SHADOW: Point = point(6.0, 5.0);
+const SHADOW: Point = point(8.0, 6.0);
 
 /// The look of a ruin.
 pub struct Ruin {
@@ -64,15 +64,15 @@ impl Ruin {
         let paving = self.paving.fill(look);
         let [warp, damp] = [1, 2].map(|i| Noise::new(self.paving.seed + i, look));
         let mut canvas = Canvas::painted(|p| {
-            let spot = FLAGS.at(look, p + point(0.0, 8.0 + warp.at(p, point(15.0, 15.0)) * 1.3));
+            let spot = FLAGS.at(look, p + point(0.0, warp.at(p, point(15.0, 15.0)) * (0.5 + 1.5 * interior(p))));
             let relief = spot.relief(0.16, 0.2, 0.42);
             let stone = paving
                 .at(p)
                 .mix(self.stone[if relief > 0.0 { 4 } else { 0 }], relief.abs() * if relief > 0.0 { 1.6 } else { 0.8 });
             let speckle = warp.at(p, point(3.5, 3.5));
             let lost = if !spot.shared && spot.tone < -0.72 { 5.0 * interior(p).sqrt() } else { 0.0 };
-            let moss = damp.at(p, point(21.0, 21.0)) * 4.5 + speckle * 1.6 + lost * 1.5 - 0.3;
-            graded(&self.moss, 0.35 + speckle * 0.6).faded(0.7 * coverage(spot.inset - moss)).over(stone)
+            let moss = damp.at(p, point(21.0, 21.0)) * 3.6 + speckle * 1.6 + lost * 1.5 - 0.1;
+            graded(&self.moss, 0.35 + speckle * 0.6).faded(0.58 * coverage(spot.inset - moss)).over(stone)
         });
         canvas.level(self.paving.colour.mix(self.moss[0], 0.14));
         canvas
@@ -89,14 +89,12 @@ impl Ruin {
         let floor = self.fill(look);
         let mut canvas = Canvas::painted(|p| floor.at(p).faded(f32::from(outline.covers(p))));
         if open {
-            let (low, high) = if mask == 3 || mask == 12 {
-                (point(14.0, 31.0), point(50.0, 50.0))
-            } else {
-                (point(23.0, 24.0), point(41.0, 56.0))
-            };
+            // The paving runs out through the doorway.
+            let sill = MIDDLE + point(0.0, 8.0) + outline.facing(MIDDLE) * 6.0;
             canvas.wash(|p| {
-                let sill = box_distance(low, high, p);
-                graded(&self.stone, 0.76 - 0.45 * ramp(-1.5, 0.0, sill)).faded(coverage(sill - 0.5))
+                let edge = box_distance(sill - point(12.0, 10.0), sill + point(12.0, 10.0), p) - 5.0;
+                let joint = if outline.covers(p) { 0.0 } else { 0.6 * ramp(-2.0, -0.5, edge) };
+                floor.at(p).mix(self.stone[0], joint).faded(coverage(edge))
             });
         }
         canvas
@@ -116,8 +114,8 @@ impl Ruin {
             });
         }
         if wear == Wear::Crumbled {
-            for _ in 0..26 {
-                let (at, size) = (random.point(), random.range(2.5, 4.5));
+            for _ in 0..18 {
+                let (at, size) = (random.point(), random.range(3.2, 5.5));
                 let rock = Rock::new(at, point(size, size * 0.7), point(0.0, size * 0.8), -0.05, &mut random);
                 if rock.fits() && (0.0..7.0).contains(&distance(at)) && distance(at + point(0.0, 7.0)) > 2.0 {
                     rock.draw(&mut canvas, &self.stone);
@@ -136,7 +134,7 @@ impl Ruin {
             0.86 + tone + 0.1 * lit - 0.2 * coverage(inset(p) - 0.6) - 0.009 * (HEIGHT - pier.height)
         } else {
             let courses = BRICKS.at(look, p + point(0.0, 4.0)).relief(0.08, 0.08, 0.24);
-            0.47 + courses - 0.12 * ramp(pier.height - 14.0, pier.height, below)
+            0.5 + courses - 0.12 * ramp(pier.height - 14.0, pier.height, below)
         };
         graded(&self.stone, level)
     }

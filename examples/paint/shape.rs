@@ -13,6 +13,8 @@ pub enum Shape {
         centre: Point,
         radii: Point,
     },
+    /// A convex pentagon.
+    Pentagon([Point; 5]),
     /// A spine of points, each with a radius.
     Stroke([(Point, f32); PIECES + 1]),
 }
@@ -44,6 +46,7 @@ impl Shape {
                 }
                 scaled.length() * (scaled.length() - 1.0) / slope
             }
+            Self::Pentagon(corners) => polygon_distance(corners, p),
             Self::Stroke(spine) => spine
                 .windows(2)
                 .map(|piece| {
@@ -64,6 +67,7 @@ impl Shape {
         };
         match self {
             Self::Ellipse { centre, radii } => fits(*centre, *radii),
+            Self::Pentagon(corners) => corners.iter().all(|&p| fits(p, point(0.5, 0.5))),
             Self::Stroke(spine) => spine.iter().all(|&(p, r)| fits(p, point(r, r))),
         }
     }
