@@ -1,8 +1,8 @@
 //! Endless, seamless tile worlds from Wave Function Collapse, solved and drawn on the GPU.
 //!
 //! A [`Pack`] describes tiles and their rules, and compiles to [`Rules`]. A [`World`] grows from
-//! those and a seed. Every cell obeys the rules, and depends only on pack, seed, preset and
-//! position: never on the order of visits, the number of threads or the device.
+//! those and a seed. Every cell obeys the rules, and depends only on pack, seed, preset, knobs
+//! and position: never on the order of visits, the number of threads or the device.
 //!
 //! ```
 //! use tileloom::{Cell, Pack, World};
@@ -43,6 +43,8 @@ mod gpu;
 
 mod fields;
 
+mod survey;
+
 mod solve;
 
 mod tune;
@@ -51,6 +53,8 @@ mod world;
 
 #[cfg(feature = "art")]
 mod art;
+
+pub mod check;
 
 #[cfg(feature = "render")]
 mod render;
@@ -68,7 +72,7 @@ pub use hash::Seed;
 pub use pack::{Pack, PackError, Problem};
 #[cfg(feature = "render")]
 pub use render::{Camera, Flight, FrameStats, FrameTimes, Offscreen, RenderError, Renderer};
-pub use rules::{LayerId, Link, Rules, TileId};
+pub use rules::{BIOMES, Gameplay, Knob, LayerId, Link, Property, Rules, TileId};
 pub use solve::SolveError;
 #[cfg(feature = "gpu")]
 pub use wgpu;

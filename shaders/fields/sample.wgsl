@@ -13,17 +13,22 @@ struct Octave {
     amplitude: i32,
     key: u32,
     field: u32,
+    ridged: u32,
 }
 
 struct FieldTable {
     field_count: u32,
+    warp_count: u32,
     octave_count: u32,
     blend_key: u32,
     solve_key: u32,
     member_key: u32,
-    padding: u32,
+    biome_rows: u32,
+    stamp_count: u32,
+    candidates: vec2u,
     blends: array<i32, MAX_FIELDS>,
-    octaves: array<Octave, MAX_FIELDS * MAX_OCTAVES>,
+    slopes: array<u32, MAX_FIELDS>,
+    octaves: array<Octave, (MAX_FIELDS + 1u) * MAX_OCTAVES>,
 }
 
 struct Fields {
@@ -76,14 +81,35 @@ fn short_wave(octave: Octave, cell: vec2i) -> i32 {
     let f = (moved & vec2((1i << octave.shift) - 1)) << vec2(12u - octave.shift);
     let above = wave_across(octave.key, point.x, point.y, f.x, f.y);
     let below = wave_across(octave.key, point.x, point.y + 1, f.x, f.y - 4096);
-    return (eased_lerp(above, below, f.y) * octave.amplitude) >> 8u;
+    return eased_lerp(above, below, f.y);
+}
+
+fn add_wave(value: i32, octave: Octave, cell: vec2i) -> i32 {
+    let wave = short_wave(octave, cell);
+    let ridge = ((i32(MEAN_FOLD) - abs(wave)) * clamp(value >> 7u, 0, 256)) >> 7u;
+    return value + ((select(wave, ridge, octave.ridged != 0u) * octave.amplitude) >> 8u);
+}
+
+// Where the short waves are sampled for a node.
+fn warped(cell: vec2i) -> vec2i {
+    var warp = vec2(0);
+    for (var i = 0u; i < fields.table.warp_count; i++) {
+        let octave = fields.table.octaves[i];
+        warp += add_wave(0, octave, cell) * vec2i(vec2(0u, 1u) == vec2(octave.field));
+    }
+    return cell + (warp >> vec2(8u));
+}
+
+fn slope(here: i32, right: i32, below: i32) -> i32 {
+    let rise = abs(vec2(right, below) - here);
+    return (max(rise.x, rise.y) + (min(rise.x, rise.y) >> 1u)) * i32(SLOPE_NODES);
 }
 
 fn jitter(h: u32, field: u32, blend: i32) -> i32 {
     return ((i32(h * (SPREAD * (2u * field + 1u))) >> 16u) * blend) >> 14u;
 }
 
-// The biomes that fit a value of one field.
+// The biomes and stamps that fit a value of one field.
 fn fitting(field: u32, value: i32) -> vec2u {
     return fields.fitting[field * LEVELS + u32(clamp((value + i32(ONE)) >> 6u, 0, i32(LEVELS) - 1))];
 }

@@ -1,14 +1,27 @@
 // Finds a cell's pictures. The including shader binds `style`, `chunks` and `art`.
 //
-// `art` holds 4 words for each tile (first look, number of looks, flags, underlay), then from LOOKS
-// 11 for each look (first frame, number of frames, frames a second, origin, size, visible part),
-// from FRAMES each frame's place in the atlas, and from MEANS each atlas cell's mean colour.
+// `art` holds 4 words for each tile of each wardrobe (first look, number of looks, flags, underlay).
+// Then come three parts, at `style.table_starts`: 11 words for each look (first frame, number of
+// frames, frames a second, origin, size, visible part), each frame's place in the atlas, and each
+// atlas cell's mean colour.
 
 const LOOK_WORDS = 11u;
 
-fn tile_at(slot: u32, layer: u32, local: vec2u) -> u32 {
-    let entry = (layer * CHUNK_SIDE + local.y) * CHUNK_SIDE + local.x;
+fn plane_at(slot: u32, plane: u32, local: vec2u) -> u32 {
+    let entry = (plane * CHUNK_SIDE + local.y) * CHUNK_SIDE + local.x;
     return (chunks[slot * CHUNK_WORDS + entry / 2u] >> (16u * (entry & 1u))) & 0xffffu;
+}
+
+// What to add to the ids of a cell's tiles, for their looks in its biome.
+fn wardrobe_at(slot: u32, local: vec2u) -> u32 {
+    if HAS_WARDROBES == 0u {
+        return 0u;
+    }
+    return u32(style.biomes[plane_at(slot, LAYERS, local) % BIOME_ROWS].w);
+}
+
+fn tile_at(slot: u32, layer: u32, local: vec2u) -> u32 {
+    return wardrobe_at(slot, local) + plane_at(slot, layer, local);
 }
 
 fn look_count(tile: u32) -> u32 {
@@ -31,14 +44,39 @@ fn is_ground(tile: u32) -> bool {
     return !has_flag(tile, UPRIGHT) && look_count(tile) > 0u;
 }
 
-// The first word of the look that a tile has in this cell. src/art/painter.rs chooses alike.
-fn look_of(tile: u32, layer: u32, cell: vec2i) -> u32 {
-    let variant = fold_xy(fold(style.look_key, layer), cell) % max(look_count(tile), 1u);
-    return LOOKS + (art[4u * tile] + variant) * LOOK_WORDS;
+fn look_hash(layer: u32, cell: vec2i) -> u32 {
+    return fold_xy(fold(style.look_key, layer), cell);
 }
 
-fn look_place(look: u32, seconds: f32) -> u32 {
-    return art[FRAMES + art[look] + animation_frame(pack_animation(art[look + 1u], bitcast<f32>(art[look + 2u])), seconds)];
+// The first word of the look that a tile has in a cell with this hash. src/art/painter.rs chooses alike.
+fn look_of(tile: u32, hash: u32) -> u32 {
+    return style.table_starts.x + (art[4u * tile] + hash % max(look_count(tile), 1u)) * LOOK_WORDS;
+}
+
+// Twin of src/art/jitter.rs.
+struct Pose {
+    offset: vec2f,
+    scale: f32,
+    tint: vec3f,
+}
+
+fn pose_of(layer: u32, hash: u32) -> Pose {
+    let jitter = style.jitters[layer];
+    let random = unpack4x8unorm(mix_bits(hash)) * 2.0 - 1.0;
+    let light = random.w + WARMTH * (f32(i32(hash >> 24u)) / 127.5 - 1.0);
+    return Pose(random.xy * jitter.z, 1.0 + random.z * jitter.y, style.tints[layer].rgb * (1.0 + light * jitter.x));
+}
+
+fn frame_place(look: u32, frame: u32) -> u32 {
+    return art[style.table_starts.y + art[look] + frame];
+}
+
+fn look_animation(look: u32) -> u32 {
+    return pack_animation(art[look + 1u], bitcast<f32>(art[look + 2u]));
+}
+
+fn mean_color(place: u32) -> vec4f {
+    return unpack4x8unorm(art[style.table_starts.z + place]);
 }
 
 fn look_origin(look: u32) -> vec2i {

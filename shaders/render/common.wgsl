@@ -25,9 +25,11 @@ struct Style {
     first_shade_octave: u32,
     end_shade_octave: u32,
     padding: u32,
+    table_starts: vec4u,
     ramp: array<vec4f, MAX_RAMP_STOPS>,
     tints: array<vec4f, MAX_LAYERS>,
-    biome_colors: array<vec4f, MAX_BIOMES>,
+    jitters: array<vec4f, MAX_LAYERS>,
+    biomes: array<vec4f, MAX_BIOMES>,
 }
 
 // In a stack, the bit of a picture's place that says another picture lies beneath it.

@@ -107,20 +107,23 @@ fn visit(segment: u32, write: bool, first: u32) -> u32 {
         }
         for (; found != 0u; found &= found - 1u) {
             let in_grid = start + vec2(firstTrailingBit(found), 0u);
-            let look = look_of(tile_at(chunk.slot, layer, in_chunk(in_grid)), layer, world_cell(in_grid));
+            let hash = look_hash(layer, world_cell(in_grid));
+            let look = look_of(tile_at(chunk.slot, layer, in_chunk(in_grid)), hash);
+            let pose = pose_of(layer, hash);
             let size = vec2f(look_size(look));
             // Filtering spreads a sprite by up to a texel.
             let spread = vec4(-2.0, -2.0, 2.0, 2.0) * frame.inset;
             let visible = clamp(look_visible(look) + spread, vec4(0.0), size.xyxy);
-            let corners = vec4f((frame.grid_first + vec2i(in_grid) + look_origin(look)).xyxy) + visible;
+            let foot = vec2f(frame.grid_first + vec2i(in_grid)) + PIVOT * (1.0 - pose.scale) + pose.offset;
+            let corners = foot.xyxy + (vec4f(look_origin(look).xyxy) + visible) * pose.scale;
             let extent = (look_visible(look).zw - look_visible(look).xy) * frame.zoom;
             let alpha = chunk.alpha * saturate((max(extent.x, extent.y) - SPECK_PIXELS) / 1.5);
             if alpha > 0.0 && on_screen(corners) {
                 if write && first + count < MAX_INSTANCES {
-                    let place = atlas_cell(look_place(look, frame.seconds));
+                    let place = atlas_cell(frame_place(look, animation_frame(look_animation(look), frame.seconds)));
                     let picture = vec4f(place.xyxy);
                     let bounds = picture + vec4(vec2(frame.inset), size - frame.inset);
-                    let tint = pack_tint(style.tints[layer].rgb);
+                    let tint = pack_tint(pose.tint);
                     instances[first + count] =
                         Instance(corners, picture + visible, bounds, KIND_SPRITE, place.z, tint, alpha);
                 }

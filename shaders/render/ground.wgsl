@@ -19,9 +19,9 @@ fn push_picture(tile: u32, layer: u32, cell: vec2i) {
     if depth > 0u {
         textureStore(stacks, stack_texel, depth - 1u, lowest | vec4(MORE, 0u, 0u, 0u));
     }
-    let look = look_of(tile, layer, cell);
-    let animation = pack_animation(art[look + 1u], bitcast<f32>(art[look + 2u]));
-    lowest = vec4(art[FRAMES + art[look]], pack_tint(style.tints[layer].rgb), animation, lowest.w);
+    let hash = look_hash(layer, cell);
+    let look = look_of(tile, hash);
+    lowest = vec4(frame_place(look, 0u), pack_tint(pose_of(layer, hash).tint), look_animation(look), lowest.w);
     depth++;
 }
 
@@ -38,10 +38,11 @@ fn stack_ground(@builtin(global_invocation_id) id: vec3u) {
         textureLoad(maps, texel + vec2(0u, 1u), 0).a,
         textureLoad(maps, texel + vec2(1u, 1u), 0).a,
     )));
+    let wardrobe = wardrobe_at(job.slot, local);
     var layers = GROUND_LAYERS;
     while layers != 0u {
         let layer = firstLeadingBit(layers);
-        let tile = tile_at(job.slot, layer, local);
+        let tile = wardrobe + plane_at(job.slot, layer, local);
         var hides = false;
         if is_ground(tile) {
             push_picture(tile, layer, cell);

@@ -8,6 +8,7 @@ struct PaintJob {
     slot: u32,
     window: Window,
     neighbours: array<u32, 9>,
+    ink: u32,
 }
 
 @group(0) @binding(0) var<uniform> style: Style;
@@ -24,7 +25,7 @@ const CORNERS = CHUNK_SIDE + 1u;
 // Nodes along a side, at most: one for every two texels, and one beyond each edge.
 const NODES = CHUNK_SIDE / 2u + 3u;
 
-var<workgroup> nodes: array<f32, NODE_FIELDS * NODES * NODES>;
+var<workgroup> nodes: array<i32, NODE_FIELDS * NODES * NODES>;
 struct Page {
     x: i32,
     y: i32,
@@ -56,12 +57,14 @@ fn sample_nodes(index: u32, first_field: u32, end_field: u32, first_octave: u32,
         let cell = vec2(job.x, job.y) + (vec2i(vec2(i % across, i / across)) - 1) * i32(node_step());
         let node = i / across * NODES + i % across;
         for (var field = first_field; field < end_field; field++) {
-            nodes[field % NODE_FIELDS * NODES * NODES + node] = f32(long_wave(job.window, field, cell)) / f32(ONE);
+            nodes[field % NODE_FIELDS * NODES * NODES + node] = long_wave(job.window, field, cell);
         }
+        let moved = warped(cell);
         for (var k = first_octave; k < end_octave; k++) {
             let octave = fields.table.octaves[k];
             if resolves(octave) {
-                nodes[octave.field % NODE_FIELDS * NODES * NODES + node] += f32(short_wave(octave, cell)) / f32(ONE);
+                let at = octave.field % NODE_FIELDS * NODES * NODES + node;
+                nodes[at] = add_wave(nodes[at], octave, moved);
             }
         }
     }
@@ -78,8 +81,8 @@ fn field_at(field: u32, place: vec2f) -> vec3f {
     let first = vec2u(max(ceil(place) - 1.0, vec2(0.0)));
     let t = place - vec2f(first);
     let node = (field % NODE_FIELDS * NODES + first.y) * NODES + first.x;
-    let above = vec2(nodes[node], nodes[node + 1u]);
-    let below = vec2(nodes[node + NODES], nodes[node + NODES + 1u]);
+    let above = vec2f(vec2(nodes[node], nodes[node + 1u])) / f32(ONE);
+    let below = vec2f(vec2(nodes[node + NODES], nodes[node + NODES + 1u])) / f32(ONE);
     let sides = mix(above, below, t.y);
     return vec3(mix(sides.x, sides.y, t.x), sides.y - sides.x, mix(below.x - above.x, below.y - above.y, t.x));
 }

@@ -7,26 +7,28 @@ var<workgroup> cover: array<atomic<u32>, 2u * PAGE_TEXELS * PAGE_TEXELS>;
 
 // Lays one atlas cell's mean colour over `below`.
 fn lay(below: vec3f, place: u32, layer: u32) -> vec3f {
-    let mean = unpack4x8unorm(art[MEANS + place]);
+    let mean = mean_color(place);
     return below * (1.0 - mean.a) + mean.rgb * style.tints[layer].rgb;
 }
 
 // `local` counts from the chunk's corner, and may lie in a neighbour.
-fn tile_near(layer: u32, local: vec2i) -> u32 {
+fn slot_near(local: vec2i) -> u32 {
     let towards = vec2u(local + i32(CHUNK_SIDE)) / CHUNK_SIDE;
-    return tile_at(jobs[job_index].neighbours[3u * towards.y + towards.x], layer, vec2u(local) % CHUNK_SIDE);
+    return jobs[job_index].neighbours[3u * towards.y + towards.x];
 }
 
 // Looks of one tile differ little at a pixel a cell, so its first stands for all.
 fn first_place(tile: u32) -> u32 {
-    return art[FRAMES + art[LOOKS + art[4u * tile] * LOOK_WORDS]];
+    return frame_place(look_of(tile, 0u), 0u);
 }
 
 fn ground_color(local: vec2i) -> vec3f {
     var color = BACKDROP;
+    let slot = slot_near(local);
+    let wardrobe = wardrobe_at(slot, vec2u(local) % CHUNK_SIDE);
     for (var layers = GROUND_LAYERS; layers != 0u; layers &= layers - 1u) {
         let layer = firstTrailingBit(layers);
-        let tile = tile_near(layer, local);
+        let tile = wardrobe + plane_at(slot, layer, vec2u(local) % CHUNK_SIDE);
         if HAS_UNDERLAYS != 0u && underlay(tile) != NO_TILE {
             color = lay(color, first_place(underlay(tile)), layer);
         }
@@ -39,19 +41,19 @@ fn ground_color(local: vec2i) -> vec3f {
 
 // Adds the sprite that stands in a cell, if any, to the `cover` of the texels that it overhangs.
 fn spread_sprite(layer: u32, local: vec2i) {
-    let tile = tile_near(layer, local);
+    let tile = tile_at(slot_near(local), layer, vec2u(local) % CHUNK_SIDE);
     if !is_sprite(tile) {
         return;
     }
-    let look = look_of(tile, layer, vec2(job.x, job.y) + local);
+    let look = look_of(tile, look_hash(layer, vec2(job.x, job.y) + local));
     let size = look_size(look);
-    let place = art[FRAMES + art[look]];
+    let place = frame_place(look, 0u);
     let corner = local + look_origin(look) + 1;
     let tint = vec4(style.tints[layer].rgb, 1.0);
     for (var i = 0u; i < size.x * size.y; i++) {
         let part = vec2(i % size.x, i / size.x);
         let texel = vec2u(corner + vec2i(part));
-        let mean = vec4u(unpack4x8unorm(art[MEANS + place + part.y * LAYER_CELLS + part.x]) * tint * 255.0);
+        let mean = vec4u(mean_color(place + part.y * LAYER_CELLS + part.x) * tint * 255.0);
         if mean.a > 0u && max(texel.x, texel.y) < PAGE_TEXELS {
             let at = 2u * (texel.y * PAGE_TEXELS + texel.x);
             atomicAdd(&cover[at], mean.r | (mean.g << 16u));

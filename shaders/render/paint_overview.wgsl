@@ -1,4 +1,4 @@
-// Paints an overview page from the fields alone, with each biome's mean colour.
+// Paints an overview page from the fields, with each biome's mean colour, and inks in its landmarks.
 
 const NODE_FIELDS = MAX_FIELDS;
 // Biome samples for each texel.
@@ -10,8 +10,8 @@ var<workgroup> spreads: array<f32, MAX_FIELDS>;
 fn biome_color(texel: vec2u) -> vec3f {
     let key = fold_xy(fields.table.blend_key, vec2(job.x, job.y) + vec2i(texel << vec2(job.level)));
     let texel_nodes = f32(1u << job.level) / f32(node_step());
-    var first_pair = vec4(~0u);
-    var second_pair = vec4(~0u);
+    var first_pair = fields.table.candidates.xyxy;
+    var second_pair = first_pair;
     for (var field = 0u; field < fields.table.field_count; field++) {
         let here = field_at(field, node_place(texel));
         // Each sample takes its own quarter of the spread, and its own part of the texel.
@@ -22,29 +22,46 @@ fn biome_color(texel: vec2u) -> vec3f {
         first_pair &= vec4(fitting(field, values.x), fitting(field, values.y));
         second_pair &= vec4(fitting(field, values.z), fitting(field, values.w));
     }
-    let sum = style.biome_colors[first_biome(first_pair.xy)] + style.biome_colors[first_biome(first_pair.zw)]
-        + style.biome_colors[first_biome(second_pair.xy)] + style.biome_colors[first_biome(second_pair.zw)];
+    let sum = style.biomes[first_biome(first_pair.xy)] + style.biomes[first_biome(first_pair.zw)]
+        + style.biomes[first_biome(second_pair.xy)] + style.biomes[first_biome(second_pair.zw)];
     return sum.rgb / f32(SAMPLES);
+}
+
+fn add_slopes(index: u32) {
+    for (var field = 0u; field < fields.table.field_count; field++) {
+        let source = fields.table.slopes[field];
+        for (var node = index; node < NODES * (NODES - 1u) && source != NO_FIELD; node += GROUP) {
+            let at = source * NODES * NODES + node;
+            let steepness = slope(nodes[at], nodes[at + 1u], nodes[at + NODES]);
+            nodes[field * NODES * NODES + node] += steepness >> firstTrailingBit(node_step() / NODE_STEP);
+        }
+    }
 }
 
 @compute @workgroup_size(GROUP)
 fn paint_overview(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) index: u32) {
     begin(group.x);
-    sample_nodes(index, 0u, fields.table.field_count, 0u, fields.table.octave_count);
+    sample_nodes(index, 0u, fields.table.field_count, fields.table.warp_count, fields.table.octave_count);
     if index < MAX_FIELDS {
         var square = pow(f32(fields.table.blends[index]) * 2.0 / f32(ONE) + 1e-9, 2.0);
-        for (var k = 0u; k < fields.table.octave_count; k++) {
+        for (var k = fields.table.warp_count; k < fields.table.octave_count; k++) {
             let octave = fields.table.octaves[k];
             // An even spread of 0.6 varies as much as a wave of amplitude 1.
-            let spread = 0.6 * f32(octave.amplitude) / 4096.0;
+            let spread = 0.6 * f32(octave.amplitude) / 4096.0 * f32(octave.ridged == 0u);
             square += select(0.0, spread * spread, octave.field == index && !resolves(octave));
         }
         spreads[index] = sqrt(square);
     }
     workgroupBarrier();
+    add_slopes(index);
+    workgroupBarrier();
     for (var i = index; i < CORNERS * CORNERS; i += GROUP) {
         let texel = vec2(i % CORNERS, i / CORNERS);
-        let color = shaded(biome_color(texel), shade_at(node_place(texel)));
+        var ink = vec4(0.0);
+        if jobs[job_index].ink != NO_SLOT {
+            ink = unpack4x8unorm(u32(lattice[jobs[job_index].ink + i]));
+        }
+        let color = shaded(mix(biome_color(texel), ink.rgb, ink.a), shade_at(node_place(texel)));
         textureStore(maps, page_corner(job.slot) + texel, vec4(color, 1.0));
     }
 }

@@ -15,6 +15,7 @@ struct Job {
     slot: u32,
     sources: array<u32, 9>,
     window: Window,
+    stamps: u32,
 }
 
 struct Progress {
@@ -28,16 +29,17 @@ struct Progress {
 
 @group(0) @binding(0) var<uniform> dispatch: Dispatch;
 @group(0) @binding(1) var<storage> jobs: array<Job>;
+// Lattice windows, and a byte for each corner of the blocks that have planned stamps.
 @group(0) @binding(2) var<storage> lattice: array<i32>;
 @group(0) @binding(3) var<storage> fields: Fields;
 // Rules and weights, at offsets that are constants.
 @group(0) @binding(4) var<storage> tables: array<u32>;
-// In each slot, a byte for the biome of each corner, then planes of 16-bit classes.
+// In each slot, 16 bits for the zone of each corner, then planes of 16-bit classes.
 @group(0) @binding(5) var<storage, read_write> blocks: array<u32>;
 @group(0) @binding(6) var<storage, read_write> progress: Progress;
 // For each job, the state of a paused block.
 @group(0) @binding(7) var<storage, read_write> scratch: array<atomic<u32>>;
-// In each slot, planes of 16-bit tile ids, then one of biomes.
+// In each slot, planes of 16-bit tile ids, then one of zones.
 @group(0) @binding(8) var<storage, read_write> chunks: array<u32>;
 
 var<private> job_index: u32;

@@ -58,12 +58,12 @@ fn saved(word: u32) -> u32 {
     return job_index * SCRATCH_WORDS + word;
 }
 
-fn biome_at(at: vec2u) -> u32 {
-    return (blocks[biome_word(own_slot, at)] >> (8u * (at.x & 3u))) & 0xffu;
+fn zone_at(at: vec2u) -> u32 {
+    return (blocks[zone_word(own_slot, at)] >> (16u * (at.x & 1u))) & 0xffffu;
 }
 
-fn corner_biomes(cell: vec2u) -> vec4u {
-    return vec4(biome_at(cell), biome_at(cell + vec2(1u, 0u)), biome_at(cell + vec2(0u, 1u)), biome_at(cell + 1u));
+fn corner_zones(cell: vec2u) -> vec4u {
+    return vec4(zone_at(cell), zone_at(cell + vec2(1u, 0u)), zone_at(cell + vec2(0u, 1u)), zone_at(cell + 1u));
 }
 
 // The class in one layer of a cell before this block.

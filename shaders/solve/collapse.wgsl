@@ -93,7 +93,7 @@ fn choose(candidates: Domain, rows: vec4u, random: u32) -> u32 {
 
 fn decide(cell: vec2u, round_key: u32) {
     var domain = load(place(cell));
-    let rows = CHOICES + corner_biomes(cell) * (2u * BITS);
+    let rows = CHOICES + corner_zones(cell) * (2u * BITS);
     var layer = 0u;
     loop {
         let mask = read_domain(LAYER_MASKS + layer * WORDS);

@@ -1,17 +1,54 @@
 // Twin of src/solve/cpu/compose.rs. A workgroup composes a chunk, four cells to an invocation.
+//
+// LAYER_TABLE has four words for each layer: its plane, where its classes' entries are, and where its
+// crowding offsets start and end. FITS has a `Fit` of src/rules/fit.rs for each tile.
 
 // A class's entry is the offset of its members' tile ids, then their number.
-fn member(entry: u32, biome: u32, row_key: u32, x: i32) -> u32 {
+fn member(entry: u32, zone: u32, random: u32) -> u32 {
     var first = tables[entry];
     var count = tables[entry + 1u];
-    let random = fold(row_key, u32(x)) >> 16u;
     while count > 1u {
         let half = count / 2u;
-        let past = tables[SHARES + biome * TILES + tables[first + half - 1u]] <= random;
+        let past = tables[SHARES + zone * TILES + tables[first + half - 1u]] <= random >> 16u;
         first += select(0u, half, past);
         count = select(half, count - half, past);
     }
     return tables[first];
+}
+
+fn row_hashes(key: u32, cell: vec2i) -> vec4u {
+    let row_key = fold(key, u32(cell.y));
+    let x = u32(cell.x);
+    return vec4(fold(row_key, x), fold(row_key, x + 1u), fold(row_key, x + 2u), fold(row_key, x + 3u));
+}
+
+// For four cells in a row, whether a near cell outranks each.
+fn crowded(layer: u32, key: u32, cell: vec2i) -> vec4<bool> {
+    var highest = vec4(0u);
+    let start = tables[LAYER_TABLE + 4u * layer + 2u];
+    let end = tables[LAYER_TABLE + 4u * layer + 3u];
+    for (var at = start; at < end; at += 2u) {
+        highest = max(highest, row_hashes(key, cell + vec2i(vec2(tables[at], tables[at + 1u]))));
+    }
+    return vec4(start < end) & (highest >= row_hashes(key, cell));
+}
+
+// `failed` has the needs that the layers beneath do not meet.
+fn fitted(drawn: u32, failed: u32) -> u32 {
+    var tile = drawn;
+    while (tables[FITS + 3u * tile] & failed) != 0u {
+        tile = tables[FITS + 3u * tile + 2u];
+    }
+    return tile;
+}
+
+fn halves(word: u32) -> vec4u {
+    return (vec2(blocks[word], blocks[word + 1u]).xxyy >> vec4(0u, 16u, 0u, 16u)) & vec4(0xffffu);
+}
+
+fn store_four(word: u32, values: vec4u) {
+    chunks[word] = values.x | (values.y << 16u);
+    chunks[word + 1u] = values.z | (values.w << 16u);
 }
 
 @compute @workgroup_size(CHUNK_CELLS / 4u)
@@ -23,23 +60,37 @@ fn compose(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
     let local = vec2(index * 4u % CHUNK_SIDE, index * 4u / CHUNK_SIDE) + MARGIN;
     let cell = block_origin() + vec2i(local);
     let source = cover(vec2i(local));
-    let biomes = (vec4(blocks[biome_word(jobs[job_index].sources[4], local)]) >> vec4(0u, 8u, 16u, 24u)) & vec4(0xffu);
+    let zones = halves(zone_word(jobs[job_index].sources[4], local));
     var output = jobs[job_index].slot * CHUNK_WORDS + index * 2u;
+    var failed = vec4(0u);
     for (var layer = 0u; layer < LAYERS; layer++) {
-        let plane = tables[LAYER_TABLE + 2u * layer];
+        let plane = tables[LAYER_TABLE + 4u * layer];
         var classes = vec4(0u);
         if plane != NO_SLOT {
-            let word = class_word(source.slot, plane, source.cell);
-            classes = (vec2(blocks[word], blocks[word + 1u]).xxyy >> vec4(0u, 16u, 0u, 16u)) & vec4(0xffffu);
+            classes = halves(class_word(source.slot, plane, source.cell));
         }
-        let entries = tables[LAYER_TABLE + 2u * layer + 1u] + 2u * classes;
-        let row_key = fold(fold(fields.table.member_key, layer), u32(cell.y));
-        chunks[output] = member(entries.x, biomes.x, row_key, cell.x)
-            | (member(entries.y, biomes.y, row_key, cell.x + 1) << 16u);
-        chunks[output + 1u] = member(entries.z, biomes.z, row_key, cell.x + 2)
-            | (member(entries.w, biomes.w, row_key, cell.x + 3) << 16u);
+        let entries = tables[LAYER_TABLE + 4u * layer + 1u] + 2u * classes;
+        let key = fold(fields.table.member_key, layer);
+        let random = row_hashes(key, cell);
+        var tiles = vec4(
+            member(entries.x, zones.x, random.x),
+            member(entries.y, zones.y, random.y),
+            member(entries.z, zones.z, random.z),
+            member(entries.w, zones.w, random.w),
+        );
+        if FOLLOWS != 0u {
+            tiles = select(tiles, vec4(tables[tables[entries.x]]), crowded(layer, ~key, cell));
+            tiles = vec4(
+                fitted(tiles.x, failed.x),
+                fitted(tiles.y, failed.y),
+                fitted(tiles.z, failed.z),
+                fitted(tiles.w, failed.w),
+            );
+            let fails = FITS + 3u * tiles + 1u;
+            failed |= vec4(tables[fails.x], tables[fails.y], tables[fails.z], tables[fails.w]);
+        }
+        store_four(output, tiles);
         output += CHUNK_CELLS / 2u;
     }
-    chunks[output] = biomes.x | (biomes.y << 16u);
-    chunks[output + 1u] = biomes.z | (biomes.w << 16u);
+    store_four(output, zones);
 }

@@ -18,8 +18,9 @@ fn ring_support(cell: vec2u) -> Domain {
     return allowed;
 }
 
-fn wanted(cell: vec2u) -> Domain {
-    let rows = WANTED + (corner_biomes(cell) * 4u + vec4(0u, 1u, 2u, 3u)) * WORDS;
+// What the zones at all four corners of a cell have in the table WANTED or ALLOWED.
+fn at_corners(table: u32, cell: vec2u) -> Domain {
+    let rows = table + (corner_zones(cell) * 4u + vec4(0u, 1u, 2u, 3u)) * WORDS;
     return both(both(read_domain(rows.x), read_domain(rows.y)), both(read_domain(rows.z), read_domain(rows.w)));
 }
 
@@ -30,11 +31,13 @@ fn reset_cells(cells: u32, afresh: bool, strict: bool) {
         strikes = 0u;
         atomicStore(&pending[sector], WHOLE_SECTOR);
     }
+    let in_margin = (corner < vec2(MARGIN)) | (corner >= vec2(BLOCK_SIDE - MARGIN));
+    let waived = any(in_margin & ((job_chunk() & vec2(1)) == vec2(0)));
     for (var rest = cells; rest != 0u; rest &= rest - 1u) {
         let cell = cell_of(firstTrailingBit(rest));
         var domain = read_domain(ALL_BITS);
-        if afresh && strict {
-            domain = wanted(cell);
+        if (afresh && strict) || (FORCED != 0u && !waived) {
+            domain = at_corners(select(ALLOWED, WANTED, afresh && strict), cell);
         }
         store(place(cell), domain);
     }

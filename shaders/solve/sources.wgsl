@@ -24,9 +24,9 @@ fn cover(cell: vec2i) -> Cover {
 
 // The word that holds a cell's class, and its neighbour's.
 fn class_word(slot: u32, plane: u32, cell: u32) -> u32 {
-    return slot * BLOCK_WORDS + BIOME_WORDS + (plane * BLOCK_CELLS + cell) / 2u;
+    return slot * BLOCK_WORDS + ZONE_WORDS + (plane * BLOCK_CELLS + cell) / 2u;
 }
 
-fn biome_word(slot: u32, corner: vec2u) -> u32 {
-    return slot * BLOCK_WORDS + (corner.y * BIOME_STRIDE + corner.x) / 4u;
+fn zone_word(slot: u32, corner: vec2u) -> u32 {
+    return slot * BLOCK_WORDS + (corner.y * ZONE_STRIDE + corner.x) / 2u;
 }

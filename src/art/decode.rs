@@ -4,7 +4,8 @@ use image::{RgbaImage, imageops};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::rules::{Compiled, Paint, Sprite};
+use crate::pack::Source;
+use crate::rules::{Paint, Sprite, Tile};
 
 const MAX_IMAGE_SIDE: u32 = 16_384;
 const MAX_IMAGE_PIXELS: u64 = 1 << 26;
@@ -22,15 +23,14 @@ impl Fault {
     }
 }
 
-/// Every image that a pack names.
+/// The images of a pack, or of a theme.
 pub(super) struct Files<'a> {
     images: FxHashMap<&'a str, Result<RgbaImage, Fault>>,
     cell_pixels: u32,
 }
 
 impl<'a> Files<'a> {
-    pub fn load(rules: &'a Compiled) -> Self {
-        let sprites = rules.tiles.iter().flat_map(|tile| &tile.sprites);
+    pub fn load(source: &Source, sprites: impl Iterator<Item = &'a Sprite>, cell_pixels: u32) -> Self {
         let paths: FxHashSet<_> = sprites
             .filter_map(|sprite| if let Paint::Image(path) = &sprite.paint { Some(path.as_str()) } else { None })
             .collect();
@@ -38,24 +38,24 @@ impl<'a> Files<'a> {
             let unreadable = |cause| {
                 Fault::new(
                     format!("cannot read `{path}`: {cause}"),
-                    "paths start from the folder of pack.toml, and colours with #",
+                    "paths start from the folder of this file, and colours with #",
                 )
             };
             let undecodable = |cause| Fault::new(format!("cannot decode `{path}`: {cause}"), "art is PNG or SVG");
             let is_svg = path.to_lowercase().ends_with(".svg");
             let decode = |bytes: &[u8]| if is_svg { svg(bytes) } else { png(bytes) };
-            (path, rules.source.read(path).map_err(unreadable).and_then(|bytes| decode(&bytes).map_err(undecodable)))
+            (path, source.read(path).map_err(unreadable).and_then(|bytes| decode(&bytes).map_err(undecodable)))
         };
-        Self { images: paths.into_par_iter().map(load).collect(), cell_pixels: rules.cell_pixels }
+        Self { images: paths.into_par_iter().map(load).collect(), cell_pixels }
     }
 
     /// The frames of each variant in turn, all of one size.
-    pub fn pictures(&self, sprite: &Sprite, footprint: [u32; 2]) -> Result<Vec<RgbaImage>, Fault> {
+    pub fn pictures(&self, sprite: &Sprite, tile: &Tile) -> Result<Vec<RgbaImage>, Fault> {
         let rows = sprite.variants * sprite.frames;
         let path = match &sprite.paint {
             Paint::Image(path) => path,
             Paint::Color(color) => {
-                return Ok(vec![self.flat(*color, footprint, sprite.corner_mask); sprite.frames as usize]);
+                return Ok(vec![self.flat(*color, tile.footprint, tile.corner_mask); sprite.frames as usize]);
             }
         };
         let image = self.images[path.as_str()].as_ref().map_err(Fault::clone)?;
@@ -69,7 +69,7 @@ impl<'a> Files<'a> {
                 format!("this rect is not inside `{path}`, which is {}×{} pixels", image.width(), image.height());
             return Err(Fault::new(message, "a rect is [x, y, width, height]"));
         }
-        let columns = if sprite.corner_mask.is_some() { SHEET_COLUMNS } else { 1 };
+        let columns = if tile.corner_mask.is_some() { SHEET_COLUMNS } else { 1 };
         if width % columns != 0 || height % rows != 0 {
             let message =
                 format!("{width}×{height} pixels of `{path}` do not divide into {columns} columns and {rows} rows");
@@ -82,7 +82,7 @@ impl<'a> Files<'a> {
         let picture = |row| {
             let mut picture = imageops::crop_imm(
                 image,
-                left + sprite.corner_mask.unwrap_or(0) * width,
+                left + tile.corner_mask.unwrap_or(0) * width,
                 top + row * height,
                 width,
                 height,

@@ -2,15 +2,16 @@
 
 use image::RgbaImage;
 
+use super::jitter::{PIVOT, Pose};
 use super::shade::{SHADE_COLOR, Shades};
-use super::{Art, BACKDROP};
+use super::{Art, BACKDROP, TileArt};
 use crate::grid::{Cell, Region};
 use crate::hash::{fold, fold_xy};
-use crate::rules::TileId;
+use crate::rules::Jitter;
 use crate::solve::Settings;
 
 pub(crate) struct Painter {
-    art: std::sync::Arc<Art>,
+    pub art: std::sync::Arc<Art>,
     /// Pixels to a cell.
     scale: u32,
     /// Each look's first frame at that scale.
@@ -28,25 +29,28 @@ impl Painter {
         region.grown(self.art.reach)
     }
 
-    /// `tile` gives the tile in a layer of a cell, for the cells that it knows.
+    /// `plane` gives the tile in a layer of a cell, or past the last layer its zone, for the cells that it knows.
     pub fn paint(
         &self,
         settings: &Settings,
         region: Region,
         shaded: bool,
-        tile: impl Fn(Cell, usize) -> Option<TileId>,
+        plane: impl Fn(Cell, usize) -> Option<u16>,
     ) -> RgbaImage {
         let mut image =
             RgbaImage::from_pixel(region.width() * self.scale, region.height() * self.scale, image::Rgba(BACKDROP));
+        let layers = settings.rules.0.layers.len();
         let draw = |image: &mut RgbaImage, cells: Region, upright: bool| {
-            for (cell, layer) in
-                cells.cells().flat_map(|cell| (0..settings.rules.0.layers.len()).map(move |layer| (cell, layer)))
-            {
-                let Some(id) = tile(cell, layer) else { continue };
-                let art = &self.art.tiles[id.index()];
-                let underlay = art.underlay.filter(|_| !upright);
-                for id in underlay.into_iter().chain((art.upright == upright).then_some(id)) {
-                    self.stamp(image, settings, region.first(), cell, layer, id);
+            for (cell, zone) in cells.cells().filter_map(|cell| Some((cell, plane(cell, layers)?))) {
+                let wardrobe = self.art.wardrobe(settings, zone);
+                for (layer, id) in
+                    (0..layers).filter_map(|layer| Some((layer, wardrobe + usize::from(plane(cell, layer)?))))
+                {
+                    let art = &self.art.tiles[id];
+                    let underlay = art.underlay.filter(|_| !upright);
+                    for id in underlay.into_iter().chain((art.upright == upright).then_some(id)) {
+                        self.draw_tile(image, settings, region.first(), cell, layer, &self.art.tiles[id]);
+                    }
                 }
             }
         };
@@ -58,23 +62,45 @@ impl Painter {
         image
     }
 
-    fn stamp(&self, image: &mut RgbaImage, settings: &Settings, first: Cell, cell: Cell, layer: usize, tile: TileId) {
-        let looks = &self.art.tiles[tile.index()].looks;
-        if looks.is_empty() {
+    fn draw_tile(
+        &self,
+        image: &mut RgbaImage,
+        settings: &Settings,
+        first: Cell,
+        cell: Cell,
+        layer: usize,
+        tile: &TileArt,
+    ) {
+        if tile.looks.is_empty() {
             return;
         }
-        let look = looks.start
-            + fold_xy(fold(!settings.fields.table.member_key, layer as u32), cell.x, cell.y) as usize % looks.len();
+        let hash = fold_xy(fold(!settings.fields.table.member_key, layer as u32), cell.x, cell.y);
+        let look = tile.looks.start + hash as usize % tile.looks.len();
         let (picture, origin) = (&self.looks[look], self.art.looks[look].origin);
-        let [left, top] = [cell.x - first.x + origin[0], cell.y - first.y + origin[1]]
-            .map(|cells| i64::from(cells) * i64::from(self.scale));
-        let tint = settings.preset().tints[layer].map(|factor| (factor * 256.0) as u32);
-        let overlap =
-            |start: i64, length: u32, limit: u32| (-start).max(0)..(i64::from(limit) - start).min(length.into());
-        for y in overlap(top, picture.height(), image.height()) {
-            for x in overlap(left, picture.width(), image.width()) {
-                let above = picture.get_pixel(x as u32, y as u32).0.map(u32::from);
-                let below = image.get_pixel_mut((left + x) as u32, (top + y) as u32);
+        let (jitter, own_tint) = (settings.rules.0.layers[layer].jitter, self.art.tint(settings, layer));
+        let pose =
+            Pose::new(if tile.upright { jitter } else { Jitter { tint: jitter.tint, ..Jitter::default() } }, hash);
+        let tint = [0, 1, 2].map(|channel| (own_tint[channel] * pose.tint[channel] * 256.0) as u32);
+
+        // Pixels count from the cell's corner, so a picture comes out the same in whichever region it is drawn.
+        let corner = [cell.x - first.x, cell.y - first.y].map(|cells| i64::from(cells) * i64::from(self.scale));
+        let start = [0, 1].map(|axis| {
+            (origin[axis] as f32 * pose.scale + PIVOT[axis] * (1.0 - pose.scale) + pose.offset[axis])
+                * self.scale as f32
+        });
+        let is_exact = pose.scale == 1.0 && pose.offset == [0.0; 2];
+        let overlap = |axis: usize, length: u32, limit: u32| {
+            let end = (start[axis] + length as f32 * pose.scale).ceil() as i64;
+            (start[axis].floor() as i64).max(-corner[axis])..end.min(i64::from(limit) - corner[axis])
+        };
+        let source = |axis: usize, pixel: i64| (pixel as f32 + 0.5 - start[axis]) / pose.scale - 0.5;
+        for y in overlap(1, picture.height(), image.height()) {
+            for x in overlap(0, picture.width(), image.width()) {
+                let above = match is_exact {
+                    true => picture.get_pixel(source(0, x) as u32, source(1, y) as u32).0.map(u32::from),
+                    false => between_pixels(picture, source(0, x), source(1, y)),
+                };
+                let below = image.get_pixel_mut((corner[0] + x) as u32, (corner[1] + y) as u32);
                 for channel in 0..3 {
                     let through = (u32::from(below[channel]) * (255 - above[3]) + 127) / 255;
                     below[channel] = (((above[channel] * tint[channel]) >> 8) + through).min(255) as u8;
@@ -97,4 +123,16 @@ impl Painter {
             }
         }
     }
+}
+
+/// A bilinear sample. Outside the picture, all is transparent.
+fn between_pixels(picture: &RgbaImage, x: f32, y: f32) -> [u32; 4] {
+    let (mut sum, [left, top]) = ([0.5; 4], [x.floor(), y.floor()]);
+    for (column, row) in [(left, top), (left + 1.0, top), (left, top + 1.0), (left + 1.0, top + 1.0)] {
+        if let Some(pixel) = picture.get_pixel_checked(column as i32 as u32, row as i32 as u32) {
+            let weight = (1.0 - (x - column).abs()) * (1.0 - (y - row).abs());
+            sum.iter_mut().zip(pixel.0).for_each(|(sum, channel)| *sum += f32::from(channel) * weight);
+        }
+    }
+    sum.map(|channel| channel as u32)
 }

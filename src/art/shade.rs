@@ -1,7 +1,7 @@
 //! Large-scale light and dark over the ground: a field in, a brightness for each corner out.
 //! `shaders/render/paint.wgsl` does the same on a device. Tiles never depend on it.
 
-use crate::fields::{LATTICE_SHIFT, Lattice, NODE_STEP, ONE};
+use crate::fields::{NODE_STEP, Probe};
 use crate::grid::{Cell, Region};
 use crate::rules::Shading;
 use crate::solve::Settings;
@@ -27,11 +27,10 @@ impl<'a> Shades<'a> {
         let shading = settings.shading()?;
         let first = Cell::new(region.first().x & -STEP, region.first().y & -STEP).offset(-STEP, -STEP);
         let [across, down] = [region.width(), region.height()].map(|cells| cells as usize / NODE_STEP + 5);
-        let mut lattice = Lattice::default();
+        let mut probe = Probe::default();
         let node = |index: usize| {
             let cell = first.offset((index % across) as i32 * STEP, (index / across) as i32 * STEP);
-            let window = lattice.cover(&settings.fields, cell, 0, LATTICE_SHIFT);
-            settings.fields.value(&lattice.values, &window, shading.field, cell) as f32 / ONE as f32
+            probe.node(&settings.fields, shading.field, cell) as f32
         };
         Some(Self { shading, first, across, nodes: (0..across * down).map(node).collect() })
     }

@@ -1,6 +1,7 @@
 //! The command line: a file for each subcommand, and what they share.
 
 mod bench;
+mod check;
 mod fly;
 mod frames;
 mod generate;
@@ -32,6 +33,8 @@ enum Command {
     Generate(generate::Generate),
     /// Measure chunks per second, or frame times
     Bench(bench::Bench),
+    /// Find the faults of a pack, and validate its worlds
+    Check(check::Check),
     /// List the built-in packs
     Packs(packs::Packs),
 }
@@ -43,6 +46,7 @@ impl Arguments {
             Some(Command::Fly(command)) => command.run(),
             Some(Command::Generate(command)) => command.run(),
             Some(Command::Bench(command)) => command.run(),
+            Some(Command::Check(command)) => command.run(),
             Some(Command::Packs(command)) => command.run(),
         }
     }

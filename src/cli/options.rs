@@ -1,6 +1,6 @@
 //! The options that subcommands share: arguments in, rules, worlds and cameras out.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use tileloom::{Camera, Cell, Gpu, Pack, Rules, World, WorldBuilder};
 
@@ -23,7 +23,13 @@ pub struct WorldOptions {
     seed: String,
     /// One of the pack's presets [default: its first]
     #[arg(long)]
-    preset: Option<String>,
+    pub preset: Option<String>,
+    /// Set one of the pack's knobs, which `tileloom packs` lists. Repeat it for several
+    #[arg(long = "set", value_name = "NAME=VALUE", value_parser = values::setting)]
+    knobs: Vec<(String, f64)>,
+    /// One of the pack's themes, or a folder with a theme.toml [default: the pack's first]
+    #[arg(long)]
+    theme: Option<PathBuf>,
     /// Where tiles are solved. All give the same tiles
     #[arg(long, value_enum, default_value_t = Solver::Auto)]
     pub solver: Solver,
@@ -35,10 +41,9 @@ impl WorldOptions {
         let rules: Rules = Pack::open(pack.unwrap_or(Path::new(Pack::DEFAULT)))?.compile()?;
         output::warn(rules.warnings());
         let builder = World::builder(rules).seed(self.seed.as_str());
-        Ok(match &self.preset {
-            Some(preset) => builder.preset(preset),
-            None => builder,
-        })
+        let builder =
+            self.theme.iter().fold(self.preset.iter().fold(builder, WorldBuilder::preset), WorldBuilder::theme);
+        Ok(self.knobs.iter().fold(builder, |builder, (name, value)| builder.knob(name, *value)))
     }
 
     /// Moves the solving to a device that is open anyway, if `--solver` says so.

@@ -6,7 +6,7 @@ use std::io::{ErrorKind, IsTerminal, Write};
 use miette::{GraphicalReportHandler, miette};
 use tileloom::export::ExportError;
 use tileloom::viewer::ViewerError;
-use tileloom::{PackError, Problem, RenderError};
+use tileloom::{PackError, Problem, RenderError, WorldError};
 
 /// More than this many would push the first off the screen.
 const MOST_WARNINGS: usize = 20;
@@ -46,10 +46,13 @@ pub fn report(error: &miette::Report) {
 }
 
 fn pack_error(error: &miette::Report) -> Option<&PackError> {
-    match (error.downcast_ref(), error.downcast_ref(), error.downcast_ref()) {
+    match (error.downcast_ref(), error.downcast_ref(), error.downcast_ref(), error.downcast_ref()) {
         (Some(ExportError::Pack(error)), ..)
-        | (_, Some(RenderError::Pack(error)), _)
-        | (.., Some(ViewerError::Render(RenderError::Pack(error)))) => Some(error),
+        | (_, Some(RenderError::Pack(error)), ..)
+        | (.., Some(WorldError::Theme(error)), _)
+        | (.., Some(ViewerError::Render(RenderError::Pack(error)) | ViewerError::World(WorldError::Theme(error)))) => {
+            Some(error)
+        }
         _ => error.downcast_ref(),
     }
 }

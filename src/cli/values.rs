@@ -47,6 +47,11 @@ pub fn zoom(text: &str) -> Result<f64, String> {
     })
 }
 
+pub fn setting(text: &str) -> Result<(String, f64), String> {
+    let (name, value) = text.rsplit_once('=').ok_or("write NAME=VALUE")?;
+    Ok((name.trim().to_owned(), value.trim().parse().map_err(|_| format!("`{value}` is not a number"))?))
+}
+
 /// A path that ends in one of these extensions, in either case.
 pub fn file(extensions: &'static [&str]) -> impl clap::builder::TypedValueParser<Value = PathBuf> {
     clap::builder::TypedValueParser::try_map(clap::builder::PathBufValueParser::new(), |path: PathBuf| {

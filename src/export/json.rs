@@ -1,12 +1,13 @@
-//! A region in, its tiles by name as JSON out.
+//! A region or a pack's rules in, its tiles by name as JSON out.
 
 use std::path::Path;
 
+use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
 use super::{ExportError, Interruption, write_atomically};
-use crate::{Region, TileId, World};
+use crate::{Link, Region, Rules, TileId, World};
 
 const FORMAT: u32 = 1;
 
@@ -16,6 +17,8 @@ struct Document<'a> {
     pack: &'a str,
     seed: String,
     preset: &'a str,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    knobs: IndexMap<&'a str, f64>,
     topology: &'a str,
     region: serde_json::Value,
     solver: &'a str,
@@ -64,6 +67,7 @@ pub fn write_json(
             pack: rules.id(),
             seed: world.seed().to_string(),
             preset: world.preset(),
+            knobs: world.knobs().map(|(knob, value)| (knob.name(), value)).collect(),
             topology: rules.topology(),
             region: json!({"x": region.first().x, "y": region.first().y, "width": region.width(), "height": region.height()}),
             solver: world.solver_name(),
@@ -71,6 +75,31 @@ pub fn write_json(
             layers: rules.layers().map(layer).collect(),
         };
         serde_json::to_writer(&mut *file, &document)?;
+        Ok(writeln!(file)?)
+    })
+}
+
+/// Writes [`Rules::links`] by name, in the format of `docs/commands.md`.
+pub fn write_rules(rules: &Rules, path: &Path) -> Result<(), ExportError> {
+    #[derive(Serialize)]
+    struct Named<'a> {
+        a: &'a str,
+        b: &'a str,
+        dx: i32,
+        dy: i32,
+        pairs: Vec<[&'a str; 2]>,
+    }
+
+    let named = |link: Link| Named {
+        a: rules.layer_name(link.a),
+        b: rules.layer_name(link.b),
+        dx: link.offset[0],
+        dy: link.offset[1],
+        pairs: link.pairs.iter().map(|pair| pair.map(|tile| rules.tile_name(tile))).collect(),
+    };
+    write_atomically(path, |file| {
+        let links: Vec<_> = rules.links().into_iter().map(named).collect();
+        serde_json::to_writer(&mut *file, &IndexMap::from([("links", links)]))?;
         Ok(writeln!(file)?)
     })
 }

@@ -6,7 +6,7 @@ mod png;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-pub use json::write_json;
+pub use json::{write_json, write_rules};
 
 pub use self::png::{PngOptions, write_image, write_png};
 use crate::{PackError, WorldError};

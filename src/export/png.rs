@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::{ExportError, Interruption, write_atomically};
 use crate::art::{Art, Painter};
-use crate::{CHUNK_SIDE, LayerId, Region, World};
+use crate::{CHUNK_SIDE, Region, World};
 
 const MAX_SIDE_PIXELS: u64 = 1 << 17;
 const MAX_SCALE: u32 = 256;
@@ -41,13 +41,13 @@ pub fn write_png(
     if width.max(height) > MAX_SIDE_PIXELS {
         return Err(ExportError::TooLarge { width, height, most: MAX_SIDE_PIXELS });
     }
-    let painter = Painter::new(Arc::new(Art::load(&world.rules().0)?), scale);
+    let painter = Painter::new(Arc::new(Art::load(&world.rules().0, world.skins())?), scale);
     let strip_rows = (STRIP_PIXELS / (width as u32 * scale)).clamp(1, 8 * CHUNK_SIDE as u32);
     encode(path, [width as u32, height as u32], |pixels| {
         for top in (0..region.height()).step_by(strip_rows as usize) {
             let strip = region.rows(top, strip_rows);
             let map = world.generate(painter.sources(strip)).map_err(Interruption::World)?;
-            let tile = |cell, layer| map.tile(cell).map(|stack| stack.get(LayerId(layer as u8)));
+            let tile = |cell, layer| map.tile(cell).map(|stack| stack.plane(layer));
             write_opaque(pixels, &painter.paint(world.settings(), strip, true, tile))?;
             progress(f64::from(top + strip.height()) / f64::from(region.height()));
         }

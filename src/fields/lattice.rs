@@ -7,12 +7,13 @@ use noise::math::vectors::Vector2;
 use noise::permutationtable::NoiseHasher;
 use rustc_hash::FxHashMap;
 
-use super::{Fields, ONE};
+use super::{Fields, ONE, wave_key};
 use crate::grid::Cell;
 use crate::hash::{fold, mix};
+use crate::rules::{LONG_WAVE_SHIFT, Wave};
 
-/// log₂ of the cells between lattice points.
-pub(crate) const LATTICE_SHIFT: u32 = 8;
+/// log₂ of the cells between lattice points: four to the shortest long wave.
+pub(crate) const LATTICE_SHIFT: u32 = LONG_WAVE_SHIFT - 2;
 
 /// Stands in for the `noise` crate's own table, which repeats every 256 waves.
 #[derive(Debug)]
@@ -24,31 +25,39 @@ impl NoiseHasher for Endless {
     }
 }
 
-/// One field's long waves.
+/// The mean of Perlin noise's absolute value, which keeps ridges from raising a field on the whole.
+const MEAN_FOLD: f64 = 0.28;
+
+/// How far the spawn changes the fields, in cells.
+const LIFT_RADIUS: f64 = 512.0;
+
+/// A sum of long waves: one field's, or the warp's along one axis.
 #[derive(Debug)]
 pub(super) struct LongWaves {
     offset: f64,
-    /// Hasher, waves per cell, amplitude.
-    octaves: Vec<(Endless, f64, f64)>,
+    /// Added at the origin, and less and less out to [`LIFT_RADIUS`].
+    pub lift: f64,
+    octaves: Vec<(Endless, Wave)>,
 }
 
 impl LongWaves {
-    pub fn new(key: u32, offset: f64, octaves: &[(u32, f64)]) -> Self {
-        let octave =
-            |&(shift, amplitude): &(u32, f64)| (Endless(fold(key, shift)), 1.0 / f64::from(1 << shift), amplitude);
-        Self { offset, octaves: octaves.iter().map(octave).collect() }
+    pub fn new(key: u32, offset: f64, waves: &[Wave]) -> Self {
+        let long = waves.iter().filter(|wave| wave.shift >= LONG_WAVE_SHIFT);
+        Self { offset, lift: 0.0, octaves: long.map(|wave| (Endless(wave_key(key, wave)), *wave)).collect() }
     }
 
-    fn at(&self, x: f64, y: f64) -> i32 {
-        let wave = |(hasher, frequency, amplitude): &(Endless, f64, f64)| {
+    fn at(&self, [x, y]: [f64; 2]) -> f64 {
+        let near = (1.0 - (x * x + y * y) / (LIFT_RADIUS * LIFT_RADIUS)).max(0.0);
+        self.octaves.iter().fold(self.offset + self.lift * near * near, |sum, (hasher, wave)| {
             // Perlin noise has its ridges along the axes, so each octave is turned by a 3-4-5 triangle,
             // mirrored at random. All octaves are zero at the origin, so a preset's offsets hold there.
             let [u, v] = [0.8 * x + 0.6 * y, 0.8 * y - 0.6 * x];
             let [u, v] = if mix(hasher.0) & 1 == 0 { [u, v] } else { [0.6 * x + 0.8 * y, 0.6 * y - 0.8 * x] };
-            perlin_2d(Vector2::new(u * frequency, v * frequency), hasher) * amplitude
-        };
-        let value = self.octaves.iter().map(wave).fold(self.offset, |sum, wave| sum + wave);
-        (value.clamp(-1.99, 1.99) * f64::from(ONE)).round() as i32
+            let length = f64::from(1 << wave.shift);
+            let noise = perlin_2d(Vector2::new(u / length, v / length), hasher);
+            let ridge = 2.0 * (MEAN_FOLD - noise.abs()) * (2.0 * sum).clamp(0.0, 1.0);
+            sum + wave.amplitude * if wave.ridged { ridge } else { noise }
+        })
     }
 }
 
@@ -79,6 +88,15 @@ impl Lattice {
         span_cells.div_ceil(1 << shift) + 3
     }
 
+    /// Stores other data of a job beside the windows, and returns where it starts.
+    pub fn attach<T: Pod>(&mut self, data: &[T]) -> u32 {
+        let start = self.values.len();
+        self.values.resize(start + size_of_val(data).div_ceil(4), 0);
+        bytemuck::cast_slice_mut(&mut self.values[start..])[..size_of_val(data)]
+            .copy_from_slice(bytemuck::cast_slice::<_, u8>(data));
+        start as u32
+    }
+
     /// A window for the cells from `first` to `span_cells` further, on both axes.
     pub fn cover(&mut self, fields: &Fields, first: Cell, span_cells: u32, shift: u32) -> Window {
         let side = Self::side(span_cells, shift);
@@ -86,9 +104,14 @@ impl Lattice {
         let start = *self.starts.entry(window).or_insert_with(|| {
             let start = self.values.len() as u32;
             let cells = |first: i32, index: u32| (f64::from(first) + f64::from(index) - 0.5) * f64::from(1 << shift);
+            let warped = |i: u32| {
+                let point = [cells(window.x, i % side), cells(window.y, i / side)];
+                [0, 1].map(|axis| point[axis] + fields.long_warp[axis].at(point))
+            };
+            let points: Vec<_> = (0..side * side).map(warped).collect();
             for waves in &fields.long_waves {
-                self.values
-                    .extend((0..side * side).map(|i| waves.at(cells(window.x, i % side), cells(window.y, i / side))));
+                let values = points.iter().map(|&point| waves.at(point).clamp(-1.99, 1.99));
+                self.values.extend(values.map(|value| (value * f64::from(ONE)).round() as i32));
             }
             start
         });

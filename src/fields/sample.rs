@@ -1,23 +1,15 @@
-//! Lattice windows in, field values and biomes out. `shaders/fields/sample.wgsl` is the twin.
+//! Lattice windows in, the waves of a field at a point out. `shaders/fields/sample.wgsl` is the twin.
 
-use super::{Fields, LEVELS, ONE, Octave, Window};
-use crate::grid::{BLOCK_SIDE, Cell};
-use crate::hash::{SPREAD, fold, fold_xy};
-use crate::rules::MAX_FIELDS;
+use super::{Octave, Window};
+use crate::grid::Cell;
+use crate::hash::fold;
 
 /// Fields are sampled at nodes this many cells apart, and are linear between them.
 pub(crate) const NODE_STEP: usize = 4;
-/// Nodes along a block's side.
-const NODES: usize = BLOCK_SIDE / NODE_STEP + 1;
-/// Bytes in a row of [`BlockBiomes`]: the corners along a side, rounded up to whole words.
-pub(crate) const BIOME_STRIDE: usize = NODES * NODE_STEP;
-
-/// The nodes of a block, and the corners of a row, rounded up to whole vectors.
-const PADDED_NODES: usize = (NODES * NODES).next_multiple_of(16);
-const PADDED_ROW: usize = BIOME_STRIDE.next_multiple_of(16);
-
-/// The biome at each corner of a block's cells.
-pub(crate) type BlockBiomes = [u8; BIOME_STRIDE * BIOME_STRIDE];
+/// The mean of [`short_wave`]'s absolute value, which keeps ridges from raising a field on the whole.
+pub(super) const MEAN_FOLD: i32 = 1000;
+/// A slope is the rise over this many nodes, which is 100 cells.
+pub(super) const SLOPE_NODES: i32 = 25;
 
 /// Quadratic B-spline weights that add up to 8192. Unlike straight lines, they leave no creases.
 #[inline(always)]
@@ -28,7 +20,7 @@ fn spline(coordinate: i32, shift: u32) -> [i32; 3] {
 }
 
 #[inline(always)]
-fn long_wave(lattice: &[i32], window: &Window, field: usize, x: i32, y: i32) -> i32 {
+pub(super) fn long_wave(lattice: &[i32], window: &Window, field: usize, x: i32, y: i32) -> i32 {
     let side = window.side as usize;
     let (column, row) = (((x >> window.shift) - window.x) as usize, ((y >> window.shift) - window.y) as usize);
     let first = window.start as usize + (field * side + row) * side + column;
@@ -58,101 +50,32 @@ fn wave_across(key: u32, column: i32, row: i32, fx: i32, dy: i32) -> i32 {
     eased_lerp(wave_corner(row_key, column, fx, dy), wave_corner(row_key, column + 1, fx - 4096, dy), fx)
 }
 
-/// Gradient noise plus a value at each lattice point, which keeps it from being zero on a grid.
+/// Gradient noise plus a value at each lattice point, which keeps it from being zero on a grid. 4096 is 1.
 #[inline(always)]
-fn short_wave(&Octave { shift, amplitude, key, .. }: &Octave, x: i32, y: i32) -> i32 {
+fn short_wave(shift: u32, key: u32, x: i32, y: i32) -> i32 {
     let (x, y) = (x + (key & 511) as i32, y + (key >> 23) as i32);
     let (column, row) = (x >> shift, y >> shift);
     let (fx, fy) = ((x & ((1 << shift) - 1)) << (12 - shift), (y & ((1 << shift) - 1)) << (12 - shift));
     let (above, below) = (wave_across(key, column, row, fx, fy), wave_across(key, column, row + 1, fx, fy - 4096));
-    (eased_lerp(above, below, fy) * amplitude) >> 8
+    eased_lerp(above, below, fy)
 }
 
-/// The jitter of one field at a corner whose hash is `h`.
+/// `value` with one more wave on it.
 #[inline(always)]
-fn jitter(h: u32, field: usize, blend: i32) -> i32 {
-    ((h.wrapping_mul(SPREAD.wrapping_mul(2 * field as u32 + 1)) as i32 >> 16) * blend) >> 14
+pub(super) fn add_wave(value: i32, octave: &Octave, x: i32, y: i32) -> i32 {
+    let wave = short_wave(octave.shift, octave.key, x, y);
+    let ridge = ((MEAN_FOLD - wave.abs()) * (value >> 7).clamp(0, 256)) >> 7;
+    value + ((if octave.ridged != 0 { ridge } else { wave } * octave.amplitude) >> 8)
 }
 
+/// The steepness of a field, from a node and those to its right and below. It is within 12% of the exact length.
 #[inline(always)]
-fn level(value: i32) -> i32 {
-    ((value + ONE) >> 6).clamp(0, LEVELS as i32 - 1)
+pub(super) fn slope(here: i32, right: i32, below: i32) -> i32 {
+    let (across, down) = ((right - here).abs(), (below - here).abs());
+    (across.max(down) + (across.min(down) >> 1)) * SLOPE_NODES
 }
 
-impl Fields {
-    /// The short waves, field by field.
-    pub fn octaves(&self) -> &[Octave] {
-        &self.table.octaves[..self.table.octave_count as usize]
-    }
-
-    /// One field at the top left corner of a cell that `window` covers.
-    #[cfg(feature = "art")]
-    pub fn value(&self, lattice: &[i32], window: &Window, field: usize, Cell { x, y }: Cell) -> i32 {
-        let short = self.octaves().iter().filter(|octave| octave.field as usize == field);
-        short.fold(long_wave(lattice, window, field, x, y), |sum, octave| sum + short_wave(octave, x, y))
-    }
-
-    /// Fills in the block whose top left cell is `origin`.
-    pub fn block_biomes(&self, lattice: &[i32], window: &Window, origin: Cell, biomes: &mut BlockBiomes) {
-        if self.count() == 0 {
-            return biomes.fill(0);
-        }
-        crate::simd::dispatch(
-            #[inline(always)]
-            || self.sample_block(lattice, window, origin, biomes),
-        );
-    }
-
-    #[inline(always)]
-    fn sample_block(&self, lattice: &[i32], window: &Window, origin: Cell, biomes: &mut BlockBiomes) {
-        let (mut xs, mut ys) = ([0; PADDED_NODES], [0; PADDED_NODES]);
-        for node in 0..NODES * NODES {
-            (xs[node], ys[node]) =
-                (origin.x + (node % NODES * NODE_STEP) as i32, origin.y + (node / NODES * NODE_STEP) as i32);
-        }
-        let mut nodes = [[0; PADDED_NODES]; MAX_FIELDS];
-        for (field, values) in nodes.iter_mut().enumerate().take(self.count()) {
-            for node in 0..NODES * NODES {
-                values[node] = long_wave(lattice, window, field, xs[node], ys[node]);
-            }
-        }
-        for &octave in self.octaves() {
-            for (node, value) in nodes[octave.field as usize].iter_mut().enumerate() {
-                *value += short_wave(&octave, xs[node], ys[node]);
-            }
-        }
-        for (y, row) in biomes.chunks_mut(BIOME_STRIDE).enumerate().take(BLOCK_SIDE + 1) {
-            self.row_biomes(&nodes, origin, y, row);
-        }
-    }
-
-    /// Plain loops over padded rows, which the compiler turns into vector code.
-    #[inline(always)]
-    fn row_biomes(&self, nodes: &[[i32; PADDED_NODES]], origin: Cell, y: usize, row: &mut [u8]) {
-        let (mut hashes, mut fitting) = ([0; PADDED_ROW], [u64::MAX; PADDED_ROW]);
-        for (x, hash) in hashes.iter_mut().enumerate() {
-            *hash = fold_xy(self.table.blend_key, origin.x + x as i32, origin.y + y as i32);
-        }
-        let (above, below, ty) = (y / NODE_STEP, (y / NODE_STEP + 1).min(NODES - 1), (y % NODE_STEP) as i32);
-        for (field, levels) in self.fitting.as_chunks::<LEVELS>().0.iter().enumerate() {
-            // The nodes past the row's last belong to the next, and only reach corners that nothing reads.
-            let mut columns = [0; PADDED_ROW / NODE_STEP + 1];
-            for (node, column) in columns.iter_mut().enumerate() {
-                *column = nodes[field][above * NODES + node] * (4 - ty) + nodes[field][below * NODES + node] * ty;
-            }
-            let mut values = [0; PADDED_ROW];
-            for (node, four) in values.as_chunks_mut::<NODE_STEP>().0.iter_mut().enumerate() {
-                for (tx, value) in (0..).zip(four) {
-                    *value = (columns[node] * (4 - tx) + columns[node + 1] * tx) >> 4;
-                }
-            }
-            for (value, hash) in values.iter_mut().zip(hashes) {
-                *value = level(*value + jitter(hash, field, self.table.blends[field]));
-            }
-            for (bits, &level) in fitting.iter_mut().zip(&values[..=BLOCK_SIDE]) {
-                *bits &= levels[level as usize % LEVELS];
-            }
-        }
-        row.iter_mut().zip(&fitting[..=BLOCK_SIDE]).for_each(|(biome, bits)| *biome = bits.trailing_zeros() as u8);
-    }
+/// Smooth noise of its own, from about -1 to 1, with a wavelength of 2 to the `shift` cells.
+pub(crate) fn wiggle(shift: u32, key: u32, cell: Cell) -> f64 {
+    f64::from(short_wave(shift, key, cell.x, cell.y)) / 4096.0
 }

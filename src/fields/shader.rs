@@ -28,7 +28,10 @@ impl Fields {
             ("ONE", ONE as usize),
             ("LEVELS", LEVELS),
             ("NODE_STEP", super::sample::NODE_STEP),
-            ("BIOME_STRIDE", super::BIOME_STRIDE),
+            ("ZONE_STRIDE", super::ZONE_STRIDE),
+            ("NO_FIELD", super::NO_FIELD as usize),
+            ("MEAN_FOLD", super::sample::MEAN_FOLD as usize),
+            ("SLOPE_NODES", super::sample::SLOPE_NODES as usize),
         ];
         base_shader().numbers(constants).add(wgsl!("fields/sample"))
     }

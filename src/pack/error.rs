@@ -130,6 +130,26 @@ impl<'a> Problems<'a> {
         *range.start()
     }
 
+    /// Like [`within`](Self::within), with `default` for a number that is left out or wrong.
+    pub fn number(
+        &mut self,
+        what: &str,
+        value: Option<&toml::Spanned<f64>>,
+        range: std::ops::RangeInclusive<f64>,
+        default: f64,
+    ) -> f64 {
+        let is_given = |number: &f64| value.is_some_and(|value| value.get_ref() == number);
+        value.map(|value| self.within(what, value, range)).filter(is_given).unwrap_or(default)
+    }
+
+    /// Takes in the failure of another file, which is named at `span`.
+    pub fn absorb(&mut self, span: Span, error: PackError) {
+        match error {
+            PackError::Invalid { problems } => self.found.extend(problems),
+            other => self.add(span, other, "paths start from the folder of pack.toml"),
+        }
+    }
+
     /// Fails if anything was found so far.
     pub fn check(&mut self) -> Result<(), PackError> {
         match self.take() {
@@ -139,7 +159,7 @@ impl<'a> Problems<'a> {
     }
 
     pub fn take(&mut self) -> Vec<Problem> {
-        self.found.sort_by_key(|problem| problem.span.offset());
+        self.found.sort_by(|a, b| (a.file.name(), a.span.offset()).cmp(&(b.file.name(), b.span.offset())));
         std::mem::take(&mut self.found)
     }
 }

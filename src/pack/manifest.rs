@@ -4,7 +4,9 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use toml::Spanned;
 
+pub(crate) use super::landmarks::{Bands, RiversSpec, RoadsSpec, SitesSpec, SpawnSpec, StampSpec};
 pub(crate) use super::shorthand::{Exactly, Many, Short};
+pub(crate) use super::theme::{SkinSpec, ThemeSpec};
 
 pub(crate) type Name = Spanned<String>;
 pub(crate) type Number = Spanned<f64>;
@@ -13,6 +15,13 @@ pub(crate) type Names = Spanned<Many<String>>;
 pub(crate) type Looks = Spanned<Many<Short<SpriteSpec>>>;
 /// Layer, then tile name or `prefix*`, then the factor on its weight.
 pub(crate) type Factors = IndexMap<Name, IndexMap<Name, Number>>;
+
+/// Layer, then terrain, then affinity.
+pub(crate) type Affinities = IndexMap<Name, Spanned<Short<IndexMap<Name, Number>>>>;
+/// Field, then the values that it may have.
+pub(crate) type When = IndexMap<Name, BoundsSpec>;
+/// Wavelength in cells, then amplitude.
+pub(crate) type Octaves = IndexMap<Name, Number>;
 
 /// The one key that every format has.
 #[derive(Deserialize)]
@@ -40,7 +49,21 @@ pub(crate) struct Manifest {
     pub biomes: Vec<BiomeSpec>,
     #[serde(default)]
     pub presets: Vec<PresetSpec>,
+    #[serde(default)]
+    pub warp: Octaves,
+    #[serde(default)]
+    pub knobs: IndexMap<Name, KnobSpec>,
+    #[serde(default)]
+    pub stamps: Vec<StampSpec>,
+    pub spawn: Option<SpawnSpec>,
+    pub rivers: Option<RiversSpec>,
+    pub sites: Option<SitesSpec>,
+    pub roads: Option<RoadsSpec>,
     pub shading: Option<ShadingSpec>,
+    #[serde(default)]
+    pub themes: Vec<Spanned<Short<ThemeSpec>>>,
+    #[serde(default)]
+    pub check: CheckSpec,
     #[serde(default)]
     pub solver: SolverSpec,
 }
@@ -51,6 +74,13 @@ pub(crate) struct LayerSpec {
     pub name: Name,
     #[serde(default)]
     pub upright: bool,
+    #[serde(default)]
+    pub follows: bool,
+    #[serde(default)]
+    pub opt_in: bool,
+    pub spacing: Option<Number>,
+    #[serde(default)]
+    pub jitter: JitterSpec,
     #[serde(default)]
     pub terrains: Vec<TerrainSpec>,
     #[serde(default)]
@@ -65,8 +95,32 @@ pub(crate) struct TerrainSpec {
     pub sprite: Option<Looks>,
     pub up: Option<Names>,
     pub down: Option<Names>,
+    pub otherwise: Option<Name>,
+    #[serde(default)]
+    pub gameplay: GameplaySpec,
     #[serde(default)]
     pub borders: Vec<BorderSpec>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with keys such as `scale`")]
+pub(crate) struct JitterSpec {
+    pub tint: Option<Number>,
+    pub scale: Option<Number>,
+    pub offset: Option<Number>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with keys such as `solid`")]
+pub(crate) struct GameplaySpec {
+    pub solid: Option<bool>,
+    pub cost: Option<Number>,
+    pub visibility: Option<Number>,
+    pub tags: Option<Many<String>>,
+    #[serde(default)]
+    pub resources: IndexMap<String, Number>,
+    #[serde(default)]
+    pub properties: IndexMap<Name, toml::Value>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -79,6 +133,9 @@ pub(crate) struct BorderSpec {
     pub sheet: Option<Looks>,
     pub up: Option<Names>,
     pub down: Option<Names>,
+    pub otherwise: Option<Name>,
+    #[serde(default)]
+    pub gameplay: GameplaySpec,
 }
 
 #[derive(Debug, Deserialize)]
@@ -95,6 +152,9 @@ pub(crate) struct TileSpec {
     pub corners: Option<Exactly<Name, 4>>,
     pub up: Option<Names>,
     pub down: Option<Names>,
+    pub otherwise: Option<Name>,
+    #[serde(default)]
+    pub gameplay: GameplaySpec,
     pub rotations: Option<Spanned<Vec<RotationSpec>>>,
     pub size: Option<Spanned<Exactly<u32, 2>>>,
     pub parts: Option<Spanned<Vec<String>>>,
@@ -121,8 +181,9 @@ pub(crate) struct SpriteSpec {
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table with keys such as `octaves`")]
 pub(crate) struct FieldSpec {
-    /// Wavelength in cells, then amplitude.
-    pub octaves: Option<IndexMap<Name, Number>>,
+    pub octaves: Option<Octaves>,
+    pub ridges: Option<Octaves>,
+    pub slope_of: Option<Name>,
     pub offset: Option<Number>,
     pub blend: Option<Number>,
 }
@@ -132,10 +193,9 @@ pub(crate) struct FieldSpec {
 pub(crate) struct BiomeSpec {
     pub name: Name,
     #[serde(default)]
-    pub when: IndexMap<Name, BoundsSpec>,
-    /// Layer, then terrain, then affinity.
+    pub when: When,
     #[serde(default)]
-    pub terrains: IndexMap<Name, Spanned<Short<IndexMap<Name, Number>>>>,
+    pub terrains: Affinities,
     #[serde(default)]
     pub weights: Factors,
 }
@@ -158,6 +218,27 @@ pub(crate) struct PresetSpec {
     /// Layer, then a factor on red, green and blue.
     #[serde(default)]
     pub tint: IndexMap<Name, Exactly<Number, 3>>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with keys such as `range`")]
+pub(crate) struct KnobSpec {
+    pub range: Exactly<Number, 2>,
+    pub default: Number,
+    /// Field, then what a value of 1 adds to it.
+    #[serde(default)]
+    pub offsets: IndexMap<Name, Number>,
+    /// Layer, then the tiles whose weights the value multiplies.
+    #[serde(default)]
+    pub tiles: IndexMap<Name, Names>,
+    /// The kinds of site whose chances it multiplies.
+    pub sites: Option<Names>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with keys such as `lines`")]
+pub(crate) struct CheckSpec {
+    pub lines: Option<Names>,
 }
 
 #[derive(Debug, Deserialize)]

@@ -1,9 +1,11 @@
 //! Packs as authored: a name or a folder in, a manifest with source spans out.
 
 mod error;
+mod landmarks;
 pub(crate) mod manifest;
 mod shorthand;
 mod source;
+mod theme;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -27,7 +29,7 @@ pub struct Pack {
 
 impl Pack {
     /// The built-in pack that is used when none is named.
-    pub const DEFAULT: &str = "meadow";
+    pub const DEFAULT: &str = "overworld";
 
     /// Reads a pack folder, or the `pack.toml` in one.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, PackError> {
@@ -59,15 +61,19 @@ impl Pack {
     }
 
     fn parse(source: Source) -> Result<Self, PackError> {
-        let invalid = |error: toml::de::Error| source.error(error.span().unwrap_or(0..0), error.message(), None);
-        // The version goes first: a newer format would otherwise fail on its first new key.
-        let header: manifest::Header = toml::from_str(source.manifest()).map_err(invalid)?;
-        if *header.format.get_ref() != FORMAT {
-            let message = format!("this pack has format {}, and this tileloom reads format {FORMAT}", header.format);
-            let fix = (*header.format.get_ref() > FORMAT).then_some("upgrade tileloom to read newer packs");
-            return Err(source.error(header.format.span(), message, fix));
-        }
-        let manifest = toml::from_str(source.manifest()).map_err(invalid)?;
-        Ok(Self { manifest, source: Arc::new(source) })
+        Ok(Self { manifest: parse(&source)?, source: Arc::new(source) })
     }
+}
+
+/// Reads a `pack.toml` or a `theme.toml`.
+pub(crate) fn parse<T: serde::de::DeserializeOwned>(source: &Source) -> Result<T, PackError> {
+    let invalid = |error: toml::de::Error| source.error(error.span().unwrap_or(0..0), error.message(), None);
+    // The version goes first: a newer format would otherwise fail on its first new key.
+    let header: manifest::Header = toml::from_str(source.manifest()).map_err(invalid)?;
+    if *header.format.get_ref() != FORMAT {
+        let message = format!("this file has format {}, and this tileloom reads format {FORMAT}", header.format);
+        let fix = (*header.format.get_ref() > FORMAT).then_some("upgrade tileloom to read newer packs");
+        return Err(source.error(header.format.span(), message, fix));
+    }
+    toml::from_str(source.manifest()).map_err(invalid)
 }

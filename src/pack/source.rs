@@ -12,6 +12,7 @@ use super::{PackError, Problem, Span};
 static BUILTIN: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/packs");
 
 const MANIFEST: &str = "pack.toml";
+const THEME: &str = "theme.toml";
 const MAX_FILE_MIB: u64 = 64;
 
 pub(super) fn builtin_names() -> Vec<&'static str> {
@@ -43,7 +44,26 @@ impl Source {
         if !path.exists() {
             return Err(PackError::NotFound { path: path.to_owned(), builtin: builtin_names() });
         }
-        let file = if path.is_dir() { path.join(MANIFEST) } else { path.to_owned() };
+        Self::on_disk(path, MANIFEST)
+    }
+
+    /// A theme's folder, or the `theme.toml` in one.
+    pub fn theme_at(path: &Path) -> Result<Self, PackError> {
+        Self::on_disk(path, THEME)
+    }
+
+    /// A theme's folder that the manifest names.
+    pub fn theme_within(&self, folder: &str) -> Result<Self, PackError> {
+        let folder = folder.replace('\\', "/");
+        match &self.home {
+            Home::Folder(home) => Self::theme_at(&home.join(folder)),
+            Home::Builtin(home) => Self::embedded(&format!("{home}/{folder}"), THEME),
+            Home::Nowhere => Err(PackError::Read { path: folder.into(), cause: no_files() }),
+        }
+    }
+
+    fn on_disk(path: &Path, manifest: &str) -> Result<Self, PackError> {
+        let file = if path.is_dir() { path.join(manifest) } else { path.to_owned() };
         let not_text = |_| io::Error::new(io::ErrorKind::InvalidData, "it is not UTF-8 text; save it as UTF-8");
         let text = read_limited(&file)
             .and_then(|bytes| String::from_utf8(bytes).map_err(not_text))
@@ -53,7 +73,11 @@ impl Source {
     }
 
     pub(super) fn builtin(name: &str) -> Result<Self, PackError> {
-        let file = format!("{name}/{MANIFEST}");
+        Self::embedded(name, MANIFEST)
+    }
+
+    fn embedded(name: &str, manifest: &str) -> Result<Self, PackError> {
+        let file = format!("{name}/{manifest}");
         match BUILTIN.get_file(&file).and_then(|file| file.contents_utf8()) {
             Some(text) => Ok(Self::new(Home::Builtin(name.to_owned()), file, text)),
             None => Err(PackError::NotFound { path: name.into(), builtin: builtin_names() }),
@@ -74,11 +98,11 @@ impl Source {
         let path = path.replace('\\', "/");
         match &self.home {
             Home::Folder(folder) => read_limited(&folder.join(path)).map(Cow::Owned),
-            Home::Builtin(name) => match BUILTIN.get_file(format!("{name}/{path}")) {
+            Home::Builtin(name) => match BUILTIN.get_file(without_dots(&format!("{name}/{path}"))) {
                 Some(file) => Ok(file.contents().into()),
                 None => Err(io::ErrorKind::NotFound.into()),
             },
-            Home::Nowhere => Err(io::Error::other("a pack made from text has no files")),
+            Home::Nowhere => Err(no_files()),
         }
     }
 
@@ -89,6 +113,22 @@ impl Source {
     pub fn error(&self, span: Span, message: impl Into<String>, fix: Option<&str>) -> PackError {
         PackError::Invalid { problems: vec![self.problem(span, message.into(), fix.map(str::to_owned))] }
     }
+}
+
+/// Embedded files have no file system to resolve `..` for them.
+fn without_dots(path: &str) -> String {
+    let mut parts = Vec::new();
+    for part in path.split('/') {
+        match part {
+            ".." => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
+}
+
+fn no_files() -> io::Error {
+    io::Error::other("a pack made from text has no files")
 }
 
 fn read_limited(path: &Path) -> io::Result<Vec<u8>> {

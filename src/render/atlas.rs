@@ -21,6 +21,9 @@ pub(super) const UPRIGHT: u32 = 1;
 pub(super) const OPAQUE: u32 = 2;
 pub(super) const NO_TILE: u32 = u32::MAX;
 
+/// The place of a picture whose variant a theme has left out.
+const NO_PLACE: u32 = u32::MAX;
+
 pub(super) struct Atlas {
     pub view: wgpu::TextureView,
     pub cell_texels: u32,
@@ -38,7 +41,12 @@ impl Atlas {
         let cell_texels = wanted.next_power_of_two().min(MOST_CELL_TEXELS);
         let side = LAYER_CELLS * cell_texels;
         let places = pack(art);
-        let layers = places.iter().map(|place| place / LAYER_CELLS.pow(2) + 1).max().unwrap_or(1);
+        let layers = places
+            .iter()
+            .filter(|&&place| place != NO_PLACE)
+            .map(|place| place / LAYER_CELLS.pow(2) + 1)
+            .max()
+            .unwrap_or(1);
         let most = MAX_LAYERS.min((MAX_ATLAS_MIB << 18) / side.pow(2));
         if layers > most {
             return Err(RenderError::TooMuchArt { most_cells: most * LAYER_CELLS.pow(2) });
@@ -87,8 +95,9 @@ pub(super) fn array_layers(needed: u32) -> u32 {
 fn pack(art: &Art) -> Vec<u32> {
     let mut sizes: Vec<_> =
         art.looks.iter().flat_map(|look| look.frames.clone().map(|picture| (picture, look.size))).collect();
-    sizes.sort_by_key(|(_, [width, height])| std::cmp::Reverse((*height, *width)));
-    let (mut places, mut x, mut y, mut shelf) = (vec![0; sizes.len()], 0, 0_u32, 0);
+    sizes.sort_by_key(|&(picture, [width, height])| (std::cmp::Reverse((height, width)), picture));
+    sizes.dedup();
+    let (mut places, mut x, mut y, mut shelf) = (vec![NO_PLACE; art.pictures.len()], 0, 0_u32, 0);
     for (picture, [width, height]) in sizes {
         if x + width > LAYER_CELLS || (height == 1 && shelf > 1) {
             (x, y, shelf) = (0, y + shelf, 0);
@@ -133,12 +142,7 @@ fn tile_words(art: &Art) -> Vec<u32> {
         let opaque =
             !tile.looks.is_empty() && pictures.all(|picture| picture.pixels().all(|pixel| pixel[3] == u8::MAX));
         let flags = u32::from(tile.upright) * UPRIGHT + u32::from(opaque) * OPAQUE;
-        [
-            tile.looks.start as u32,
-            tile.looks.len() as u32,
-            flags,
-            tile.underlay.map_or(NO_TILE, |tile| tile.index() as u32),
-        ]
+        [tile.looks.start as u32, tile.looks.len() as u32, flags, tile.underlay.map_or(NO_TILE, |tile| tile as u32)]
     };
     art.tiles.iter().flat_map(words).collect()
 }

@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use lru::LruCache;
 use rustc_hash::FxBuildHasher;
 
+use super::ink::Inks;
 use super::pages::{Placed, Selection};
 use super::view::{MAX_NEAR_CHUNKS, View};
 use crate::fields::{LATTICE_SHIFT, Lattice, NODE_STEP, Window};
@@ -114,6 +115,8 @@ pub(super) struct PaintJob {
     pub window: Window,
     /// For a chunk, the slots of the chunks around it.
     pub neighbours: [u32; 9],
+    /// Where its landmarks are among the lattice's values, or [`NO_SLOT`] if it shows none.
+    pub ink: u32,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -224,7 +227,7 @@ fn node_step(level: u32) -> i32 {
 pub(super) const MOST_WINDOW_SIDE: usize = Lattice::side(CHUNK_SIDE as u32 + 4, 1) as usize;
 
 impl PaintJob {
-    pub fn new(placed: &Placed, world: &World, lattice: &mut Lattice) -> Self {
+    pub fn new(placed: &Placed, world: &World, inks: Option<&Inks>, lattice: &mut Lattice) -> Self {
         let (page, step) = (placed.page, node_step(placed.page.level));
         // One node beyond each edge, for slopes. Far out, the lattice thins to one point for each node.
         let span_cells = (page.side_cells() + 2 * step) as u32;
@@ -240,6 +243,7 @@ impl PaintJob {
             .chunk()
             .neighbourhood()
             .map(|chunk| world.resident(chunk).map_or(placed.slot, |resident| resident.slot));
-        Self { x: page.first.x, y: page.first.y, level: page.level, slot: placed.slot, window, neighbours }
+        let ink = inks.and_then(|inks| inks.draw(world.settings(), page)).map_or(NO_SLOT, |ink| lattice.attach(&ink));
+        Self { x: page.first.x, y: page.first.y, level: page.level, slot: placed.slot, window, neighbours, ink }
     }
 }

@@ -5,11 +5,14 @@
 
 mod atlas;
 mod camera;
+mod error;
 mod flight;
 mod frame;
+mod ink;
 mod offscreen;
 mod pages;
 mod passes;
+mod resources;
 mod shaders;
 mod style;
 #[cfg(test)]
@@ -19,11 +22,14 @@ mod view;
 use std::sync::Arc;
 
 pub use camera::Camera;
+pub use error::RenderError;
 pub use flight::{Flight, FrameTimes};
 use frame::{PaintJob, Sampling, Stacks, Uploads};
+use ink::Inks;
 pub use offscreen::Offscreen;
 use pages::{Pace, Pages, Selection};
-use passes::{MOST_PAINT_JOBS, Passes, Shows};
+use passes::{Passes, Shows};
+use resources::MOST_PAINT_JOBS;
 use style::Style;
 use view::View;
 
@@ -31,60 +37,16 @@ use crate::art::{Art, BACKDROP, Painter};
 use crate::fields::Lattice;
 use crate::gpu::{Gpu, GpuError, Readback, Stopwatch, UNIFORM_STRIDE};
 use crate::grid::Chunk;
-use crate::pack::PackError;
 use crate::solve::{Settings, chunk_len};
-use crate::world::{FocusId, World, WorldError};
+use crate::world::{FocusId, World};
 
 /// Pages painted in a frame, beyond those needed to leave no hole.
 const HARDWARE_PAINTS: usize = 256;
 const SOFTWARE_PAINTS: usize = 10;
-/// A new seed or preset starts from nothing, so its first frame paints this many times as much.
+/// A new seed, preset or theme starts from nothing, so its first frame paints this many times as much.
 const FIRST_FRAME_HURRY: usize = 4;
 /// A second mip level is free on hardware, and a quarter of the frame on a software driver.
 const SOFTWARE_MIP_BLEND: f64 = 0.08;
-
-/// Why a world cannot be drawn.
-#[derive(Debug, thiserror::Error, miette::Diagnostic)]
-#[non_exhaustive]
-pub enum RenderError {
-    /// The pack's pictures do not fit in the atlas.
-    #[error("the pack's art is past the atlas's limit of {most_cells} cells")]
-    TooMuchArt {
-        /// The most cells of art at this pack's size.
-        most_cells: u32,
-    },
-    /// The world's chunk pool does not fit on the device.
-    #[error("the world's pool is past the renderer's limit of {most_chunks} chunks")]
-    PoolTooLarge {
-        /// The largest pool that can be drawn.
-        most_chunks: usize,
-    },
-    /// A target has no pixels, or too many.
-    #[error("cannot draw {width}×{height} pixels; the limit is 1 to {most} a side")]
-    Size {
-        /// The width given.
-        width: u32,
-        /// The height given.
-        height: u32,
-        /// The device's longest side.
-        most: u32,
-    },
-    /// The world is solved on another device, or is not the one that the renderer was made for.
-    #[error("a renderer draws only the world that it was made for, on that world's device")]
-    WrongWorld,
-    /// The pack's art cannot be loaded.
-    #[error(transparent)]
-    #[diagnostic(transparent)]
-    Pack(#[from] PackError),
-    /// The world's solver failed.
-    #[error(transparent)]
-    #[diagnostic(transparent)]
-    World(#[from] WorldError),
-    /// The device failed.
-    #[error(transparent)]
-    #[diagnostic(transparent)]
-    Gpu(#[from] GpuError),
-}
 
 /// What the latest frame took.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -109,9 +71,9 @@ pub struct FrameStats {
 pub struct Renderer {
     gpu: Gpu,
     world: Arc<()>,
-    art: Arc<Art>,
     /// Draws a pixel to a cell.
     painter: Painter,
+    inks: Inks,
     /// The world's own pool, or a copy of it if the CPU solves.
     chunks: wgpu::Buffer,
     /// For each slot of that copy, the chunk in it.
@@ -143,14 +105,15 @@ impl Renderer {
         if pool_chunks > most_chunks {
             return Err(RenderError::PoolTooLarge { most_chunks });
         }
-        let art = Arc::new(Art::load(&rules.0)?);
+        let art = Arc::new(Art::load(&rules.0, world.skins())?);
         gpu.checked("setting up the renderer", || {
             let copy = || gpu.storage("chunks from the host", pool_chunks * 2 * chunk_len(&rules.0));
             let chunks = world.device_tiles().cloned().unwrap_or_else(copy);
             Ok(Self {
                 gpu: gpu.clone(),
                 passes: Passes::new(gpu, &rules.0, &art, &chunks, pool_chunks, format)?,
-                painter: Painter::new(art.clone(), 1),
+                painter: Painter::new(art, 1),
+                inks: Inks::default(),
                 pages: Pages::new(pool_chunks),
                 stacks: Stacks::new(),
                 uploaded: vec![None; pool_chunks],
@@ -162,7 +125,6 @@ impl Renderer {
                 stats: FrameStats::default(),
                 stopwatch: None,
                 world: world.identity.clone(),
-                art,
                 chunks,
                 pool_chunks,
             })
@@ -184,8 +146,8 @@ impl Renderer {
         seconds: f64,
     ) -> Result<(), RenderError> {
         let most_paints = if self.gpu.is_software() { SOFTWARE_PAINTS } else { HARDWARE_PAINTS };
-        let hurry = if self.is_styled_for(world.settings()) { world.hurry() } else { FIRST_FRAME_HURRY };
         let view = self.follow(world, camera, size)?;
+        let hurry = if self.is_styled_for(world.settings()) { world.hurry() } else { FIRST_FRAME_HURRY };
         self.prepare_view(world, &view, Pace { seconds, fades: true, most_paints: most_paints * hurry })
     }
 
@@ -255,7 +217,12 @@ impl Renderer {
             return Err(RenderError::WrongWorld);
         }
         check_size(&self.gpu, size)?;
-        let view = View::new(camera, size, self.art.reach, self.pool_chunks);
+        if !Arc::ptr_eq(world.skins(), &self.painter.art.theme) {
+            let art = Art::load(&world.rules().0, world.skins())?;
+            self.gpu.checked("changing the theme", || self.passes.reskin(&self.gpu, &world.rules().0, &art))??;
+            (self.painter, self.settings) = (Painter::new(Arc::new(art), 1), None);
+        }
+        let view = View::new(camera, size, self.painter.art.reach, self.pool_chunks);
         if view.streams {
             self.focus = Some(world.set_view(self.focus, &self.lease, view.anchor, view.stream_reach()));
         } else if let Some(focus) = self.focus.take() {
@@ -270,8 +237,8 @@ impl Renderer {
         Ok(gpu.checked("preparing a frame", || {
             self.restyle(world.settings());
             let sampling = Sampling {
-                cell_texels: self.passes.cell_texels,
-                pixel_art: self.art.pixel_art,
+                cell_texels: self.passes.atlas.cell_texels,
+                pixel_art: self.painter.art.pixel_art,
                 mip_blend: if gpu.is_software() { SOFTWARE_MIP_BLEND } else { 1.0 },
             };
             let selection = self.pages.select(view, world, pace);
@@ -293,11 +260,16 @@ impl Renderer {
         self.settings.as_ref().is_some_and(|known| Arc::ptr_eq(known, settings))
     }
 
-    /// A new seed or preset drops every page, so nothing of the old world is ever drawn.
+    /// Any new setting, or theme, drops every page, so nothing of the old world is ever drawn.
     fn restyle(&mut self, settings: &Arc<Settings>) {
         if !self.is_styled_for(settings) {
-            self.gpu.write(&self.passes.buffers.style, 0, &[Style::new(settings, &self.painter)]);
-            settings.fields.upload(&self.gpu, &self.passes.buffers.fields);
+            self.gpu.write(
+                &self.passes.resources.buffers.style,
+                0,
+                &[Style::new(settings, &self.painter, self.passes.atlas.offsets)],
+            );
+            self.inks = Inks::new(settings, &self.painter);
+            settings.fields.upload(&self.gpu, &self.passes.resources.buffers.fields);
             self.pages = Pages::new(self.pool_chunks);
             self.stacks = Stacks::new();
             self.uploaded.fill(None);
@@ -319,18 +291,17 @@ impl Renderer {
     }
 
     fn paint(&self, world: &World, selection: &Selection) {
-        let (gpu, buffers) = (&self.gpu, &self.passes.buffers);
+        let (gpu, buffers) = (&self.gpu, &self.passes.resources.buffers);
         let pages = [&selection.overview_to_paint[..], &selection.chunks_to_paint].concat();
         // A stopwatch needs its pass even when there is nothing to paint.
         let batches = pages.len().div_ceil(MOST_PAINT_JOBS).max(self.stopwatch.is_some().into());
         for start in (0..batches).map(|batch| batch * MOST_PAINT_JOBS) {
             let mut lattice = Lattice::default();
-            let jobs: Vec<_> = pages[start..]
-                .iter()
-                .take(MOST_PAINT_JOBS)
-                .map(|page| PaintJob::new(page, world, &mut lattice))
-                .collect();
-            let overview = selection.overview_to_paint.len().saturating_sub(start).min(jobs.len());
+            let batch = &pages[start..pages.len().min(start + MOST_PAINT_JOBS)];
+            let overview = selection.overview_to_paint.len().saturating_sub(start).min(batch.len());
+            let job =
+                |(index, page)| PaintJob::new(page, world, (index < overview).then_some(&self.inks), &mut lattice);
+            let jobs: Vec<_> = batch.iter().enumerate().map(job).collect();
             gpu.write(&buffers.first_job, UNIFORM_STRIDE, &[overview as u32]);
             gpu.write(&buffers.jobs, 0, &jobs);
             gpu.write(&buffers.lattice, 0, &lattice.values);
@@ -344,7 +315,7 @@ impl Renderer {
     }
 
     fn cull(&mut self, uploads: &Uploads) {
-        let (gpu, buffers, (count, under_way)) = (&self.gpu, &self.passes.buffers, &mut self.count);
+        let (gpu, buffers, (count, under_way)) = (&self.gpu, &self.passes.resources.buffers, &mut self.count);
         gpu.write(&buffers.frame, 0, &[uploads.frame]);
         gpu.write(&buffers.rects, 0, &uploads.rects);
         gpu.write(&buffers.near_chunks, 0, &uploads.near_chunks);

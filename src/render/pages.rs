@@ -127,8 +127,10 @@ impl Pages {
         unpainted.sort_by_key(|chunk| remoteness(&chunk.page));
         selection.unfinished = unpainted.len() > pace.most_paints;
         unpainted.truncate(pace.most_paints);
+        // In the first frame there is nothing to fade from.
+        let birth = if self.frame == 1 { f64::NEG_INFINITY } else { pace.birth() };
         for chunk in &unpainted {
-            self.chunks[chunk.slot as usize] = Some((chunk.page.first.chunk(), pace.birth()));
+            self.chunks[chunk.slot as usize] = Some((chunk.page.first.chunk(), birth));
         }
         chunks
             .iter_mut()
@@ -152,8 +154,7 @@ impl Pages {
                 break;
             }
             let Some(slot) = self.free_slot() else { break };
-            // In a world's first frame there is nothing to fade from.
-            let at_seconds = if is_cover || self.frame == 1 { f64::NEG_INFINITY } else { pace.birth() };
+            let at_seconds = if is_cover { f64::NEG_INFINITY } else { birth };
             self.overview.put(page, Painted { slot, at_seconds, frame: self.frame });
             let placed = Placed { page, slot, alpha: overview_alpha(view, page, pace, at_seconds) };
             selection.overview_to_paint.push(placed);

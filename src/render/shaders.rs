@@ -2,11 +2,11 @@
 
 use super::atlas::{LAYER_CELLS, NO_TILE, OPAQUE, UPRIGHT};
 use super::frame::Kind;
-use crate::art::{Art, BACKDROP, MOST_RELIEF, SHADE_COLOR};
+use crate::art::{Art, BACKDROP, MOST_RELIEF, PIVOT, SHADE_COLOR, WARMTH};
 use crate::fields::{Fields, base_shader};
 use crate::gpu::{Shader, wgsl};
 use crate::grid::CHUNK_SIDE;
-use crate::rules::{Compiled, MAX_BIOMES, MAX_LAYERS, MAX_RAMP_STOPS};
+use crate::rules::{Compiled, Layer, MAX_BIOMES, MAX_LAYERS, MAX_RAMP_STOPS};
 use crate::solve::{NO_SLOT, chunk_len};
 
 /// A page's texels along a side, with a border that makes filtering seamless.
@@ -18,7 +18,6 @@ pub(super) const CULL_GROUP: u32 = 64;
 pub(super) struct Shaders<'a> {
     pub rules: &'a Compiled,
     pub art: &'a Art,
-    pub table_offsets: [usize; 3],
     pub cell_texels: u32,
     pub pages_across: u32,
 }
@@ -26,11 +25,9 @@ pub(super) struct Shaders<'a> {
 impl Shaders<'_> {
     /// A bit for each layer that has a tile which passes the test.
     fn layers_with(&self, test: impl Fn(&crate::art::TileArt) -> bool) -> usize {
-        self.rules
-            .layers
-            .iter()
-            .rev()
-            .fold(0, |bits, layer| bits << 1 | usize::from(self.art.tiles[layer.tiles.clone()].iter().any(&test)))
+        let wardrobes = self.art.tiles.chunks(self.rules.tiles.len());
+        let has = |layer: &Layer| wardrobes.clone().any(|tiles| tiles[layer.tiles.clone()].iter().any(&test));
+        self.rules.layers.iter().rev().fold(0, |bits, layer| bits << 1 | usize::from(has(layer)))
     }
 
     fn ground_layers(&self) -> usize {
@@ -63,9 +60,9 @@ impl Shaders<'_> {
             ("HAS_UNDERLAYS", self.art.tiles.iter().any(|tile| tile.underlay.is_some()).into()),
             ("PIXEL_ART", self.art.pixel_art.into()),
             ("STACKS_ACROSS", super::view::STACKS_ACROSS as usize),
-            ("LOOKS", self.table_offsets[0]),
-            ("FRAMES", self.table_offsets[1]),
-            ("MEANS", self.table_offsets[2]),
+            ("LAYERS", self.rules.layers.len()),
+            ("BIOME_ROWS", self.rules.biome_rows()),
+            ("HAS_WARDROBES", (self.art.tiles.len() > self.rules.tiles.len()).into()),
             ("LAYER_CELLS", LAYER_CELLS as usize),
             ("CELL_TEXELS", self.cell_texels as usize),
             ("PAGE_TEXELS", PAGE_TEXELS as usize),
@@ -81,7 +78,14 @@ impl Shaders<'_> {
             ))
             .add(format_args!("const SHADE_COLOR = {};", vector(SHADE_COLOR)))
             .add(format_args!("const MOST_RELIEF = {MOST_RELIEF:?};"))
+            .add(format_args!("const WARMTH = {};", vector(WARMTH)))
+            .add(format_args!("const PIVOT = vec2f({:?}, {:?});", PIVOT[0], PIVOT[1]))
             .add(wgsl!("render/common"))
+    }
+
+    /// Equal for two sets of art if, and only if, their shaders are.
+    pub fn signature(&self) -> (String, u32) {
+        (self.common(Shader::default()).source, self.stack_depth())
     }
 
     /// The entry point and shader for overview pages, then for chunks.

@@ -11,13 +11,13 @@ use crate::{Camera, Cell, Pack, World};
 
 #[test]
 fn shaders_match_their_structs_and_fit_the_default_limits() {
-    let rules = Pack::builtin("meadow").unwrap().compile().unwrap();
-    let art = Art::load(&rules.0).unwrap();
-    let shaders = Shaders { rules: &rules.0, art: &art, table_offsets: [1, 2, 3], cell_texels: 64, pages_across: 9 };
+    let rules = Pack::builtin("overworld").unwrap().compile().unwrap();
+    let art = Art::load(&rules.0, &rules.0.themes[0]).unwrap();
+    let shaders = Shaders { rules: &rules.0, art: &art, cell_texels: 64, pages_across: 9 };
     for (_, shader) in shaders.paint() {
         shader.inspect(&[
-        layout!(PaintJob: x y level slot window neighbours),
-        layout!(Style: look_key shade_field relief flat_below ramp_stops first_shade_octave end_shade_octave padding ramp tints biome_colors),
+        layout!(PaintJob: x y level slot window neighbours ink),
+        layout!(Style: look_key shade_field relief flat_below ramp_stops first_shade_octave end_shade_octave padding table_starts ramp tints jitters biomes),
     ]);
     }
     shaders.cull().inspect(&[

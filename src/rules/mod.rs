@@ -1,30 +1,52 @@
 //! Checks a pack and compiles it: a manifest in, immutable masks and integer weights out.
 //!
 //! `tiles` expands the short forms, `sockets` turns them into links, `reduce` makes the problem
-//! small, and `component` lays out what is left for the solvers. `climate` reads fields, biomes
-//! and presets, from which `weights` makes each preset's tables.
+//! small, and `component` lays out what is left for the solvers. `reader` and the files that extend
+//! it check the remaining tables, from which `weights` makes each preset's.
 
-mod climate;
+mod biome;
 mod component;
+mod field;
+mod fit;
+mod gameplay;
+mod landmarks;
+mod preset;
+mod reader;
 mod reduce;
 mod sockets;
 mod sprite;
+mod stamp;
 mod strategy;
+mod theme;
 mod tiles;
 mod weights;
 
 use std::ops::Range;
 use std::sync::Arc;
 
-pub(crate) use climate::{Biome, MAX_FIELDS, MAX_OCTAVES, Preset, Shading};
-#[cfg(feature = "render")]
-pub(crate) use climate::{MAX_BIOMES, MAX_RAMP_STOPS};
+pub use biome::BIOMES;
+pub(crate) use biome::{Biome, MAX_BIOMES, Wishes};
 pub(crate) use component::{Channel, Class, Component, FAN};
+#[cfg(feature = "render")]
+pub(crate) use field::MAX_RAMP_STOPS;
+pub(crate) use field::{Field, LONG_WAVE_SHIFT, MAX_FIELDS, MAX_OCTAVES, Shading, Wave};
+pub(crate) use fit::Fit;
+pub use gameplay::{Gameplay, Property};
+pub(crate) use landmarks::{Bands, Landmarks, Rivers, Roads};
+pub use preset::Knob;
+pub(crate) use preset::Preset;
+pub(crate) use reader::Bounds;
+use reader::{Reader, listed};
 #[cfg(all(test, feature = "gpu"))]
 pub(crate) use sockets::SQUARE;
+pub(crate) use sprite::Jitter;
 #[cfg(feature = "art")]
 pub(crate) use sprite::{Paint, Sprite};
+pub(crate) use stamp::{Force, Stamp};
 pub(crate) use strategy::{Background, MAX_PERIOD, Strategy};
+#[cfg(feature = "art")]
+pub(crate) use theme::Skin;
+pub(crate) use theme::Theme;
 pub(crate) use tiles::Tile;
 pub(crate) use weights::{Choice, ComponentWeights, Weights};
 
@@ -35,6 +57,9 @@ use crate::pack::{Pack, PackError, Problem, Problems, Source, Span};
 pub(crate) const MAX_LAYERS: usize = 16;
 /// The most tiles, after merging, among layers that constrain each other.
 pub(crate) const MAX_CLASSES: usize = 1024;
+
+/// The widest spacing of a scattered layer, in cells.
+pub(crate) const MAX_SPACING: usize = 4;
 
 /// Names a tile within its [`Rules`]. Ids run through the layers from the bottom up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, bytemuck::Pod, bytemuck::Zeroable)]
@@ -65,6 +90,12 @@ pub(crate) struct Layer {
     pub span: Span,
     /// Whether its sprites stand up and are sorted by y.
     pub upright: bool,
+    /// Whether it fits itself to the layers beneath, and never changes them.
+    pub follows: bool,
+    pub opt_in: bool,
+    /// The offsets at which two of its tiles, other than the first, never stand.
+    pub crowding: Vec<[i32; 2]>,
+    pub jitter: Jitter,
     pub terrains: Vec<String>,
     /// Its part of [`Compiled::tiles`].
     pub tiles: Range<usize>,
@@ -86,7 +117,16 @@ pub(crate) struct Compiled {
     pub layers: Vec<Layer>,
     pub tiles: Vec<Tile>,
     pub components: Vec<Component>,
+    /// For each tile.
+    pub fits: Vec<Fit>,
+    pub warp: Vec<Wave>,
     pub biomes: Vec<Biome>,
+    pub stamps: Vec<Stamp>,
+    pub landmarks: Landmarks,
+    pub knobs: Vec<Knob>,
+    pub themes: Vec<Arc<Theme>>,
+    /// The tags of tiles that form lines without ends.
+    pub line_tags: Vec<String>,
     pub presets: Vec<Preset>,
     pub shading: Option<Shading>,
     pub warnings: Vec<Problem>,
@@ -103,14 +143,30 @@ impl Compiled {
         let mut problems = Problems::new(&pack.source);
         let cell_pixels = sprite::cell_pixels(manifest, &mut problems);
         let (mut layers, tiles) = tiles::expand(manifest, &mut problems);
-        let climate = climate::read(manifest, &layers, &tiles, &mut problems);
+        let field_names = manifest.fields.keys().map(|name| name.get_ref().as_str()).collect();
+        let mut reader = Reader { layers: &layers, tiles: &tiles, field_names, problems: &mut problems };
+        let (fields, warp) = (reader.fields(manifest), reader.warp(&manifest.warp));
+        let (biomes, stamps) = (reader.biomes(&manifest.biomes), reader.stamps(manifest));
+        let landmarks = reader.landmarks(manifest, &stamps);
+        let shading = manifest.shading.as_ref().map(|spec| reader.shading(spec, &fields));
+        let presets = reader.presets(manifest, fields, &landmarks);
+        let knobs = manifest.knobs.iter().map(|(name, spec)| reader.knob(name, spec, &landmarks)).collect();
+        let themes = reader.themes(manifest, &pack.source, &biomes);
+        let tags = tiles.iter().flat_map(|tile| &tile.gameplay.tags).map(String::as_str);
+        let line_tags = listed(manifest.check.lines.as_ref())
+            .filter_map(|(tag, span)| {
+                problems.find("tile with the tag", tag, span, tags.clone()).map(|_| tag.to_owned())
+            })
+            .collect();
         sockets::check(&layers, &tiles, &mut problems);
         problems.check()?;
 
         let mut warnings = Problems::new(&pack.source);
-        let links = sockets::links(&layers, &tiles, grid);
+        let mut links = sockets::links(&layers, &tiles, grid);
+        let mut fits = fit::detach(&layers, &tiles, &mut links, &mut problems);
         let links = reduce::reduce(&mut layers, &tiles, links, &mut problems, &mut warnings);
         problems.check()?;
+        fit::find_stand_ins(&layers, &tiles, &mut fits, &mut problems);
         let mut components = component::split(&mut layers, &links, &mut problems);
         problems.check()?;
         strategy::read(&manifest.solver, &layers, &tiles, &mut components, &mut problems);
@@ -127,9 +183,16 @@ impl Compiled {
             layers,
             tiles,
             components,
-            biomes: climate.biomes,
-            presets: climate.presets,
-            shading: climate.shading,
+            fits,
+            warp,
+            biomes,
+            stamps,
+            landmarks,
+            knobs,
+            themes,
+            line_tags,
+            presets,
+            shading,
             warnings: warnings.take(),
         })
     }
@@ -139,9 +202,28 @@ impl Compiled {
         self.layers.iter().filter(|layer| layer.plane.is_some()).count()
     }
 
-    /// Rows in each weight table. A pack without biomes still has one.
+    /// A pack without biomes still has one, with no name and no wishes.
     pub fn biome_rows(&self) -> usize {
         self.biomes.len().max(1)
+    }
+
+    /// Rows in each weight table. A *zone* is a biome, alone or under one stamp.
+    pub fn zones(&self) -> usize {
+        self.biome_rows() * (self.stamps.len() + 1)
+    }
+
+    pub fn zone(&self, biome: usize, stamp: Option<usize>) -> u16 {
+        (stamp.map_or(0, |stamp| stamp + 1) * self.biome_rows() + biome) as u16
+    }
+
+    /// The biome and the stamp of a zone.
+    pub fn zone_parts(&self, zone: u16) -> (usize, Option<usize>) {
+        (usize::from(zone) % self.biome_rows(), (usize::from(zone) / self.biome_rows()).checked_sub(1))
+    }
+
+    /// Whether some stamp forces one of a component's layers.
+    pub fn is_forced(&self, component: &Component) -> bool {
+        self.stamps.iter().any(|stamp| component.slices.iter().any(|slice| stamp.forces[slice.layer].is_some()))
     }
 }
 
@@ -194,6 +276,16 @@ impl Rules {
         self.0.presets.iter().map(|preset| preset.name.as_str())
     }
 
+    /// The themes' names. The first, if there is any, is the default.
+    pub fn themes(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+        self.0.themes.iter().map(|theme| theme.name.as_str())
+    }
+
+    /// The numbers that a user can set.
+    pub fn knobs(&self) -> &[Knob] {
+        &self.0.knobs
+    }
+
     /// The layers, from the bottom up.
     pub fn layers(&self) -> impl ExactSizeIterator<Item = LayerId> + Clone + use<> {
         (0..self.0.layers.len() as u8).map(LayerId)
@@ -222,6 +314,11 @@ impl Rules {
     /// A tile's weight as authored. Panics if the id comes from other rules and is out of range.
     pub fn tile_weight(&self, tile: TileId) -> f64 {
         self.0.tiles[tile.index()].weight
+    }
+
+    /// What a tile means to a game. Panics if the id comes from other rules and is out of range.
+    pub fn gameplay(&self, tile: TileId) -> &Gameplay {
+        &self.0.tiles[tile.index()].gameplay
     }
 
     /// The allowed pairs as authored, before merging: east and south within each layer, and from

@@ -1,6 +1,6 @@
 //! Sprite entries of a manifest in, checked references to art out. No file is opened here.
 
-use crate::pack::manifest::{Looks, Manifest, Short, SpriteSpec};
+use crate::pack::manifest::{JitterSpec, Looks, Manifest, Short, SpriteSpec};
 use crate::pack::{Problems, Span};
 
 const DEFAULT_CELL_PIXELS: u32 = 32;
@@ -23,8 +23,6 @@ pub(crate) struct Sprite {
     pub paint: Paint,
     /// The part of the image to use: x, y, width and height in pixels.
     pub rect: Option<[u32; 4]>,
-    /// For a border's sheet of sixteen columns, the tile's corner mask.
-    pub corner_mask: Option<u32>,
     pub variants: u32,
     pub frames: u32,
     pub fps: f32,
@@ -55,18 +53,14 @@ pub(super) fn read(looks: Option<&Looks>, problems: &mut Problems) -> Vec<Sprite
 }
 
 fn read_one(spec: &SpriteSpec, span: Span, problems: &mut Problems) -> Sprite {
-    let paint = match spec.image.strip_prefix('#') {
-        None => Paint::Image(spec.image.clone()),
-        Some(digits) => Paint::Color(color(digits).unwrap_or_else(|| {
-            problems.add(span.clone(), format!("`{}` is not a colour", spec.image), "write #rrggbb or #rrggbbaa");
-            [0; 4]
-        })),
+    let paint = match spec.image.starts_with('#') {
+        true => Paint::Color(color(&spec.image, span.clone(), problems)),
+        false => Paint::Image(spec.image.clone()),
     };
     let sprite = Sprite {
         span: span.clone(),
         paint,
         rect: spec.rect.map(|rect| rect.0),
-        corner_mask: None,
         variants: spec.variants.unwrap_or(1),
         frames: spec.frames.unwrap_or(1),
         fps: spec.fps.unwrap_or(8.0),
@@ -87,11 +81,30 @@ fn read_one(spec: &SpriteSpec, span: Span, problems: &mut Problems) -> Sprite {
     sprite
 }
 
-fn color(digits: &str) -> Option<[u8; 4]> {
-    let value = u32::from_str_radix(digits, 16).ok().filter(|_| !digits.starts_with('+'))?;
-    match digits.len() {
-        6 => Some((value << 8 | 0xff).to_be_bytes()),
-        8 => Some(value.to_be_bytes()),
-        _ => None,
+pub(super) fn color(text: &str, span: Span, problems: &mut Problems) -> [u8; 4] {
+    let digits = text.strip_prefix('#').filter(|digits| !digits.starts_with('+')).unwrap_or_default();
+    match (digits.len(), u32::from_str_radix(digits, 16)) {
+        (6, Ok(value)) => (value << 8 | 0xff).to_be_bytes(),
+        (8, Ok(value)) => value.to_be_bytes(),
+        _ => {
+            problems.add(span, format!("`{text}` is not a colour"), "write #rrggbb or #rrggbbaa");
+            [0; 4]
+        }
     }
+}
+
+/// How much the pictures of a layer differ from cell to cell.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Jitter {
+    /// As shares of brightness and of size, either way.
+    pub tint: f32,
+    pub scale: f32,
+    /// In cells.
+    pub offset: f32,
+}
+
+pub(super) fn jitter(spec: &JitterSpec, problems: &mut Problems) -> Jitter {
+    let [tint, scale, offset] = [&spec.tint, &spec.scale, &spec.offset]
+        .map(|by| problems.number("a jitter", by.as_ref(), 0.0..=0.5, 0.0) as f32);
+    Jitter { tint, scale, offset }
 }

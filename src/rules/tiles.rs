@@ -2,8 +2,8 @@
 
 use super::sockets::{EAST, NORTH, SOUTH, Socket, Sockets, WEST};
 use super::sprite::{self, Sprite};
-use super::{Layer, MAX_LAYERS, TileId};
-use crate::pack::manifest::{Exactly, LayerSpec, Manifest, Names, Number, TileSpec};
+use super::{Gameplay, Layer, MAX_LAYERS, MAX_SPACING, TileId, gameplay};
+use crate::pack::manifest::{Exactly, LayerSpec, Manifest, Name, Names, Number, TileSpec};
 use crate::pack::{Problems, Span};
 
 /// Before merging. With [`MAX_LAYERS`], this keeps tile ids within 16 bits.
@@ -44,6 +44,19 @@ pub(crate) struct Tile {
     pub footprint: [u32; 2],
     /// The terrain that shows through a border tile.
     pub underlay: Option<TileId>,
+    /// A border tile's column in a sheet.
+    pub corner_mask: Option<u32>,
+    /// Whether it belongs to a prop of many cells that another tile draws.
+    pub is_covered: bool,
+    /// In a layer that follows, the tile that stands in where this one does not fit.
+    pub otherwise: Option<Name>,
+    pub gameplay: Gameplay,
+}
+
+impl Tile {
+    pub fn is_blank(&self) -> bool {
+        self.sprites.is_empty() && !self.is_covered
+    }
 }
 
 pub(super) fn expand(manifest: &Manifest, problems: &mut Problems) -> (Vec<Layer>, Vec<Tile>) {
@@ -69,6 +82,10 @@ pub(super) fn expand(manifest: &Manifest, problems: &mut Problems) -> (Vec<Layer
             name: spec.name.get_ref().clone(),
             span: spec.name.span(),
             upright: spec.upright,
+            follows: spec.follows || spec.spacing.is_some(),
+            opt_in: spec.opt_in,
+            crowding: crowding(problems.number("a spacing", spec.spacing.as_ref(), 1.0..=MAX_SPACING as f64, 1.0)),
+            jitter: sprite::jitter(&spec.jitter, problems),
             terrains,
             tiles: first..tiles.len(),
             classes: Vec::new(),
@@ -76,6 +93,13 @@ pub(super) fn expand(manifest: &Manifest, problems: &mut Problems) -> (Vec<Layer
         });
     }
     (layers, tiles)
+}
+
+/// The offsets of the cells that are nearer than `spacing`.
+fn crowding(spacing: f64) -> Vec<[i32; 2]> {
+    let steps = || -(MAX_SPACING as i32)..=MAX_SPACING as i32;
+    let offsets = steps().flat_map(|dy| steps().map(move |dx| [dx, dy]));
+    offsets.filter(|&[dx, dy]| [dx, dy] != [0, 0] && f64::from(dx * dx + dy * dy) < spacing * spacing).collect()
 }
 
 struct Expander<'a, 'p> {
@@ -109,7 +133,20 @@ impl Expander<'_, '_> {
 
     fn tile(&mut self, name: String, span: Span, weight: Option<&Number>, sockets: Sockets) -> Tile {
         let weight = weight.map_or(1.0, |weight| self.problems.within("a weight", weight, 0.0..=MAX_WEIGHT));
-        Tile { name, span, weight, sockets, corners: None, sprites: Vec::new(), footprint: [1, 1], underlay: None }
+        Tile {
+            name,
+            span,
+            weight,
+            sockets,
+            corners: None,
+            sprites: Vec::new(),
+            footprint: [1, 1],
+            underlay: None,
+            corner_mask: None,
+            is_covered: false,
+            otherwise: None,
+            gameplay: Gameplay::default(),
+        }
     }
 
     fn terrain(&mut self, name: &toml::Spanned<String>) -> Option<usize> {
@@ -130,6 +167,8 @@ impl Expander<'_, '_> {
             let mut tile =
                 self.tile(terrain.name.get_ref().clone(), terrain.name.span(), terrain.weight.as_ref(), sockets);
             tile.sprites = sprite::read(terrain.sprite.as_ref(), self.problems);
+            (tile.otherwise, tile.gameplay) =
+                (terrain.otherwise.clone(), gameplay::read(&terrain.gameplay, self.problems));
             self.set_corners(&mut tile, [index; 4]);
             self.tiles.push(tile);
         }
@@ -163,7 +202,11 @@ impl Expander<'_, '_> {
                     let mut tile =
                         self.tile(format!("{prefix}_{suffix}"), border.on.span(), border.weight.as_ref(), sockets);
                     self.set_corners(&mut tile, [1, 2, 4, 8].map(|bit| if mask & bit != 0 { inner } else { outer }));
-                    tile.sprites = sprites.iter().map(|s| Sprite { corner_mask: Some(mask), ..s.clone() }).collect();
+                    tile.sprites = sprites.clone();
+                    tile.corner_mask = Some(mask);
+                    tile.gameplay = gameplay::read(&border.gameplay, self.problems);
+                    tile.otherwise = (border.otherwise.as_ref())
+                        .map(|prefix| Name::new(prefix.span(), format!("{prefix}_{suffix}")));
                     tile.underlay =
                         (!self.tiles[outer].sprites.is_empty()).then_some(TileId((self.first + outer) as u16));
                     self.tiles.push(tile);
@@ -176,6 +219,7 @@ impl Expander<'_, '_> {
         let sockets = Sockets::stacked(spec.up.as_ref(), spec.down.as_ref());
         let mut tile = self.tile(spec.name.get_ref().clone(), spec.name.span(), spec.weight.as_ref(), sockets);
         tile.sprites = sprite::read(spec.sprite.as_ref(), self.problems);
+        (tile.otherwise, tile.gameplay) = (spec.otherwise.clone(), gameplay::read(&spec.gameplay, self.problems));
         if let Some(names) = &spec.corners {
             let [Some(tl), Some(tr), Some(bl), Some(br)] = names.0.each_ref().map(|name| self.terrain(name)) else {
                 return self.tiles.push(tile);
@@ -250,7 +294,8 @@ impl Expander<'_, '_> {
             if (x, y) == (0, height - 1) {
                 part.footprint = [width, height];
             } else {
-                part.sprites.clear();
+                part.is_covered = !std::mem::take(&mut part.sprites).is_empty();
+                part.gameplay.resources.clear();
             }
             self.tiles.push(part);
         }

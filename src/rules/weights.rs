@@ -4,7 +4,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Biome, Class, Compiled, Component, Layer, Preset};
+use super::{Class, Compiled, Component, Force, Layer, Preset, Stamp};
 
 /// The weight of a layer's heaviest class. A full domain of them still sums far below 2³².
 const HEAVIEST: f64 = (1 << 18) as f64;
@@ -15,74 +15,123 @@ const MOST_HALVINGS: u32 = 10;
 /// The shares of a class's members add up to this.
 const SHARES: f64 = 65536.0;
 
-/// How much one biome likes one class.
+/// How much one zone likes one class.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Choice {
     pub weight: u32,
-    /// A byte for each corner of a cell: how often the weight is halved if this biome lies there.
+    /// A byte for each corner of a cell: how often the weight is halved if this zone lies there.
     pub halvings: u32,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct ComponentWeights {
-    /// For each biome, for each bit of a domain. A cell's own biome is that of its top left corner.
+    /// For each zone, for each bit of a domain. A cell's own zone is that of its top left corner.
     pub choices: Vec<Choice>,
-    /// For each biome, for each corner, a domain: the classes that the biome wants there.
+    /// For each zone, for each corner, a domain: the classes that the zone wants there.
     pub wanted: Vec<u32>,
+    /// Like `wanted`, and including it: the classes that its stamp allows. Empty if none forces this component.
+    pub allowed: Vec<u32>,
 }
 
+/// Under `plain` there is only the first zone.
 #[derive(Debug)]
 pub(crate) struct Weights {
     pub components: Vec<ComponentWeights>,
-    /// For each biome, for each tile: the running total of shares in its class, up to and with it.
+    /// For each zone, for each tile: the running total of shares in its class, up to and with it.
     pub shares: Vec<u32>,
 }
 
 impl Weights {
     pub fn new(rules: &Compiled, preset: &Preset) -> Self {
-        let biomes = (0..rules.biome_rows()).map(|row| rules.biomes.get(row).filter(|_| !preset.is_plain));
-        let tastes: Vec<_> = biomes.map(|biome| Taste { rules, preset, biome }).collect();
-        Self {
-            components: rules.components.iter().map(|component| ComponentWeights::new(component, &tastes)).collect(),
-            shares: tastes.iter().flat_map(Taste::shares).collect(),
+        let mut weights = Self { components: vec![Default::default(); rules.components.len()], shares: Vec::new() };
+        for zone in 0..if preset.is_plain { 1 } else { rules.zones() } {
+            let taste = Taste::new(rules, preset, zone as u16);
+            for (own, component) in weights.components.iter_mut().zip(&rules.components) {
+                own.add(component, &taste);
+            }
+            weights.shares.extend(taste.shares());
         }
+        weights
     }
 }
 
 impl ComponentWeights {
-    fn new(component: &Component, tastes: &[Taste]) -> Self {
-        let (mut choices, mut wanted) = (Vec::new(), Vec::new());
-        for taste in tastes {
-            let row: Vec<_> = component.slices.iter().flat_map(|slice| taste.choices(slice.layer)).collect();
-            choices.extend(row.iter().map(|(choice, _)| choice));
-            for corner in 0..4 {
-                wanted.extend(component.mask((0..row.len()).filter(|&bit| row[bit].1[corner])));
+    fn add(&mut self, component: &Component, taste: &Taste) {
+        let row: Vec<_> = component.slices.iter().flat_map(|slice| taste.verdicts(slice.layer)).collect();
+        self.choices.extend(row.iter().map(|verdict| verdict.choice));
+        for corner in 0..4 {
+            self.wanted.extend(component.mask((0..row.len()).filter(|&bit| row[bit].wanted[corner])));
+            if taste.rules.is_forced(component) {
+                self.allowed.extend(component.mask((0..row.len()).filter(|&bit| row[bit].allowed[corner])));
             }
         }
-        Self { choices, wanted }
     }
 }
 
-/// One biome under one preset.
-struct Taste<'a> {
-    rules: &'a Compiled,
-    preset: &'a Preset,
-    biome: Option<&'a Biome>,
+/// What a zone makes of a class, at each corner.
+struct Verdict {
+    choice: Choice,
+    wanted: [bool; 4],
+    allowed: [bool; 4],
 }
 
-impl Taste<'_> {
-    fn factor(&self, tile: usize) -> f64 {
-        self.preset.factors[tile] * self.biome.map_or(1.0, |biome| biome.factors[tile])
+/// One zone under one preset.
+struct Taste<'a> {
+    rules: &'a Compiled,
+    stamp: Option<&'a Stamp>,
+    /// For each layer, for each terrain.
+    halvings: Vec<Vec<u32>>,
+    /// For each tile.
+    factors: Vec<f64>,
+}
+
+impl<'a> Taste<'a> {
+    fn new(rules: &'a Compiled, preset: &Preset, zone: u16) -> Self {
+        let (biome, stamp) = rules.zone_parts(zone);
+        let (biome, stamp) = (rules.biomes.get(biome).filter(|_| !preset.is_plain), stamp.map(|at| &rules.stamps[at]));
+        let wishes = || stamp.map(|stamp| &stamp.wishes).into_iter().chain(biome.map(|biome| &biome.wishes));
+        let factor = |(tile, own): (usize, &f64)| own * wishes().find_map(|wishes| wishes.factors[tile]).unwrap_or(1.0);
+        let mut taste = Self {
+            rules,
+            stamp,
+            halvings: Vec::new(),
+            factors: preset.factors.iter().enumerate().map(factor).collect(),
+        };
+        for (index, layer) in rules.layers.iter().enumerate() {
+            let affinities = wishes().find_map(|wishes| wishes.affinities[index].as_ref());
+            let mut counts =
+                affinities.map_or(vec![0; layer.terrains.len()], |own| own.iter().copied().map(halvings).collect());
+            // Where the biome wants nothing that the stamp allows, the stamp has its way.
+            match taste.force(index) {
+                Some(Force::Terrains(kept)) if kept.iter().all(|&terrain| counts[terrain] == FORBIDDEN) => {
+                    counts[kept[0]] = 0
+                }
+                Some(force @ Force::Tiles(kept)) => {
+                    counts.fill(0);
+                    let unwanted = kept.iter().all(|&tile| taste.factors[tile] == 0.0);
+                    for tile in layer.tiles.clone().filter(|&tile| unwanted || !force.allows_tile(tile)) {
+                        taste.factors[tile] = f64::from(u8::from(force.allows_tile(tile)));
+                    }
+                }
+                _ => {}
+            }
+            taste.halvings.push(counts);
+        }
+        taste
+    }
+
+    fn force(&self, layer: usize) -> Option<&'a Force> {
+        self.stamp?.forces[layer].as_ref()
     }
 
     fn weight(&self, tile: usize) -> f64 {
-        self.rules.tiles[tile].weight * self.factor(tile)
+        self.rules.tiles[tile].weight * self.factors[tile]
     }
 
-    /// Each class's choice, and the corners at which it is wanted. An authored weight of zero
-    /// leaves a class wanted, since its neighbours may need it; a factor or affinity of zero does not.
-    fn choices(&self, layer: usize) -> Vec<(Choice, [bool; 4])> {
+    /// An authored weight of zero leaves a class wanted, since its neighbours may need it; a factor
+    /// or affinity of zero does not.
+    fn verdicts(&self, layer: usize) -> impl Iterator<Item = Verdict> {
         let Layer { classes, .. } = &self.rules.layers[layer];
         let total = |class: &Class| class.members.iter().map(|tile| self.weight(tile.index())).sum::<f64>();
         let heaviest = classes.iter().map(total).fold(0.0, f64::max);
@@ -90,35 +139,40 @@ impl Taste<'_> {
             |class: &Class| class.members.iter().map(|tile| self.rules.tiles[tile.index()].weight).sum::<f64>();
         let heaviest_authored = classes.iter().map(authored).fold(0.0, f64::max);
         let scaled = |weight: f64, heaviest: f64| ((weight / heaviest * HEAVIEST).round() as u32).max(1);
-        let choice = |class: &Class| {
-            let mut halvings = match (class.corners, self.biome) {
-                (Some(corners), Some(biome)) => corners.map(|terrain| halvings(biome.affinities[layer][terrain])),
-                _ => [0; 4],
-            };
-            let mut wanted = halvings.map(|count| count < FORBIDDEN);
-            wanted[0] &= class.members.iter().any(|tile| self.factor(tile.index()) > 0.0);
+        classes.iter().map(move |class| {
+            let mut halvings =
+                class.corners.map_or([0; 4], |corners| corners.map(|terrain| self.halvings[layer][terrain]));
+            let allowed = [0, 1, 2, 3].map(|corner| self.force(layer).is_none_or(|force| force.allows(class, corner)));
+            let mut wanted = [0, 1, 2, 3].map(|corner| allowed[corner] && halvings[corner] < FORBIDDEN);
+            wanted[0] &= class.members.iter().any(|tile| self.factors[tile.index()] > 0.0);
             let mut weight = scaled(total(class), heaviest);
             if total(class) == 0.0 {
                 // Among classes that are all unwanted, the authored weights decide.
                 weight = scaled(authored(class), heaviest_authored);
                 halvings[0] += FORBIDDEN;
             }
-            (Choice { weight, halvings: u32::from_le_bytes(halvings.map(|count| count as u8)) }, wanted)
-        };
-        classes.iter().map(choice).collect()
+            let choice = Choice { weight, halvings: u32::from_le_bytes(halvings.map(|count| count as u8)) };
+            Verdict { choice, wanted, allowed }
+        })
     }
 
     fn shares(&self) -> Vec<u32> {
         let mut shares = vec![0; self.rules.tiles.len()];
-        for class in self.rules.layers.iter().flat_map(|layer| &layer.classes) {
-            let mut weights: Vec<_> = class.members.iter().map(|tile| self.weight(tile.index())).collect();
-            if weights.iter().all(|&weight| weight == 0.0) {
-                weights = class.members.iter().map(|tile| self.rules.tiles[tile.index()].weight.max(1e-9)).collect();
-            }
-            let (total, mut sum) = (weights.iter().sum::<f64>(), 0.0);
-            for (tile, weight) in class.members.iter().zip(weights) {
-                sum += weight;
-                shares[tile.index()] = (sum / total * SHARES).round() as u32;
+        for (index, layer) in self.rules.layers.iter().enumerate() {
+            for class in layer.classes.iter().filter(|class| class.members.len() > 1) {
+                let members = class.members.iter().map(|tile| tile.index());
+                let allowed = |&tile: &usize| self.force(index).is_none_or(|force| force.allows_tile(tile));
+                let (any_wanted, any_allowed) =
+                    (members.clone().any(|tile| self.weight(tile) > 0.0), members.clone().any(|tile| allowed(&tile)));
+                let weight = |tile| match (any_wanted, any_allowed && !allowed(&tile)) {
+                    (true, _) | (_, true) => self.weight(tile),
+                    _ => self.rules.tiles[tile].weight.max(1e-9),
+                };
+                let (total, mut sum) = (members.clone().map(weight).sum::<f64>(), 0.0);
+                for tile in members {
+                    sum += weight(tile);
+                    shares[tile] = (sum / total * SHARES).round() as u32;
+                }
             }
         }
         shares

@@ -6,15 +6,17 @@
 pub(crate) mod cpu;
 #[cfg(feature = "gpu")]
 pub(crate) mod gpu;
+mod settings;
 
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::fields::{Fields, Lattice, Window};
+pub(crate) use settings::Settings;
+
+use crate::fields::{Lattice, Window};
 use crate::grid::{BLOCK_SIDE, CHUNK_CELLS, Chunk, PASSES};
-use crate::hash::Seed;
-use crate::rules::{Compiled, Preset, Rules, Weights};
+use crate::rules::Compiled;
 
 /// The side of a sector, in cells. A round collapses at most one cell of each.
 pub(crate) const SECTOR_SIDE: usize = 4;
@@ -30,38 +32,6 @@ const SPARE_BLOCK_SLOTS: usize = 1536;
 /// In [`Job::sources`], a neighbour that the job does not read.
 pub(crate) const NO_SLOT: u32 = u32::MAX;
 
-/// Everything besides position that a world's tiles depend on.
-#[derive(Debug)]
-pub(crate) struct Settings {
-    pub rules: Rules,
-    pub seed: Seed,
-    pub preset: usize,
-    pub weights: Weights,
-    pub fields: Fields,
-}
-
-impl Settings {
-    pub fn new(rules: &Rules, preset: usize, seed: Seed) -> Arc<Self> {
-        let chosen = &rules.0.presets[preset];
-        Arc::new(Self {
-            weights: Weights::new(&rules.0, chosen),
-            fields: Fields::new(&rules.0, chosen, &seed),
-            rules: rules.clone(),
-            seed,
-            preset,
-        })
-    }
-
-    pub fn preset(&self) -> &Preset {
-        &self.rules.0.presets[self.preset]
-    }
-
-    #[cfg(feature = "art")]
-    pub fn shading(&self) -> Option<&crate::rules::Shading> {
-        self.rules.0.shading.as_ref().filter(|_| !self.preset().is_plain)
-    }
-}
-
 /// A block to solve, or a chunk to compose.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -75,6 +45,8 @@ pub(crate) struct Job {
     pub sources: [u32; 9],
     /// For a block, the lattice points of its fields.
     pub window: Window,
+    /// Where its planned stamps are among the lattice's values, or [`NO_SLOT`] if it has none.
+    pub stamps: u32,
 }
 
 impl Job {
@@ -114,7 +86,7 @@ impl Batch {
     }
 }
 
-/// A chunk's result: a plane of tile ids for each layer, then a plane of biomes.
+/// A chunk's result: a plane of tile ids for each layer, then a plane of zones.
 pub(crate) type ChunkTiles = Box<[u16]>;
 
 /// Entries in a [`ChunkTiles`].

@@ -29,7 +29,7 @@ impl Trial<'_> {
         let sources = Sources { chunk: Chunk::new(0, 0), blocks: [None; 9] };
         // Equal weights, or a rare tile would look like an impossible one.
         let choices = vec![Choice { weight: 1, halvings: 0 }; self.weights.choices.len()];
-        let even = Trial { weights: &ComponentWeights { choices, wanted: self.weights.wanted.clone() }, ..*self };
+        let even = Trial { weights: &ComponentWeights { choices, ..self.weights.clone() }, ..*self };
         let (block, _) = even.solve(&Strategy { background: background.clone(), ladder, rounds: ROUNDS }, &sources);
         let (mut placed, mut changed) = (vec![false; self.component.bits()], false);
         for (layer, slice) in self.component.slices.iter().enumerate() {

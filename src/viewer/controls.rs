@@ -14,12 +14,13 @@ const PIXELS_PER_NOTCH: f64 = 50.0;
 /// The wheel's zoom eases in over about this long.
 const EASE_SECONDS: f64 = 0.07;
 
-pub(super) const HELP: [(&str, &str); 9] = [
+pub(super) const HELP: [(&str, &str); 10] = [
     ("WASD, arrows, drag", "fly"),
     ("Shift", "faster"),
     ("Wheel, Q, E", "zoom"),
     ("1-9", "preset"),
     ("R", "new seed"),
+    ("T", "next theme"),
     ("B", "benchmark flight"),
     ("F1", "this help"),
     ("F12", "screenshot"),
@@ -31,6 +32,9 @@ pub(super) enum Command {
     Preset(usize),
     Seed(String),
     RandomSeed,
+    Knob(String, f64),
+    Theme(String),
+    NextTheme,
     Benchmark,
     Help,
     Screenshot,
@@ -84,6 +88,11 @@ impl Controls {
         None
     }
 
+    /// Where the cursor is, in pixels from the middle of a view of this size.
+    pub fn pointer(&self, size: [u32; 2]) -> Option<[f64; 2]> {
+        Some((self.cursor? - DVec2::new(size[0].into(), size[1].into()) / 2.0).into())
+    }
+
     /// Applies what has happened in the last `seconds`.
     pub fn steer(&mut self, camera: &mut Camera, size: [u32; 2], seconds: f64) {
         use KeyCode::*;
@@ -100,8 +109,7 @@ impl Controls {
             * if self.doublings_left.abs() < 1e-3 { 1.0 } else { 1.0 - (-seconds / EASE_SECONDS).exp() };
         let doublings = eased + (down(&[KeyE]) - down(&[KeyQ])) * DOUBLINGS_PER_SECOND * speed;
         if doublings != 0.0 {
-            let middle = DVec2::new(size[0].into(), size[1].into()) / 2.0;
-            camera.zoom_by(doublings.exp2(), (self.cursor.unwrap_or(middle) - middle).into());
+            camera.zoom_by(doublings.exp2(), self.pointer(size).unwrap_or_default());
         }
         self.doublings_left -= eased;
         self.dragged = DVec2::ZERO;
@@ -115,6 +123,7 @@ fn command(key: KeyCode) -> Option<Command> {
     let numpad = [Numpad1, Numpad2, Numpad3, Numpad4, Numpad5, Numpad6, Numpad7, Numpad8, Numpad9];
     match key {
         KeyR => Some(Command::RandomSeed),
+        KeyT => Some(Command::NextTheme),
         KeyB => Some(Command::Benchmark),
         F1 => Some(Command::Help),
         F12 => Some(Command::Screenshot),

@@ -7,6 +7,8 @@ use super::meter::Meter;
 use crate::{Camera, FrameStats, World};
 
 const PANEL_WIDTH: f32 = 232.0;
+const CELL_PANEL_WIDTH: f32 = 190.0;
+const SLIDER_WIDTH: f32 = 96.0;
 const MARGIN: f32 = 10.0;
 
 pub(super) struct Readings<'a> {
@@ -16,6 +18,8 @@ pub(super) struct Readings<'a> {
     pub meter: &'a Meter,
     pub frame: FrameStats,
     pub message: Option<&'a str>,
+    /// About the cell under the cursor.
+    pub cell: &'a [(&'static str, String)],
 }
 
 pub(super) struct Hud {
@@ -42,19 +46,24 @@ impl Hud {
             ui.set_width(PANEL_WIDTH);
             ui.label(RichText::new(format!("tileloom · {}", readings.world.rules().id())).size(15.0).strong());
             presets(ui, readings.world, commands);
-            egui::Grid::new("figures").num_columns(2).spacing([12.0, 1.0]).min_row_height(15.0).show(ui, |ui| {
+            table(ui, "figures", |ui| {
                 self.seed_row(ui, readings.world, commands);
+                theme_row(ui, readings.world, commands);
+                knob_rows(ui, readings.world, commands);
                 figures(readings).iter().for_each(|(name, value)| row(ui, name, value));
             });
             ui.label(RichText::new(readings.adapter).size(11.0));
         });
         panel(ui, "help", Align2::LEFT_BOTTOM, |ui| {
             let rows = if self.shows_help { &HELP[..] } else { &[("F1", "help")] };
-            egui::Grid::new("keys")
-                .spacing([12.0, 1.0])
-                .min_row_height(15.0)
-                .show(ui, |ui| rows.iter().for_each(|(keys, action)| row(ui, keys, action)));
+            table(ui, "keys", |ui| rows.iter().for_each(|(keys, action)| row(ui, keys, action)));
         });
+        if !readings.cell.is_empty() {
+            panel(ui, "cell", Align2::RIGHT_TOP, |ui| {
+                ui.set_width(CELL_PANEL_WIDTH);
+                table(ui, "cell rows", |ui| readings.cell.iter().for_each(|(name, value)| row(ui, name, value)));
+            });
+        }
         if let Some(message) = readings.message {
             panel(ui, "message", Align2::RIGHT_BOTTOM, |ui| {
                 drop(ui.add(egui::Label::new(RichText::new(message).strong()).extend()))
@@ -83,6 +92,35 @@ fn panel(ui: &Ui, name: &str, corner: Align2, contents: impl FnOnce(&mut Ui)) {
         ui.style_mut().interaction.selectable_labels = false;
         frame.show(ui, contents);
     });
+}
+
+fn table(ui: &mut Ui, name: &str, rows: impl FnOnce(&mut Ui)) {
+    egui::Grid::new(name).spacing([12.0, 1.0]).min_row_height(15.0).show(ui, rows);
+}
+
+fn theme_row(ui: &mut Ui, world: &World, commands: &mut Vec<Command>) {
+    let Some(chosen) = world.theme() else { return };
+    ui.label("theme");
+    egui::ComboBox::from_id_salt("theme").selected_text(chosen).show_ui(ui, |ui| {
+        let clicked = world.themes().filter(|name| ui.selectable_label(*name == chosen, *name).clicked());
+        commands.extend(clicked.map(|name| Command::Theme(name.to_owned())));
+    });
+    ui.end_row();
+}
+
+fn knob_rows(ui: &mut Ui, world: &World, commands: &mut Vec<Command>) {
+    ui.spacing_mut().slider_width = SLIDER_WIDTH;
+    for (knob, mut value) in world.knobs() {
+        let range = knob.range();
+        ui.label(knob.name());
+        // Only an edit is clamped, or showing a slider would round a value that was set elsewhere.
+        if ui.add(egui::Slider::new(&mut value, knob.range()).clamping(egui::SliderClamping::Edits)).changed()
+            && !value.is_nan()
+        {
+            commands.push(Command::Knob(knob.name().to_owned(), value.clamp(*range.start(), *range.end())));
+        }
+        ui.end_row();
+    }
 }
 
 fn row(ui: &mut Ui, name: &str, value: &str) {

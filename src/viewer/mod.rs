@@ -4,6 +4,7 @@ mod controls;
 mod hud;
 mod meter;
 mod overlay;
+mod pointer;
 mod screen;
 mod session;
 

@@ -9,9 +9,10 @@ use super::controls::{Command, Controls};
 use super::hud::{Hud, Readings, zoom_text};
 use super::meter::Meter;
 use super::overlay::Overlay;
+use super::pointer::Pointer;
 use super::screen::Screen;
 use super::{Notice, ViewerError};
-use crate::{Camera, Flight, FrameTimes, RenderError, Renderer, World, export};
+use crate::{Camera, Cell, Flight, FrameTimes, RenderError, Renderer, World, export};
 
 const MESSAGE_TIME: Duration = Duration::from_secs(12);
 /// A stalled frame moves the camera no further than one this long.
@@ -33,6 +34,9 @@ pub(super) struct Session {
     camera: Camera,
     controls: Controls,
     hud: Hud,
+    pointer: Pointer,
+    /// The theme of the last frame that was drawn.
+    drawn_theme: Option<String>,
     meter: Meter,
     opened: Instant,
     last_frame: Option<Instant>,
@@ -53,6 +57,8 @@ impl Session {
             camera,
             controls: Controls::default(),
             hud: Hud::new(),
+            pointer: Pointer::default(),
+            drawn_theme: None,
             meter: Meter::new(),
             opened: Instant::now(),
             last_frame: None,
@@ -89,6 +95,14 @@ impl Session {
             Command::RandomSeed => {
                 self.world.set_seed(std::hash::RandomState::new().hash_one(self.world.seed()) % 1_000_000)
             }
+            Command::Knob(name, value) => self.world.set_knob(&name, value)?,
+            Command::Theme(name) => self.world.set_theme(name)?,
+            Command::NextTheme => {
+                let (themes, present) = (self.world.themes(), self.world.theme());
+                let next =
+                    themes.clone().skip_while(|name| Some(*name) != present).chain(themes).nth(1).map(str::to_owned);
+                next.map_or(Ok(()), |name| self.world.set_theme(name))?;
+            }
             Command::Benchmark if self.benchmark.is_some() => self.end_benchmark(),
             Command::Benchmark => {
                 let chunks_before = self.world.stats().chunks;
@@ -107,11 +121,12 @@ impl Session {
     fn retitle(&self) {
         let (world, place) = (&self.world, self.camera.cell_at([0.0; 2]));
         let title = format!(
-            "tileloom {} | {} | seed {} | {place} | {}",
+            "tileloom {} | {} | seed {} | {place} | {}{}",
             world.rules().id(),
             world.preset(),
             world.seed(),
-            zoom_text(&self.camera)
+            zoom_text(&self.camera),
+            world.theme().map(|theme| format!(" | {theme}")).unwrap_or_default()
         );
         // The window system takes no NUL, and a pack's names can hold anything.
         self.screen.window.set_title(&title.replace(char::is_control, " "));
@@ -148,6 +163,9 @@ impl Session {
                 None => self.end_benchmark(),
             }
         }
+        let pointed = self.controls.pointer(self.screen.size()).filter(|_| self.benchmark.is_none());
+        let cell = pointed.map(|pixels| self.camera.cell_at(pixels));
+        self.pointer.follow(&mut self.world, cell.and_then(|cell| Cell::checked(cell.x.into(), cell.y.into()).ok()));
         self.message.take_if(|(_, since)| since.elapsed() > MESSAGE_TIME);
         if self.meter.count(self.world.stats().chunks) {
             self.retitle();
@@ -164,7 +182,7 @@ impl Session {
         self.advance();
         self.world.update()?;
         let target = texture.texture.create_view(&Default::default());
-        self.renderer.render(&mut self.world, &self.camera, &target, self.opened.elapsed().as_secs_f64())?;
+        self.draw_world(&target)?;
 
         let flying = self.benchmark.as_ref().map(|benchmark| {
             format!("benchmark flight {} of {}; B stops it", benchmark.frame_seconds.len(), Flight::FRAMES)
@@ -175,6 +193,7 @@ impl Session {
             adapter: &self.screen.gpu.name(),
             meter: &self.meter,
             frame: self.renderer.stats(),
+            cell: &self.pointer.rows(&self.world),
             message: flying.as_deref().or(self.message.as_ref().map(|(message, _)| message.as_str())),
         };
         let mut commands = Vec::new();
@@ -189,6 +208,22 @@ impl Session {
             self.notices.push(Notice::Opened);
         }
         commands.into_iter().try_for_each(|command| self.obey(command))
+    }
+
+    /// A theme whose art cannot be loaded is worth a message, and the one before it stays.
+    fn draw_world(&mut self, target: &wgpu::TextureView) -> Result<(), ViewerError> {
+        let drawn = self.renderer.render(&mut self.world, &self.camera, target, self.opened.elapsed().as_secs_f64());
+        match (drawn, self.drawn_theme.take()) {
+            (Err(error @ (RenderError::Pack(_) | RenderError::TooMuchArt { .. })), Some(before)) => {
+                self.say(error.to_string());
+                self.world.set_theme(before)?;
+                self.draw_world(target)
+            }
+            (drawn, _) => {
+                self.drawn_theme = self.world.theme().map(str::to_owned);
+                Ok(drawn?)
+            }
+        }
     }
 
     /// A file that cannot be written is worth a message, not the end of the flight.

@@ -1,8 +1,11 @@
 //! Options in, a world with its solver and pools out.
 
-use super::{World, WorldError, find_preset};
+use std::path::PathBuf;
+
+use super::choices::{find_preset, turn};
+use super::{World, WorldError};
 use crate::hash::Seed;
-use crate::rules::Rules;
+use crate::rules::{Knob, Rules};
 use crate::solve::cpu::CpuSolver;
 use crate::solve::{Settings, Solver};
 
@@ -10,12 +13,14 @@ const DEFAULT_POOL_CHUNKS: usize = 4096;
 const MAX_POOL_CHUNKS: usize = 1 << 20;
 const MAX_THREADS: usize = 1024;
 
-/// Sets up a [`World`]. Only the seed and the preset change its tiles.
+/// Sets up a [`World`]. Only the seed, the preset and the knobs change its tiles.
 #[must_use]
 pub struct WorldBuilder {
     rules: Rules,
     seed: Seed,
     preset: Option<String>,
+    knobs: Vec<(String, f64)>,
+    theme: Option<PathBuf>,
     pool_chunks: usize,
     threads: Option<usize>,
     batch_blocks: Option<usize>,
@@ -29,6 +34,8 @@ impl WorldBuilder {
             rules,
             seed: Seed::default(),
             preset: None,
+            knobs: Vec::new(),
+            theme: None,
             pool_chunks: DEFAULT_POOL_CHUNKS,
             threads: None,
             batch_blocks: None,
@@ -45,6 +52,17 @@ impl WorldBuilder {
     /// One of [`Rules::presets`]. The default is the first.
     pub fn preset(self, name: impl Into<String>) -> Self {
         Self { preset: Some(name.into()), ..self }
+    }
+
+    /// Sets one of [`Rules::knobs`].
+    pub fn knob(mut self, name: impl Into<String>, value: f64) -> Self {
+        self.knobs.push((name.into(), value));
+        self
+    }
+
+    /// One of [`Rules::themes`], or a folder with a `theme.toml`. The default is the pack's first.
+    pub fn theme(self, name_or_path: impl Into<PathBuf>) -> Self {
+        Self { theme: Some(name_or_path.into()), ..self }
     }
 
     /// How many chunks can be resident at once. The default is 4,096; a device's limits may lower it.
@@ -83,7 +101,11 @@ impl WorldBuilder {
             }
         }
         let preset = self.preset.as_ref().map_or(Ok(0), |name| find_preset(&self.rules, name))?;
-        Ok(World::new(Settings::new(&self.rules, preset, self.seed.clone()), self.solver()?))
+        let mut knobs: Vec<_> = self.rules.knobs().iter().map(Knob::default_value).collect();
+        self.knobs.iter().try_for_each(|(name, value)| turn(&self.rules, &mut knobs, name, *value))?;
+        let mut world = World::new(Settings::new(&self.rules, preset, self.seed.clone(), knobs), self.solver()?);
+        self.theme.map_or(Ok(()), |theme| world.set_theme(theme))?;
+        Ok(world)
     }
 
     fn solver(&self) -> Result<Box<dyn Solver>, WorldError> {

@@ -27,7 +27,7 @@ impl World {
         if cells > most {
             return Err(WorldError::TooLarge { cells, most });
         }
-        let mut map = Map::new(self.rules().clone(), region, !self.settings.preset().is_plain);
+        let mut map = Map::new(self.settings.clone(), region);
         let ([across, down], mut done) = (region.chunks().size(), 0.0);
         self.run(self.strips(region.chunks()), true, |chunk, tiles| {
             map.fill(chunk, tiles.as_deref().unwrap_or_default());

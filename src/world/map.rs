@@ -1,59 +1,25 @@
 //! A finished region: chunks in, tiles by cell out.
 
+use std::sync::Arc;
+
+use super::Stack;
 use crate::grid::{CHUNK_CELLS, CHUNK_SIDE, Cell, Chunk, Region};
 use crate::rules::{LayerId, Rules, TileId};
-
-/// What stands in one cell.
-#[derive(Clone, Copy, Debug)]
-pub struct Stack<'a> {
-    pub(super) rules: &'a Rules,
-    /// A plane for each layer, then the biomes.
-    pub(super) planes: &'a [u16],
-    pub(super) index: usize,
-    pub(super) has_biomes: bool,
-}
-
-impl<'a> Stack<'a> {
-    fn plane(&self, plane: usize) -> u16 {
-        self.planes[self.planes.len() / (self.rules.0.layers.len() + 1) * plane + self.index]
-    }
-
-    /// The tile in one layer.
-    pub fn get(&self, layer: LayerId) -> TileId {
-        TileId(self.plane(layer.index()))
-    }
-
-    /// The tile in each layer, from the bottom up.
-    pub fn tiles(self) -> impl Iterator<Item = TileId> + use<'a> {
-        self.rules.layers().map(move |layer| self.get(layer))
-    }
-
-    /// The names of those tiles.
-    pub fn names(self) -> impl Iterator<Item = &'a str> {
-        self.tiles().map(move |tile| self.rules.tile_name(tile))
-    }
-
-    /// The cell's biome. The preset `plain` has none.
-    pub fn biome(&self) -> Option<&'a str> {
-        let biome = self.rules.0.biomes.get(usize::from(self.plane(self.rules.0.layers.len())));
-        biome.filter(|_| self.has_biomes).map(|biome| biome.name.as_str())
-    }
-}
+use crate::solve::Settings;
 
 /// The tiles of a region, as [`World::generate`](crate::World::generate) returns them.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Map {
-    rules: Rules,
+    pub(crate) settings: Arc<Settings>,
     region: Region,
-    has_biomes: bool,
-    /// A row-major plane for each layer, then the biomes.
+    /// A row-major plane for each layer, then the zones.
     planes: Vec<u16>,
 }
 
 impl Map {
-    pub(super) fn new(rules: Rules, region: Region, has_biomes: bool) -> Self {
-        let planes = vec![0; region.width() as usize * region.height() as usize * (rules.0.layers.len() + 1)];
-        Self { rules, region, has_biomes, planes }
+    pub(super) fn new(settings: Arc<Settings>, region: Region) -> Self {
+        let planes = vec![0; region.width() as usize * region.height() as usize * (settings.rules.0.layers.len() + 1)];
+        Self { settings, region, planes }
     }
 
     fn cells(&self) -> usize {
@@ -85,7 +51,7 @@ impl Map {
 
     /// The rules that name its tiles.
     pub fn rules(&self) -> &Rules {
-        &self.rules
+        &self.settings.rules
     }
 
     /// One layer's tiles, row by row from the top left.
@@ -95,13 +61,30 @@ impl Map {
 
     /// What stands in a cell, if it is in the region.
     pub fn tile(&self, cell: Cell) -> Option<Stack<'_>> {
-        let stack =
-            || Stack { rules: &self.rules, planes: &self.planes, index: self.index(cell), has_biomes: self.has_biomes };
+        let stack = || Stack { settings: &self.settings, planes: &self.planes, index: self.index(cell), cell };
         self.region.contains(cell).then(stack)
+    }
+
+    /// Rectangles that cover exactly its solid cells, without overlap.
+    pub fn collision_rects(&self) -> Vec<Region> {
+        super::collision::merge(self.region, |cell| self.tile(cell).is_some_and(|stack| stack.is_solid()))
+    }
+
+    /// Puts a tile in a cell, whatever the rules say.
+    #[cfg(test)]
+    pub(crate) fn overwrite(&mut self, cell: Cell, layer: LayerId, tile: TileId) {
+        let index = layer.index() * self.cells() + self.index(cell);
+        self.planes[index] = tile.0;
     }
 }
 
-/// Maps are equal if they hold the same tile ids and biomes for the same region.
+impl std::fmt::Debug for Map {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Map").field("pack", &self.rules().id()).field("region", &self.region).finish_non_exhaustive()
+    }
+}
+
+/// Maps are equal if they hold the same tile ids, biomes and stamps for the same region.
 impl PartialEq for Map {
     fn eq(&self, other: &Self) -> bool {
         self.region == other.region && self.planes == other.planes

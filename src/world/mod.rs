@@ -2,70 +2,29 @@
 
 mod builder;
 mod bulk;
+mod choices;
+mod collision;
+mod error;
 mod focus;
 mod map;
 mod plan;
+mod stack;
 mod stream;
 
 use std::sync::Arc;
 
 pub use builder::WorldBuilder;
+pub use error::WorldError;
 pub use focus::FocusId;
 use focus::{Foci, Focus};
-pub use map::{Map, Stack};
+pub use map::Map;
 use plan::Planner;
+pub use stack::Stack;
 use stream::Store;
 
-use crate::grid::{Cell, Chunk, RegionError};
-use crate::hash::Seed;
-use crate::rules::Rules;
-use crate::solve::{Batch, Outcome, Settings, SolveError, Solver};
-
-/// Why a world cannot do what was asked.
-#[derive(Debug, thiserror::Error, miette::Diagnostic)]
-#[non_exhaustive]
-pub enum WorldError {
-    /// The pack has no preset of this name.
-    #[error("the pack has no preset `{name}`; {advice}")]
-    UnknownPreset {
-        /// The name given.
-        name: String,
-        /// The likely typo, or the choices.
-        advice: String,
-    },
-    /// A builder's option is zero or too large.
-    #[error("{option} cannot be {value}; the limit is 1 to {most}")]
-    OutOfRange {
-        /// The builder's method.
-        option: &'static str,
-        /// The value given.
-        value: usize,
-        /// The largest value allowed.
-        most: usize,
-    },
-    /// A region would not fit in memory as one [`Map`].
-    #[error("a region of {cells} cells is past this pack's limit of {most} cells in one map")]
-    #[diagnostic(help("generate it in parts; they join exactly"))]
-    TooLarge {
-        /// The cells asked for.
-        cells: u64,
-        /// The most that a map of this pack holds.
-        most: u64,
-    },
-    /// A region is empty or outside the world.
-    #[error(transparent)]
-    Region(#[from] RegionError),
-    /// The solver's threads or device failed.
-    #[error(transparent)]
-    #[diagnostic(transparent)]
-    Solve(#[from] SolveError),
-}
-
-impl From<std::convert::Infallible> for WorldError {
-    fn from(never: std::convert::Infallible) -> Self {
-        match never {}
-    }
-}
+use crate::grid::{CHUNK_SIDE, Cell, Chunk, Region, WORLD_LIMIT};
+use crate::rules::{Rules, Theme};
+use crate::solve::{Batch, Outcome, Settings, Solver};
 
 /// What [`World::update`] has to tell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -103,12 +62,15 @@ pub struct Stats {
     pub pool_bytes: u64,
 }
 
-/// An endless map. Each cell depends only on the rules, the seed, the preset and its position.
+/// An endless map. Each cell depends only on the rules, the seed, the preset, the knobs and its position.
 ///
 /// Either stream it with [`add_focus`](Self::add_focus) and [`update`](Self::update), or ask for
 /// a whole region with [`generate`](Self::generate).
 pub struct World {
     settings: Arc<Settings>,
+    /// The pack's, then those loaded from folders.
+    themes: Vec<Arc<Theme>>,
+    theme: Arc<Theme>,
     solver: Box<dyn Solver>,
     planner: Planner,
     foci: Foci,
@@ -119,12 +81,6 @@ pub struct World {
     pub(crate) identity: Arc<()>,
 }
 
-fn find_preset(rules: &Rules, name: &str) -> Result<usize, WorldError> {
-    let unknown =
-        || WorldError::UnknownPreset { name: name.to_owned(), advice: crate::pack::suggest(name, rules.presets()) };
-    rules.presets().position(|preset| preset == name).ok_or_else(unknown)
-}
-
 impl World {
     /// Starts to set up a world.
     pub fn builder(rules: Rules) -> WorldBuilder {
@@ -133,7 +89,10 @@ impl World {
 
     fn new(settings: Arc<Settings>, solver: Box<dyn Solver>) -> Self {
         let capacity = solver.capacity();
+        let themes = settings.rules.0.themes.clone();
         Self {
+            theme: themes.first().cloned().unwrap_or_else(|| Arc::new(Theme::none(&settings.rules.0))),
+            themes,
             settings,
             planner: Planner::new(capacity.block_slots),
             foci: Foci::default(),
@@ -156,16 +115,6 @@ impl World {
         &self.settings.rules
     }
 
-    /// Its seed.
-    pub fn seed(&self) -> &Seed {
-        &self.settings.seed
-    }
-
-    /// Its preset's name.
-    pub fn preset(&self) -> &str {
-        &self.settings.preset().name
-    }
-
     /// Its counters.
     pub fn stats(&self) -> Stats {
         Stats { resident_chunks: self.store.len(), ..self.stats }
@@ -184,26 +133,6 @@ impl World {
             return "gpu";
         }
         "cpu"
-    }
-
-    /// Becomes the world of another seed. Every chunk despawns at once.
-    pub fn set_seed(&mut self, seed: impl Into<Seed>) {
-        self.reconfigure(self.settings.preset, seed.into());
-    }
-
-    /// Becomes the world of another preset. Every chunk despawns at once.
-    pub fn set_preset(&mut self, name: &str) -> Result<(), WorldError> {
-        self.reconfigure(find_preset(self.rules(), name)?, self.seed().clone());
-        Ok(())
-    }
-
-    fn reconfigure(&mut self, preset: usize, seed: Seed) {
-        if (preset, &seed) != (self.settings.preset, self.seed()) {
-            self.settings = Settings::new(self.rules(), preset, seed);
-            self.planner.clear();
-            self.store.clear();
-            self.foci.changed = true;
-        }
     }
 
     /// Keeps the chunks within `radius_cells` of `centre`, on both axes, resident and readable.
@@ -228,12 +157,21 @@ impl World {
     /// What stands in a cell: `None` until its chunk is ready, and after it despawns.
     pub fn tile(&self, cell: Cell) -> Option<Stack<'_>> {
         let planes = self.store.get(cell.chunk())?.tiles.as_deref()?;
-        Some(Stack {
-            rules: self.rules(),
-            planes,
-            index: cell.index_in_chunk(),
-            has_biomes: !self.settings.preset().is_plain,
-        })
+        Some(Stack { settings: &self.settings, planes, index: cell.index_in_chunk(), cell })
+    }
+
+    /// A field at the top left corner of any cell, with nothing solved. The preset `plain` has no fields.
+    pub fn field(&self, name: &str, cell: Cell) -> Option<f64> {
+        self.settings.field(name, Cell::checked(cell.x.into(), cell.y.into()).ok()?)
+    }
+
+    /// Rectangles that cover exactly the solid cells of a chunk, without overlap: `None` unless it is ready.
+    pub fn collision_rects(&self, chunk: Chunk) -> Option<Vec<Region>> {
+        self.store.get(chunk)?.tiles.as_ref()?;
+        let first = chunk.origin();
+        let side = |from: i32| -> i64 { if from == WORLD_LIMIT { 1 } else { CHUNK_SIDE.into() } };
+        let area = Region::new(first.x.into(), first.y.into(), side(first.x), side(first.y)).ok()?;
+        Some(collision::merge(area, |cell| self.tile(cell).is_some_and(|stack| stack.is_solid())))
     }
 
     fn submit(&mut self, batch: Batch) -> Result<(), WorldError> {
@@ -253,12 +191,21 @@ impl World {
     }
 }
 
-/// What drawing needs to know.
-#[cfg(feature = "art")]
+/// What drawing and checking need to know.
 impl World {
-    /// Replaced whenever the seed or the preset changes.
+    /// Replaced whenever the seed, the preset or a knob changes.
     pub(crate) fn settings(&self) -> &Arc<Settings> {
         &self.settings
+    }
+
+    #[cfg(feature = "art")]
+    pub(crate) fn skins(&self) -> &Arc<Theme> {
+        &self.theme
+    }
+
+    #[cfg(feature = "art")]
+    pub(crate) fn all_skins(&self) -> &[Arc<Theme>] {
+        if self.themes.is_empty() { std::slice::from_ref(&self.theme) } else { &self.themes }
     }
 }
 

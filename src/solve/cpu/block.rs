@@ -2,7 +2,7 @@
 
 use super::domain::{self, Domain, Layout, Table};
 use super::{Block, Sources};
-use crate::fields::BlockBiomes;
+use crate::fields::BlockZones;
 use crate::grid::{BLOCK_CELLS, BLOCK_SIDE};
 use crate::hash::{fold, fold_xy};
 use crate::rules::{Component, ComponentWeights, Order, Strategy};
@@ -89,7 +89,7 @@ impl Task<'_> {
         probe.enter(Stage::Reset);
         #[expect(clippy::useless_vec, reason = "wide domains are too large for a thread's stack")]
         let mut domains = vec![[0; W]; STORED];
-        let mut wave = Wave::new(self, &block.biomes, &mut domains.as_chunks_mut().0[0]);
+        let mut wave = Wave::new(self, &block.zones, &mut domains.as_chunks_mut().0[0]);
         let block_key = fold_xy(self.key, self.sources.chunk.x, self.sources.chunk.y);
         let solved = self.strategy.ladder.iter().enumerate().any(|(attempt, &order)| {
             wave.attempt(fold(block_key, attempt as u32), order, attempt < self.strategy.strict_attempts(), probe)
@@ -125,7 +125,7 @@ impl Task<'_> {
 /// The state of a block that is being solved.
 pub(super) struct Wave<'a, const W: usize> {
     pub task: &'a Task<'a>,
-    pub biomes: &'a BlockBiomes,
+    pub zones: &'a BlockZones,
     pub layout: Layout<W>,
     /// Each layer's bits.
     pub layers: Vec<Domain<W>>,
@@ -148,11 +148,11 @@ pub(super) struct Wave<'a, const W: usize> {
 }
 
 impl<'a, const W: usize> Wave<'a, W> {
-    fn new(task: &'a Task, biomes: &'a BlockBiomes, domains: &'a mut [Domain<W>; STORED]) -> Self {
+    fn new(task: &'a Task, zones: &'a BlockZones, domains: &'a mut [Domain<W>; STORED]) -> Self {
         let component = task.component;
         Self {
             task,
-            biomes,
+            zones,
             layout: Layout::new(component),
             layers: component.slices.iter().map(|slice| domain::from_bits(slice.bits.clone())).collect(),
             fan: Table::new(&component.fan_table),

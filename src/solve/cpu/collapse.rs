@@ -2,7 +2,7 @@
 
 use super::block::{Wave, bits, place};
 use super::domain::{self, Domain, both};
-use crate::fields::BIOME_STRIDE;
+use crate::fields::ZONE_STRIDE;
 use crate::grid::BLOCK_SIDE;
 use crate::hash::fold;
 use crate::rules::{Choice, Order};
@@ -116,8 +116,8 @@ impl<const W: usize> Wave<'_, W> {
     #[inline(always)]
     fn choose(&self, candidates: &Domain<W>, x: usize, y: usize, random: u32) -> usize {
         let bits = self.task.component.bits();
-        let rows: [&[Choice]; 4] = [0, 1, BIOME_STRIDE, BIOME_STRIDE + 1].map(|corner| {
-            &self.task.weights.choices[usize::from(self.biomes[y * BIOME_STRIDE + x + corner]) * bits..][..bits]
+        let rows: [&[Choice]; 4] = [0, 1, ZONE_STRIDE, ZONE_STRIDE + 1].map(|corner| {
+            &self.task.weights.choices[usize::from(self.zones[y * ZONE_STRIDE + x + corner]) * bits..][..bits]
         });
         let halvings = |bit: usize| (0..4).map(|corner| rows[corner][bit].halvings >> (8 * corner) & 0xff).sum::<u32>();
         let halved = |weight: u32, times: u32| weight >> times.min(31);

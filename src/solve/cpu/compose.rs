@@ -1,9 +1,12 @@
 //! Solved blocks in, a chunk's final tiles out. `shaders/solve/compose.wgsl` is the twin.
 
 use super::Sources;
-use crate::fields::BIOME_STRIDE;
-use crate::grid::{BLOCK_SIDE, CHUNK_CELLS, CHUNK_SIDE, MARGIN};
+use super::block::bits;
+use crate::fields::ZONE_STRIDE;
+use crate::grid::{BLOCK_SIDE, CHUNK_CELLS, CHUNK_SIDE, Cell, MARGIN};
 use crate::hash::{fold, fold_xy};
+use crate::rules::{Layer, MAX_SPACING};
+use crate::simd::dispatch;
 use crate::solve::{ChunkTiles, Settings, chunk_len};
 
 const SIDE: usize = CHUNK_SIDE as usize;
@@ -15,30 +18,86 @@ const STRETCHES: [(usize, usize); 3] = [(0, EDGE), (EDGE, SIDE - 2 * EDGE), (SID
 pub(crate) fn compose(settings: &Settings, sources: &Sources) -> ChunkTiles {
     let rules = &*settings.rules.0;
     let mut tiles = vec![0; chunk_len(rules)].into_boxed_slice();
-    let Some((biomes, planes)) = tiles.as_chunks_mut::<CHUNK_CELLS>().0.split_last_mut() else { return tiles };
+    let Some((zones, planes)) = tiles.as_chunks_mut::<CHUNK_CELLS>().0.split_last_mut() else { return tiles };
     if let Some(own) = sources.blocks[4] {
-        for (y, row) in biomes.as_chunks_mut::<SIDE>().0.iter_mut().enumerate() {
-            let corners = &own.biomes[(y + EDGE) * BIOME_STRIDE + EDGE..][..SIDE];
-            *row = std::array::from_fn(|x| corners[x].into());
+        for (y, row) in zones.chunks_mut(SIDE).enumerate() {
+            row.copy_from_slice(&own.zones[(y + EDGE) * ZONE_STRIDE + EDGE..][..SIDE]);
         }
     }
+    // For each cell, the needs that its layers so far do not meet.
+    let mut failed = [0; CHUNK_CELLS];
     for (index, (layer, plane)) in rules.layers.iter().zip(planes).enumerate() {
         if let Some(stored) = layer.plane {
             copy_classes(sources, stored, plane);
         }
-        let (key, origin) = (fold(settings.fields.table.member_key, index as u32), sources.chunk.origin());
-        for (cell, entry) in plane.iter_mut().enumerate() {
-            let members = &layer.classes[usize::from(*entry)].members;
-            let mut member = 0;
-            if members.len() > 1 {
-                let shares = &settings.weights.shares[usize::from(biomes[cell]) * rules.tiles.len()..];
-                let random = fold_xy(key, origin.x + (cell % SIDE) as i32, origin.y + (cell / SIDE) as i32) >> 16;
-                member = members.partition_point(|tile| shares[tile.index()] <= random);
+        draw_members(settings, index, sources.chunk.origin(), zones, plane);
+        let fits = &rules.fits[..];
+        for (tile, failed) in plane.iter_mut().zip(&failed).filter(|_| layer.follows) {
+            while fits[usize::from(*tile)].needs & failed != 0 {
+                *tile = fits[usize::from(*tile)].otherwise as u16;
             }
-            *entry = members[member].0;
+        }
+        if fits[layer.tiles.clone()].iter().any(|fit| fit.fails != 0) {
+            failed.iter_mut().zip(&*plane).for_each(|(failed, &tile)| *failed |= fits[usize::from(tile)].fails);
         }
     }
     tiles
+}
+
+/// Turns each class of a plane into one of its tiles: by the zone's shares, or the first in a crowded cell.
+fn draw_members(
+    settings: &Settings,
+    index: usize,
+    origin: Cell,
+    zones: &[u16; CHUNK_CELLS],
+    plane: &mut [u16; CHUNK_CELLS],
+) {
+    let (rules, key) = (&settings.rules.0, fold(settings.fields.table.member_key, index as u32));
+    let Layer { classes, crowding, .. } = &rules.layers[index];
+    let firsts: Vec<_> = classes.iter().map(|class| (class.members[0].0, class.members.len() > 1)).collect();
+    let roomy = dispatch(
+        #[inline(always)]
+        || roomy(crowding, !key, origin),
+    );
+    for (y, row) in plane.as_chunks_mut::<SIDE>().0.iter_mut().enumerate() {
+        let (row_classes, row_key, mut mixed) = (*row, fold(key, (origin.y + y as i32) as u32), 0);
+        for (x, entry) in row.iter_mut().enumerate() {
+            let (first, has_others) = firsts[usize::from(*entry)];
+            (*entry, mixed) = (first, mixed | u32::from(has_others) << x);
+        }
+        for x in bits((mixed & roomy[y]).into()) {
+            let members = &classes[usize::from(row_classes[x])].members;
+            let shares = &settings.weights.shares[usize::from(zones[y * SIDE + x]) * rules.tiles.len()..];
+            let random = fold(row_key, (origin.x + x as i32) as u32) >> 16;
+            row[x] = members[members.partition_point(|tile| shares[tile.index()] <= random)].0;
+        }
+    }
+}
+
+/// For each row, a bit for each cell whose hash is above all those at `offsets`. They are spread like blue noise.
+#[inline(always)]
+fn roomy(offsets: &[[i32; 2]], key: u32, origin: Cell) -> [u32; SIDE] {
+    const GROWN: usize = SIDE + 2 * MAX_SPACING;
+    if offsets.is_empty() {
+        return [u32::MAX; SIDE];
+    }
+    let (mut hashes, first) = ([[0; GROWN]; GROWN], origin.offset(-(MAX_SPACING as i32), -(MAX_SPACING as i32)));
+    for (y, row) in (first.y..).zip(&mut hashes) {
+        for (x, hash) in row.iter_mut().enumerate() {
+            *hash = fold_xy(key, first.x + x as i32, y);
+        }
+    }
+    let mut roomy = [0; SIDE];
+    for (y, row) in roomy.iter_mut().enumerate() {
+        let (mut highest, own) = ([0; SIDE], &hashes[y + MAX_SPACING][MAX_SPACING..][..SIDE]);
+        for offset in offsets {
+            let [left, top] = offset.map(|step| MAX_SPACING.wrapping_add_signed(step as isize));
+            let beside = &hashes[top + y][left..][..SIDE];
+            highest = std::array::from_fn(|x| highest[x].max(beside[x]));
+        }
+        *row = (0..SIDE).fold(0, |bits, x| bits | u32::from(own[x] > highest[x]) << x);
+    }
+    roomy
 }
 
 fn copy_classes(sources: &Sources, stored: usize, plane: &mut [u16; CHUNK_CELLS]) {

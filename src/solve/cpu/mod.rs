@@ -115,7 +115,9 @@ fn run<M: Meter>(batch: &Batch, blocks: &[RwLock<Block>]) -> Outcome {
         let mut block = blocks[job.slot as usize].write().unwrap_or_else(PoisonError::into_inner);
         let mut meter = M::default();
         meter.enter(Stage::Fields);
-        settings.fields.block_biomes(&batch.lattice.values, &job.window, job.chunk().block_origin(), &mut block.biomes);
+        let (lattice, origin) = (&batch.lattice.values, job.chunk().block_origin());
+        let stamps = lattice.get(job.stamps as usize..).and_then(|words| bytemuck::cast_slice(words).first_chunk());
+        settings.fields.block_zones(lattice, &job.window, stamps, origin, &mut block.zones);
         (with_sources(job, blocks, |sources| solve_block(settings, sources, &mut block, &mut meter)), meter.stop())
     };
     let finish = |job: &Job| {
@@ -140,7 +142,7 @@ fn with_sources<T>(job: &Job, blocks: &[RwLock<Block>], work: impl FnOnce(&Sourc
     work(&Sources { chunk: job.chunk(), blocks: guards.each_ref().map(Option::as_deref) })
 }
 
-/// Solves every component of a block whose biomes are filled in. Returns whether any fell back.
+/// Solves every component of a block whose zones are filled in. Returns whether any fell back.
 pub(crate) fn solve_block(settings: &Settings, sources: &Sources, block: &mut Block, probe: &mut impl Probe) -> bool {
     let components = settings.rules.0.components.iter().zip(&settings.weights.components);
     components.enumerate().fold(false, |fell_back, (index, (component, weights))| {

@@ -3,32 +3,55 @@
 
 use super::block::{ROW, Rows, Wave, bits, place};
 use super::domain::{self, Domain, both};
-use crate::fields::BIOME_STRIDE;
-use crate::grid::BLOCK_SIDE;
+use crate::fields::ZONE_STRIDE;
+use crate::grid::{BLOCK_SIDE, MARGIN};
 use crate::rules::FAN;
 use crate::solve::{MAX_REPAIR_RADIUS, SECTOR_SIDE, SECTORS_ACROSS};
 
+const EDGE: usize = MARGIN as usize;
 const LAST: usize = BLOCK_SIDE - 1;
 const EDGE_COLUMNS: u64 = 1 << 1 | 1 << BLOCK_SIDE;
 
+/// What the zones at all four corners of a cell have in a table of domains. `zones` starts at the cell's row.
+#[inline(always)]
+fn at_corners<const W: usize>(table: &[[Domain<W>; 4]], zones: &[u16], x: usize) -> Domain<W> {
+    let at = |corner: usize| table[usize::from(zones[x + corner % 2 + corner / 2 * ZONE_STRIDE])][corner];
+    both(both(at(0), at(1)), both(at(2), at(3)))
+}
+
 impl<const W: usize> Wave<'_, W> {
-    /// With `strict`, each cell starts from only the classes that the biomes at its corners want.
+    /// The classes that stamps allow in a cell. They are waived in the margins that face the
+    /// background, which knows nothing of them. A later pass solves those cells again.
+    #[inline(always)]
+    fn allowed(&self, x: usize, y: usize) -> Domain<W> {
+        let (table, chunk) = (&self.task.weights.allowed, self.task.sources.chunk);
+        let waived = |at: usize, chunk: i32| chunk & 1 == 0 && !(EDGE..BLOCK_SIDE - EDGE).contains(&at);
+        if table.is_empty() || waived(x, chunk.x) || waived(y, chunk.y) {
+            self.layout.all
+        } else {
+            at_corners(bytemuck::cast_slice(table), &self.zones[y * ZONE_STRIDE..], x)
+        }
+    }
+
+    /// With `strict`, each cell starts from only the classes that the zones at its corners want.
     #[inline(always)]
     pub(super) fn start(&mut self, strict: bool) {
-        let wanted: &[[Domain<W>; 4]] = bytemuck::cast_slice(&self.task.weights.wanted);
+        let wanted = bytemuck::cast_slice(&self.task.weights.wanted);
         let mut cells = [0; _];
         cells[1..=BLOCK_SIDE].fill(ROW);
         for y in 0..BLOCK_SIDE {
-            let row = &mut self.domains[place(0, y)..][..BLOCK_SIDE];
             if !strict {
-                row.fill(self.layout.all);
+                (0..BLOCK_SIDE).for_each(|x| self.domains[place(x, y)] = self.allowed(x, y));
                 continue;
             }
-            let corners = &self.biomes[y * BIOME_STRIDE..][..2 * BIOME_STRIDE];
-            for (x, domain) in row.iter_mut().enumerate() {
-                let at =
-                    |corner: usize| wanted[usize::from(corners[x + corner % 2 + corner / 2 * BIOME_STRIDE])][corner];
-                *domain = both(both(at(0), at(1)), both(at(2), at(3)));
+            let zones = &self.zones[y * ZONE_STRIDE..][..2 * ZONE_STRIDE];
+            let row = &mut self.domains[place(0, y)..][..BLOCK_SIDE];
+            // Most rows lie in one zone throughout.
+            let apart =
+                (0..=BLOCK_SIDE).fold(0, |bits, x| bits | (zones[x] ^ zones[0]) | (zones[x + ZONE_STRIDE] ^ zones[0]));
+            match apart {
+                0 => row.fill(at_corners(wanted, zones, 0)),
+                _ => row.iter_mut().enumerate().for_each(|(x, domain)| *domain = at_corners(wanted, zones, x)),
             }
         }
         self.strikes.fill(0);
@@ -58,7 +81,7 @@ impl<const W: usize> Wave<'_, W> {
             }
         }
         for y in 0..BLOCK_SIDE {
-            bits(reset[y + 1] >> 1).for_each(|x| self.domains[place(x, y)] = self.layout.all);
+            bits(reset[y + 1] >> 1).for_each(|x| self.domains[place(x, y)] = self.allowed(x, y));
         }
         self.restart(&reset, &woken);
     }

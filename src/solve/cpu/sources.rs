@@ -1,23 +1,23 @@
 //! Solved blocks, and which of them a cell comes from. `shaders/solve/sources.wgsl` is the twin.
 
-use crate::fields::{BIOME_STRIDE, BlockBiomes};
+use crate::fields::{BlockZones, ZONE_STRIDE};
 use crate::grid::{BLOCK_CELLS, BLOCK_SIDE, CHUNK_SIDE, Chunk, MARGIN, PASSES};
 use crate::rules::Compiled;
 
 #[derive(Clone)]
 pub(crate) struct Block {
-    pub biomes: BlockBiomes,
+    pub zones: BlockZones,
     /// For each plane, a class for each cell.
     pub classes: Vec<[u16; BLOCK_CELLS]>,
 }
 
 impl Block {
     pub fn new(rules: &Compiled) -> Self {
-        Self { biomes: [0; BIOME_STRIDE * BIOME_STRIDE], classes: vec![[0; BLOCK_CELLS]; rules.planes()] }
+        Self { zones: [0; ZONE_STRIDE * ZONE_STRIDE], classes: vec![[0; BLOCK_CELLS]; rules.planes()] }
     }
 
     pub fn bytes(rules: &Compiled) -> usize {
-        size_of::<BlockBiomes>() + rules.planes() * BLOCK_CELLS * size_of::<u16>()
+        size_of::<BlockZones>() + rules.planes() * BLOCK_CELLS * size_of::<u16>()
     }
 }
 

@@ -1,7 +1,7 @@
 //! Rules in, the solver's shaders out, each specialised by constants.
 
 use super::tables::{Offsets, Tables};
-use crate::fields::{BlockBiomes, Fields};
+use crate::fields::{BlockZones, Fields};
 use crate::gpu::{Shader, wgsl};
 use crate::grid::{BLOCK_CELLS, WORLD_LIMIT};
 use crate::rules::{Compiled, Component, Order};
@@ -26,7 +26,7 @@ const PERIODS_AWAY: usize = 60 << 25;
 const _: () = assert!(PERIODS_AWAY > WORLD_LIMIT as usize + (1 << 20) && crate::rules::MAX_PERIOD <= 6);
 
 pub(super) fn block_words(rules: &Compiled) -> usize {
-    size_of::<BlockBiomes>() / 4 + rules.planes() * BLOCK_CELLS / 2
+    size_of::<BlockZones>() / 4 + rules.planes() * BLOCK_CELLS / 2
 }
 
 pub(super) fn scratch_words(rules: &Compiled) -> usize {
@@ -36,21 +36,22 @@ pub(super) fn scratch_words(rules: &Compiled) -> usize {
 fn common(rules: &Compiled, offsets: &Offsets) -> Shader {
     let constants = [
         ("NO_SLOT", NO_SLOT as usize),
-        ("BIOME_WORDS", size_of::<BlockBiomes>() / 4),
+        ("ZONE_WORDS", size_of::<BlockZones>() / 4),
         ("BLOCK_WORDS", block_words(rules)),
         ("CHUNK_WORDS", chunk_len(rules) / 2),
         ("SCRATCH_WORDS", scratch_words(rules)),
         ("LAYERS", rules.layers.len()),
         ("TILES", rules.tiles.len()),
         ("COMPONENTS", rules.components.len()),
+        ("FOLLOWS", rules.layers.iter().any(|layer| layer.follows).into()),
     ];
     let shader = offsets.iter().fold(Fields::shader().numbers(constants), |shader, &offset| shader.numbers([offset]));
     shader.add(wgsl!("solve/bindings")).add(wgsl!("solve/sources"))
 }
 
-/// The kernels before and after solving: `block_biomes` and `compose`.
+/// The kernels before and after solving: `block_zones` and `compose`.
 pub(super) fn outer(rules: &Compiled, tables: &Tables) -> Shader {
-    common(rules, &tables.shared).add(wgsl!("solve/biomes")).add(wgsl!("solve/compose"))
+    common(rules, &tables.shared).add(wgsl!("solve/zones")).add(wgsl!("solve/compose"))
 }
 
 /// The kernel `solve_block` for one component.
@@ -65,6 +66,7 @@ pub(super) fn block(rules: &Compiled, tables: &Tables, index: usize) -> Shader {
         ("OUTWARD", component.outward.len()),
         ("INWARD", component.inward.len()),
         ("SHADES", component.shades()),
+        ("FORCED", rules.is_forced(component).into()),
         ("CLOSES_AT_ONCE", component.closes_at_once().into()),
         ("PERIOD_X", strategy.background.period[0]),
         ("PERIOD_Y", strategy.background.period[1]),

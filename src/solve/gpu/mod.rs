@@ -32,11 +32,11 @@ pub(crate) struct GpuSolver {
     gpu: Gpu,
     pools: Pools,
     bind_group: wgpu::BindGroup,
-    biomes: wgpu::ComputePipeline,
+    zones: wgpu::ComputePipeline,
     components: Vec<wgpu::ComputePipeline>,
     compose: wgpu::ComputePipeline,
-    /// Where the weights start in the tables, in bytes.
-    weights_offset: usize,
+    /// Where each part of the weights starts in the tables, in words.
+    weight_starts: Vec<usize>,
     uploaded: Option<Arc<Settings>>,
     marks: Readback,
     /// Made when the host first asks for tiles.
@@ -57,17 +57,17 @@ impl GpuSolver {
         gpu.checked("setting up the solver", || {
             let pools = Pools::new(gpu, rules, &tables, chunk_slots, batch_jobs);
             let (layout, bind_group) = gpu.bind("solver", wgpu::ShaderStages::COMPUTE, &pools.bindings());
-            let outer = kernel::outer(rules, &tables).compile(gpu, "biomes and compose");
+            let outer = kernel::outer(rules, &tables).compile(gpu, "zones and compose");
             let block = |index| {
                 gpu.kernel(&kernel::block(rules, &tables, index).compile(gpu, "solve block"), "solve_block", &layout)
             };
             Self {
                 gpu: gpu.clone(),
                 bind_group,
-                biomes: gpu.kernel(&outer, "block_biomes", &layout),
+                zones: gpu.kernel(&outer, "block_zones", &layout),
                 components: (0..rules.components.len()).map(block).collect(),
                 compose: gpu.kernel(&outer, "compose", &layout),
-                weights_offset: 4 * tables.rules.len(),
+                weight_starts: tables.weight_starts,
                 uploaded: None,
                 marks: Readback::new(gpu, "solver marks", pools.progress.size() as usize),
                 tiles: None,
@@ -82,7 +82,9 @@ impl GpuSolver {
     fn upload(&mut self, batch: &Batch) {
         let (gpu, pools) = (&self.gpu, &self.pools);
         if !self.uploaded.as_ref().is_some_and(|settings| Arc::ptr_eq(settings, &batch.settings)) {
-            gpu.write(&pools.tables, self.weights_offset, &Tables::weights(&batch.settings.weights));
+            for (start, part) in self.weight_starts.iter().zip(Tables::weights(&batch.settings.weights)) {
+                gpu.write(&pools.tables, 4 * start, part);
+            }
             batch.settings.fields.upload(gpu, &pools.fields);
             self.uploaded = Some(batch.settings.clone());
         }
@@ -124,7 +126,7 @@ impl GpuSolver {
             &mut encoder,
             "fields",
             0,
-            &mut (*submissions == 0).then_some((&self.biomes, 0, batch.blocks())).into_iter(),
+            &mut (*submissions == 0).then_some((&self.zones, 0, batch.blocks())).into_iter(),
         );
         stage(&mut encoder, "blocks", 1, &mut solving);
         stage(&mut encoder, "compose", 2, &mut [(&self.compose, PASSES, batch.chunks.len())].into_iter());

@@ -11,6 +11,8 @@ pub(super) struct Tables {
     pub rules: Vec<u32>,
     /// In words, with the weights.
     pub len: usize,
+    /// Where each part of [`Tables::weights`] goes, in words.
+    pub weight_starts: Vec<usize>,
     /// For composing.
     pub shared: Offsets,
     pub components: Vec<Offsets>,
@@ -29,30 +31,36 @@ impl Tables {
                 let first = append(&mut words, class.members.iter().map(|tile| tile.index() as u32));
                 entries.extend([first as u32, class.members.len() as u32]);
             }
-            layer_table.extend([layer.plane.map_or(NO_SLOT, |plane| plane as u32), append(&mut words, entries) as u32]);
+            let (entries, offsets) = (append(&mut words, entries), layer.crowding.iter().flatten());
+            let crowding = append(&mut words, offsets.map(|&step| step as u32));
+            let plane = layer.plane.map_or(NO_SLOT, |plane| plane as u32);
+            layer_table.extend([plane, entries as u32, crowding as u32, words.len() as u32]);
         }
-        let mut shared = vec![("LAYER_TABLE", append(&mut words, layer_table))];
+        let mut shared = vec![
+            ("LAYER_TABLE", append(&mut words, layer_table)),
+            ("FITS", append(&mut words, bytemuck::cast_slice(&rules.fits).iter().copied())),
+        ];
 
         // In the order of `weights`.
-        let mut len = words.len();
-        let mut reserve = |words_per_biome: usize| {
-            len += words_per_biome * rules.biome_rows();
-            len - words_per_biome * rules.biome_rows()
+        let (mut len, mut weight_starts) = (words.len(), Vec::new());
+        let mut reserve = |name, words_per_zone: usize| {
+            weight_starts.push(len);
+            len += words_per_zone * rules.zones();
+            (name, len - words_per_zone * rules.zones())
         };
         for (offsets, component) in components.iter_mut().zip(&rules.components) {
-            offsets.extend([("CHOICES", reserve(2 * component.bits())), ("WANTED", reserve(4 * component.words))]);
+            let (choices, corners) = (2 * component.bits(), 4 * component.words);
+            offsets.extend([reserve("CHOICES", choices), reserve("WANTED", corners), reserve("ALLOWED", corners)]);
         }
-        shared.push(("SHARES", reserve(rules.tiles.len())));
-        Self { rules: words, len, shared, components }
+        shared.push(reserve("SHARES", rules.tiles.len()));
+        Self { rules: words, len, weight_starts, shared, components }
     }
 
-    /// The words that follow the rules.
-    pub fn weights(weights: &Weights) -> Vec<u32> {
-        let parts = weights
-            .components
-            .iter()
-            .flat_map(|component| [bytemuck::cast_slice(&component.choices), &component.wanted[..]]);
-        parts.chain([&weights.shares[..]]).flatten().copied().collect()
+    /// The parts that follow the rules.
+    pub fn weights(weights: &Weights) -> impl Iterator<Item = &[u32]> {
+        let components = weights.components.iter();
+        let parts = components.flat_map(|own| [bytemuck::cast_slice(&own.choices), &own.wanted[..], &own.allowed]);
+        parts.chain([&weights.shares[..]])
     }
 }
 

@@ -31,10 +31,10 @@ fn every_tile(sockets: usize) -> Pack {
 fn shaders_match_their_structs_and_fit_the_default_limits() {
     let layouts = [
         layout!(Dispatch: first_job blocks two padding),
-        layout!(Job: x y slot sources window),
+        layout!(Job: x y slot sources window stamps),
         layout!(Window: x y shift side start),
-        layout!(Octave: shift amplitude key field),
-        layout!(FieldTable: field_count octave_count blend_key solve_key member_key padding blends octaves),
+        layout!(Octave: shift amplitude key field ridged),
+        layout!(FieldTable: field_count warp_count octave_count blend_key solve_key member_key biome_rows stamp_count candidates blends slopes octaves),
     ];
     let two_words = Pack::from_toml(
         "format = 1\nid = ''\nversion = ''\nlicense = ''\nlayers = [{ name = 'l', tiles = [{ name = 'a' }, { name = 'b', size = [7, 7] }] }]",

@@ -1,0 +1,68 @@
+//! A theme's skins in, how each tile looks in each biome out.
+
+use indexmap::IndexSet;
+
+use crate::pack::Span;
+use crate::rules::{Compiled, Skin, Sprite, Theme};
+
+/// How to make one tile's looks.
+pub(super) struct Outfit<'a> {
+    pub tile: usize,
+    /// Whether `sprites` are the theme's files, and not the pack's.
+    pub is_swapped: bool,
+    pub sprites: &'a [Sprite],
+    pub variants: Option<&'a (Vec<usize>, Span)>,
+    pub palettes: Vec<&'a [[[u8; 3]; 2]]>,
+}
+
+/// A *wardrobe* has an outfit for every tile. Biomes that no skin tells apart share one.
+pub(super) struct Wardrobes<'a> {
+    pub outfits: Vec<Outfit<'a>>,
+    /// For each wardrobe, for each tile.
+    pub worn: Vec<usize>,
+    /// For each biome, where its wardrobe starts in `worn`. The first wardrobe is for no biome.
+    pub starts: Vec<usize>,
+}
+
+impl<'a> Wardrobes<'a> {
+    pub fn new(rules: &'a Compiled, theme: &'a Theme) -> Self {
+        let skins_in = |biome: Option<usize>| {
+            let applies =
+                |skin: &Skin| skin.biomes.as_ref().is_none_or(|biomes| biome.is_some_and(|biome| biomes[biome]));
+            (0..theme.skins.len()).filter(|&skin| applies(&theme.skins[skin])).collect::<Vec<_>>()
+        };
+        let (mut wardrobes, mut outfits) = (IndexSet::from([skins_in(None)]), IndexSet::new());
+        let start = |biome| wardrobes.insert_full(skins_in(Some(biome))).0 * rules.tiles.len();
+        let starts = (0..rules.biomes.len()).map(start).collect();
+        let mut worn = Vec::new();
+        for (skins, tile) in wardrobes.iter().flat_map(|skins| (0..rules.tiles.len()).map(move |tile| (skins, tile))) {
+            let own: Vec<_> = skins.iter().copied().filter(|&skin| theme.skins[skin].tiles[tile]).collect();
+            worn.push(outfits.insert_full((tile, own)).0);
+        }
+        let outfit = |(tile, skins): (usize, Vec<usize>)| {
+            let bare = Outfit {
+                tile,
+                is_swapped: false,
+                sprites: &rules.tiles[tile].sprites,
+                variants: None,
+                palettes: Vec::new(),
+            };
+            // Of a prop's parts, only one draws.
+            let skins = skins.into_iter().filter(|_| !rules.tiles[tile].is_covered);
+            skins.fold(bare, |outfit, skin| outfit.with(&theme.skins[skin]))
+        };
+        Self { outfits: outfits.into_iter().map(outfit).collect(), worn, starts }
+    }
+}
+
+impl<'a> Outfit<'a> {
+    /// A new sprite undoes what earlier skins did to the old one.
+    fn with(mut self, skin: &'a Skin) -> Self {
+        if let Some(sprites) = &skin.sprites {
+            self = Self { is_swapped: true, sprites, variants: None, palettes: Vec::new(), ..self };
+        }
+        self.variants = skin.variants.as_ref().or(self.variants);
+        self.palettes.extend(Some(&skin.palette[..]).filter(|palette| !palette.is_empty()));
+        self
+    }
+}

@@ -1,0 +1,36 @@
+//! A map and the middle lines of its rivers and roads in, the places where they are cut out.
+
+use super::Tally;
+use crate::rules::Force;
+use crate::survey::{Kind, Stroke};
+use crate::world::Map;
+
+pub(super) fn check(map: &Map, strokes: &[Stroke], rivers: &mut Tally, roads: &mut Tally) {
+    let rules = &map.rules().0;
+    for stroke in strokes {
+        let tally = match stroke.kind {
+            Kind::River | Kind::Lake => &mut *rivers,
+            Kind::Road => &mut *roads,
+            Kind::Spawn | Kind::Site(_) => continue,
+        };
+        let stamp = &rules.stamps[map.settings.survey(|survey| survey.bands(stroke.kind)[0].0)];
+        let steps = (2.0 * (stroke.to - stroke.from).length()) as u32 + 1;
+        for point in (0..steps).map(|step| stroke.from.towards(stroke.to, f64::from(step) / f64::from(steps))) {
+            let (Some(at_corner), Some(around)) = (map.tile(point.corner()), map.tile(point.cell())) else { continue };
+            let stray = at_corner.tiles().zip(&stamp.forces).find(|(tile, force)| match force {
+                Some(Force::Terrains(kept)) => {
+                    rules.tiles[tile.index()].corners.is_none_or(|[own, ..]| !kept.contains(&own))
+                }
+                Some(Force::Tiles(kept)) => !kept.contains(&tile.index()),
+                None => false,
+            });
+            let is_blocked = stroke.kind == Kind::Road && around.is_solid();
+            tally.count(stray.is_none() && !is_blocked, point.corner(), || match stray {
+                Some((tile, _)) => {
+                    format!("`{}` stands where the stamp `{}` should", rules.tiles[tile.index()].name, stamp.name)
+                }
+                None => "something solid stands on the road".to_owned(),
+            });
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! Validates worlds: a world in, what is wrong with the land around its spawn and elsewhere out.
+//!
+//! The validators read finished tiles, the pack as authored and the planned landmarks. None uses
+//! the solver's tables.
+
+mod courses;
+mod lines;
+mod pairs;
+mod spawn;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+
+use crate::grid::{Cell, Region};
+use crate::hash::fold;
+use crate::rules::Rules;
+use crate::survey::{Extent, Kind, Point, Stroke};
+use crate::world::{Map, World, WorldError};
+
+/// Cells to each side of the places that are looked at. The spawn's reaches past its home.
+const REACH: u32 = 80;
+/// The second place is the best of this many, up to this many cells from the origin.
+const FAR_PLACES: (u32, f64) = (24, 40_000.0);
+
+/// A promise that a world can break.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Promise {
+    /// Neighbouring tiles obey the pack's sockets.
+    Rules,
+    /// Nothing solid stands on the spawn.
+    ClearSpawn,
+    /// The spawn's site, or else some site or road, can be reached from it on foot.
+    WayOut,
+    /// What a river's stamp forces runs unbroken along it.
+    Rivers,
+    /// The same holds for roads, and nothing solid stands on them.
+    Roads,
+    /// A tile with a tag of `check.lines` has such tiles on two sides or more.
+    Lines,
+    /// No block falls back.
+    Solved,
+}
+
+impl Promise {
+    /// Every promise.
+    pub const ALL: &[Self] =
+        &[Self::Rules, Self::ClearSpawn, Self::WayOut, Self::Rivers, Self::Roads, Self::Lines, Self::Solved];
+
+    /// A name for scripts, what breaks it, and what is counted as looked at.
+    pub fn words(self) -> [&'static str; 3] {
+        match self {
+            Self::Rules => ["broken_rules", "broken rules", "pairs of tiles"],
+            Self::ClearSpawn => ["blocked_spawn_cells", "solid cells on the spawn", "cells"],
+            Self::WayOut => ["stranded_spawns", "spawns with no way to a road or site", "spawns"],
+            Self::Rivers => ["river_cuts", "cuts in rivers", "points"],
+            Self::Roads => ["road_cuts", "cuts in roads", "points"],
+            Self::Lines => ["loose_ends", "lines that just stop", "cells of lines"],
+            Self::Solved => ["fallback_blocks", "blocks that fell back", "blocks"],
+        }
+    }
+}
+
+/// How one promise has fared.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Tally {
+    /// How many things were looked at.
+    pub checked: u64,
+    /// How many of them break the promise.
+    pub faults: u64,
+    /// Where the first of those is, and what is wrong.
+    pub first: Option<String>,
+}
+
+impl Tally {
+    fn count(&mut self, holds: bool, cell: Cell, fault: impl FnOnce() -> String) {
+        self.checked += 1;
+        if !holds {
+            self.faults += 1;
+            self.first.get_or_insert_with(|| format!("at {cell}, {}", fault()));
+        }
+    }
+}
+
+/// Validates worlds of one pack, and adds up what it finds.
+pub struct Validator {
+    pairs: pairs::Pairs,
+    rules: Rules,
+    tallies: [Tally; Promise::ALL.len()],
+}
+
+impl fmt::Debug for Validator {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_map().entries(self.tallies()).finish()
+    }
+}
+
+impl Validator {
+    /// One that has looked at nothing yet.
+    pub fn new(rules: &Rules) -> Self {
+        Self { pairs: pairs::Pairs::new(rules), rules: rules.clone(), tallies: Default::default() }
+    }
+
+    /// Generates and looks at two squares of a world: one around its spawn, and one far away that
+    /// has rivers and roads if any can be found. A world of other rules starts the count afresh.
+    pub fn validate(&mut self, world: &mut World) -> Result<(), WorldError> {
+        if !std::sync::Arc::ptr_eq(&self.rules.0, &world.rules().0) {
+            *self = Self::new(world.rules());
+        }
+        let was_clean = self.tallies.each_ref().map(|tally| tally.first.is_none());
+        let spawn = self.rules.0.landmarks.spawn.as_ref();
+        let home = spawn.and_then(|spawn| spawn.home).map_or(0.0, |(_, distance)| distance);
+        for (centre, reach) in [(Cell::default(), REACH + home as u32), (far_place(world), REACH)] {
+            let before = world.stats();
+            self.look_at(&world.generate(Region::around(centre, [reach; 2]))?);
+            let (after, solved) = (world.stats(), &mut self.tallies[Promise::Solved as usize]);
+            for block in 0..after.blocks - before.blocks {
+                let fault = || format!("a block within {reach} cells found no solution");
+                solved.count(block >= after.fallback_blocks - before.fallback_blocks, centre, fault);
+            }
+        }
+        let new = self.tallies.iter_mut().zip(was_clean).filter(|(_, was_clean)| *was_clean);
+        for fault in new.filter_map(|(tally, _)| tally.first.as_mut()) {
+            *fault = format!("seed {}, preset {}: {fault}", world.seed(), world.preset());
+        }
+        Ok(())
+    }
+
+    fn look_at(&mut self, map: &Map) {
+        let [rules, clear_spawn, way_out, rivers, roads, lines, _] = &mut self.tallies;
+        let strokes = map.settings.survey(|survey| survey.strokes(extent(map.region())));
+        self.pairs.check(map, rules);
+        spawn::check(map, &strokes, clear_spawn, way_out);
+        courses::check(map, &strokes, rivers, roads);
+        lines::check(map, lines);
+    }
+
+    /// Each promise, with how it has fared so far.
+    pub fn tallies(&self) -> impl Iterator<Item = (Promise, &Tally)> {
+        Promise::ALL.iter().copied().zip(&self.tallies)
+    }
+}
+
+/// Loads the art of each of a world's themes, which generating tiles never does.
+#[cfg(feature = "art")]
+pub fn art(world: &World) -> Result<(), crate::PackError> {
+    world.all_skins().iter().try_for_each(|theme| crate::art::Art::load(&world.rules().0, theme).map(drop))
+}
+
+fn extent(region: Region) -> Extent {
+    Extent::between(region.first().into(), region.last().into())
+}
+
+fn far_place(world: &World) -> Cell {
+    let (settings, key) = (world.settings(), world.seed().key("check"));
+    let places = (0..FAR_PLACES.0).map(|place| (Point::random(fold(key, place)) * FAR_PLACES.1).cell());
+    let interest = |place: &Cell| {
+        let strokes = settings.survey(|survey| survey.strokes(extent(Region::around(*place, [REACH; 2]))));
+        let count = |kind| strokes.iter().filter(|stroke: &&Stroke| stroke.kind == kind).count() + 1;
+        count(Kind::River) * count(Kind::Road)
+    };
+    places.max_by_key(interest).unwrap_or_default()
+}

@@ -1,0 +1,60 @@
+//! Fields at single places: a cell in, the value that the solvers see there out.
+
+use super::sample::{NODE_STEP, add_wave, long_wave, slope};
+use super::{Fields, LATTICE_SHIFT, Lattice, ONE};
+use crate::grid::Cell;
+use crate::rules::Bounds;
+
+const STEP: i32 = NODE_STEP as i32;
+/// The lattice values that are kept from one question to the next.
+const MOST_KEPT: usize = 1 << 16;
+
+/// Use each with only one [`Fields`].
+#[derive(Debug, Default)]
+pub(crate) struct Probe(Lattice);
+
+impl Probe {
+    fn waves(&mut self, fields: &Fields, field: usize, node: Cell) -> i32 {
+        if self.0.values.len() > MOST_KEPT {
+            self.0 = Lattice::default();
+        }
+        let mut warp = [0; 2];
+        for octave in fields.warp_octaves() {
+            warp[octave.field as usize] = add_wave(warp[octave.field as usize], octave, node.x, node.y);
+        }
+        let (window, warped) = (self.0.cover(fields, node, 0, LATTICE_SHIFT), node.offset(warp[0] >> 8, warp[1] >> 8));
+        let long = long_wave(&self.0.values, &window, field, node.x, node.y);
+        let octaves = &fields.table.octaves[fields.octave_range(field..field + 1)];
+        octaves.iter().fold(long, |value, octave| add_wave(value, octave, warped.x, warped.y))
+    }
+
+    /// A field at the node that lies at or just before `cell`.
+    pub fn node(&mut self, fields: &Fields, field: usize, cell: Cell) -> f64 {
+        let node = Cell::new(cell.x & -STEP, cell.y & -STEP);
+        let steepness = fields.slope_source(field).map_or(0, |source| {
+            let [here, right, below] =
+                [(0, 0), (STEP, 0), (0, STEP)].map(|(dx, dy)| self.waves(fields, source, node.offset(dx, dy)));
+            slope(here, right, below)
+        });
+        f64::from(self.waves(fields, field, node) + steepness) / f64::from(ONE)
+    }
+
+    /// A field at the top left corner of `cell`, before the jitter of its blend.
+    pub fn corner(&mut self, fields: &Fields, field: usize, cell: Cell) -> f64 {
+        let [tx, ty] = [cell.x, cell.y].map(|cells| f64::from(cells & (STEP - 1)) / f64::from(STEP));
+        let [above, below] = [0, STEP].map(|dy| {
+            let [left, right] = [0, STEP].map(|dx| self.node(fields, field, cell.offset(dx, dy)));
+            left + (right - left) * tx
+        });
+        above + (below - above) * ty
+    }
+
+    /// How far the fields at a node lie outside `bounds`, in sum. It is zero where they fit.
+    pub fn misfit(&mut self, fields: &Fields, bounds: &Bounds, cell: Cell) -> f64 {
+        let outside = |&(field, [above, below]): &(usize, [f64; 2])| {
+            let value = self.node(fields, field, cell);
+            (above - value).max(value - below).max(0.0)
+        };
+        bounds.0.iter().map(outside).sum()
+    }
+}

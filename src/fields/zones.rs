@@ -1,0 +1,128 @@
+//! A block's fields and planned stamps in, the zone at each corner out. `shaders/solve/zones.wgsl` is the twin.
+
+use super::sample::{NODE_STEP, add_wave, long_wave, slope};
+use super::{Fields, LEVELS, ONE, Window};
+use crate::grid::{BLOCK_SIDE, Cell};
+use crate::hash::{SPREAD, fold_xy};
+use crate::rules::MAX_FIELDS;
+
+/// Entries in a row of [`BlockZones`]: the corners along a side, rounded up to whole nodes.
+pub(crate) const ZONE_STRIDE: usize = BLOCK_SIDE + NODE_STEP;
+/// How far a block samples its fields from its top left corner: one node past its last, for slopes.
+pub(crate) const BLOCK_SPAN: u32 = ZONE_STRIDE as u32;
+/// Nodes along that span.
+const NODES: usize = ZONE_STRIDE / NODE_STEP + 1;
+/// The corners of a row, rounded up to whole vectors.
+const PADDED_ROW: usize = ZONE_STRIDE.next_multiple_of(16);
+pub(crate) const NO_STAMP: u8 = u8::MAX;
+
+/// The zone at each corner of a block's cells.
+pub(crate) type BlockZones = [u16; ZONE_STRIDE * ZONE_STRIDE];
+/// The stamp that landmarks lay on each of those corners.
+pub(crate) type BlockStamps = [u8; ZONE_STRIDE * ZONE_STRIDE];
+
+type Nodes = [i32; NODES * NODES];
+
+/// The jitter of one field at a corner whose hash is `h`.
+#[inline(always)]
+fn jitter(h: u32, field: usize, blend: i32) -> i32 {
+    ((h.wrapping_mul(SPREAD.wrapping_mul(2 * field as u32 + 1)) as i32 >> 16) * blend) >> 14
+}
+
+#[inline(always)]
+fn level(value: i32) -> i32 {
+    ((value + ONE) >> 6).clamp(0, LEVELS as i32 - 1)
+}
+
+impl Fields {
+    /// Fills in the block whose top left cell is `origin`.
+    pub fn block_zones(
+        &self,
+        lattice: &[i32],
+        window: &Window,
+        stamps: Option<&BlockStamps>,
+        origin: Cell,
+        zones: &mut BlockZones,
+    ) {
+        crate::simd::dispatch(
+            #[inline(always)]
+            || {
+                let nodes = self.sample_nodes(lattice, window, origin);
+                for (y, row) in zones.chunks_mut(ZONE_STRIDE).enumerate().take(BLOCK_SIDE + 1) {
+                    let planned = stamps.map_or(&[NO_STAMP; ZONE_STRIDE][..], |stamps| &stamps[y * ZONE_STRIDE..]);
+                    let fitting = self.row_fitting(&nodes, origin, y);
+                    for ((zone, bits), &planned) in row.iter_mut().zip(&fitting[..=BLOCK_SIDE]).zip(planned) {
+                        let stamp = bits.leading_zeros().min(planned.into());
+                        let first =
+                            if stamp < self.table.stamp_count { (stamp + 1) * self.table.biome_rows } else { 0 };
+                        *zone = (first + bits.trailing_zeros()) as u16;
+                    }
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn sample_nodes(&self, lattice: &[i32], window: &Window, origin: Cell) -> [Nodes; MAX_FIELDS] {
+        let mut xs: Nodes = std::array::from_fn(|node| origin.x + (node % NODES * NODE_STEP) as i32);
+        let mut ys: Nodes = std::array::from_fn(|node| origin.y + (node / NODES * NODE_STEP) as i32);
+        let (mut nodes, mut warp) = ([[0; _]; MAX_FIELDS], [[0; _]; 2]);
+        for (field, values) in nodes.iter_mut().enumerate().take(self.count()) {
+            for (node, value) in values.iter_mut().enumerate() {
+                *value = long_wave(lattice, window, field, xs[node], ys[node]);
+            }
+        }
+        add_waves(&mut warp, self.warp_octaves(), &xs, &ys);
+        for node in 0..NODES * NODES {
+            (xs[node], ys[node]) = (xs[node] + (warp[0][node] >> 8), ys[node] + (warp[1][node] >> 8));
+        }
+        add_waves(&mut nodes, &self.table.octaves[self.octave_range(0..MAX_FIELDS)], &xs, &ys);
+        for (field, source) in (0..self.count()).filter_map(|field| Some((field, self.slope_source(field)?))) {
+            let source = nodes[source];
+            for node in 0..NODES * (NODES - 1) {
+                nodes[field][node] += slope(source[node], source[node + 1], source[node + NODES]);
+            }
+        }
+        nodes
+    }
+
+    /// Plain loops over padded rows, which the compiler turns into vector code.
+    #[inline(always)]
+    fn row_fitting(&self, nodes: &[Nodes], origin: Cell, y: usize) -> [u64; PADDED_ROW] {
+        let [low, high] = self.table.candidates.map(u64::from);
+        let (mut hashes, mut fitting) = ([0; PADDED_ROW], [high << 32 | low; PADDED_ROW]);
+        for (x, hash) in hashes.iter_mut().enumerate() {
+            *hash = fold_xy(self.table.blend_key, origin.x + x as i32, origin.y + y as i32);
+        }
+        let (above, below, ty) = (y / NODE_STEP, y.div_ceil(NODE_STEP), (y % NODE_STEP) as i32);
+        for (field, levels) in self.fitting.as_chunks::<LEVELS>().0.iter().enumerate() {
+            // The nodes past the row's last belong to the next, and only reach corners that nothing reads.
+            let mut columns = [0; PADDED_ROW / NODE_STEP + 1];
+            for (node, column) in columns.iter_mut().enumerate() {
+                *column = nodes[field][above * NODES + node] * (4 - ty) + nodes[field][below * NODES + node] * ty;
+            }
+            let mut values = [0; PADDED_ROW];
+            for (node, four) in values.as_chunks_mut::<NODE_STEP>().0.iter_mut().enumerate() {
+                for (tx, value) in (0..).zip(four) {
+                    *value = (columns[node] * (4 - tx) + columns[node + 1] * tx) >> 4;
+                }
+            }
+            for (value, hash) in values.iter_mut().zip(hashes) {
+                *value = level(*value + jitter(hash, field, self.table.blends[field]));
+            }
+            for (bits, &level) in fitting.iter_mut().zip(&values[..=BLOCK_SIDE]) {
+                *bits &= levels[level as usize % LEVELS];
+            }
+        }
+        fitting
+    }
+}
+
+#[inline(always)]
+fn add_waves(sums: &mut [Nodes], octaves: &[super::Octave], xs: &Nodes, ys: &Nodes) {
+    for &octave in octaves {
+        for (node, value) in sums[octave.field as usize].iter_mut().enumerate() {
+            *value = add_wave(*value, &octave, xs[node], ys[node]);
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! The tables of `pack.toml` that lay stamps, rivers, sites and roads. `docs/landmarks.md` says what each key means.
+
+use indexmap::IndexMap;
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::manifest::{Affinities, Exactly, Factors, Name, Names, Number, When};
+
+/// Stamp, then how far it reaches, in cells.
+pub(crate) type Bands = Spanned<IndexMap<Name, Number>>;
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with keys such as `name`")]
+pub(crate) struct StampSpec {
+    pub name: Name,
+    #[serde(default)]
+    pub when: When,
+    pub over: Option<Names>,
+    /// Layer, then the only terrains or tiles that it may hold.
+    #[serde(default)]
+    pub force: IndexMap<Name, Names>,
+    pub clear: Option<Names>,
+    #[serde(default)]
+    pub terrains: Affinities,
+    #[serde(default)]
+    pub weights: Factors,
+    #[serde(default)]
+    pub on_map: bool,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with keys such as `stamps`")]
+pub(crate) struct SpawnSpec {
+    pub stamps: Bands,
+    #[serde(default)]
+    pub fields: When,
+    pub site: Option<Name>,
+    pub distance: Option<Number>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with keys such as `downhill`")]
+pub(crate) struct RiversSpec {
+    pub stamps: Bands,
+    pub downhill: Name,
+    pub sea_level: Option<Number>,
+    #[serde(default)]
+    pub when: When,
+    pub spacing: Option<Number>,
+    pub reach: Option<Number>,
+    pub radius: Option<Exactly<Number, 2>>,
+    pub lake_radius: Option<Number>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with keys such as `kinds`")]
+pub(crate) struct SitesSpec {
+    pub spacing: Option<Number>,
+    pub kinds: Vec<SiteSpec>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with keys such as `name`")]
+pub(crate) struct SiteSpec {
+    pub name: Name,
+    pub stamps: Bands,
+    pub chance: Option<Number>,
+    #[serde(default)]
+    pub when: When,
+    pub roads: Option<bool>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with keys such as `stamps`")]
+pub(crate) struct RoadsSpec {
+    pub stamps: Bands,
+    pub level: Option<Name>,
+    pub chance: Option<Number>,
+    #[serde(default)]
+    pub when: When,
+}

@@ -1,0 +1,48 @@
+//! What a renderer can refuse.
+
+use crate::gpu::GpuError;
+use crate::pack::PackError;
+use crate::world::WorldError;
+
+/// Why a world cannot be drawn.
+#[derive(Debug, thiserror::Error, miette::Diagnostic)]
+#[non_exhaustive]
+pub enum RenderError {
+    /// The pack's pictures do not fit in the atlas.
+    #[error("the pack's art is past the atlas's limit of {most_cells} cells")]
+    TooMuchArt {
+        /// The most cells of art at this pack's size.
+        most_cells: u32,
+    },
+    /// The world's chunk pool does not fit on the device.
+    #[error("the world's pool is past the renderer's limit of {most_chunks} chunks")]
+    PoolTooLarge {
+        /// The largest pool that can be drawn.
+        most_chunks: usize,
+    },
+    /// A target has no pixels, or too many.
+    #[error("cannot draw {width}×{height} pixels; the limit is 1 to {most} a side")]
+    Size {
+        /// The width given.
+        width: u32,
+        /// The height given.
+        height: u32,
+        /// The device's longest side.
+        most: u32,
+    },
+    /// The world is solved on another device, or is not the one that the renderer was made for.
+    #[error("a renderer draws only the world that it was made for, on that world's device")]
+    WrongWorld,
+    /// The pack's art cannot be loaded.
+    #[error(transparent)]
+    #[diagnostic(transparent)]
+    Pack(#[from] PackError),
+    /// The world's solver failed.
+    #[error(transparent)]
+    #[diagnostic(transparent)]
+    World(#[from] WorldError),
+    /// The device failed.
+    #[error(transparent)]
+    #[diagnostic(transparent)]
+    Gpu(#[from] GpuError),
+}

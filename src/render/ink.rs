@@ -1,0 +1,63 @@
+//! Landmarks on the far view: an overview page in, a colour and its cover for each texel out.
+
+use super::pages::Page;
+use super::style::mean_color;
+use crate::art::Painter;
+use crate::grid::CHUNK_SIDE;
+use crate::solve::Settings;
+use crate::survey::{Extent, Kind, Point};
+
+const SIDE: usize = CHUNK_SIDE as usize + 1;
+/// The strength of rivers, and of roads and sites, at each level. Further out they are not planned at all.
+const WATER_STRENGTHS: [f64; 5] = [1.0, 1.0, 0.95, 0.8, 0.55];
+const ROAD_STRENGTHS: [f64; 4] = [1.0, 0.95, 0.75, 0.4];
+/// A map draws no line thinner than twice this many texels.
+const THINNEST: f64 = 0.55;
+
+/// Straight-alpha RGBA.
+pub(super) type PageInk = [[u8; 4]; SIDE * SIDE];
+
+/// For each stamp that is on the map, its colour.
+#[derive(Default)]
+pub(super) struct Inks(Vec<Option<[u8; 3]>>);
+
+impl Inks {
+    pub fn new(settings: &Settings, painter: &Painter) -> Self {
+        let rules = &settings.rules.0;
+        let color = |stamp| mean_color(settings, painter, rules.zone(rules.biome_rows() - 1, Some(stamp)));
+        let stamps = rules.stamps.iter().enumerate().filter(|_| !settings.preset().is_plain);
+        Self(
+            stamps
+                .map(|(index, stamp)| stamp.on_map.then(|| color(index).map(|channel| (channel * 255.0).round() as u8)))
+                .collect(),
+        )
+    }
+
+    /// `None` if nothing shows on the page.
+    pub fn draw(&self, settings: &Settings, page: Page) -> Option<PageInk> {
+        let water = *WATER_STRENGTHS.get(page.level as usize).filter(|_| self.0.iter().any(Option::is_some))?;
+        let road = ROAD_STRENGTHS.get(page.level as usize).copied();
+        let (first, step) = (Point::from(page.first), f64::from(1 << page.level));
+        let area = Extent::between(first, page.area().last.into()).grown(2.0 * step);
+        settings.survey(|survey| {
+            let strokes = if road.is_some() { survey.strokes(area) } else { survey.waters(area) };
+            let mut texels = (!strokes.is_empty()).then_some([[0; 4]; _])?;
+            for stroke in strokes {
+                let strength =
+                    if matches!(stroke.kind, Kind::River | Kind::Lake) { water } else { road.unwrap_or(0.0) };
+                for &(stamp, reach) in survey.bands(stroke.kind).iter().rev() {
+                    let Some([r, g, b]) = self.0[stamp] else { continue };
+                    let reach = reach.max(THINNEST * step - stroke.radius) + step / 2.0;
+                    stroke.trace(reach, first, step, SIDE, |x, y, distance| {
+                        let (texel, cover) =
+                            (&mut texels[y * SIDE + x], ((reach - distance) / step).min(1.0) * strength);
+                        if cover * 255.0 >= f64::from(texel[3]) {
+                            *texel = [r, g, b, (cover * 255.0) as u8];
+                        }
+                    });
+                }
+            }
+            Some(texels)
+        })
+    }
+}

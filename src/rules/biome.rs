@@ -1,0 +1,133 @@
+//! A manifest's biomes in; where each lies, and what it wishes for, out.
+
+use super::reader::{Bounds, Reader};
+use crate::pack::manifest::{Affinities, BiomeSpec, Factors, Short};
+
+/// Biomes and stamps together, since each has a bit in one mask.
+pub(crate) const MAX_BIOMES: usize = 64;
+const MAX_FACTOR: f64 = 1e6;
+
+/// The biome names that packs share, so that a game or a theme can rely on them.
+pub const BIOMES: &[&str] = &[
+    "deep_ocean",
+    "ocean",
+    "shallows",
+    "lake",
+    "beach",
+    "grassland",
+    "plains",
+    "forest",
+    "taiga",
+    "jungle",
+    "swamp",
+    "desert",
+    "oasis",
+    "hills",
+    "mountains",
+    "snow",
+    "tundra",
+    "ice",
+];
+
+/// What a biome or a stamp says about tiles. It leaves the rest to whatever lies beneath it.
+#[derive(Clone, Debug)]
+pub(crate) struct Wishes {
+    /// For each layer, for each terrain, from 0 to 1.
+    pub affinities: Vec<Option<Vec<f64>>>,
+    /// For each tile.
+    pub factors: Vec<Option<f64>>,
+}
+
+impl Wishes {
+    pub fn over(&self, beneath: &Self) -> Self {
+        let affinities = self.affinities.iter().zip(&beneath.affinities);
+        Self {
+            affinities: affinities.map(|(own, other)| own.as_ref().or(other.as_ref()).cloned()).collect(),
+            factors: self.factors.iter().zip(&beneath.factors).map(|(own, other)| own.or(*other)).collect(),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Biome {
+    pub name: String,
+    pub bounds: Bounds,
+    pub wishes: Wishes,
+}
+
+impl Reader<'_, '_> {
+    pub fn biomes(&mut self, specs: &[BiomeSpec]) -> Vec<Biome> {
+        if let Some(last) = specs.last().filter(|biome| !biome.when.is_empty()) {
+            let message = format!("the last biome, `{}`, has a `when`, so some places might have no biome", last.name);
+            self.problems.add(last.name.span(), message, "end the list with a biome that has no `when`");
+        }
+        if let Some(early) = specs.iter().rev().skip(1).rfind(|biome| biome.when.is_empty()) {
+            let message = format!("the biome `{}` has no `when`, so it hides all that follow it", early.name);
+            self.problems.add(early.name.span(), message, "give it a `when`, or move it to the end");
+        }
+        let own: Vec<_> = specs.iter().map(|spec| self.wishes(&spec.terrains, &spec.weights)).collect();
+        let opted_out = self.opted_out();
+        let biome = |(spec, wishes): (&BiomeSpec, &Wishes)| {
+            let last = specs.iter().rposition(|other| other.name.get_ref() == spec.name.get_ref()).unwrap_or(0);
+            Biome {
+                name: spec.name.get_ref().clone(),
+                bounds: self.bounds(&spec.when),
+                wishes: wishes.over(&own[last]).over(&opted_out),
+            }
+        };
+        specs.iter().zip(&own).map(biome).collect()
+    }
+
+    /// In an `opt_in` layer, nothing but the first terrain or tile is wanted until it is named.
+    fn opted_out(&mut self) -> Wishes {
+        let mut wishes = self.wishes(&Affinities::default(), &Factors::default());
+        for (index, layer) in self.layers.iter().enumerate().filter(|(_, layer)| layer.opt_in) {
+            let only_first = (0..layer.terrains.len()).map(|terrain| f64::from(u8::from(terrain == 0)));
+            wishes.affinities[index] = Some(only_first.collect());
+            for id in layer.tiles.clone().skip(1).filter(|&id| self.tiles[id].corners.is_none()) {
+                wishes.factors[id] = Some(0.0);
+            }
+        }
+        wishes
+    }
+
+    pub fn wishes(&mut self, terrains: &Affinities, weights: &Factors) -> Wishes {
+        let mut affinities = vec![None; self.layers.len()];
+        for (layer_name, wanted) in terrains {
+            let Some(layer) = self.find_layer(layer_name.get_ref(), layer_name.span()) else { continue };
+            let wanted: Vec<_> = match wanted.get_ref() {
+                Short::Name(name) => vec![(name, wanted.span(), 1.0)],
+                Short::Table(table) => table
+                    .iter()
+                    .map(|(name, affinity)| {
+                        (name.get_ref(), name.span(), self.problems.within("an affinity", affinity, 0.0..=1.0))
+                    })
+                    .collect(),
+            };
+            let known = &self.layers[layer].terrains;
+            let own = affinities[layer].insert(vec![0.0; known.len()]);
+            for (name, span, affinity) in wanted {
+                let kind = format!("terrain in the layer `{layer_name}` called");
+                if let Some(terrain) = self.problems.find(&kind, name, span, known.iter().map(String::as_str)) {
+                    own[terrain] = affinity;
+                }
+            }
+        }
+        Wishes { affinities, factors: self.factors(weights) }
+    }
+
+    /// A factor for each tile that a pattern matches. Of several, the longest counts.
+    pub fn factors(&mut self, spec: &Factors) -> Vec<Option<f64>> {
+        let mut factors = vec![None; self.tiles.len()];
+        for (name, patterns) in spec {
+            let Some(layer) = self.find_layer(name.get_ref(), name.span()) else { continue };
+            let mut patterns: Vec<_> = patterns.iter().collect();
+            patterns.sort_by_key(|(pattern, _)| (!pattern.get_ref().ends_with('*'), pattern.get_ref().len()));
+            for (pattern, factor) in patterns {
+                let factor = Some(self.problems.within("a factor", factor, 0.0..=MAX_FACTOR));
+                self.matching(layer, pattern.get_ref(), pattern.span()).into_iter().for_each(|id| factors[id] = factor);
+            }
+        }
+        factors
+    }
+}

@@ -1,0 +1,84 @@
+//! Layers that follow those beneath them: their `down` links in, a test and a stand-in for each tile out.
+//!
+//! The solver never sees these links. Composing draws a tile, and swaps it for its stand-in until
+//! one fits what was composed beneath.
+
+use bytemuck::{Pod, Zeroable};
+use indexmap::IndexSet;
+
+use super::sockets::Link;
+use super::{Layer, Tile};
+use crate::pack::Problems;
+
+/// A *need* is one lower layer with the tiles of it that will do.
+const MAX_NEEDS: usize = 32;
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Fit {
+    /// A bit for each need that the tile has.
+    pub needs: u32,
+    /// A bit for each need that it fails to meet for the layers above.
+    pub fails: u32,
+    /// The tile of its class that stands in for it. Following these always ends at a tile without needs.
+    pub otherwise: u32,
+}
+
+/// Takes the links between followers and the layers beneath them out of `links`.
+pub(super) fn detach(layers: &[Layer], tiles: &[Tile], links: &mut Vec<Link>, problems: &mut Problems) -> Vec<Fit> {
+    let (mut fits, mut needs) = (vec![Fit::zeroed(); tiles.len()], IndexSet::new());
+    let follows = |link: &mut Link| link.from != link.to && layers[link.from.max(link.to)].follows;
+    for link in links.extract_if(.., follows).filter(|link| link.from > link.to) {
+        for (id, row) in layers[link.from].tiles.clone().zip(link.allowed).filter(|(_, row)| !row.is_full()) {
+            let (need, _) = needs.insert_full((link.to, row.clone()));
+            if need >= MAX_NEEDS {
+                let message =
+                    format!("the layers that follow are past the limit of {MAX_NEEDS} different `down` needs");
+                problems.add(layers[link.from].span.clone(), message, "use fewer `down` sockets");
+                break;
+            }
+            fits[id].needs |= 1 << need;
+            row.zeroes().for_each(|tile| fits[layers[link.to].tiles.start + tile].fails |= 1 << need);
+        }
+    }
+    fits
+}
+
+/// Finds each tile's stand-in, once classes are known.
+pub(super) fn find_stand_ins(layers: &[Layer], tiles: &[Tile], fits: &mut [Fit], problems: &mut Problems) {
+    for layer in layers {
+        if !layer.crowding.is_empty() && (layer.classes.len() > 1 || fits[layer.tiles.start].needs != 0) {
+            let fix = "give its tiles no side sockets, and start the list with an empty tile that has no `down`";
+            problems.add(layer.span.clone(), format!("the layer `{}` cannot have a `spacing`", layer.name), fix);
+        }
+        for class in &layer.classes {
+            let members = class.members.iter().map(|tile| tile.index());
+            let free = members.clone().find(|&id| fits[id].needs == 0);
+            for (position, id) in members.clone().enumerate() {
+                let tile = &tiles[id];
+                let stand_in = match &tile.otherwise {
+                    None => free,
+                    Some(name) if !layer.follows => {
+                        let fix = format!("set `follows = true` on the layer `{}`", layer.name);
+                        problems.add(name.span(), "`otherwise` works only in a layer that follows", fix);
+                        continue;
+                    }
+                    // Only later tiles may have needs of their own, so no chain is a loop.
+                    Some(name) => (members.clone().enumerate())
+                        .find(|&(at, other)| {
+                            tiles[other].name == *name.get_ref() && (at > position || fits[other].needs == 0)
+                        })
+                        .map(|(_, other)| other),
+                };
+                match stand_in {
+                    Some(other) => fits[id].otherwise = other as u32,
+                    None => problems.add(
+                        tile.otherwise.as_ref().map_or(tile.span.clone(), toml::Spanned::span),
+                        format!("no tile can stand in for `{}` where its `down` does not fit", tile.name),
+                        "a stand-in has the same sides, and either comes later in the layer or has no `down`",
+                    ),
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! A manifest's presets and knobs in, the variations of a pack that a user chooses among out.
+
+use std::ops::RangeInclusive;
+
+use super::reader::{Reader, listed};
+use super::{Field, Landmarks};
+use crate::pack::manifest::{Exactly, KnobSpec, Manifest, Name, Number, PresetSpec};
+
+const PLAIN: &str = "plain";
+const MAX_KNOB: f64 = 1000.0;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Preset {
+    pub name: String,
+    /// `plain` has no fields, biomes or landmarks.
+    pub is_plain: bool,
+    pub fields: Vec<Field>,
+    /// For each tile.
+    pub factors: Vec<f64>,
+    /// For each kind of site.
+    pub site_chances: Vec<f64>,
+    /// For each layer.
+    pub tints: Vec<[f32; 3]>,
+}
+
+/// A number that a pack lets its user set, such as the sea level.
+#[derive(Debug)]
+pub struct Knob {
+    name: String,
+    range: RangeInclusive<f64>,
+    default: f64,
+    /// Each field that it moves, and by how much at a value of 1.
+    offsets: Vec<(usize, f64)>,
+    /// For each tile, whether the value multiplies its weight.
+    tiles: Vec<bool>,
+    sites: Vec<usize>,
+}
+
+impl Knob {
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The values that it takes.
+    pub fn range(&self) -> RangeInclusive<f64> {
+        self.range.clone()
+    }
+
+    /// Its value until it is set.
+    pub fn default_value(&self) -> f64 {
+        self.default
+    }
+}
+
+impl Preset {
+    /// This preset with each knob at its value. `plain` keeps the authored weights.
+    pub fn turned(&self, knobs: &[Knob], values: &[f64]) -> Self {
+        let mut preset = self.clone();
+        for (knob, value) in knobs.iter().zip(values).filter(|_| !self.is_plain) {
+            knob.offsets.iter().for_each(|&(field, by)| preset.fields[field].offset += by * value);
+            knob.sites.iter().for_each(|&kind| preset.site_chances[kind] *= value);
+            preset
+                .factors
+                .iter_mut()
+                .zip(&knob.tiles)
+                .filter(|(_, own)| **own)
+                .for_each(|(factor, _)| *factor *= value);
+        }
+        preset
+    }
+}
+
+impl Reader<'_, '_> {
+    pub fn presets(&mut self, manifest: &Manifest, fields: Vec<Field>, landmarks: &Landmarks) -> Vec<Preset> {
+        self.unique("preset", manifest.presets.iter().map(|preset| &preset.name));
+        let unchanged = Preset {
+            name: "default".to_owned(),
+            is_plain: false,
+            fields,
+            factors: vec![1.0; self.tiles.len()],
+            site_chances: landmarks.sites.iter().map(|site| site.chance).collect(),
+            tints: vec![[1.0; 3]; self.layers.len()],
+        };
+        let mut presets: Vec<_> = manifest.presets.iter().map(|spec| self.preset(&unchanged, spec)).collect();
+        let varies = manifest.biomes.len() + manifest.fields.len() + manifest.stamps.len() + manifest.knobs.len() > 0;
+        if presets.is_empty() && varies {
+            presets.push(unchanged.clone());
+        }
+        presets.push(Preset { name: PLAIN.to_owned(), is_plain: true, fields: Vec::new(), ..unchanged });
+        presets
+    }
+
+    fn preset(&mut self, unchanged: &Preset, spec: &PresetSpec) -> Preset {
+        if spec.name.get_ref() == PLAIN {
+            self.problems.add(spec.name.span(), "every pack already has the preset `plain`", "choose another name");
+        }
+        let factors = self.factors(&spec.weights).into_iter().map(|factor| factor.unwrap_or(1.0)).collect();
+        let mut preset = Preset { name: spec.name.get_ref().clone(), factors, ..unchanged.clone() };
+        for (name, changes) in &spec.fields {
+            if let Some(field) = self.find_field(name) {
+                preset.fields[field] = self.field(unchanged.fields[field].clone(), changes);
+            }
+            if let Some(source) = &changes.slope_of {
+                self.problems.add(source.span(), "a preset cannot change `slope_of`", "set it under [fields]");
+            }
+        }
+        for (name, tint) in &spec.tint {
+            if let Some(layer) = self.find_layer(name.get_ref(), name.span()) {
+                preset.tints[layer] = self.tint(tint);
+            }
+        }
+        preset
+    }
+
+    /// Factors on red, green and blue.
+    pub fn tint(&mut self, spec: &Exactly<Number, 3>) -> [f32; 3] {
+        spec.0.each_ref().map(|factor| self.problems.within("a tint", factor, 0.0..=2.0) as f32)
+    }
+
+    pub fn knob(&mut self, name: &Name, spec: &KnobSpec, landmarks: &Landmarks) -> Knob {
+        let kinds = landmarks.sites.iter().map(|site| site.name.as_str());
+        let sites: Vec<_> = listed(spec.sites.as_ref())
+            .filter_map(|(name, span)| self.problems.find("kind of site", name, span, kinds.clone()))
+            .collect();
+        // Weights and chances cannot be negative.
+        let least = if sites.is_empty() && spec.tiles.is_empty() { -MAX_KNOB } else { 0.0 };
+        let low = self.problems.within("the start of this knob's range", &spec.range.0[0], least..=MAX_KNOB);
+        let high = self.problems.within("the end of this knob's range", &spec.range.0[1], low..=MAX_KNOB);
+        let mut offsets = Vec::new();
+        for (field, by) in &spec.offsets {
+            let by = self.problems.within("an offset", by, -2.0..=2.0);
+            offsets.extend(self.find_field(field).map(|field| (field, by)));
+        }
+        Knob {
+            name: name.get_ref().clone(),
+            range: low..=high,
+            default: self.problems.within("this knob's default", &spec.default, low..=high),
+            offsets,
+            tiles: self.selection(&spec.tiles),
+            sites,
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! A manifest's stamps in, what each forces and wishes for out.
+
+use super::reader::{Bounds, Reader, listed};
+use super::{Class, MAX_BIOMES, Wishes};
+use crate::pack::manifest::{Manifest, StampSpec};
+
+/// Each has a bit while shapes are laid over each other.
+const MAX_STAMPS: usize = 32;
+
+/// All that a stamp leaves of one layer.
+#[derive(Clone, Debug)]
+pub(crate) enum Force {
+    /// At each corner that it covers. The first stands where the biome wants none of them.
+    Terrains(Vec<usize>),
+    /// In each cell whose top left corner it covers, by id.
+    Tiles(Vec<usize>),
+}
+
+impl Force {
+    pub fn allows_tile(&self, tile: usize) -> bool {
+        !matches!(self, Self::Tiles(tiles) if !tiles.contains(&tile))
+    }
+
+    /// Whether a cell may hold `class` with this at one of its corners.
+    pub fn allows(&self, class: &Class, corner: usize) -> bool {
+        match self {
+            Self::Terrains(terrains) => class.corners.is_some_and(|corners| terrains.contains(&corners[corner])),
+            Self::Tiles(_) => corner > 0 || class.members.iter().any(|tile| self.allows_tile(tile.index())),
+        }
+    }
+}
+
+/// Overrules the biome in an area. Where several lie, the first counts.
+#[derive(Debug)]
+pub(crate) struct Stamp {
+    pub name: String,
+    /// Where the fields alone lay it.
+    pub bounds: Option<Bounds>,
+    /// If not zero, it lies wherever all the stamps of these bits do.
+    pub over: u32,
+    /// For each layer.
+    pub forces: Vec<Option<Force>>,
+    pub wishes: Wishes,
+    pub on_map: bool,
+}
+
+impl Reader<'_, '_> {
+    pub fn stamps(&mut self, manifest: &Manifest) -> Vec<Stamp> {
+        let names = manifest.stamps.iter().map(|stamp| &stamp.name);
+        let all: Vec<_> = manifest.biomes.iter().map(|biome| &biome.name).chain(names.clone()).collect();
+        let kind = if manifest.stamps.is_empty() { "biomes" } else { "biomes and stamps" };
+        self.at_most(kind, MAX_BIOMES, all.into_iter());
+        self.at_most("stamps", MAX_STAMPS, names.clone());
+        self.unique("stamp", names);
+        manifest.stamps.iter().take(MAX_STAMPS).map(|spec| self.stamp(spec, &manifest.stamps)).collect()
+    }
+
+    fn stamp(&mut self, spec: &StampSpec, all: &[StampSpec]) -> Stamp {
+        let mut forces = vec![None; self.layers.len()];
+        for (name, span) in listed(spec.clear.as_ref()) {
+            if let Some(layer) = self.find_layer(name, span) {
+                forces[layer] = Some(Force::Tiles(vec![self.layers[layer].tiles.start]));
+            }
+        }
+        for (name, kept) in &spec.force {
+            let Some(layer) = self.find_layer(name.get_ref(), name.span()) else { continue };
+            if forces[layer].is_some() || kept.get_ref().0.is_empty() {
+                let message = format!("the stamp `{}` leaves nothing for the layer `{name}`", spec.name);
+                self.problems.add(name.span(), message, "either clear a layer, or force some of its terrains or tiles");
+            }
+            let terrain = |(name, _)| self.layers[layer].terrains.iter().position(|terrain| terrain == name);
+            forces[layer] = Some(match listed(Some(kept)).map(terrain).collect() {
+                Some(terrains) => Force::Terrains(terrains),
+                None => {
+                    Force::Tiles(listed(Some(kept)).flat_map(|(name, span)| self.matching(layer, name, span)).collect())
+                }
+            });
+        }
+        let mut over = 0;
+        for (name, span) in listed(spec.over.as_ref()) {
+            let names = all.iter().take(MAX_STAMPS).map(|other| other.name.get_ref().as_str());
+            let Some(index) = self.problems.find("stamp", name, span.clone(), names) else { continue };
+            if all[index].over.is_some() || !all[index].when.is_empty() {
+                let message = format!("`over` cannot name the stamp `{name}`, which has a `when` or an `over`");
+                self.problems.add(span, message, "name stamps that rivers, roads or sites lay");
+            }
+            over |= 1 << index;
+        }
+        Stamp {
+            name: spec.name.get_ref().clone(),
+            bounds: (!spec.when.is_empty()).then(|| self.bounds(&spec.when)),
+            over,
+            forces,
+            wishes: self.wishes(&spec.terrains, &spec.weights),
+            on_map: spec.on_map,
+        }
+    }
+}

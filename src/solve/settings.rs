@@ -1,0 +1,60 @@
+//! A seed, a preset and the knobs' values in, everything besides position that tiles depend on out.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use crate::fields::Fields;
+use crate::grid::Cell;
+use crate::hash::Seed;
+use crate::rules::{Preset, Rules, Weights};
+use crate::survey::{Notes, Survey};
+
+#[derive(Debug)]
+pub(crate) struct Settings {
+    pub rules: Rules,
+    pub seed: Seed,
+    /// Its position among the pack's presets.
+    pub preset: usize,
+    pub knobs: Vec<f64>,
+    /// The preset as the knobs have changed it.
+    turned: Preset,
+    pub weights: Weights,
+    pub fields: Fields,
+    notes: Mutex<Notes>,
+}
+
+impl Settings {
+    pub fn new(rules: &Rules, preset: usize, seed: Seed, knobs: Vec<f64>) -> Arc<Self> {
+        let turned = rules.0.presets[preset].turned(&rules.0.knobs, &knobs);
+        Arc::new(Self {
+            weights: Weights::new(&rules.0, &turned),
+            fields: Fields::new(&rules.0, &turned, &seed),
+            notes: Mutex::new(Notes::new(&seed)),
+            rules: rules.clone(),
+            seed,
+            preset,
+            knobs,
+            turned,
+        })
+    }
+
+    pub fn preset(&self) -> &Preset {
+        &self.turned
+    }
+
+    /// Asks about landmarks and single places.
+    pub fn survey<T>(&self, ask: impl FnOnce(&mut Survey) -> T) -> T {
+        let notes = &mut *self.notes.lock().unwrap_or_else(PoisonError::into_inner);
+        ask(&mut Survey { rules: &self.rules.0, preset: &self.turned, fields: &self.fields, notes })
+    }
+
+    /// A field at the top left corner of a cell, if the preset has one of this name.
+    pub fn field(&self, name: &str, cell: Cell) -> Option<f64> {
+        let field = self.turned.fields.iter().position(|field| field.name == name)?;
+        Some(self.survey(|survey| survey.notes.probe.corner(&self.fields, field, cell)))
+    }
+
+    #[cfg(feature = "art")]
+    pub fn shading(&self) -> Option<&crate::rules::Shading> {
+        self.rules.0.shading.as_ref().filter(|_| !self.turned.is_plain)
+    }
+}

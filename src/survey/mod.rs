@@ -1,0 +1,149 @@
+//! Plans landmarks: fields in; the spawn, rivers, sites and roads as strokes, and their stamps, out.
+//!
+//! Each belongs to a square of some grid, and is a function of that square and of a bounded area
+//! around it. Rivers read only the fields, sites also read rivers, and roads read both. This runs
+//! on the CPU for both solvers.
+
+mod geometry;
+mod raster;
+mod rivers;
+mod roads;
+mod sites;
+
+use std::sync::Arc;
+
+pub(crate) use geometry::{Extent, Kind, Point, Stroke};
+use rustc_hash::FxHashMap;
+use sites::Site;
+
+use crate::fields::{Fields, Probe};
+use crate::hash::{Seed, fold_xy};
+use crate::rules::{Bands, Bounds, Compiled, Preset};
+
+/// The squares whose results each cache keeps. Anything forgotten comes out the same again.
+const MOST_KEPT: usize = 4096;
+
+/// A square of a grid. The one at (0, 0) has the origin in its middle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Square(i32, i32);
+
+impl Square {
+    fn of(point: Point, side: f64) -> Self {
+        let cell = Point::new(point.x / side, point.y / side).corner();
+        Self(cell.x, cell.y)
+    }
+
+    fn touching(area: Extent, side: f64) -> impl Iterator<Item = Self> {
+        let (first, last) = (Self::of(area.low, side), Self::of(area.high, side));
+        (first.1..=last.1).flat_map(move |y| (first.0..=last.0).map(move |x| Self(x, y)))
+    }
+
+    fn middle(self, side: f64) -> Point {
+        Point::new(self.0.into(), self.1.into()) * side
+    }
+
+    fn extent(self, side: f64) -> Extent {
+        Extent::between(self.middle(side), self.middle(side)).grown(side / 2.0)
+    }
+
+    fn key(self, stream: u32) -> u32 {
+        fold_xy(stream, self.0, self.1)
+    }
+}
+
+/// Strokes, with the rectangle around them.
+#[derive(Clone, Debug)]
+struct Course {
+    strokes: Arc<[Stroke]>,
+    extent: Option<Extent>,
+}
+
+impl Course {
+    fn new(strokes: Vec<Stroke>) -> Self {
+        Self { extent: strokes.iter().map(Stroke::extent).reduce(Extent::with), strokes: strokes.into() }
+    }
+
+    fn within(&self, area: Extent) -> impl Iterator<Item = Stroke> {
+        let strokes = if self.extent.is_some_and(|own| own.touches(area)) { &self.strokes[..] } else { &[] };
+        strokes.iter().copied().filter(move |stroke| stroke.extent().touches(area))
+    }
+}
+
+/// What has been worked out so far for one world.
+#[derive(Debug, Default)]
+pub(crate) struct Notes {
+    pub probe: Probe,
+    river_key: u32,
+    site_key: u32,
+    road_key: u32,
+    /// By the square of their source.
+    rivers: FxHashMap<Square, Course>,
+    sites: FxHashMap<Square, Option<Site>>,
+    /// By the square of the site that they leave.
+    roads: FxHashMap<Square, Course>,
+    /// All that can reach the blocks of each patch of chunks.
+    patches: FxHashMap<Square, Course>,
+}
+
+impl Notes {
+    pub fn new(seed: &Seed) -> Self {
+        let [river_key, site_key, road_key] = ["rivers", "sites", "roads"].map(|stream| seed.key(stream));
+        Self { river_key, site_key, road_key, ..Self::default() }
+    }
+}
+
+pub(crate) struct Survey<'a> {
+    pub rules: &'a Compiled,
+    pub preset: &'a Preset,
+    pub fields: &'a Fields,
+    pub notes: &'a mut Notes,
+}
+
+impl<'a> Survey<'a> {
+    fn recall<T: Clone>(
+        &mut self,
+        cache: fn(&mut Notes) -> &mut FxHashMap<Square, T>,
+        square: Square,
+        work_out: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        if let Some(known) = cache(self.notes).get(&square) {
+            return known.clone();
+        }
+        let result = work_out(self);
+        if cache(self.notes).len() >= MOST_KEPT {
+            cache(self.notes).clear();
+        }
+        cache(self.notes).insert(square, result.clone());
+        result
+    }
+
+    fn field(&mut self, field: usize, at: Point) -> f64 {
+        self.notes.probe.node(self.fields, field, at.corner())
+    }
+
+    fn misfit(&mut self, bounds: &Bounds, at: Point) -> f64 {
+        self.notes.probe.misfit(self.fields, bounds, at.corner())
+    }
+
+    /// The stamps that strokes of a kind lay, each with its reach.
+    pub fn bands(&self, kind: Kind) -> &'a [(usize, f64)] {
+        let landmarks = &self.rules.landmarks;
+        let bands: Option<&Bands> = match kind {
+            Kind::Spawn => landmarks.spawn.as_ref().map(|spawn| &spawn.bands),
+            Kind::Site(kind) => Some(&landmarks.sites[kind].bands),
+            Kind::River | Kind::Lake => landmarks.rivers.as_ref().map(|rivers| &rivers.bands),
+            Kind::Road => landmarks.roads.as_ref().map(|roads| &roads.bands),
+        };
+        bands.map_or(&[], |bands| &bands.0)
+    }
+
+    /// How far past its edge a stroke of this kind lays any stamp.
+    pub fn reach(&self, kind: Kind) -> f64 {
+        self.bands(kind).last().map_or(0.0, |band| band.1)
+    }
+
+    /// Every stroke that may lay a stamp in an area.
+    pub fn strokes(&mut self, area: Extent) -> Vec<Stroke> {
+        [self.waters(area), self.sites(area), self.roads(area)].concat()
+    }
+}

@@ -1,0 +1,150 @@
+//! Rivers: a square of the grid of sources in, a course from there down to the sea or a lake out.
+//!
+//! Water moves between the knots of a jittered grid. Where it goes next depends only on the knot,
+//! so rivers that meet run on together.
+
+use super::geometry::{chance, spline};
+use super::{Course, Extent, Kind, Point, Square, Stroke, Survey};
+use crate::fields::{NODE_STEP, wiggle};
+use crate::hash::fold;
+use crate::rules::Rivers;
+
+/// Cells between knots.
+const KNOT_SPACING: f64 = 32.0;
+/// In a hollow, a river looks this many knots away for lower ground before it ends in a lake.
+const BREACH_KNOTS: i32 = 3;
+/// A course with fewer knots is no river.
+const FEWEST_KNOTS: usize = 5;
+const MOST_KNOTS: usize = 256;
+/// Bends of 2 to this many cells long move the course by about this many cells.
+const MEANDER: (u32, f64) = (5, 13.0);
+const STROKE_CELLS: f64 = 4.0;
+const LAKE_DISCS: u32 = 5;
+
+#[derive(Clone, Copy)]
+struct Knot {
+    square: Square,
+    at: Point,
+    height: f64,
+}
+
+impl Survey<'_> {
+    /// The strokes of rivers and lakes that may lay a stamp in an area.
+    pub fn waters(&mut self, area: Extent) -> Vec<Stroke> {
+        let Some(rivers) = self.rules.landmarks.rivers.as_ref().filter(|_| !self.preset.is_plain) else {
+            return Vec::new();
+        };
+        let area = area.grown(rivers.bands.widest());
+        // A source lies up to a knot outside its square, and bends and lakes reach past a course's knots.
+        let reach =
+            rivers.reach + KNOT_SPACING + 2.0 * (MEANDER.1 + rivers.lake_radius + rivers.radius[0] + rivers.radius[1]);
+        let mut strokes = Vec::new();
+        for square in Square::touching(area.grown(reach), rivers.spacing) {
+            let river =
+                self.recall(|notes| &mut notes.rivers, square, |survey| Course::new(survey.river(rivers, square)));
+            strokes.extend(river.within(area));
+        }
+        strokes
+    }
+
+    fn knot(&mut self, rivers: &Rivers, square: Square) -> Knot {
+        let moved =
+            square.middle(KNOT_SPACING) + Point::random(square.key(!self.notes.river_key)) * (0.35 * KNOT_SPACING);
+        // On a node, the height is exactly what the solvers see.
+        let at = Point::from((moved * (1.0 / NODE_STEP as f64)).corner()) * NODE_STEP as f64;
+        Knot { square, at, height: self.field(rivers.downhill, at) }
+    }
+
+    /// The steepest way down, within the nearest ring of knots that has any.
+    fn downstream(&mut self, rivers: &Rivers, from: Knot) -> Option<Knot> {
+        (1..=BREACH_KNOTS).find_map(|ring| {
+            let offsets = (-ring..=ring).flat_map(|dy| (-ring..=ring).map(move |dx: i32| (dx, dy)));
+            let knots = offsets
+                .filter(|(dx, dy)| dx.abs().max(dy.abs()) == ring)
+                .map(|(dx, dy)| self.knot(rivers, Square(from.square.0 + dx, from.square.1 + dy)));
+            let rise = |knot: &Knot| (knot.height - from.height) / (knot.at - from.at).length();
+            knots.filter(|knot| knot.height < from.height).min_by(|a, b| rise(a).total_cmp(&rise(b)))
+        })
+    }
+
+    /// Knots of falling height from a square's source, if it has one.
+    fn descent(&mut self, rivers: &Rivers, square: Square) -> Vec<Knot> {
+        let source =
+            square.middle(rivers.spacing) + Point::random(square.key(self.notes.river_key)) * (rivers.spacing / 2.0);
+        let mut last = self.knot(rivers, Square::of(source, KNOT_SPACING));
+        if self.misfit(&rivers.bounds, last.at) > 0.0 {
+            return Vec::new();
+        }
+        let (mut knots, area) = (vec![last], Extent::between(last.at, last.at).grown(rivers.reach));
+        while last.height >= rivers.sea_level
+            && knots.len() < MOST_KNOTS
+            && let Some(next) = self.downstream(rivers, last).filter(|next| area.nearest(next.at) == next.at)
+        {
+            knots.push(next);
+            last = next;
+        }
+        knots
+    }
+
+    fn river(&mut self, rivers: &Rivers, square: Square) -> Vec<Stroke> {
+        let knots = self.descent(rivers, square);
+        let Some(&mouth) = knots.last().filter(|_| knots.len() >= FEWEST_KNOTS) else { return Vec::new() };
+        let key = self.notes.river_key;
+        let meander = |point: Point| {
+            let [x, y] = [1, 2].map(|axis| wiggle(MEANDER.0, fold(key, axis), point.corner()));
+            // The bends die away at the mouth, which must stay where the ground is low.
+            point + Point::new(x, y) * (MEANDER.1 * ((point - mouth.at).length() / KNOT_SPACING).min(1.0))
+        };
+        let controls: Vec<_> = knots.iter().map(|knot| knot.at).collect();
+        let points: Vec<_> = spline(&controls, STROKE_CELLS).into_iter().map(meander).collect();
+        let [narrow, wide] = rivers.radius;
+        let mut strokes = vec![Stroke::disc(points[0], 2.0 * narrow, Kind::Lake)];
+        strokes.extend((0..).zip(points.array_windows()).map(|(index, &[from, to])| {
+            let grown = (f64::from(index) * STROKE_CELLS / rivers.reach).min(1.0).sqrt();
+            Stroke { from, to, radius: narrow + (wide - narrow) * grown, kind: Kind::River }
+        }));
+        if mouth.height >= rivers.sea_level {
+            strokes.extend((0..LAKE_DISCS).map(|disc| {
+                let key = fold(mouth.square.key(key), disc);
+                let radius = rivers.lake_radius * (0.4 + 0.6 * chance(fold(key, 0)));
+                Stroke {
+                    from: mouth.at,
+                    to: mouth.at + Point::random(key) * rivers.lake_radius,
+                    radius,
+                    kind: Kind::Lake,
+                }
+            }));
+        }
+        // The spawn cannot move out of a river's way, so the river does not rise.
+        let near_spawn = |(at, radius): (Point, f64)| {
+            strokes.iter().any(|stroke| stroke.distance(at) < radius + rivers.bands.widest())
+        };
+        if self.spawn_ground().is_some_and(near_spawn) { Vec::new() } else { strokes }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Pack;
+    use crate::solve::Settings;
+
+    #[test]
+    fn rivers_run_downhill_and_end_in_the_sea_or_a_lake() {
+        let rules = Pack::builtin("overworld").unwrap().compile().unwrap();
+        let (rivers, knobs) = (rules.0.landmarks.rivers.as_ref().unwrap(), rules.knobs().iter());
+        let settings = Settings::new(&rules, 0, 5.into(), knobs.map(|knob| knob.default_value()).collect());
+        let mut endings = [0, 0];
+        for square in (0..900).map(|index| Square(index % 30, index / 30)) {
+            let (knots, strokes) =
+                settings.survey(|survey| (survey.descent(rivers, square), survey.river(rivers, square)));
+            let Some(last) = strokes.last() else { continue };
+            let height = |point: Point| settings.field("elevation", point.corner()).unwrap();
+            assert!(knots.is_sorted_by(|a, b| height(a.at) > height(b.at)));
+            assert!(strokes.iter().filter(|stroke| stroke.kind == Kind::River).is_sorted_by(|a, b| a.to == b.from));
+            assert!(last.kind == Kind::Lake || height(last.to) < 0.0);
+            endings[usize::from(last.kind == Kind::Lake)] += 1;
+        }
+        assert!(endings.iter().all(|&count| count > 5), "{endings:?}");
+    }
+}

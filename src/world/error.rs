@@ -1,0 +1,81 @@
+//! What a world can refuse.
+
+use crate::grid::RegionError;
+use crate::pack::PackError;
+use crate::solve::SolveError;
+
+/// Why a world cannot do what was asked.
+#[derive(Debug, thiserror::Error, miette::Diagnostic)]
+#[non_exhaustive]
+pub enum WorldError {
+    /// The pack has no preset of this name.
+    #[error("the pack has no preset `{name}`; {advice}")]
+    UnknownPreset {
+        /// The name given.
+        name: String,
+        /// The likely typo, or the choices.
+        advice: String,
+    },
+    /// The pack has no knob of this name.
+    #[error("the pack has no knob `{name}`; {advice}")]
+    UnknownKnob {
+        /// The name given.
+        name: String,
+        /// The likely typo, or the choices.
+        advice: String,
+    },
+    /// A knob's value lies outside its range.
+    #[error("the knob `{name}` cannot be {value}; its range is {} to {}", range.start(), range.end())]
+    KnobRange {
+        /// The knob.
+        name: String,
+        /// The value given.
+        value: f64,
+        /// The values that it takes.
+        range: std::ops::RangeInclusive<f64>,
+    },
+    /// Neither a theme of the pack nor a folder has this name.
+    #[error("the pack has no theme `{name}`, and there is no such folder; {advice}")]
+    UnknownTheme {
+        /// The name given.
+        name: String,
+        /// The likely typo, or the choices.
+        advice: String,
+    },
+    /// A theme's folder cannot be read, or does not suit the pack.
+    #[error(transparent)]
+    #[diagnostic(transparent)]
+    Theme(#[from] PackError),
+    /// A builder's option is zero or too large.
+    #[error("{option} cannot be {value}; the limit is 1 to {most}")]
+    OutOfRange {
+        /// The builder's method.
+        option: &'static str,
+        /// The value given.
+        value: usize,
+        /// The largest value allowed.
+        most: usize,
+    },
+    /// A region would not fit in memory as one [`Map`].
+    #[error("a region of {cells} cells is past this pack's limit of {most} cells in one map")]
+    #[diagnostic(help("generate it in parts; they join exactly"))]
+    TooLarge {
+        /// The cells asked for.
+        cells: u64,
+        /// The most that a map of this pack holds.
+        most: u64,
+    },
+    /// A region is empty or outside the world.
+    #[error(transparent)]
+    Region(#[from] RegionError),
+    /// The solver's threads or device failed.
+    #[error(transparent)]
+    #[diagnostic(transparent)]
+    Solve(#[from] SolveError),
+}
+
+impl From<std::convert::Infallible> for WorldError {
+    fn from(never: std::convert::Infallible) -> Self {
+        match never {}
+    }
+}
