@@ -33,17 +33,18 @@ pub const BIOMES: &[&str] = &[
 #[derive(Clone, Debug)]
 pub(crate) struct Wishes {
     /// For each layer, for each terrain, from 0 to 1.
-    pub affinities: Vec<Option<Vec<f64>>>,
+    pub affinities: Vec<Vec<Option<f64>>>,
     /// For each tile.
     pub factors: Vec<Option<f64>>,
 }
 
 impl Wishes {
     pub fn over(&self, beneath: &Self) -> Self {
-        let affinities = self.affinities.iter().zip(&beneath.affinities);
+        let first =
+            |own: &Vec<Option<f64>>, other: &Vec<_>| own.iter().zip(other).map(|(own, other)| own.or(*other)).collect();
         Self {
-            affinities: affinities.map(|(own, other)| own.as_ref().or(other.as_ref()).cloned()).collect(),
-            factors: self.factors.iter().zip(&beneath.factors).map(|(own, other)| own.or(*other)).collect(),
+            affinities: self.affinities.iter().zip(&beneath.affinities).map(|(own, other)| first(own, other)).collect(),
+            factors: first(&self.factors, &beneath.factors),
         }
     }
 }
@@ -65,7 +66,7 @@ impl Reader<'_, '_> {
             let message = format!("the biome `{}` has no `when`, so it hides all that follow it", early.name);
             self.problems.add(early.name.span(), message, "give it a `when`, or move it to the end");
         }
-        let own: Vec<_> = specs.iter().map(|spec| self.wishes(&spec.terrains, &spec.weights)).collect();
+        let own: Vec<_> = specs.iter().map(|spec| self.wishes(&spec.terrains, Some(0.0), &spec.weights)).collect();
         let opted_out = self.opted_out();
         let biome = |(spec, wishes): (&BiomeSpec, &Wishes)| {
             let last = specs.iter().rposition(|other| other.name.get_ref() == spec.name.get_ref()).unwrap_or(0);
@@ -80,10 +81,10 @@ impl Reader<'_, '_> {
 
     /// In an `opt_in` layer, nothing but the first terrain or tile is wanted until it is named.
     fn opted_out(&mut self) -> Wishes {
-        let mut wishes = self.wishes(&Affinities::default(), &Factors::default());
+        let mut wishes = self.wishes(&Affinities::default(), None, &Factors::default());
         for (index, layer) in self.layers.iter().enumerate().filter(|(_, layer)| layer.opt_in) {
-            let only_first = (0..layer.terrains.len()).map(|terrain| f64::from(u8::from(terrain == 0)));
-            wishes.affinities[index] = Some(only_first.collect());
+            let only_first = (0..layer.terrains.len()).map(|terrain| Some(f64::from(u8::from(terrain == 0))));
+            wishes.affinities[index] = only_first.collect();
             for id in layer.tiles.clone().skip(1).filter(|&id| self.tiles[id].corners.is_none()) {
                 wishes.factors[id] = Some(0.0);
             }
@@ -91,10 +92,12 @@ impl Reader<'_, '_> {
         wishes
     }
 
-    pub fn wishes(&mut self, terrains: &Affinities, weights: &Factors) -> Wishes {
-        let mut affinities = vec![None; self.layers.len()];
+    /// `left_out` is the affinity of the terrains that a layer's table does not name.
+    pub fn wishes(&mut self, terrains: &Affinities, left_out: Option<f64>, weights: &Factors) -> Wishes {
+        let mut affinities: Vec<_> = self.layers.iter().map(|layer| vec![None; layer.terrains.len()]).collect();
         for (layer_name, wanted) in terrains {
             let Some(layer) = self.find_layer(layer_name.get_ref(), layer_name.span()) else { continue };
+            affinities[layer].fill(if matches!(wanted.get_ref(), Short::Name(_)) { Some(0.0) } else { left_out });
             let wanted: Vec<_> = match wanted.get_ref() {
                 Short::Name(name) => vec![(name, wanted.span(), 1.0)],
                 Short::Table(table) => table
@@ -105,11 +108,10 @@ impl Reader<'_, '_> {
                     .collect(),
             };
             let known = &self.layers[layer].terrains;
-            let own = affinities[layer].insert(vec![0.0; known.len()]);
             for (name, span, affinity) in wanted {
                 let kind = format!("terrain in the layer `{layer_name}` called");
                 if let Some(terrain) = self.problems.find(&kind, name, span, known.iter().map(String::as_str)) {
-                    own[terrain] = affinity;
+                    affinities[layer][terrain] = Some(affinity);
                 }
             }
         }

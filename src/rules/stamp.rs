@@ -91,7 +91,7 @@ impl Reader<'_, '_> {
             bounds: (!spec.when.is_empty()).then(|| self.bounds(&spec.when)),
             over,
             forces,
-            wishes: self.wishes(&spec.terrains, &spec.weights),
+            wishes: self.wishes(&spec.terrains, None, &spec.weights),
             on_map: spec.on_map,
         }
     }

@@ -99,9 +99,9 @@ impl<'a> Taste<'a> {
             factors: preset.factors.iter().enumerate().map(factor).collect(),
         };
         for (index, layer) in rules.layers.iter().enumerate() {
-            let affinities = wishes().find_map(|wishes| wishes.affinities[index].as_ref());
-            let mut counts =
-                affinities.map_or(vec![0; layer.terrains.len()], |own| own.iter().copied().map(halvings).collect());
+            let affinity =
+                |terrain: usize| wishes().find_map(|wishes| wishes.affinities[index][terrain]).unwrap_or(1.0);
+            let mut counts: Vec<_> = (0..layer.terrains.len()).map(affinity).map(halvings).collect();
             // Where the biome wants nothing that the stamp allows, the stamp has its way.
             match taste.force(index) {
                 Some(Force::Terrains(kept)) if kept.iter().all(|&terrain| counts[terrain] == FORBIDDEN) => {

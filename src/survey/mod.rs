@@ -76,6 +76,7 @@ pub(crate) struct Notes {
     river_key: u32,
     site_key: u32,
     road_key: u32,
+    knots: FxHashMap<Square, rivers::Knot>,
     /// By the square of their source.
     rivers: FxHashMap<Square, Course>,
     sites: FxHashMap<Square, Option<Site>>,

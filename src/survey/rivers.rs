@@ -21,8 +21,8 @@ const MEANDER: (u32, f64) = (5, 13.0);
 const STROKE_CELLS: f64 = 4.0;
 const LAKE_DISCS: u32 = 5;
 
-#[derive(Clone, Copy)]
-struct Knot {
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Knot {
     square: Square,
     at: Point,
     height: f64,
@@ -48,6 +48,10 @@ impl Survey<'_> {
     }
 
     fn knot(&mut self, rivers: &Rivers, square: Square) -> Knot {
+        self.recall(|notes| &mut notes.knots, square, |survey| survey.tie_knot(rivers, square))
+    }
+
+    fn tie_knot(&mut self, rivers: &Rivers, square: Square) -> Knot {
         let moved =
             square.middle(KNOT_SPACING) + Point::random(square.key(!self.notes.river_key)) * (0.35 * KNOT_SPACING);
         // On a node, the height is exactly what the solvers see.

@@ -7,7 +7,7 @@ use crate::rules::{Channel, Component};
 
 /// Domains of up to this many words fit in WebGPU's 16 KiB of workgroup memory.
 const MOST_WORKGROUP_WORDS: usize = 2;
-/// Up to this many tests of a one-word domain cost less than four table reads.
+/// Up to this many tests of a domain, for each of its words, cost less than reading the tables.
 const MOST_TERMS: usize = 12;
 
 pub(super) fn source(component: &Component) -> String {
@@ -21,15 +21,8 @@ pub(super) fn source(component: &Component) -> String {
     let saved = "&scratch[saved(SAVED_DOMAINS + # * BLOCK_CELLS + at)]";
     let stored = if in_workgroup { "&domains[# * BLOCK_CELLS + at]" } else { saved };
 
-    let empty_layers = component.slices.iter().map(|slice| {
-        let mask = component.mask(slice.bits.clone());
-        let parts = mask
-            .iter()
-            .enumerate()
-            .filter(|(_, bits)| **bits != 0)
-            .map(|(word, bits)| format!("(d[{word}] & {bits}u)"));
-        format!("(({}) == 0u)", parts.collect::<Vec<_>>().join(" | "))
-    });
+    let empty_layers =
+        component.slices.iter().map(|slice| format!("({} == 0u)", masked(&component.mask(slice.bits.clone()))));
     let memory = if in_workgroup {
         let copy = |to: &str, from: &str| {
             let body = each(&format!("atomicStore({to}, atomicLoad({from}));"), " ");
@@ -99,7 +92,7 @@ pub(super) fn source(component: &Component) -> String {
         ),
         occupied = each("(u32(domain[#] != 0u) << #)", " | "),
         gathered = domain("d[#] | tables[at.x + #] | tables[at.y + #] | tables[at.z + #] | tables[at.w + #]"),
-        channels = if words == 1 { unrolled_channels(component) } else { LOOPED_CHANNELS.to_owned() },
+        channels = if in_workgroup { unrolled_channels(component) } else { LOOPED_CHANNELS.to_owned() },
     )
 }
 
@@ -128,16 +121,27 @@ fn unrolled_channels(component: &Component) -> String {
     format!("fn push(cell: vec2u, d: Domain) {{ {push} }}\nfn close(d: Domain) -> Domain {{ return {close}; }}")
 }
 
-/// An expression for what the one-word domain `d` supports. Classes with the same row share a test.
+/// An expression for what the domain `d` supports. Classes with the same row share a test.
 fn support(index: usize, channel: &Channel) -> String {
-    let mut terms: IndexMap<u32, u32> = IndexMap::new();
-    for (bit, &row) in channel.rows.iter().enumerate().filter(|(_, row)| **row != 0) {
-        *terms.entry(row).or_default() |= 1 << bit;
+    let words = channel.untouched.len();
+    let mut terms: IndexMap<&[u32], Vec<u32>> = IndexMap::new();
+    for (bit, row) in channel.rows.chunks(words).enumerate().filter(|(_, row)| row.iter().any(|&bits| bits != 0)) {
+        terms.entry(row).or_insert(vec![0; words])[bit / 32] |= 1 << (bit % 32);
     }
-    if terms.len() > MOST_TERMS {
+    if terms.len() > MOST_TERMS * words {
         return format!("look_up({index}u, d)");
     }
-    let tests: String =
-        terms.iter().map(|(row, bits)| format!(" | select(0u, {row}u, (d[0] & {bits}u) != 0u)")).collect();
-    format!("Domain({}u{tests})", channel.untouched[0])
+    let word = |word: usize| {
+        let tests = terms.iter().filter(|(row, _)| row[word] != 0);
+        let tests = tests.map(|(row, classes)| format!(" | select(0u, {}u, {} != 0u)", row[word], masked(classes)));
+        format!("{}u{}", channel.untouched[word], tests.collect::<String>())
+    };
+    format!("Domain({})", (0..words).map(word).collect::<Vec<_>>().join(", "))
+}
+
+/// An expression that is zero unless the domain `d` has a bit of `mask`.
+fn masked(mask: &[u32]) -> String {
+    let parts =
+        mask.iter().enumerate().filter(|(_, bits)| **bits != 0).map(|(word, bits)| format!("(d[{word}] & {bits}u)"));
+    format!("({})", parts.collect::<Vec<_>>().join(" | "))
 }
