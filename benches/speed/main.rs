@@ -17,15 +17,21 @@ const FLIGHT_CHUNKS: u64 = 20_000;
 
 struct Bench {
     meadow: Rules,
+    overworld: Rules,
     gpu: Option<Gpu>,
 }
 
 fn main() -> Result {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let bench = Bench { meadow: Pack::builtin("meadow")?.compile()?, gpu: Gpu::request().ok() };
+    let bench = Bench {
+        meadow: Pack::builtin("meadow")?.compile()?,
+        overworld: Pack::builtin("overworld")?.compile()?,
+        gpu: Gpu::request().ok(),
+    };
     println!("adapter: {}", bench.gpu.as_ref().map_or("none, so GPU rows are left out".to_owned(), Gpu::name));
     let sections = [
         ("peers", Bench::peers as fn(&Bench) -> Result),
+        ("packs", Bench::packs),
         ("stages", Bench::stages),
         ("scaling", Bench::scaling),
         ("memory", Bench::memory),
@@ -81,6 +87,27 @@ impl Bench {
             "2 threads over 1: {:.2}×",
             median(one.iter().zip(two).map(|(one, two)| two.chunks_per_second / one.chunks_per_second))
         );
+        Ok(())
+    }
+
+    /// overworld's rate against meadow's, on each solver.
+    fn packs(&self) -> Result {
+        println!("{:<14} {:<13} {:>9} {:>9}", "solver", "overworld", "chunks/s", "× meadow");
+        for ((name, meadow, chunks), (_, overworld, _)) in
+            self.solvers(&self.meadow).into_iter().zip(self.solvers(&self.overworld))
+        {
+            let (mut meadow, mut overworld) = (meadow.build()?, overworld.build()?);
+            for preset in self.overworld.presets().filter(|&preset| preset != "plain") {
+                overworld.set_preset(preset)?;
+                let turn = |_| {
+                    Ok([rate(&mut overworld, chunks)?, rate(&mut meadow, chunks)?].map(|rate| rate.chunks_per_second))
+                };
+                let turns = (0..3).map(turn).collect::<Result<Vec<_>>>()?;
+                let (own, ratio) =
+                    (median(turns.iter().map(|rates| rates[0])), median(turns.iter().map(|rates| rates[0] / rates[1])));
+                println!("{name:<14} {preset:<13} {own:>9.0} {ratio:>9.2}");
+            }
+        }
         Ok(())
     }
 
@@ -162,9 +189,10 @@ impl Bench {
 
     fn frames(&self) -> Result {
         let runs = ["--zooms --solver cpu", "--zooms --solver gpu", "--flight --solver cpu", "--flight --solver gpu"];
-        for arguments in runs.into_iter().filter(|_| self.gpu.is_some()) {
+        let packs = ["meadow", "overworld"].into_iter().filter(|_| self.gpu.is_some());
+        for (pack, arguments) in packs.flat_map(|pack| runs.map(|run| (pack, run))) {
             let status = std::process::Command::new(env!("CARGO_BIN_EXE_tileloom"))
-                .args(["bench", "meadow"])
+                .args(["bench", pack])
                 .args(arguments.split(' '))
                 .status()?;
             if !status.success() {

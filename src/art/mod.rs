@@ -117,7 +117,7 @@ impl Art {
                     let fix = format!("use positions from 0 to {}", all.len() - 1);
                     sources[1].1.add(
                         span.clone(),
-                        format!("the tile `{}` has only {} variants", tile.name, all.len()),
+                        format!("this lists a variant past the {} that a tile has", all.len()),
                         fix,
                     );
                 }

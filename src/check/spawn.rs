@@ -37,7 +37,10 @@ pub(super) fn check(map: &Map, strokes: &[Stroke], clear: &mut Tally, way_out: &
         }
     }
     let arrives = |goal: &Stroke| reached.iter().any(|&cell| goal.distance(middle(cell)) <= ARRIVED);
-    way_out.count(strokes.iter().filter(is_goal).any(arrives), origin, || {
+    // Without a home, the nearest site may lie past the map's edge.
+    let leaves =
+        spawn.home.is_none() && reached.iter().any(|cell| cell.x.abs().max(cell.y.abs()) == map.region().last().x);
+    way_out.count(leaves || strokes.iter().filter(is_goal).any(arrives), origin, || {
         format!("the spawn leads to only {} cells, and to no road or site", reached.len())
     });
 }

@@ -54,7 +54,7 @@ impl Reader<'_, '_> {
             let mut field = self.field(Field { name: name.get_ref().clone(), ..Field::default() }, spec);
             if let Some(source) = &spec.slope_of {
                 let plain = fields.iter().filter(|field| field.slope_of.is_none()).map(|field| field.name.as_str());
-                self.problems.find("earlier field that is no slope called", source.get_ref(), source.span(), plain);
+                self.problems.find("earlier, ordinary field called", source.get_ref(), source.span(), plain);
                 field.slope_of = fields.iter().position(|field| field.name == *source.get_ref());
             }
             fields.push(field);

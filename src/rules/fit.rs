@@ -47,10 +47,12 @@ pub(super) fn detach(layers: &[Layer], tiles: &[Tile], links: &mut Vec<Link>, pr
 /// Finds each tile's stand-in, once classes are known.
 pub(super) fn find_stand_ins(layers: &[Layer], tiles: &[Tile], fits: &mut [Fit], problems: &mut Problems) {
     for layer in layers {
-        if !layer.crowding.is_empty() && (layer.classes.len() > 1 || fits[layer.tiles.start].needs != 0) {
-            let fix = "give its tiles no side sockets, and start the list with an empty tile that has no `down`";
+        let is_one_class = matches!(&layer.classes[..], [class] if class.members[0].index() == layer.tiles.start);
+        if !layer.crowding.is_empty() && (!is_one_class || fits[layer.tiles.start].needs != 0) {
+            let fix = "its tiles have no side sockets, its first has no `down`, and a higher layer that needs its `up` follows too";
             problems.add(layer.span.clone(), format!("the layer `{}` cannot have a `spacing`", layer.name), fix);
         }
+        let names = tiles[layer.tiles.clone()].iter().map(|tile| tile.name.as_str());
         for class in &layer.classes {
             let members = class.members.iter().map(|tile| tile.index());
             let free = members.clone().find(|&id| fits[id].needs == 0);
@@ -61,6 +63,9 @@ pub(super) fn find_stand_ins(layers: &[Layer], tiles: &[Tile], fits: &mut [Fit],
                     Some(name) if !layer.follows => {
                         let fix = format!("set `follows = true` on the layer `{}`", layer.name);
                         problems.add(name.span(), "`otherwise` works only in a layer that follows", fix);
+                        continue;
+                    }
+                    Some(name) if problems.find("tile", name.get_ref(), name.span(), names.clone()).is_none() => {
                         continue;
                     }
                     // Only later tiles may have needs of their own, so no chain is a loop.
@@ -74,8 +79,8 @@ pub(super) fn find_stand_ins(layers: &[Layer], tiles: &[Tile], fits: &mut [Fit],
                     Some(other) => fits[id].otherwise = other as u32,
                     None => problems.add(
                         tile.otherwise.as_ref().map_or(tile.span.clone(), toml::Spanned::span),
-                        format!("no tile can stand in for `{}` where its `down` does not fit", tile.name),
-                        "a stand-in has the same sides, and either comes later in the layer or has no `down`",
+                        "no tile can stand in for this one where its `down` does not fit",
+                        "a stand-in has the same sides, and comes later or has no `down`; a prop of many cells needs a layer that does not follow",
                     ),
                 }
             }

@@ -10,6 +10,8 @@ const MAX_SITE_RADIUS: f64 = 64.0;
 const MAX_BAND: f64 = 8.0;
 const MAX_LAKE_RADIUS: f64 = 32.0;
 const SPACINGS: std::ops::RangeInclusive<f64> = 64.0..=4096.0;
+/// A road reckons with all the water in the squares of its two sites.
+const SITE_SPACINGS: std::ops::RangeInclusive<f64> = 64.0..=512.0;
 /// A river's reach, in spacings. Planning a place looks at the square of twice this many sources.
 const MAX_REACH_SPACINGS: f64 = 8.0;
 
@@ -78,7 +80,7 @@ pub(crate) struct Landmarks {
 impl Reader<'_, '_> {
     pub fn landmarks(&mut self, manifest: &Manifest, stamps: &[Stamp]) -> Landmarks {
         let spacing = manifest.sites.as_ref().and_then(|sites| sites.spacing.as_ref());
-        let site_spacing = self.problems.number("a spacing", spacing, SPACINGS, 160.0);
+        let site_spacing = self.problems.number("a spacing", spacing, SITE_SPACINGS, 160.0);
         // A site keeps within its square, so that none overlaps another.
         let room = site_spacing / 2.0;
         let sites = manifest.sites.as_ref().map(|spec| self.sites(spec, stamps, room)).unwrap_or_default();

@@ -135,7 +135,10 @@ impl Reader<'_, '_> {
         Knob {
             name: name.get_ref().clone(),
             range: low..=high,
-            default: self.problems.within("this knob's default", &spec.default, low..=high),
+            default: self
+                .problems
+                .within("this knob's default", &spec.default, if low < high { low..=high } else { least..=MAX_KNOB })
+                .clamp(low, high),
             offsets,
             tiles: self.selection(&spec.tiles),
             sites,

@@ -76,6 +76,23 @@ impl Reader<'_, '_> {
                 }
             });
         }
+        for (layer, force) in self.layers.iter().zip(&forces).filter(|(layer, _)| !layer.crowding.is_empty()) {
+            if force.as_ref().is_some_and(|force| !force.allows_tile(layer.tiles.start)) {
+                let message = format!("the stamp `{}` cannot fill the scattered layer `{}`", spec.name, layer.name);
+                self.problems.add(
+                    spec.name.span(),
+                    message,
+                    "allow the layer's first tile too, which keeps the spacing",
+                );
+            }
+        }
+        if let Some(over) = spec.over.as_ref().filter(|over| over.get_ref().0.is_empty()) {
+            self.problems.add(
+                over.span(),
+                format!("the stamp `{}` lies over no stamp", spec.name),
+                "name some, or remove `over`",
+            );
+        }
         let mut over = 0;
         for (name, span) in listed(spec.over.as_ref()) {
             let names = all.iter().take(MAX_STAMPS).map(|other| other.name.get_ref().as_str());

@@ -80,7 +80,7 @@ fn failures_and_wrong_usage_say_why_and_leave_files_alone() {
         ("generate --region 2000000000,0,8,8 -o old.json", 1, "whose limit is ±1073741824"),
         ("generate --region 0,0,900000,900000 -o old.json", 1, "limit of"),
         ("generate --region 0,0,900000,9 -o big.png", 1, "the limit is 131072 a side"),
-        ("generate --region 0,0,8,8 --preset lake -o old.json", 1, "did you mean `lakes`?"),
+        ("generate --region 0,0,8,8 meadow --preset lake -o old.json", 1, "did you mean `lakes`?"),
         ("generate nowhere --region 0,0,8,8 -o old.json", 1, "no pack at `nowhere`"),
         ("generate . --region 0,0,8,8 -o old.json", 1, "pack.toml"),
         ("generate --region 0,0,8,8 -o no/such.json", 1, "cannot write `no/such.json`"),
@@ -91,6 +91,10 @@ fn failures_and_wrong_usage_say_why_and_leave_files_alone() {
         ("fly --zoom nan", 2, "from 1/64 to 256"),
         ("fly --size 0x9", 2, "WxH"),
         ("bench --chunks 0", 2, "--chunks"),
+        ("check --set age", 2, "NAME=VALUE"),
+        ("check --set age=old", 2, "`old` is not a number"),
+        ("check --set age=99", 1, "its range is 0 to 5"),
+        ("check --theme wintre", 1, "did you mean `winter`?"),
     ];
     for (arguments, expected, why) in cases {
         let (status, out, err) = run(&mut without_adapter(command(folder.path(), arguments)));
@@ -104,7 +108,45 @@ fn failures_and_wrong_usage_say_why_and_leave_files_alone() {
 fn packs_lists_presets_as_json() {
     let listed: Value = serde_json::from_str(&run(&mut command(Path::new("."), "packs --json")).1).unwrap();
     let presets = ["lakes", "archipelago", "forest", "plains", "swamp", "plain"];
-    assert_eq!(listed, json!([{"name": "meadow", "topology": "square", "presets": presets, "themes": []}]));
+    assert_eq!(
+        listed[0],
+        json!({"name": "meadow", "topology": "square", "presets": presets, "themes": [], "knobs": []})
+    );
+    assert!(listed[1]["name"] == "overworld" && listed[1]["themes"] == json!(["summer", "autumn", "winter"]));
+    assert_eq!(listed[1]["knobs"][0], json!({"name": "sea_level", "min": -0.4, "max": 0.4, "default": 0.0}));
+}
+
+#[test]
+fn check_validates_seeds_and_writes_the_rules_that_a_map_obeys() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments| run(&mut without_adapter(command(folder.path(), arguments)));
+    let (status, out, err) = run("check --seeds 2 --rules rules.json --json");
+    let report: Value = serde_json::from_str(&out).unwrap();
+    assert!(status == 0 && report["road_cuts"]["faults"] == 0 && report["stranded_spawns"]["checked"] == 2, "{err}");
+
+    assert_eq!(run("generate --set age=5 --region -30,-30,60,60 -o map.json").0, 0);
+    let [map, rules] = ["map.json", "rules.json"].map(|name| read_json(&folder.path().join(name)));
+    assert_eq!(map["knobs"]["age"], 5.0);
+    let tile = |layer: &Value, index: i64| {
+        let layer = map["layers"].as_array().unwrap().iter().find(|own| own["name"] == *layer).unwrap();
+        &layer["tiles"][layer["cells"][index as usize].as_u64().unwrap() as usize]
+    };
+    for link in rules["links"].as_array().unwrap() {
+        let step = link["dy"].as_i64().unwrap() * 60 + link["dx"].as_i64().unwrap();
+        let pairs: std::collections::HashSet<_> =
+            link["pairs"].as_array().unwrap().iter().map(|pair| (&pair[0], &pair[1])).collect();
+        assert!(
+            (0..59 * 60)
+                .filter(|index| index % 60 < 59)
+                .all(|index| pairs.contains(&(tile(&link["a"], index), tile(&link["b"], index + step))))
+        );
+    }
+
+    let hopeless =
+        "solver.rounds = 0\nlayers = [{ name = 'l', tiles = [{ name = 'a' }, { name = 'b', size = [2, 1] }] }]";
+    std::fs::write(folder.path().join("pack.toml"), format!("{}{hopeless}", crate::support::HEADER)).unwrap();
+    let (status, out, _) = run("check . --seeds 1");
+    assert!(status == 1 && out.contains("the first is with seed 1, preset plain"), "{out}");
 }
 
 #[test]

@@ -45,6 +45,46 @@ fn each_fault_is_named() {
         (with("[[presets]]\nname = \"p\"\nweights.l = { \"x*\" = 2 }"), "called `x*`"),
         (with("[shading]\nfield = \"wet\"\nramp = [[0, 0], [0, 1]]"), "this ramp cannot be used"),
         (with("[solver]\nladder = []"), "the ladder has 0 attempts"),
+        (with("slope_of = 'wet'"), "no earlier, ordinary field called `wet`"),
+        (with("[warp]\n64 = 33"), "an amplitude cannot be 33"),
+        (with("[knobs.k]\nrange = [0, 1]\ndefault = 2"), "this knob's default cannot be 2"),
+        (with("[knobs.k]\nrange = [-1, 1]\ndefault = 0\ntiles.l = 'sea'"), "range cannot be -1"),
+        (with("[[stamps]]\nname = 's'\nforce.l = []"), "leaves nothing for the layer `l`"),
+        (with("[[stamps]]\nname = 's'\nover = 's'"), "`over` cannot name the stamp `s`"),
+        (with("[spawn]\nstamps = {}"), "this lays no stamp"),
+        (with("[rivers]\nstamps.creek = 0\ndownhill = 'wet'"), "there is no stamp `creek`"),
+        (with("[[stamps]]\nname = 's'\n[roads]\nstamps.s = 1"), "no sites to join"),
+        (with("[check]\nlines = 'wall'"), "no tile with the tag `wall`"),
+        (tile("gameplay.visibility = 2"), "a visibility cannot be 2"),
+        (tile("gameplay.properties.loot = [1]"), "`loot` cannot be of the type array"),
+        (with("[[stamps]]\nname = 's'\nover = []"), "lies over no stamp"),
+        (with("[sites]\nspacing = 4096\nkinds = []"), "use a number from 64 to 512"),
+        (
+            format!("{LAYER}follows = true\ntiles = [{{ name = 'none' }}, {{ name = 'a', otherwise = 'nome' }}]"),
+            "did you mean `none`?",
+        ),
+        (
+            format!("{LAYER}spacing = 2\ntiles = [{{ name = 'a', east = 'x' }}, {{ name = 'b' }}]"),
+            "cannot have a `spacing`",
+        ),
+        (
+            format!(
+                "{LAYER}spacing = 2\ntiles = [{{ name = 'a' }}, {{ name = 'b' }}]\n[[stamps]]\nname = 's'\nforce.l = 'b'"
+            ),
+            "cannot fill the scattered layer",
+        ),
+        (tile("otherwise = 't'"), "works only in a layer that follows"),
+        (format!("themes = ['nowhere']\n{}", tile("")), "cannot read `nowhere`"),
+        (
+            format!("{LAYER}spacing = 2\ntiles = [{{ name = 'a' }}, {{ name = 'b', size = [2, 1] }}]"),
+            "cannot have a `spacing`",
+        ),
+        (
+            format!(
+                "{LAYER}tiles = [{{ name = 'a', up = 'x' }}, {{ name = 'b' }}]\n[[layers]]\nname = 'm'\nfollows = true\ntiles = [{{ name = 'c', down = 'x' }}]"
+            ),
+            "no tile can stand in for this one",
+        ),
     ];
     for (body, expected) in cases {
         assert!(error(&body).contains(expected), "wanted {expected:?}, got {:?}", error(&body));

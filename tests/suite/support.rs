@@ -22,6 +22,20 @@ pub fn meadow() -> Rules {
     RULES.get_or_init(|| Pack::builtin("meadow").unwrap().compile().unwrap()).clone()
 }
 
+pub fn overworld() -> Rules {
+    static RULES: OnceLock<Rules> = OnceLock::new();
+    RULES.get_or_init(|| Pack::builtin("overworld").unwrap().compile().unwrap()).clone()
+}
+
+/// A region from the CPU solver, which the GPU must match if there is one.
+pub fn on_both_solvers(builder: impl Fn() -> WorldBuilder, region: Region) -> Map {
+    let map = builder().build().unwrap().generate(region).unwrap();
+    if let Some(gpu) = gpu() {
+        assert!(builder().gpu(gpu).build().unwrap().generate(region).unwrap() == map, "the solvers disagree");
+    }
+    map
+}
+
 /// Compiles a manifest, less its header.
 pub fn compile(body: &str) -> Rules {
     Pack::from_toml(&format!("{HEADER}{body}"))

@@ -58,6 +58,7 @@ struct Title {
     seed: String,
     at: [i64; 2],
     zoom: f64,
+    theme: String,
 }
 
 struct Viewer<'a> {
@@ -70,7 +71,7 @@ struct Viewer<'a> {
 impl Viewer<'_> {
     fn title(&self) -> Option<Title> {
         let text = self.desktop.xdotool(&format!("getwindowname {}", self.window));
-        let ["tileloom meadow", preset, seed, at, zoom] = text.split(" | ").collect::<Vec<_>>()[..] else {
+        let ["tileloom overworld", preset, seed, at, zoom, theme] = text.split(" | ").collect::<Vec<_>>()[..] else {
             return None;
         };
         let ((x, y), (number, unit)) = (at.split_once(',')?, zoom.split_once(' ')?);
@@ -80,6 +81,7 @@ impl Viewer<'_> {
             seed: seed.strip_prefix("seed ")?.into(),
             at: [x.parse().ok()?, y.parse().ok()?],
             zoom,
+            theme: theme.into(),
         })
     }
 
@@ -124,9 +126,20 @@ fn fly_zoom_switch_preset_resize_and_quit() {
 
     // Once it has streamed in, the window shows what `--screenshot` does, but for the water's motion.
     viewer.act("key 3", |title| title.preset == "forest");
-    assert_eq!(run(&mut command(folder.path(), &format!("fly {view} --preset forest --screenshot still.png"))).0, 0);
-    let still = image::open(folder.path().join("still.png")).unwrap().into_rgb8();
-    eventually("the tiles", || (difference(&viewer.screenshot(), &still) < 0.5).then_some(()));
+    viewer.act("key t", |title| title.theme == "autumn");
+    let becomes = |viewer: &mut Viewer, options: &str| {
+        let arguments = format!("fly {view} --preset forest --theme autumn {options} --screenshot still.png");
+        assert_eq!(run(&mut command(folder.path(), &arguments)).0, 0);
+        let still = image::open(folder.path().join("still.png")).unwrap().into_rgb8();
+        eventually("the tiles", || (difference(&viewer.screenshot(), &still) < 0.5).then_some(()));
+    };
+    becomes(&mut viewer, "");
+    // Dragging the slider past its start clears the forest.
+    desktop.xdotool(&format!(
+        "mousemove --window {window} 128 203 sleep 0.5 mousedown 1 sleep 1 mousemove_relative -- -100 0 sleep 1 mouseup 1 \
+        sleep 0.5 mousemove --window {window} 500 240"
+    ));
+    becomes(&mut viewer, "--set vegetation=0");
 
     viewer.hold("d", |title| title.at[0] > 40);
     viewer.hold("Up", |title| title.at[1] < -40);
@@ -140,7 +153,7 @@ fn fly_zoom_switch_preset_resize_and_quit() {
     viewer.act("key r", |title| title.seed != "1");
 
     // Typing in the seed's field is not flying: the 1 and the s do nothing else.
-    let field = format!("mousemove --window {window} 170 95 sleep 0.5 click 1 sleep 1 key ctrl+a key 1 s key Return");
+    let field = format!("mousemove --window {window} 170 140 sleep 0.5 click 1 sleep 1 key ctrl+a key 1 s key Return");
     assert_eq!(viewer.act(&field, |title| title.seed == "1s").preset, "archipelago");
 
     desktop.xdotool(&format!("windowsize --sync {window} 801 333"));
