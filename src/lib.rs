@@ -54,6 +54,9 @@ mod world;
 #[cfg(feature = "art")]
 mod art;
 
+#[cfg(feature = "import")]
+mod import;
+
 pub mod check;
 
 #[cfg(feature = "render")]
@@ -69,6 +72,8 @@ pub mod viewer;
 pub use gpu::{Gpu, GpuError};
 pub use grid::{CHUNK_SIDE, Cell, Chunk, Region, RegionError, WORLD_LIMIT};
 pub use hash::Seed;
+#[cfg(feature = "import")]
+pub use import::ImportOptions;
 pub use pack::{Pack, PackError, Problem};
 #[cfg(feature = "render")]
 pub use render::{Camera, Flight, FrameStats, FrameTimes, Offscreen, RenderError, Renderer};

@@ -117,3 +117,9 @@ fn fitting(field: u32, value: i32) -> vec2u {
 fn first_biome(bits: vec2u) -> u32 {
     return select(firstTrailingBit(bits.x), 32u + firstTrailingBit(bits.y), bits.x == 0u);
 }
+
+// Twin of `zone` in src/fields/zones.rs. The low byte of `planned` is a landmark's stamp.
+fn zone_of(bits: vec2u, planned: u32) -> u32 {
+    let stamp = min(countLeadingZeros(bits.y), planned & 0xffu);
+    return select(0u, (stamp + 1u) * fields.table.biome_rows, stamp < fields.table.stamp_count) + first_biome(bits);
+}

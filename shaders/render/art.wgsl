@@ -17,7 +17,8 @@ fn wardrobe_at(slot: u32, local: vec2u) -> u32 {
     if HAS_WARDROBES == 0u {
         return 0u;
     }
-    return u32(style.biomes[plane_at(slot, LAYERS, local) % BIOME_ROWS].w);
+    let biome = plane_at(slot, LAYERS, local) % BIOME_ROWS;
+    return style.wardrobes[biome / 4u][biome % 4u];
 }
 
 fn tile_at(slot: u32, layer: u32, local: vec2u) -> u32 {

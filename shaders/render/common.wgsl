@@ -1,6 +1,7 @@
 // What the renderer's shaders share. The structs mirror src/render/frame.rs and style.rs.
 
 struct Frame {
+    steps: vec4f,
     screen: vec2f,
     anchor_pixels: vec2f,
     anchor: vec2i,
@@ -29,7 +30,8 @@ struct Style {
     ramp: array<vec4f, MAX_RAMP_STOPS>,
     tints: array<vec4f, MAX_LAYERS>,
     jitters: array<vec4f, MAX_LAYERS>,
-    biomes: array<vec4f, MAX_BIOMES>,
+    wardrobes: array<vec4u, MAX_BIOMES / 4u>,
+    colors: array<vec4u, MAX_ZONES / 4u>,
 }
 
 // In a stack, the bit of a picture's place that says another picture lies beneath it.

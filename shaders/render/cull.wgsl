@@ -47,13 +47,21 @@ const SPECK_PIXELS = 4.5;
 
 var<workgroup> sums: array<u32, CULL_GROUP>;
 
+fn row_count() -> u32 {
+    return frame.grid_size.x / CHUNK_SIDE * frame.grid_size.y;
+}
+
+// A pack that is drawn layer by layer goes through the rows once for each layer.
 fn segment_count() -> u32 {
-    return frame.rect_count + frame.grid_size.x / CHUNK_SIDE * frame.grid_size.y;
+    return frame.rect_count + row_count() * SWEEPS;
 }
 
 fn on_screen(corners: vec4f) -> bool {
-    let pixels = corners * frame.zoom + frame.anchor_pixels.xyxy;
-    return all(pixels.zw > vec2(0.0)) && all(pixels.xy < frame.screen);
+    let along = corners.xxzz * frame.steps.xyxy;
+    let down = corners.yyww * frame.steps.zwzw;
+    let low = min(along.xy, along.zw) + min(down.xy, down.zw) + frame.anchor_pixels;
+    let high = max(along.xy, along.zw) + max(down.xy, down.zw) + frame.anchor_pixels;
+    return all(high > vec2(0.0)) && all(low < frame.screen);
 }
 
 fn world_cell(in_grid: vec2u) -> vec2i {
@@ -92,14 +100,15 @@ fn visit(segment: u32, write: bool, first: u32) -> u32 {
         return u32(shows);
     }
     let across = frame.grid_size.x / CHUNK_SIDE;
-    let row = segment - frame.rect_count;
+    let row = (segment - frame.rect_count) % row_count();
+    let own_layers = select(~0u, 1u << ((segment - frame.rect_count) / row_count()), SWEEPS > 1u);
     let start = vec2(row % across * CHUNK_SIDE, row / across);
     let chunk = near_chunk(start);
     var count = 0u;
     if chunk.slot == NO_SLOT {
         return count;
     }
-    for (var layers = SPRITE_LAYERS; layers != 0u; layers &= layers - 1u) {
+    for (var layers = SPRITE_LAYERS & own_layers; layers != 0u; layers &= layers - 1u) {
         let layer = firstTrailingBit(layers);
         var found = 0u;
         for (var x = 0u; x < CHUNK_SIDE; x++) {

@@ -32,7 +32,8 @@ fn place_quad(
 ) -> Quad {
     let far_side = (vec2(vertex) & vec2(1u, 2u)) != vec2(0u);
     // Rectangles that touch compute their shared edge from the same whole number, so none has a gap.
-    let pixels = select(corners.xy, corners.zw, far_side) * frame.zoom + frame.anchor_pixels;
+    let point = select(corners.xy, corners.zw, far_side);
+    let pixels = point.x * frame.steps.xy + point.y * frame.steps.zw + frame.anchor_pixels;
     let clip = (pixels / frame.screen * 2.0 - 1.0) * vec2(1.0, -1.0);
     return Quad(vec4(clip, 0.0, 1.0), select(source.xy, source.zw, far_side), bounds, details, alpha);
 }

@@ -1,11 +1,18 @@
-// Paints an overview page from the fields, with each biome's mean colour, and inks in its landmarks.
+// Paints an overview page from the fields, with each zone's mean colour, and inks in its landmarks.
 
 const NODE_FIELDS = MAX_FIELDS;
 // Biome samples for each texel.
 const SAMPLES = 4u;
+const LAST_STAMP_LEVEL = 1u;
 
 // For each field, how far its blend and the waves too short for this page spread its values.
 var<workgroup> spreads: array<f32, MAX_FIELDS>;
+
+// Further out, the small shapes that stamps make would only be speckle.
+fn zone_color(bits: vec2u) -> vec3f {
+    let zone = select(zone_of(bits, ~0u), first_biome(bits), job.level > LAST_STAMP_LEVEL);
+    return unpack4x8unorm(style.colors[zone / 4u][zone % 4u]).rgb;
+}
 
 fn biome_color(texel: vec2u) -> vec3f {
     let key = fold_xy(fields.table.blend_key, vec2(job.x, job.y) + vec2i(texel << vec2(job.level)));
@@ -22,9 +29,9 @@ fn biome_color(texel: vec2u) -> vec3f {
         first_pair &= vec4(fitting(field, values.x), fitting(field, values.y));
         second_pair &= vec4(fitting(field, values.z), fitting(field, values.w));
     }
-    let sum = style.biomes[first_biome(first_pair.xy)] + style.biomes[first_biome(first_pair.zw)]
-        + style.biomes[first_biome(second_pair.xy)] + style.biomes[first_biome(second_pair.zw)];
-    return sum.rgb / f32(SAMPLES);
+    let sum = zone_color(first_pair.xy) + zone_color(first_pair.zw)
+        + zone_color(second_pair.xy) + zone_color(second_pair.zw);
+    return sum / f32(SAMPLES);
 }
 
 fn add_slopes(index: u32) {

@@ -5,11 +5,6 @@ const NODES = ZONE_STRIDE / NODE_STEP + 1u;
 
 var<workgroup> nodes: array<i32, MAX_FIELDS * NODES * NODES>;
 
-fn zone_of(bits: vec2u, planned: u32) -> u32 {
-    let stamp = min(countLeadingZeros(bits.y), planned & 0xffu);
-    return select(0u, (stamp + 1u) * fields.table.biome_rows, stamp < fields.table.stamp_count) + first_biome(bits);
-}
-
 @compute @workgroup_size(NODES * NODES)
 fn block_zones(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) index: u32) {
     job_index = dispatch.first_job + group.x;

@@ -1,14 +1,16 @@
-//! PNG and SVG files in, each sprite's pictures out, premultiplied.
+//! Image files in, each sprite's pictures out, premultiplied.
 
 use image::{RgbaImage, imageops};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::grid::CellShape;
 use crate::pack::Source;
-use crate::rules::{Paint, Sprite, Tile};
+use crate::rules::{Cut, Paint, Sprite, Tile};
 
 const MAX_IMAGE_SIDE: u32 = 16_384;
 const MAX_IMAGE_PIXELS: u64 = 1 << 26;
+pub(crate) const FORMATS: &str = "art is PNG, SVG, JPEG, GIF or BMP";
 const SHEET_COLUMNS: u32 = 16;
 
 #[derive(Clone)]
@@ -26,13 +28,13 @@ impl Fault {
 /// The images of a pack, or of a theme.
 pub(super) struct Files<'a> {
     images: FxHashMap<&'a str, Result<RgbaImage, Fault>>,
-    cell_pixels: u32,
+    shape: CellShape,
 }
 
 impl<'a> Files<'a> {
-    pub fn load(source: &Source, sprites: impl Iterator<Item = &'a Sprite>, cell_pixels: u32) -> Self {
-        let paths: FxHashSet<_> = sprites
-            .filter_map(|sprite| if let Paint::Image(path) = &sprite.paint { Some(path.as_str()) } else { None })
+    pub fn load(source: &Source, sprites: impl Iterator<Item = &'a Sprite>, shape: CellShape) -> Self {
+        let paths: FxHashSet<_> = (sprites.flat_map(|sprite| &sprite.cuts))
+            .filter_map(|cut| if let Paint::Image(path) = &cut.paint { Some(path.as_str()) } else { None })
             .collect();
         let load = |path: &'a str| {
             let unreadable = |cause| {
@@ -41,25 +43,49 @@ impl<'a> Files<'a> {
                     "paths start from the folder of this file, and colours with #",
                 )
             };
-            let undecodable = |cause| Fault::new(format!("cannot decode `{path}`: {cause}"), "art is PNG or SVG");
-            let is_svg = path.to_lowercase().ends_with(".svg");
-            let decode = |bytes: &[u8]| if is_svg { svg(bytes) } else { png(bytes) };
-            (path, source.read(path).map_err(unreadable).and_then(|bytes| decode(&bytes).map_err(undecodable)))
+            let undecodable = |cause| Fault::new(format!("cannot decode `{path}`: {cause}"), FORMATS);
+            (path, source.read(path).map_err(unreadable).and_then(|bytes| image(path, &bytes).map_err(undecodable)))
         };
-        Self { images: paths.into_par_iter().map(load).collect(), cell_pixels }
+        Self { images: paths.into_par_iter().map(load).collect(), shape }
     }
 
     /// The frames of each variant in turn, all of one size.
     pub fn pictures(&self, sprite: &Sprite, tile: &Tile) -> Result<Vec<RgbaImage>, Fault> {
-        let rows = sprite.variants * sprite.frames;
-        let path = match &sprite.paint {
-            Paint::Image(path) => path,
-            Paint::Color(color) => {
-                return Ok(vec![self.flat(*color, tile.footprint, tile.corner_mask); sprite.frames as usize]);
+        let mut pictures = Vec::new();
+        for cut in &sprite.cuts {
+            let rows = sprite.frames / sprite.cuts.len() as u32;
+            match &cut.paint {
+                Paint::Color(color) => pictures.extend(std::iter::repeat_n(self.flat(*color, tile), rows as usize)),
+                Paint::Image(path) => {
+                    let own = self.rows(path, cut, rows * sprite.variants, tile.corner_mask)?;
+                    pictures.extend(own.map(|picture| finished(picture, sprite)));
+                }
             }
-        };
-        let image = self.images[path.as_str()].as_ref().map_err(Fault::clone)?;
-        let [left, top, width, height] = sprite.rect.unwrap_or([0, 0, image.width(), image.height()]);
+            if pictures.iter().map(|picture| picture.len() as u64).sum::<u64>() > 4 * MAX_IMAGE_PIXELS {
+                return Err(Fault::new(
+                    format!("this sequence is past the limit of {MAX_IMAGE_PIXELS} pixels"),
+                    "use a `rect`",
+                ));
+            }
+        }
+        // A sequence's frames stand on the bottom left corner of its first.
+        let (width, height) = pictures.first().map_or((0, 0), RgbaImage::dimensions);
+        for picture in pictures.iter_mut().filter(|picture| picture.dimensions() != (width, height)) {
+            let own = std::mem::replace(picture, RgbaImage::new(width, height));
+            imageops::replace(picture, &own, 0, i64::from(height) - i64::from(own.height()));
+        }
+        Ok(pictures)
+    }
+
+    fn rows(
+        &self,
+        path: &str,
+        cut: &Cut,
+        rows: u32,
+        corner_mask: Option<u32>,
+    ) -> Result<impl Iterator<Item = RgbaImage>, Fault> {
+        let image = self.images[path].as_ref().map_err(Fault::clone)?;
+        let [left, top, width, height] = cut.rect.unwrap_or([0, 0, image.width(), image.height()]);
         if width == 0
             || height == 0
             || left.saturating_add(width) > image.width()
@@ -69,7 +95,7 @@ impl<'a> Files<'a> {
                 format!("this rect is not inside `{path}`, which is {}×{} pixels", image.width(), image.height());
             return Err(Fault::new(message, "a rect is [x, y, width, height]"));
         }
-        let columns = if tile.corner_mask.is_some() { SHEET_COLUMNS } else { 1 };
+        let columns = if corner_mask.is_some() { SHEET_COLUMNS } else { 1 };
         if width % columns != 0 || height % rows != 0 {
             let message =
                 format!("{width}×{height} pixels of `{path}` do not divide into {columns} columns and {rows} rows");
@@ -79,32 +105,42 @@ impl<'a> Files<'a> {
             ));
         }
         let (width, height) = (width / columns, height / rows);
-        let picture = |row| {
-            let mut picture = imageops::crop_imm(
-                image,
-                left + tile.corner_mask.unwrap_or(0) * width,
-                top + row * height,
-                width,
-                height,
-            )
-            .to_image();
-            (0..sprite.quarter_turns).for_each(|_| picture = imageops::rotate90(&picture));
-            picture
-        };
-        Ok((0..rows).map(picture).collect())
+        let left = left + corner_mask.unwrap_or(0) * width;
+        Ok((0..rows).map(move |row| imageops::crop_imm(image, left, top + row * height, width, height).to_image()))
     }
 
-    /// A colour over the footprint, or over the quarters of a cell that a corner mask names.
-    fn flat(&self, color: [u8; 4], [width, height]: [u32; 2], corner_mask: Option<u32>) -> RgbaImage {
-        RgbaImage::from_fn(width * self.cell_pixels, height * self.cell_pixels, |x, y| {
-            let corner = u32::from(2 * x >= self.cell_pixels) + 2 * u32::from(2 * y >= self.cell_pixels);
-            image::Rgba(if corner_mask.is_none_or(|mask| mask >> corner & 1 != 0) {
-                premultiplied(color)
-            } else {
-                [0; 4]
-            })
+    /// A colour over a tile's footprint, or over the quarters of a cell that its corner mask names.
+    fn flat(&self, color: [u8; 4], tile: &Tile) -> RgbaImage {
+        let [width, height] = [0, 1].map(|axis| tile.footprint[axis] * self.shape.pixels[axis]);
+        let whole = CellShape { pixels: [width, height], ..self.shape };
+        RgbaImage::from_fn(width, height, |x, y| {
+            let point = whole.to_cells([x, y].map(|pixels| f64::from(pixels) + 0.5));
+            let corner = u32::from(point[0] >= 0.5) + 2 * u32::from(point[1] >= 0.5);
+            let is_inside = point.iter().all(|share| (0.0..1.0).contains(share));
+            let shows = is_inside && tile.corner_mask.is_none_or(|mask| mask >> corner & 1 != 0);
+            image::Rgba(if shows { premultiplied(color) } else { [0; 4] })
         })
     }
+}
+
+fn finished(mut picture: RgbaImage, sprite: &Sprite) -> RgbaImage {
+    picture.pixels_mut().filter(|pixel| Some(pixel.0) == sprite.color_key).for_each(|pixel| pixel.0 = [0; 4]);
+    let [diagonally, horizontally, vertically] = sprite.flips;
+    if diagonally {
+        picture = RgbaImage::from_fn(picture.height(), picture.width(), |x, y| picture[(y, x)]);
+    }
+    if horizontally {
+        imageops::flip_horizontal_in_place(&mut picture);
+    }
+    if vertically {
+        imageops::flip_vertical_in_place(&mut picture);
+    }
+    (0..sprite.quarter_turns).fold(picture, |picture, _| imageops::rotate90(&picture))
+}
+
+/// Decodes a file of this name, premultiplied.
+pub(crate) fn image(name: &str, bytes: &[u8]) -> Result<RgbaImage, String> {
+    if name.to_lowercase().ends_with(".svg") { svg(bytes) } else { raster(bytes) }
 }
 
 fn premultiplied([r, g, b, a]: [u8; 4]) -> [u8; 4] {
@@ -121,8 +157,9 @@ fn check_size(width: u32, height: u32) -> Result<(), String> {
     Ok(())
 }
 
-fn png(bytes: &[u8]) -> Result<RgbaImage, String> {
-    let reader = || image::ImageReader::with_format(std::io::Cursor::new(bytes), image::ImageFormat::Png);
+fn raster(bytes: &[u8]) -> Result<RgbaImage, String> {
+    let format = image::guess_format(bytes).map_err(|_| "it is no image of a known format")?;
+    let reader = || image::ImageReader::with_format(std::io::Cursor::new(bytes), format);
     let (width, height) = reader().into_dimensions().map_err(|error| error.to_string())?;
     check_size(width, height)?;
     let mut image = reader().decode().map_err(|error| error.to_string())?.into_rgba8();

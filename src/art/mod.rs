@@ -1,6 +1,7 @@
 //! A pack's art: sprite references and a theme in, decoded pictures out. `painter` draws them without a GPU.
 
-mod decode;
+pub(crate) mod decode;
+mod fit;
 mod jitter;
 mod painter;
 mod palette;
@@ -13,17 +14,22 @@ use std::sync::Arc;
 use image::RgbaImage;
 #[cfg(feature = "render")]
 pub(crate) use jitter::{PIVOT, WARMTH};
-pub(crate) use painter::Painter;
+pub(crate) use painter::{Canvas, Painter};
+#[cfg(feature = "export")]
+pub(crate) use painter::{lay_over, tinted};
 use rayon::prelude::*;
 #[cfg(feature = "render")]
 pub(crate) use shade::{MOST_RELIEF, SHADE_COLOR};
 use wardrobe::Wardrobes;
 
+use crate::grid::{Cell, CellShape};
+use crate::hash::{fold, fold_xy};
 use crate::pack::{PackError, Problems};
 use crate::rules::{Compiled, Layer, Sprite, Theme};
 use crate::solve::Settings;
 
-/// What shows where no tile has any art.
+/// What the renderer shows where no tile has any art.
+#[cfg(feature = "render")]
 pub(crate) const BACKDROP: [u8; 4] = [24, 26, 32, 255];
 /// The longest side of a picture, in cells.
 pub(crate) const MAX_PICTURE_CELLS: u32 = 16;
@@ -36,12 +42,14 @@ const MAX_ART_MIB: usize = 512;
 pub(crate) struct Look {
     /// Its frames within [`Art::pictures`].
     pub frames: Range<usize>,
-    #[cfg_attr(not(feature = "render"), expect(dead_code, reason = "exports show the first frame"))]
     pub fps: f32,
     /// From the tile's cell to the picture's top left one.
     pub origin: [i32; 2],
     /// In cells.
     pub size: [u32; 2],
+    /// Where its original lies, in pixels.
+    #[cfg_attr(not(feature = "export"), expect(dead_code, reason = "only exports draw the originals"))]
+    corner: [i32; 2],
 }
 
 impl Look {
@@ -61,13 +69,24 @@ pub(crate) struct TileArt {
     pub underlay: Option<usize>,
 }
 
+impl TileArt {
+    /// Its look in a cell with this [`Art::hash`], if it has any.
+    pub fn look(&self, hash: u32) -> Option<usize> {
+        Some(self.looks.start + (hash as usize).checked_rem(self.looks.len())?)
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Art {
     pub theme: Arc<Theme>,
+    pub shape: CellShape,
+    /// The side of a cell in `pictures`.
     pub cell_pixels: u32,
     pub pixel_art: bool,
     /// Premultiplied, and padded to whole cells.
     pub pictures: Vec<RgbaImage>,
+    /// If cells are not square, each picture as it was drawn.
+    originals: Vec<RgbaImage>,
     pub looks: Vec<Look>,
     /// For each wardrobe, for each tile.
     pub tiles: Vec<TileArt>,
@@ -83,11 +102,13 @@ impl Art {
         let mut sources = [(false, &rules.source), (true, &theme.source)].map(|(is_swapped, source)| {
             let sprites =
                 outfits.iter().filter(|outfit| outfit.is_swapped == is_swapped).flat_map(|outfit| outfit.sprites);
-            (decode::Files::load(source, sprites, rules.cell_pixels), Problems::new(source))
+            (decode::Files::load(source, sprites, rules.shape), Problems::new(source))
         });
         let mut art = Self {
             theme: theme.clone(),
-            cell_pixels: rules.cell_pixels,
+            shape: rules.shape,
+            cell_pixels: fit::cell_pixels(rules.shape),
+            originals: Vec::new(),
             pixel_art: rules.pixel_art,
             pictures: Vec::new(),
             looks: Vec::new(),
@@ -155,6 +176,11 @@ impl Art {
         biome.and_then(|biome| self.wardrobes.get(biome)).copied().unwrap_or(0)
     }
 
+    /// What picks the look of a layer's tile in a cell, and its jitter.
+    pub fn hash(settings: &Settings, layer: usize, cell: Cell) -> u32 {
+        fold_xy(fold(!settings.fields.table.member_key, layer as u32), cell.x, cell.y)
+    }
+
     /// Factors on the red, green and blue of a layer: the preset's, under the theme's light.
     pub fn tint(&self, settings: &Settings, layer: usize) -> [f32; 3] {
         [0, 1, 2].map(|channel| settings.preset().tints[layer][channel] * self.theme.ambient[channel])
@@ -168,24 +194,21 @@ impl Art {
         pictures: Vec<RgbaImage>,
         budget: &mut usize,
     ) -> Result<(), decode::Fault> {
-        let cell = self.cell_pixels as i32;
+        let (cell, [across, down]) = (self.cell_pixels, self.shape.pixels.map(|pixels| pixels as i32));
         let (width, height) = pictures.first().map_or((0, 0), RgbaImage::dimensions);
         let corner = [
-            (footprint[0] as i32 * cell - width as i32).div_euclid(2) + sprite.offset[0],
-            cell - height as i32 + sprite.offset[1],
+            (footprint[0] as i32 * across - width as i32).div_euclid(2) + sprite.offset[0],
+            down - height as i32 + sprite.offset[1],
         ];
-        let origin = corner.map(|pixels| pixels.div_euclid(cell));
-        let inset = corner.map(|pixels| pixels.rem_euclid(cell) as u32);
-        let size = [inset[0] + width, inset[1] + height].map(|pixels| pixels.div_ceil(self.cell_pixels));
-        let look = Look { frames: 0..0, fps: sprite.fps, origin, size };
+        if width.max(height) > 2 * MAX_PICTURE_CELLS * cell {
+            return Err(too_large([width, height].map(|pixels| pixels.div_ceil(cell)), cell));
+        }
+        let fitting = fit::Fitting::new(self.shape, corner, &pictures);
+        let (origin, size) = (fitting.origin, fitting.size);
+        let look = Look { frames: 0..0, fps: sprite.fps, origin, size, corner };
         let reach = look.reach();
         if size[0].max(size[1]) > MAX_PICTURE_CELLS || reach[0].max(reach[1]) > MAX_REACH_CELLS {
-            let message =
-                format!("this sprite covers {}×{} cells of {cell} pixels, or lies far from its tile", size[0], size[1]);
-            return Err(decode::Fault::new(
-                message,
-                format!("the limit is {MAX_PICTURE_CELLS} cells; check cell_pixels, variants and frames"),
-            ));
+            return Err(too_large(size, cell));
         }
         let bytes = pictures.len() * (size[0] * size[1] * self.cell_pixels.pow(2) * 4) as usize;
         let past_limit = || {
@@ -197,26 +220,54 @@ impl Art {
         *budget = budget.checked_sub(bytes).ok_or_else(past_limit)?;
         for frames in pictures.chunks(sprite.frames as usize) {
             let first = self.pictures.len();
-            self.pictures.extend(frames.iter().map(|frame| {
-                let mut padded = RgbaImage::new(size[0] * self.cell_pixels, size[1] * self.cell_pixels);
-                image::imageops::replace(&mut padded, frame, inset[0].into(), inset[1].into());
-                padded
-            }));
+            self.pictures.extend(frames.iter().map(|frame| fitting.apply(frame)));
+            self.originals.extend(frames.iter().filter(|_| !self.shape.is_square()).cloned());
             self.looks.push(Look { frames: first..self.pictures.len(), ..look });
         }
         Ok(())
     }
 
-    /// A picture with `scale` pixels to a cell.
-    pub fn scaled(&self, picture: usize, scale: u32) -> RgbaImage {
-        use image::imageops::{FilterType, resize, thumbnail};
-        let picture = &self.pictures[picture];
-        let [width, height] = [picture.width(), picture.height()].map(|pixels| pixels / self.cell_pixels * scale);
-        match scale.cmp(&self.cell_pixels) {
-            std::cmp::Ordering::Equal => picture.clone(),
-            std::cmp::Ordering::Less if self.cell_pixels.is_multiple_of(scale) => thumbnail(picture, width, height),
-            std::cmp::Ordering::Greater if self.pixel_art => resize(picture, width, height, FilterType::Nearest),
-            _ => resize(picture, width, height, FilterType::Triangle),
+    /// A frame of a look as it was drawn, with its place in pixels from the top left of its cell's box.
+    #[cfg(feature = "export")]
+    pub fn as_drawn(&self, look: &Look, frame: usize) -> (&RgbaImage, [i32; 2]) {
+        match self.originals.get(look.frames.start + frame) {
+            Some(original) => (original, look.corner),
+            None => {
+                (&self.pictures[look.frames.start + frame], look.origin.map(|cells| cells * self.cell_pixels as i32))
+            }
         }
     }
+
+    /// A picture with `scale` pixels to a cell.
+    pub fn scaled(&self, picture: usize, scale: u32) -> RgbaImage {
+        let picture = &self.pictures[picture];
+        self.resized(picture, [picture.width(), picture.height()].map(|pixels| pixels / self.cell_pixels * scale))
+    }
+
+    fn resized(&self, picture: &RgbaImage, [width, height]: [u32; 2]) -> RgbaImage {
+        use image::imageops::{FilterType, resize, thumbnail};
+        let (own_width, own_height) = picture.dimensions();
+        if (width, height) == (own_width, own_height) {
+            picture.clone()
+        } else if own_width.is_multiple_of(width) && own_height.is_multiple_of(height) {
+            thumbnail(picture, width, height)
+        } else {
+            let filter = if self.pixel_art && width > own_width { FilterType::Nearest } else { FilterType::Triangle };
+            resize(picture, width, height, filter)
+        }
+    }
+}
+
+/// Left, top, right and bottom of the pixels that show in any of some pictures.
+pub(crate) fn visible_part<'a>(pictures: impl Iterator<Item = &'a RgbaImage>) -> [u32; 4] {
+    let visible = pictures.flat_map(RgbaImage::enumerate_pixels).filter(|(_, _, pixel)| pixel[3] > 0);
+    let boxes = visible.map(|(x, y, _)| [x, y, x + 1, y + 1]);
+    boxes.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])]).unwrap_or_default()
+}
+
+fn too_large([across, down]: [u32; 2], cell_pixels: u32) -> decode::Fault {
+    decode::Fault::new(
+        format!("this sprite covers {across}×{down} cells of {cell_pixels} pixels, or lies far from its tile"),
+        format!("the limit is {MAX_PICTURE_CELLS} cells; check cell_pixels, variants and frames"),
+    )
 }

@@ -13,10 +13,14 @@ pub(super) fn check(map: &Map, strokes: &[Stroke], rivers: &mut Tally, roads: &m
             Kind::Road => &mut *roads,
             Kind::Spawn | Kind::Site(_) => continue,
         };
-        let stamp = &rules.stamps[map.settings.survey(|survey| survey.bands(stroke.kind)[0].0)];
+        let own = map.settings.survey(|survey| survey.bands(stroke.kind)[0].0);
         let steps = (2.0 * (stroke.to - stroke.from).length()) as u32 + 1;
         for point in (0..steps).map(|step| stroke.from.towards(stroke.to, f64::from(step) / f64::from(steps))) {
             let (Some(at_corner), Some(around)) = (map.tile(point.corner()), map.tile(point.cell())) else { continue };
+            // Where this meets another course, the pack may have a stamp for both.
+            let crossing =
+                rules.stamps.iter().find(|stamp| stamp.over >> own & 1 != 0 && at_corner.stamp() == Some(&stamp.name));
+            let stamp = crossing.unwrap_or(&rules.stamps[own]);
             let stray = at_corner.tiles().zip(&stamp.forces).find(|(tile, force)| match force {
                 Some(Force::Terrains(kept)) => {
                     rules.tiles[tile.index()].corners.is_none_or(|[own, ..]| !kept.contains(&own))

@@ -1,9 +1,10 @@
-//! Validates worlds: a world in, what is wrong with the land around its spawn and elsewhere out.
+//! Diagnoses packs and validates worlds: a world in, what is wrong with its rules and its land out.
 //!
 //! The validators read finished tiles, the pack as authored and the planned landmarks. None uses
 //! the solver's tables.
 
 mod courses;
+mod diagnose;
 mod lines;
 mod pairs;
 mod spawn;
@@ -11,6 +12,8 @@ mod spawn;
 mod tests;
 
 use std::fmt;
+
+pub use diagnose::{Diagnosis, Finding, diagnose, neighbours};
 
 use crate::grid::{Cell, Region};
 use crate::hash::fold;

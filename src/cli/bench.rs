@@ -18,7 +18,7 @@ const HARDWARE_BATCH_BLOCKS: usize = 16_384;
 
 #[derive(clap::Args)]
 pub struct Bench {
-    /// A built-in pack's name or a pack folder [default: the default pack]
+    /// A built-in pack's name, a pack folder, a Tiled tileset or map, or an mxgmn tileset [default: the default pack]
     pack: Option<PathBuf>,
     /// How many chunks to finish [default: enough for a second or more]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MAX_CHUNKS), conflicts_with = "frames")]

@@ -8,11 +8,11 @@ use tileloom::World;
 use tileloom::check::Validator;
 
 use super::options::WorldOptions;
-use super::{output, values};
+use super::{diagnosis, output, values};
 
 #[derive(clap::Args)]
 pub struct Check {
-    /// A built-in pack's name or a pack folder [default: the default pack]
+    /// A built-in pack's name, a pack folder, a Tiled tileset or map, or an mxgmn tileset [default: the default pack]
     pack: Option<PathBuf>,
     /// Validate this many worlds, counting up from --seed. Without --preset, they take the presets in turn
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
@@ -20,6 +20,12 @@ pub struct Check {
     /// Write the allowed pairs of tiles
     #[arg(long, value_name = "OUT.json", value_parser = values::file(&["json"]))]
     rules: Option<PathBuf>,
+    /// List what may stand beside this tile, in place of the pack's findings
+    #[arg(long, value_name = "[LAYER/]NAME")]
+    tile: Option<String>,
+    /// Draw the tiles of each finding, or the neighbours of --tile
+    #[arg(long, value_name = "OUT.png", value_parser = values::file(&["png"]))]
+    sheet: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -35,11 +41,14 @@ impl Check {
             tileloom::export::write_rules(&rules, path)?;
         }
         tileloom::check::art(&world)?;
-        let (layers, tiles) =
-            (rules.layers().len(), rules.layers().map(|layer| rules.tiles(layer).len()).sum::<usize>());
-        let warnings: Vec<_> = rules.warnings().iter().map(tileloom::Problem::with_place).collect();
-        let mut text = format!("{}: {layers} layers, {tiles} tiles, {} warnings", rules.id(), warnings.len());
-        let mut figures = json!({"pack": rules.id(), "layers": layers, "tiles": tiles, "warnings": warnings});
+        let (mut text, mut figures, groups) = match &self.tile {
+            Some(name) => diagnosis::of_tile(&rules, name)?,
+            None => diagnosis::of_pack(&mut world)?,
+        };
+        if let Some(path) = &self.sheet {
+            tileloom::export::write_contact_sheet(&world, &groups, path)?;
+            text += &format!("\nwrote {}, with a band for each numbered line", path.display());
+        }
         let mut faults = 0;
         if let Some(seeds) = self.seeds {
             figures["seeds"] = seeds.into();

@@ -1,6 +1,6 @@
 //! `tileloom fly`, and a bare `tileloom`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use tileloom::export::{self, PngOptions};
@@ -12,7 +12,7 @@ use super::{output, values};
 
 #[derive(clap::Args)]
 pub struct Fly {
-    /// A built-in pack's name or a pack folder [default: the default pack]
+    /// A built-in pack's name, a pack folder, a Tiled tileset or map, or an mxgmn tileset [default: the default pack]
     pack: Option<PathBuf>,
     #[command(flatten)]
     world: WorldOptions,
@@ -28,7 +28,7 @@ impl Fly {
         let started = Instant::now();
         let (camera, builder) = (self.view.camera()?, self.world.builder(self.pack.as_deref())?);
         let Some(path) = self.screenshot else {
-            return Ok(window(builder, &self.world, camera, self.view.size, started)?);
+            return Ok(window(builder, self.pack.as_deref(), &self.world, camera, self.view.size, started)?);
         };
         let gpu = Gpu::request()?;
         let mut world = self.world.on(&gpu, builder).build()?;
@@ -40,15 +40,18 @@ impl Fly {
 
 fn window(
     builder: WorldBuilder,
+    pack: Option<&Path>,
     options: &WorldOptions,
     camera: tileloom::Camera,
     size: [u32; 2],
     started: Instant,
 ) -> Result<(), ViewerError> {
+    // The pack was loaded before the window opened. Each later call is a reload.
+    let mut first = Some(builder);
     viewer::run(
         camera,
         size,
-        |gpu| options.on(gpu, builder).build(),
+        |gpu| options.on(gpu, first.take().map_or_else(|| options.builder(pack), Ok)?).build(),
         |notice| match notice {
             Notice::Opened => output::note(format_args!("first frame after {:.2} s", started.elapsed().as_secs_f64())),
             // The HUD has shown it too, so a closed stdout loses nothing.
@@ -61,7 +64,7 @@ fn window(
 /// Opens the viewer or, if there is no display or no adapter, writes the view to a new PNG.
 pub fn window_or_picture(options: &WorldOptions, view: &ViewOptions) -> miette::Result<()> {
     let (started, camera) = (Instant::now(), view.camera()?);
-    let why = match window(options.builder(None)?, options, camera, view.size, started) {
+    let why = match window(options.builder(None)?, None, options, camera, view.size, started) {
         Err(why @ (ViewerError::NoDisplay(_) | ViewerError::NoAdapter(_))) => why,
         ended => return Ok(ended?),
     };

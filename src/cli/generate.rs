@@ -10,17 +10,20 @@ use super::{output, values};
 
 #[derive(clap::Args)]
 pub struct Generate {
-    /// A built-in pack's name or a pack folder [default: the default pack]
+    /// A built-in pack's name, a pack folder, a Tiled tileset or map, or an mxgmn tileset [default: the default pack]
     pack: Option<PathBuf>,
     /// The top left cell, then the width and height in cells
     #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true, value_parser = values::region)]
     region: [i64; 4],
-    /// The file to write. Its extension picks the format: .json or .png
-    #[arg(short, long, value_name = "OUT", value_parser = values::file(&["json", "png"]))]
+    /// The file to write. Its extension picks the format: .json, .png, .tmx, .tmj or .csv
+    #[arg(short, long, value_name = "OUT", value_parser = values::file(&["json", "png", "tmx", "tmj", "csv"]))]
     output: PathBuf,
     /// A PNG's pixels to a cell [default: the art's own, halved until the picture fits in 4096]
     #[arg(long, value_name = "PIXELS_PER_CELL", value_parser = clap::value_parser!(u32).range(1..=256))]
     scale: Option<u32>,
+    /// Draw a PNG as Tiled draws the map: no shading, no jitter, and no sprites from outside the region
+    #[arg(long)]
+    flat: bool,
     #[command(flatten)]
     world: WorldOptions,
 }
@@ -30,12 +33,28 @@ impl Generate {
         let [x, y, width, height] = self.region;
         let region = Region::new(x, y, width, height)?;
         let mut world = self.world.on_any(self.world.builder(self.pack.as_deref())?.pool_chunks(1))?.build()?;
-        if values::has_extension(&self.output, "png") {
-            let mut options = PngOptions::default();
-            options.scale = self.scale;
-            export::write_png(&mut world, region, &self.output, options, output::progress())?;
-        } else {
-            export::write_json(&mut world, region, &self.output, output::progress())?;
+        let (path, progress) = (&self.output, output::progress());
+        match path
+            .extension()
+            .map(|extension| extension.to_ascii_lowercase())
+            .as_ref()
+            .and_then(|extension| extension.to_str())
+        {
+            Some("png") => {
+                let mut options = PngOptions::default();
+                (options.scale, options.flat) = (self.scale, self.flat);
+                export::write_png(&mut world, region, path, options, progress)?;
+            }
+            Some("tmx") => export::write_tmx(&mut world, region, path, progress)?,
+            Some("tmj") => export::write_tmj(&mut world, region, path, progress)?,
+            Some("csv") => {
+                let files = export::write_csv(&mut world, region, path, progress)?;
+                files
+                    .iter()
+                    .filter(|file| *file != path)
+                    .for_each(|file| output::note(format_args!("wrote {}", file.display())));
+            }
+            _ => export::write_json(&mut world, region, path, progress)?,
         }
         let stats = world.stats();
         if stats.fallback_blocks > 0 {

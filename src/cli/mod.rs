@@ -2,9 +2,11 @@
 
 mod bench;
 mod check;
+mod diagnosis;
 mod fly;
 mod frames;
 mod generate;
+mod new;
 mod options;
 pub mod output;
 mod packs;
@@ -29,12 +31,14 @@ pub struct Arguments {
 enum Command {
     /// Fly over a world in a window, or take a screenshot of it
     Fly(fly::Fly),
-    /// Write a region of a world as JSON or PNG
+    /// Write a region of a world as JSON, PNG, TMX, TMJ or CSV
     Generate(generate::Generate),
     /// Measure chunks per second, or frame times
     Bench(bench::Bench),
     /// Find the faults of a pack, and validate its worlds
     Check(check::Check),
+    /// Write a pack to edit
+    New(new::New),
     /// List the built-in packs
     Packs(packs::Packs),
 }
@@ -47,6 +51,7 @@ impl Arguments {
             Some(Command::Generate(command)) => command.run(),
             Some(Command::Bench(command)) => command.run(),
             Some(Command::Check(command)) => command.run(),
+            Some(Command::New(command)) => command.run(),
             Some(Command::Packs(command)) => command.run(),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use tileloom::{Camera, Cell, Gpu, Pack, Rules, World, WorldBuilder};
+use tileloom::{Camera, Cell, Gpu, ImportOptions, Pack, PackError, World, WorldBuilder};
 
 use super::{output, values};
 
@@ -17,7 +17,41 @@ pub enum Solver {
 }
 
 #[derive(clap::Args)]
+pub struct PackOptions {
+    /// The Wang set of a Tiled file, or several to stack from the bottom up [default: the richest]
+    #[arg(long, value_name = "NAME[,NAME]")]
+    wangset: Option<String>,
+    /// The subset of an mxgmn tileset [default: all its tiles]
+    #[arg(long, value_name = "NAME", conflicts_with = "wangset")]
+    subset: Option<String>,
+    /// Take neighbours and weights from a map's painted layers, even if it has a Wang set
+    #[arg(long, conflicts_with_all = ["wangset", "subset"])]
+    learn: bool,
+}
+
+impl PackOptions {
+    pub fn is_given(&self) -> bool {
+        self.wangset.is_some() || self.subset.is_some() || self.learn
+    }
+
+    pub fn open(&self, path: &Path) -> Result<Pack, PackError> {
+        if self.is_given() && Pack::is_foreign(path) {
+            let mut options = ImportOptions::default();
+            (options.wangset, options.subset, options.learn) = (self.wangset.clone(), self.subset.clone(), self.learn);
+            return Pack::import(path, &options);
+        }
+        let pack = Pack::open(path)?;
+        if self.is_given() {
+            output::note("warning: --wangset, --subset and --learn are only for Tiled and mxgmn files");
+        }
+        Ok(pack)
+    }
+}
+
+#[derive(clap::Args)]
 pub struct WorldOptions {
+    #[command(flatten)]
+    pack: PackOptions,
     /// A number or any text
     #[arg(long, default_value = "1", allow_hyphen_values = true)]
     seed: String,
@@ -37,8 +71,8 @@ pub struct WorldOptions {
 
 impl WorldOptions {
     /// Loads a pack, prints its warnings, and starts a world on the CPU.
-    pub fn builder(&self, pack: Option<&Path>) -> miette::Result<WorldBuilder> {
-        let rules: Rules = Pack::open(pack.unwrap_or(Path::new(Pack::DEFAULT)))?.compile()?;
+    pub fn builder(&self, pack: Option<&Path>) -> Result<WorldBuilder, PackError> {
+        let rules = self.pack.open(pack.unwrap_or(Path::new(Pack::DEFAULT)))?.compile()?;
         output::warn(rules.warnings());
         let builder = World::builder(rules).seed(self.seed.as_str());
         let builder =

@@ -49,8 +49,8 @@ fn pack_error(error: &miette::Report) -> Option<&PackError> {
     match (error.downcast_ref(), error.downcast_ref(), error.downcast_ref(), error.downcast_ref()) {
         (Some(ExportError::Pack(error)), ..)
         | (_, Some(RenderError::Pack(error)), ..)
-        | (.., Some(WorldError::Theme(error)), _)
-        | (.., Some(ViewerError::Render(RenderError::Pack(error)) | ViewerError::World(WorldError::Theme(error)))) => {
+        | (.., Some(WorldError::Pack(error)), _)
+        | (.., Some(ViewerError::Render(RenderError::Pack(error)) | ViewerError::World(WorldError::Pack(error)))) => {
             Some(error)
         }
         _ => error.downcast_ref(),

@@ -60,6 +60,6 @@ pub fn file(extensions: &'static [&str]) -> impl clap::builder::TypedValueParser
     })
 }
 
-pub fn has_extension(path: &std::path::Path, extension: &str) -> bool {
+fn has_extension(path: &std::path::Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }

@@ -3,47 +3,14 @@
 use std::path::Path;
 
 use indexmap::IndexMap;
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 use serde_json::json;
 
-use super::{ExportError, Interruption, write_atomically};
-use crate::{Link, Region, Rules, TileId, World};
+use super::spool::{Spool, each_strip};
+use super::{ExportError, spare_sources, write_atomically};
+use crate::{Link, Region, Rules, World};
 
 const FORMAT: u32 = 1;
-
-#[derive(Serialize)]
-struct Document<'a> {
-    format: u32,
-    pack: &'a str,
-    seed: String,
-    preset: &'a str,
-    #[serde(skip_serializing_if = "IndexMap::is_empty")]
-    knobs: IndexMap<&'a str, f64>,
-    topology: &'a str,
-    region: serde_json::Value,
-    solver: &'a str,
-    stats: serde_json::Value,
-    layers: Vec<Layer<'a>>,
-}
-
-#[derive(Serialize)]
-struct Layer<'a> {
-    name: &'a str,
-    tiles: Vec<&'a str>,
-    cells: Cells<'a>,
-}
-
-/// Positions within the layer's tiles, written without a copy.
-struct Cells<'a> {
-    tiles: &'a [TileId],
-    first: usize,
-}
-
-impl Serialize for Cells<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.tiles.iter().map(|tile| tile.index() - self.first))
-    }
-}
 
 /// Generates a region and writes it in the format of `docs/commands.md`.
 /// `progress` is told the share that is done, from 0 to 1.
@@ -53,29 +20,50 @@ pub fn write_json(
     path: &Path,
     progress: impl FnMut(f64),
 ) -> Result<(), ExportError> {
+    spare_sources(world.rules(), path)?;
     write_atomically(path, |file| {
-        let before = world.stats();
-        let map = world.generate_with_progress(region, progress).map_err(Interruption::World)?;
-        let (rules, after) = (world.rules(), world.stats());
-        let layer = |layer| Layer {
-            name: rules.layer_name(layer),
-            tiles: rules.tiles(layer).map(|tile| rules.tile_name(tile)).collect(),
-            cells: Cells { tiles: map.layer(layer), first: rules.tiles(layer).next().map_or(0, TileId::index) },
-        };
-        let document = Document {
-            format: FORMAT,
-            pack: rules.id(),
-            seed: world.seed().to_string(),
-            preset: world.preset(),
-            knobs: world.knobs().map(|(knob, value)| (knob.name(), value)).collect(),
-            topology: rules.topology(),
-            region: json!({"x": region.first().x, "y": region.first().y, "width": region.width(), "height": region.height()}),
-            solver: world.solver_name(),
-            stats: json!({"blocks": after.blocks - before.blocks, "fallback_blocks": after.fallback_blocks - before.fallback_blocks}),
-            layers: rules.layers().map(layer).collect(),
-        };
-        serde_json::to_writer(&mut *file, &document)?;
-        Ok(writeln!(file)?)
+        let (rules, before) = (world.rules().clone(), world.stats());
+        let mut spools = rules.layers().map(|_| Spool::beside(path)).collect::<Result<Vec<_>, _>>()?;
+        each_strip(world, region, progress, |map| {
+            rules.layers().zip(&mut spools).try_for_each(|(layer, spool)| {
+                let first = rules.0.layers[layer.index()].tiles.start;
+                map.layer(layer).iter().try_for_each(|tile| spool.push(",", tile.index() - first))
+            })
+        })?;
+        let (after, first) = (world.stats(), region.first());
+        let knobs: IndexMap<_, _> = world.knobs().map(|(knob, value)| (knob.name(), value)).collect();
+        let members = [
+            ("format", json!(FORMAT)),
+            ("pack", json!(rules.id())),
+            ("seed", json!(world.seed().to_string())),
+            ("preset", json!(world.preset())),
+            ("knobs", json!(knobs)),
+            ("topology", json!(rules.topology())),
+            ("region", json!({"x": first.x, "y": first.y, "width": region.width(), "height": region.height()})),
+            ("solver", json!(world.solver_name())),
+            (
+                "stats",
+                json!({"blocks": after.blocks - before.blocks, "fallback_blocks": after.fallback_blocks - before.fallback_blocks}),
+            ),
+        ];
+        write!(file, "{{")?;
+        for (key, value) in members.into_iter().filter(|(key, _)| *key != "knobs" || !knobs.is_empty()) {
+            write!(file, "\"{key}\":{value},")?;
+        }
+        write!(file, "\"layers\":[")?;
+        for (layer, spool) in rules.layers().zip(spools) {
+            let (comma, tiles) =
+                (if layer.index() > 0 { "," } else { "" }, rules.tiles(layer).map(|tile| rules.tile_name(tile)));
+            write!(
+                file,
+                "{comma}{{\"name\":{},\"tiles\":{},\"cells\":[",
+                json!(rules.layer_name(layer)),
+                json!(Vec::from_iter(tiles))
+            )?;
+            spool.copy_to(file)?;
+            write!(file, "]}}")?;
+        }
+        Ok(writeln!(file, "]}}")?)
     })
 }
 
@@ -97,6 +85,7 @@ pub fn write_rules(rules: &Rules, path: &Path) -> Result<(), ExportError> {
         dy: link.offset[1],
         pairs: link.pairs.iter().map(|pair| pair.map(|tile| rules.tile_name(tile))).collect(),
     };
+    spare_sources(rules, path)?;
     write_atomically(path, |file| {
         let links: Vec<_> = rules.links().into_iter().map(named).collect();
         serde_json::to_writer(&mut *file, &IndexMap::from([("links", links)]))?;

@@ -1,15 +1,26 @@
-//! Writes regions of a world to files. Nothing here needs a GPU.
+//! Writes regions of a world, and packs, to files. Nothing here needs a GPU.
 
+mod catalog;
+mod csv;
 mod json;
+mod pack;
 mod png;
+mod sheet;
+mod spool;
+mod tiled;
+mod xml;
 
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+pub use csv::write_csv;
 pub use json::{write_json, write_rules};
+pub use pack::{write_pack, write_starter_pack};
+pub use sheet::write_contact_sheet;
+pub use tiled::{write_tmj, write_tmx};
 
 pub use self::png::{PngOptions, write_image, write_png};
-use crate::{PackError, WorldError};
+use crate::{PackError, Rules, WorldError};
 
 /// Why a file was not written. Whatever was at its path before is still there.
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
@@ -33,6 +44,22 @@ pub enum ExportError {
         height: u64,
         /// The longest side allowed.
         most: u64,
+    },
+    /// One row of the region would not fit in memory.
+    #[error("the region is {width} cells wide, and the limit is {most}")]
+    #[diagnostic(help("write it in parts; they join exactly"))]
+    TooWide {
+        /// In cells.
+        width: u32,
+        /// The widest allowed.
+        most: u32,
+    },
+    /// A file that a map would bring along has the name of one that the pack reads.
+    #[error("writing this would replace `{}`, which the pack reads", path.display())]
+    #[diagnostic(help("choose another name"))]
+    WouldReplace {
+        /// The pack's file.
+        path: PathBuf,
     },
     /// The scale is zero or too large.
     #[error("the scale cannot be {scale}; the limit is 1 to {most} pixels a cell")]
@@ -58,10 +85,37 @@ pub fn unused_picture_path(folder: &Path) -> PathBuf {
     paths.find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
 }
 
-/// What can stop a writer: the file, or the world.
+/// What can stop a writer: the file, or anything else.
 enum Interruption {
     File(std::io::Error),
-    World(WorldError),
+    Other(ExportError),
+}
+
+impl Interruption {
+    fn by(error: impl Into<ExportError>) -> Self {
+        Self::Other(error.into())
+    }
+}
+
+/// The folder that a file is in.
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// `path` with `_suffix` after its stem, and this extension.
+fn sibling(path: &Path, suffix: &str, extension: &str) -> PathBuf {
+    let mut name = path.file_stem().unwrap_or_default().to_owned();
+    name.push(format!("_{suffix}.{extension}"));
+    path.with_file_name(name)
+}
+
+/// An export never replaces the files that its world is made from.
+fn spare_sources(rules: &Rules, path: &Path) -> Result<(), ExportError> {
+    let target = path.canonicalize().ok();
+    match rules.files().into_iter().find(|file| target.is_some() && file.canonicalize().ok() == target) {
+        Some(path) => Err(ExportError::WouldReplace { path }),
+        None => Ok(()),
+    }
 }
 
 impl<E: Into<std::io::Error>> From<E> for Interruption {
@@ -76,10 +130,10 @@ fn write_atomically(
     write: impl FnOnce(&mut dyn Write) -> Result<(), Interruption>,
 ) -> Result<(), ExportError> {
     let attempt = || {
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         // Made by hand, since `tempfile`'s own files are private to their owner.
-        let mut file =
-            tempfile::Builder::new().prefix(".tileloom-").make_in(folder, |path| std::fs::File::create_new(path))?;
+        let mut file = tempfile::Builder::new()
+            .prefix(".tileloom-")
+            .make_in(folder_of(path), |path| std::fs::File::create_new(path))?;
         let mut writer = BufWriter::new(file.as_file_mut());
         write(&mut writer)?;
         writer.into_inner()?.sync_all()?;
@@ -88,6 +142,6 @@ fn write_atomically(
     };
     attempt().map_err(|interruption| match interruption {
         Interruption::File(cause) => ExportError::Write { path: path.to_owned(), cause },
-        Interruption::World(error) => error.into(),
+        Interruption::Other(error) => error,
     })
 }

@@ -4,8 +4,10 @@ use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{ExportError, Interruption, write_atomically};
-use crate::art::{Art, Painter};
+use image::RgbaImage;
+
+use super::{ExportError, Interruption, spare_sources, write_atomically};
+use crate::art::{Art, Canvas, Painter};
 use crate::{CHUNK_SIDE, Region, World};
 
 const MAX_SIDE_PIXELS: u64 = 1 << 17;
@@ -20,9 +22,12 @@ const STRIP_PIXELS: u32 = 1 << 23;
 pub struct PngOptions {
     /// Pixels to a cell. Left out, it is the art's own size, halved until the picture is at most 4,096 pixels a side.
     pub scale: Option<u32>,
+    /// Draw only what Tiled can: no shading, no jitter, and no sprites that reach in from outside the region.
+    pub flat: bool,
 }
 
-/// Generates a region and writes a picture of it. `progress` is told the share that is done, from 0 to 1.
+/// Generates a region and writes a picture of it, which is transparent where no tile has art.
+/// `progress` is told the share that is done, from 0 to 1.
 pub fn write_png(
     world: &mut World,
     region: Region,
@@ -30,26 +35,35 @@ pub fn write_png(
     options: PngOptions,
     mut progress: impl FnMut(f64),
 ) -> Result<(), ExportError> {
-    let mut halved =
-        std::iter::successors(Some(world.rules().0.cell_pixels), |scale| (*scale > 1).then_some(scale / 2));
+    let art = Arc::new(Art::load(&world.rules().0, world.skins())?);
+    spare_sources(world.rules(), path)?;
+    let mut halved = std::iter::successors(Some(art.shape.pixels[0]), |scale| (*scale > 1).then_some(scale / 2));
     let fitting = halved.find(|scale| region.width().max(region.height()) <= USUAL_SIDE_PIXELS / scale);
     let scale = options.scale.or(fitting).unwrap_or(1);
     if !(1..=MAX_SCALE).contains(&scale) {
         return Err(ExportError::Scale { scale, most: MAX_SCALE });
     }
-    let [width, height] = [region.width(), region.height()].map(|cells| u64::from(cells) * u64::from(scale));
+    let painter = Painter::as_drawn(art, scale);
+    let ([width, height], row_pixels) = (painter.size(region), painter.shape.pixels[1]);
     if width.max(height) > MAX_SIDE_PIXELS {
         return Err(ExportError::TooLarge { width, height, most: MAX_SIDE_PIXELS });
     }
-    let painter = Painter::new(Arc::new(Art::load(&world.rules().0, world.skins())?), scale);
-    let strip_rows = (STRIP_PIXELS / (width as u32 * scale)).clamp(1, 8 * CHUNK_SIDE as u32);
-    encode(path, [width as u32, height as u32], |pixels| {
-        for top in (0..region.height()).step_by(strip_rows as usize) {
-            let strip = region.rows(top, strip_rows);
-            let map = world.generate(painter.sources(strip)).map_err(Interruption::World)?;
-            let tile = |cell, layer| map.tile(cell).map(|stack| stack.plane(layer));
-            write_opaque(pixels, &painter.paint(world.settings(), strip, true, tile))?;
-            progress(f64::from(top + strip.height()) / f64::from(region.height()));
+    let strip_rows = (STRIP_PIXELS / (width as u32 * row_pixels)).clamp(1, 8 * CHUNK_SIDE as u32);
+    encode(path, [width as u32, height as u32], png::ColorType::Rgba, |pixels| {
+        // A row of an isometric picture crosses the whole region, so that is generated only once.
+        let whole = painter.shape.isometric.then(|| world.generate(region)).transpose().map_err(Interruption::by)?;
+        for top in (0..height as u32).step_by((strip_rows * row_pixels) as usize) {
+            let rows = top..(top + strip_rows * row_pixels).min(height as u32);
+            let ground = if whole.is_some() { region } else { region.rows(top / row_pixels, strip_rows) };
+            let upright = if whole.is_some() { region } else { ground.grown(painter.art.reach) };
+            let strip = whole.is_none().then(|| world.generate(upright)).transpose().map_err(Interruption::by)?;
+            let plane = |cell, plane| {
+                let map = whole.as_ref().or(strip.as_ref()).filter(|_| !options.flat || region.contains(cell))?;
+                Some(map.tile(cell)?.plane(plane))
+            };
+            progress(f64::from(rows.end) / height as f64);
+            let canvas = Canvas { region, rows, ground, upright, shaded: !options.flat, jittered: !options.flat };
+            pixels.write_all(&straightened(painter.paint(world.settings(), &canvas, plane)))?;
         }
         Ok(())
     })
@@ -57,23 +71,36 @@ pub fn write_png(
 
 /// Writes opaque RGBA pixels, row by row, as a PNG of this size.
 pub fn write_image(path: &Path, size: [u32; 2], rgba: &[u8]) -> Result<(), ExportError> {
-    encode(path, size, |pixels| Ok(write_opaque(pixels, rgba)?))
+    let opaque: Vec<_> = rgba.as_chunks().0.iter().map(|&[r, g, b, _]| [r, g, b]).collect();
+    encode(path, size, png::ColorType::Rgb, |pixels| Ok(pixels.write_all(opaque.as_flattened())?))
 }
 
-fn write_opaque(pixels: &mut dyn Write, rgba: &[u8]) -> std::io::Result<()> {
-    rgba.chunks(1 << 16).try_for_each(|run| {
-        pixels.write_all(run.as_chunks().0.iter().map(|&[r, g, b, _]| [r, g, b]).collect::<Vec<_>>().as_flattened())
+pub(super) fn write_premultiplied(path: &Path, image: &RgbaImage) -> Result<(), ExportError> {
+    encode(path, image.dimensions().into(), png::ColorType::Rgba, |pixels| {
+        Ok(pixels.write_all(&straightened(image.clone()))?)
     })
+}
+
+/// Undoes premultiplying.
+fn straightened(mut image: RgbaImage) -> RgbaImage {
+    for pixel in image.pixels_mut().filter(|pixel| !matches!(pixel[3], 0 | u8::MAX)) {
+        let alpha = u32::from(pixel[3]);
+        pixel.0[..3]
+            .iter_mut()
+            .for_each(|channel| *channel = ((u32::from(*channel) * 255 + alpha / 2) / alpha).min(255) as u8);
+    }
+    image
 }
 
 fn encode(
     path: &Path,
     [width, height]: [u32; 2],
+    color: png::ColorType,
     rows: impl FnOnce(&mut dyn Write) -> Result<(), Interruption>,
 ) -> Result<(), ExportError> {
     write_atomically(path, |file| {
         let mut encoder = png::Encoder::new(file, width, height);
-        encoder.set_color(png::ColorType::Rgb);
+        encoder.set_color(color);
         let mut writer = encoder.write_header()?;
         let mut pixels = writer.stream_writer()?;
         rows(&mut pixels)?;

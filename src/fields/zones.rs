@@ -35,6 +35,32 @@ fn level(value: i32) -> i32 {
 }
 
 impl Fields {
+    /// `bits` are the biomes and stamps that fit the fields.
+    #[inline(always)]
+    fn zone(&self, bits: u64, planned: u8) -> u16 {
+        let stamp = bits.leading_zeros().min(planned.into());
+        let first = if stamp < self.table.stamp_count { (stamp + 1) * self.table.biome_rows } else { 0 };
+        (first + bits.trailing_zeros()) as u16
+    }
+
+    fn candidates(&self) -> u64 {
+        u64::from(self.table.candidates[1]) << 32 | u64::from(self.table.candidates[0])
+    }
+
+    /// In rising order: every biome alone, and the zones that some random values of the fields give.
+    #[cfg(feature = "render")]
+    pub fn likely_zones(&self) -> Vec<u16> {
+        const SAMPLES: i32 = 20_000;
+        let sample = |index: i32| {
+            let masks = (0..)
+                .zip(self.fitting.chunks(LEVELS))
+                .map(|(field, levels)| levels[fold_xy(0, index, field) as usize % LEVELS]);
+            self.zone(masks.fold(self.candidates(), |bits, mask| bits & mask), NO_STAMP)
+        };
+        let biomes = (0..self.table.biome_rows as u16).filter(|biome| self.candidates() >> biome & 1 != 0);
+        biomes.chain((0..SAMPLES).map(sample)).collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+    }
+
     /// Fills in the block whose top left cell is `origin`.
     pub fn block_zones(
         &self,
@@ -52,10 +78,7 @@ impl Fields {
                     let planned = stamps.map_or(&[NO_STAMP; ZONE_STRIDE][..], |stamps| &stamps[y * ZONE_STRIDE..]);
                     let fitting = self.row_fitting(&nodes, origin, y);
                     for ((zone, bits), &planned) in row.iter_mut().zip(&fitting[..=BLOCK_SIDE]).zip(planned) {
-                        let stamp = bits.leading_zeros().min(planned.into());
-                        let first =
-                            if stamp < self.table.stamp_count { (stamp + 1) * self.table.biome_rows } else { 0 };
-                        *zone = (first + bits.trailing_zeros()) as u16;
+                        *zone = self.zone(*bits, planned);
                     }
                 }
             },
@@ -89,8 +112,7 @@ impl Fields {
     /// Plain loops over padded rows, which the compiler turns into vector code.
     #[inline(always)]
     fn row_fitting(&self, nodes: &[Nodes], origin: Cell, y: usize) -> [u64; PADDED_ROW] {
-        let [low, high] = self.table.candidates.map(u64::from);
-        let (mut hashes, mut fitting) = ([0; PADDED_ROW], [high << 32 | low; PADDED_ROW]);
+        let (mut hashes, mut fitting) = ([0; PADDED_ROW], [self.candidates(); PADDED_ROW]);
         for (x, hash) in hashes.iter_mut().enumerate() {
             *hash = fold_xy(self.table.blend_key, origin.x + x as i32, origin.y + y as i32);
         }

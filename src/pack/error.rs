@@ -24,7 +24,7 @@ pub enum PackError {
         /// The packs that are built in.
         builtin: Vec<&'static str>,
     },
-    /// The manifest cannot be read.
+    /// A manifest, or a file to import, cannot be read.
     #[error("cannot read `{}`: {cause}", path.display())]
     Read {
         /// The file.
@@ -40,7 +40,7 @@ pub enum PackError {
     },
 }
 
-/// One fault in a pack, with the place in `pack.toml` that causes it.
+/// One fault in a pack, with the place in its files that causes it.
 #[derive(Clone, Debug, thiserror::Error, Diagnostic)]
 #[error("{message}")]
 pub struct Problem {
@@ -58,7 +58,7 @@ impl Problem {
         Self { message, fix, file, span: span.into() }
     }
 
-    /// The line of `pack.toml`, counted from 1.
+    /// The line of its file, counted from 1.
     pub fn line(&self) -> usize {
         self.file.inner().bytes().take(self.span.offset()).filter(|&byte| byte == b'\n').count() + 1
     }

@@ -41,6 +41,11 @@ pub(crate) struct Manifest {
     #[serde(default)]
     pub description: String,
     pub cell_pixels: Option<Spanned<u32>>,
+    pub cell_height: Option<Spanned<u32>>,
+    #[serde(default)]
+    pub isometric: bool,
+    #[serde(default)]
+    pub layer_by_layer: bool,
     pub pixel_art: Option<bool>,
     pub layers: Spanned<Vec<LayerSpec>>,
     #[serde(default)]
@@ -91,6 +96,7 @@ pub(crate) struct LayerSpec {
 #[serde(deny_unknown_fields, expecting = "a table with keys such as `name`")]
 pub(crate) struct TerrainSpec {
     pub name: Name,
+    pub tile: Option<bool>,
     pub weight: Option<Number>,
     pub sprite: Option<Looks>,
     pub up: Option<Names>,
@@ -176,6 +182,17 @@ pub(crate) struct SpriteSpec {
     pub frames: Option<u32>,
     pub fps: Option<f32>,
     pub offset: Option<Exactly<i32, 2>>,
+    pub flip: Option<String>,
+    pub color_key: Option<String>,
+    pub sequence: Option<Vec<FrameSpec>>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with keys such as `ms`")]
+pub(crate) struct FrameSpec {
+    pub image: Option<String>,
+    pub rect: Option<Exactly<u32, 4>>,
+    pub ms: u32,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -218,6 +235,9 @@ pub(crate) struct PresetSpec {
     /// Layer, then a factor on red, green and blue.
     #[serde(default)]
     pub tint: IndexMap<Name, Exactly<Number, 3>>,
+    /// Layer, then the tile that its blocks are solved within.
+    #[serde(default)]
+    pub background: IndexMap<Name, Name>,
 }
 
 #[derive(Debug, Deserialize)]

@@ -3,8 +3,9 @@
 mod error;
 mod landmarks;
 pub(crate) mod manifest;
+mod origin;
 mod shorthand;
-mod source;
+pub(crate) mod source;
 mod theme;
 
 use std::path::Path;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 pub use error::{PackError, Problem};
 pub(crate) use error::{Problems, Span, suggest};
 use manifest::Manifest;
+pub(crate) use origin::*;
 pub(crate) use source::Source;
 
 /// The version of `pack.toml` that this crate reads.
@@ -25,6 +27,9 @@ const FORMAT: i64 = 1;
 pub struct Pack {
     pub(crate) manifest: Manifest,
     pub(crate) source: Arc<Source>,
+    pub(crate) origin: Arc<Origin>,
+    /// What an import has to tell. These become warnings.
+    pub(crate) notes: Vec<Problem>,
 }
 
 impl Pack {
@@ -46,11 +51,14 @@ impl Pack {
         source::builtin_names()
     }
 
-    /// A built-in pack if there is one of this name, else the pack at this path.
+    /// A built-in pack if there is one of this name, else the pack at this path. With the feature
+    /// `import`, that may also be a Tiled tileset or map, or an mxgmn tileset.
     pub fn open(name_or_path: impl AsRef<Path>) -> Result<Self, PackError> {
         let path = name_or_path.as_ref();
         match path.to_str() {
             Some(name) if Self::builtin_names().contains(&name) => Self::builtin(name),
+            #[cfg(feature = "import")]
+            _ if Self::is_foreign(path) => Self::import(path, &Default::default()),
             _ => Self::load(path),
         }
     }
@@ -60,8 +68,8 @@ impl Pack {
         Self::parse(Source::text(text))
     }
 
-    fn parse(source: Source) -> Result<Self, PackError> {
-        Ok(Self { manifest: parse(&source)?, source: Arc::new(source) })
+    pub(crate) fn parse(source: Source) -> Result<Self, PackError> {
+        Ok(Self { manifest: parse(&source)?, source: Arc::new(source), origin: Arc::default(), notes: Vec::new() })
     }
 }
 

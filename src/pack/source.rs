@@ -1,17 +1,18 @@
 //! Where a pack's files are: a folder, or the crate itself. A relative path in, bytes out.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use include_dir::{Dir, include_dir};
 
 use super::{PackError, Problem, Span};
 
-static BUILTIN: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/packs");
+pub(crate) static BUILTIN: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/packs");
 
-const MANIFEST: &str = "pack.toml";
+pub(crate) const MANIFEST: &str = "pack.toml";
 const THEME: &str = "theme.toml";
 const MAX_FILE_MIB: u64 = 64;
 
@@ -21,23 +22,47 @@ pub(super) fn builtin_names() -> Vec<&'static str> {
 }
 
 #[derive(Debug)]
-enum Home {
+pub(crate) enum Home {
     Folder(PathBuf),
     Builtin(String),
+    /// The manifest was written for a foreign file. Each name in it stands for some file on disk.
+    #[cfg(feature = "import")]
+    Imported(indexmap::IndexMap<String, PathBuf>),
     Nowhere,
 }
 
+/// From this byte of a generated manifest on, its faults are those of a place in another file.
+pub(crate) type Mark = (usize, Arc<Source>, Span);
+
 #[derive(Debug)]
 pub(crate) struct Source {
-    home: Home,
+    pub home: Home,
     /// The manifest's name in messages.
     name: String,
     manifest: Arc<str>,
+    /// In rising order.
+    pub marks: Vec<Mark>,
+    /// The files that were read or looked for. A pack's themes share its list.
+    files: Arc<Mutex<BTreeSet<PathBuf>>>,
 }
 
 impl Source {
-    fn new(home: Home, name: String, text: &str) -> Self {
-        Self { home, name, manifest: text.trim_start_matches('\u{feff}').into() }
+    pub fn new(home: Home, name: String, text: &str) -> Self {
+        Self {
+            home,
+            name,
+            manifest: text.trim_start_matches('\u{feff}').into(),
+            marks: Vec::new(),
+            files: Arc::default(),
+        }
+    }
+
+    pub fn note_file(&self, path: &Path) {
+        self.files.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned());
+    }
+
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.files.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
     }
 
     pub(super) fn folder(path: &Path) -> Result<Self, PackError> {
@@ -48,17 +73,18 @@ impl Source {
     }
 
     /// A theme's folder, or the `theme.toml` in one.
-    pub fn theme_at(path: &Path) -> Result<Self, PackError> {
-        Self::on_disk(path, THEME)
+    pub fn theme_at(&self, path: &Path) -> Result<Self, PackError> {
+        self.note_file(&if path.is_file() { path.to_owned() } else { path.join(THEME) });
+        Ok(Self { files: self.files.clone(), ..Self::on_disk(path, THEME)? })
     }
 
     /// A theme's folder that the manifest names.
     pub fn theme_within(&self, folder: &str) -> Result<Self, PackError> {
         let folder = folder.replace('\\', "/");
         match &self.home {
-            Home::Folder(home) => Self::theme_at(&home.join(folder)),
+            Home::Folder(home) => self.theme_at(&home.join(folder)),
             Home::Builtin(home) => Self::embedded(&format!("{home}/{folder}"), THEME),
-            Home::Nowhere => Err(PackError::Read { path: folder.into(), cause: no_files() }),
+            _ => Err(PackError::Read { path: folder.into(), cause: no_files() }),
         }
     }
 
@@ -69,7 +95,9 @@ impl Source {
             .and_then(|bytes| String::from_utf8(bytes).map_err(not_text))
             .map_err(|cause| PackError::Read { path: file.clone(), cause })?;
         let folder = file.parent().unwrap_or(Path::new("")).to_owned();
-        Ok(Self::new(Home::Folder(folder), file.display().to_string(), &text))
+        let source = Self::new(Home::Folder(folder), file.display().to_string(), &text);
+        source.note_file(&file);
+        Ok(source)
     }
 
     pub(super) fn builtin(name: &str) -> Result<Self, PackError> {
@@ -88,7 +116,7 @@ impl Source {
         Self::new(Home::Nowhere, MANIFEST.to_owned(), text)
     }
 
-    pub(super) fn manifest(&self) -> &str {
+    pub fn manifest(&self) -> &str {
         &self.manifest
     }
 
@@ -96,8 +124,14 @@ impl Source {
     #[cfg_attr(not(feature = "art"), expect(dead_code, reason = "only art lives in other files"))]
     pub fn read(&self, path: &str) -> io::Result<Cow<'static, [u8]>> {
         let path = path.replace('\\', "/");
+        let from_disk = |path: &Path| {
+            self.note_file(path);
+            read_limited(path).map(Cow::Owned)
+        };
         match &self.home {
-            Home::Folder(folder) => read_limited(&folder.join(path)).map(Cow::Owned),
+            Home::Folder(folder) => from_disk(&folder.join(path)),
+            #[cfg(feature = "import")]
+            Home::Imported(files) => from_disk(files.get(&path).ok_or(io::ErrorKind::NotFound)?),
             Home::Builtin(name) => match BUILTIN.get_file(without_dots(&format!("{name}/{path}"))) {
                 Some(file) => Ok(file.contents().into()),
                 None => Err(io::ErrorKind::NotFound.into()),
@@ -107,6 +141,9 @@ impl Source {
     }
 
     pub fn problem(&self, span: Span, message: String, fix: Option<String>) -> Problem {
+        if let Some((_, source, span)) = self.marks[..self.marks.partition_point(|mark| mark.0 <= span.start)].last() {
+            return source.problem(span.clone(), message, fix);
+        }
         Problem::new(miette::NamedSource::new(&self.name, self.manifest.clone()), span, message, fix)
     }
 
@@ -131,7 +168,7 @@ fn no_files() -> io::Error {
     io::Error::other("a pack made from text has no files")
 }
 
-fn read_limited(path: &Path) -> io::Result<Vec<u8>> {
+pub(crate) fn read_limited(path: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     std::fs::File::open(path)?.take((MAX_FILE_MIB << 20) + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > MAX_FILE_MIB << 20 {

@@ -6,7 +6,7 @@
 use image::RgbaImage;
 
 use super::RenderError;
-use crate::art::{Art, Look, MAX_PICTURE_CELLS};
+use crate::art::{Art, Look, MAX_PICTURE_CELLS, visible_part};
 use crate::gpu::Gpu;
 
 /// Cells along a layer's side.
@@ -149,15 +149,8 @@ fn tile_words(art: &Art) -> Vec<u32> {
 
 fn look_words(art: &Art, look: &Look) -> [u32; 11] {
     // Quads are trimmed to what is visible, since most of a sprite's cells are often empty.
-    let visible = art.pictures[look.frames.clone()]
-        .iter()
-        .flat_map(RgbaImage::enumerate_pixels)
-        .filter(|(_, _, pixel)| pixel[3] > 0);
-    let bounds = visible
-        .map(|(x, y, _)| [x, y, x + 1, y + 1])
-        .reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])]);
-    let [left, top, right, bottom] =
-        bounds.unwrap_or_default().map(|pixels| (pixels as f32 / art.cell_pixels as f32).to_bits());
+    let visible = visible_part(art.pictures[look.frames.clone()].iter());
+    let [left, top, right, bottom] = visible.map(|pixels| (pixels as f32 / art.cell_pixels as f32).to_bits());
     let ([x, y], [width, height]) = (look.origin.map(|cells| cells as u32), look.size);
     [
         look.frames.start as u32,

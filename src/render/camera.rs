@@ -1,8 +1,9 @@
 //! Where the viewer looks: a centre and a zoom in, cells for pixels out.
 
-use glam::DVec2;
+use glam::{DMat2, DVec2};
 
 use crate::grid::{Cell, WORLD_LIMIT};
+use crate::rules::Rules;
 
 /// A view straight down on the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -10,6 +11,8 @@ pub struct Camera {
     /// 64-bit, which still resolves a ten-millionth of a cell at the world's edge.
     centre: DVec2,
     zoom: f64,
+    /// Turns cells into the screen's directions, and keeps their area.
+    pub(super) screen_from_cells: DMat2,
 }
 
 impl Camera {
@@ -20,9 +23,26 @@ impl Camera {
 
     /// Looks at the top left corner of `centre`, with `zoom` pixels to a cell. Both are kept within their limits.
     pub fn new(centre: Cell, zoom: f64) -> Self {
-        let mut camera = Self { centre: DVec2::new(centre.x.into(), centre.y.into()), zoom: 1.0 };
+        let mut camera = Self {
+            centre: DVec2::new(centre.x.into(), centre.y.into()),
+            zoom: 1.0,
+            screen_from_cells: DMat2::IDENTITY,
+        };
         camera.zoom_by(zoom, [0.0; 2]);
         camera
+    }
+
+    /// Makes it pan and pick by the shape of a pack's cells. That matters only if they are not
+    /// square, in which case the zoom is the side of a square of the same area.
+    #[must_use]
+    pub fn shaped_for(self, rules: &Rules) -> Self {
+        let steps = DMat2::from_cols_array_2d(&rules.0.shape.steps());
+        Self { screen_from_cells: steps / steps.determinant().sqrt(), ..self }
+    }
+
+    /// The point that lies this many pixels from the middle of the view.
+    fn point_at(&self, pixels: [f64; 2]) -> DVec2 {
+        self.centre + self.screen_from_cells.inverse() * DVec2::from(pixels) / self.zoom
     }
 
     /// The point in the middle of the view, in cells.
@@ -37,13 +57,13 @@ impl Camera {
 
     /// The cell that lies this many pixels right and down from the middle of the view.
     pub fn cell_at(&self, pixels: [f64; 2]) -> Cell {
-        let point = (self.centre + DVec2::from(pixels) / self.zoom).floor();
+        let point = self.point_at(pixels).floor();
         Cell::new(point.x as i32, point.y as i32)
     }
 
     /// Moves right and down by pixels. It stops at the world's edge.
     pub fn pan(&mut self, pixels: [f64; 2]) {
-        let (moved, limit) = (self.centre + DVec2::from(pixels) / self.zoom, DVec2::splat(WORLD_LIMIT.into()));
+        let (moved, limit) = (self.point_at(pixels), DVec2::splat(WORLD_LIMIT.into()));
         if !moved.is_nan() {
             self.centre = moved.clamp(-limit, limit);
         }

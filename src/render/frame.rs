@@ -32,6 +32,8 @@ pub(super) enum Kind {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Frame {
+    /// The pixels for a step along x, then for one along y.
+    pub steps: [f32; 4],
     pub screen: [f32; 2],
     pub anchor_pixels: [f32; 2],
     pub anchor: [i32; 2],
@@ -200,6 +202,7 @@ impl Uploads {
         let exact = ((texels / view.zoom.max(view.near_zoom)).log2() + MIP_BIAS).clamp(0.0, texels.log2());
         let mip_level = exact.floor() + ((exact.fract() - 0.5) / mip_blend + 0.5).clamp(0.0, 1.0);
         let frame = Frame {
+            steps: (view.screen_from_cells * view.zoom).to_cols_array().map(|pixels| pixels as f32),
             screen: view.size.map(|pixels| pixels as f32),
             anchor_pixels: view.anchor_pixels,
             anchor: [view.anchor.x, view.anchor.y],

@@ -26,11 +26,7 @@ impl Inks {
         let rules = &settings.rules.0;
         let color = |stamp| mean_color(settings, painter, rules.zone(rules.biome_rows() - 1, Some(stamp)));
         let stamps = rules.stamps.iter().enumerate().filter(|_| !settings.preset().is_plain);
-        Self(
-            stamps
-                .map(|(index, stamp)| stamp.on_map.then(|| color(index).map(|channel| (channel * 255.0).round() as u8)))
-                .collect(),
-        )
+        Self(stamps.map(|(index, stamp)| stamp.on_map.then(|| color(index))).collect())
     }
 
     /// `None` if nothing shows on the page.

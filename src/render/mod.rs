@@ -222,7 +222,7 @@ impl Renderer {
             self.gpu.checked("changing the theme", || self.passes.reskin(&self.gpu, &world.rules().0, &art))??;
             (self.painter, self.settings) = (Painter::new(Arc::new(art), 1), None);
         }
-        let view = View::new(camera, size, self.painter.art.reach, self.pool_chunks);
+        let view = View::new(&camera.shaped_for(world.rules()), size, self.painter.art.reach, self.pool_chunks);
         if view.streams {
             self.focus = Some(world.set_view(self.focus, &self.lease, view.anchor, view.stream_reach()));
         } else if let Some(focus) = self.focus.take() {

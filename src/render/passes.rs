@@ -26,6 +26,7 @@ pub(super) struct Passes {
     pub resources: Resources,
     pub atlas: Atlas,
     pool_chunks: usize,
+    sweeps: u32,
     format: wgpu::TextureFormat,
     /// Of the shaders that the pipelines were built from.
     signature: (String, u32),
@@ -72,6 +73,7 @@ impl Passes {
                 .map(|shows| draw_pipeline(gpu, &draw_module, &draw.0, format, shows)),
             groups: [paint.1, cull.1, draw.1],
             signature: shaders.signature(),
+            sweeps: shaders.sweeps(),
             resources,
             atlas,
             pool_chunks,
@@ -102,7 +104,7 @@ impl Passes {
 
     pub fn cull(&self, pass: &mut wgpu::ComputePass, Uploads { frame, stack_jobs, .. }: &Uploads) {
         let cells = frame.grid_size[0] * frame.grid_size[1];
-        let segments = frame.rect_count + cells / CHUNK_SIDE as u32;
+        let segments = frame.rect_count + cells / CHUNK_SIDE as u32 * self.sweeps;
         pass.set_bind_group(0, &self.groups[1], &[]);
         for (pipeline, invocations) in self
             .cull

@@ -34,8 +34,8 @@ pub(super) struct Buffers {
 }
 
 impl Buffers {
-    fn new(gpu: &Gpu, pool_chunks: usize) -> Self {
-        let (rects, rows) = (OVERVIEW_SLOTS + 2 * pool_chunks, MAX_NEAR_CHUNKS * CHUNK_SIDE as usize);
+    fn new(gpu: &Gpu, pool_chunks: usize, sweeps: u32) -> Self {
+        let (rects, rows) = (OVERVIEW_SLOTS + 2 * pool_chunks, MAX_NEAR_CHUNKS * CHUNK_SIDE as usize * sweeps as usize);
         Self {
             frame: gpu.buffer("frame", size_of::<Frame>(), BufferUsages::UNIFORM),
             style: gpu.buffer("style", size_of::<Style>(), BufferUsages::UNIFORM),
@@ -80,7 +80,7 @@ impl Resources {
         let view = |label, size, format| gpu.texture(label, size, format, usage).create_view(&Default::default());
         let stacks_size = [stacks_side, stacks_side, array_layers(shaders.stack_depth())];
         Self {
-            buffers: Buffers::new(gpu, pool_chunks),
+            buffers: Buffers::new(gpu, pool_chunks, shaders.sweeps()),
             chunks: chunks.clone(),
             maps: view("map pages", [side, side, 1], wgpu::TextureFormat::Rgba8Unorm),
             stacks: view("ground stacks", stacks_size, wgpu::TextureFormat::Rgba32Uint),

@@ -39,10 +39,16 @@ impl Shaders<'_> {
         (self.ground_layers().count_ones() + self.layers_with(|tile| tile.underlay.is_some()).count_ones()).max(1)
     }
 
+    /// How often culling goes through the rows of sprites.
+    pub fn sweeps(&self) -> u32 {
+        if self.rules.layer_by_layer { self.rules.layers.len() as u32 } else { 1 }
+    }
+
     fn common(&self, base: Shader) -> Shader {
         let constants = [
             ("MAX_LAYERS", MAX_LAYERS),
             ("MAX_BIOMES", MAX_BIOMES),
+            ("MAX_ZONES", super::style::MAX_ZONES),
             ("MAX_RAMP_STOPS", MAX_RAMP_STOPS),
             ("MAX_INSTANCES", MAX_INSTANCES),
             ("CULL_GROUP", CULL_GROUP as usize),
@@ -61,6 +67,7 @@ impl Shaders<'_> {
             ("PIXEL_ART", self.art.pixel_art.into()),
             ("STACKS_ACROSS", super::view::STACKS_ACROSS as usize),
             ("LAYERS", self.rules.layers.len()),
+            ("SWEEPS", self.sweeps() as usize),
             ("BIOME_ROWS", self.rules.biome_rows()),
             ("HAS_WARDROBES", (self.art.tiles.len() > self.rules.tiles.len()).into()),
             ("LAYER_CELLS", LAYER_CELLS as usize),

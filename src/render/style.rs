@@ -3,11 +3,14 @@
 use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
-use crate::art::Painter;
+use crate::art::{BACKDROP, Canvas, Painter};
 use crate::grid::{CHUNK_CELLS, CHUNK_SIDE, Cell, Chunk, Region};
 use crate::rules::{MAX_BIOMES, MAX_LAYERS, MAX_RAMP_STOPS};
 use crate::solve::Settings;
 use crate::solve::cpu::{Block, Sources, compose, solve_block};
+
+/// Biomes and stamps share their limit, and make the most zones when they are about as many.
+pub(super) const MAX_ZONES: usize = MAX_BIOMES / 2 * (MAX_BIOMES / 2 + 1);
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -28,8 +31,10 @@ pub(super) struct Style {
     pub tints: [[f32; 4]; MAX_LAYERS],
     /// Tint, scale and offset.
     pub jitters: [[f32; 4]; MAX_LAYERS],
-    /// Each biome's mean colour, then where its wardrobe starts.
-    pub biomes: [[f32; 4]; MAX_BIOMES],
+    /// For each biome, where its wardrobe starts.
+    pub wardrobes: [u32; MAX_BIOMES],
+    /// For each zone, its mean colour.
+    pub colors: [[u8; 4]; MAX_ZONES],
 }
 
 impl Style {
@@ -49,18 +54,21 @@ impl Style {
             (style.relief, style.flat_below) = (shading.relief, shading.flat_below);
             style.ramp.iter_mut().zip(&shading.ramp).for_each(|(stop, own)| stop[..2].copy_from_slice(own));
         }
-        let biomes = if settings.preset().is_plain { 1 } else { rules.biome_rows() };
-        style.biomes[..biomes].par_iter_mut().enumerate().for_each(|(biome, entry)| {
-            let zone = rules.zone(biome, None);
-            let [r, g, b] = mean_color(settings, painter, zone);
-            *entry = [r, g, b, painter.art.wardrobe(settings, zone) as f32];
-        });
+        let zones = settings.fields.likely_zones();
+        let colors: Vec<_> = zones.par_iter().map(|&zone| mean_color(settings, painter, zone)).collect();
+        for (&zone, [r, g, b]) in zones.iter().zip(colors) {
+            // A biome alone comes before its zones with stamps, and stands in for those that are unlikely.
+            let (biome, stamp) = rules.zone_parts(zone);
+            let entries = style.colors[usize::from(zone)..].iter_mut().step_by(rules.biome_rows());
+            entries.take(if stamp.is_some() { 1 } else { MAX_ZONES }).for_each(|entry| *entry = [r, g, b, 0]);
+            style.wardrobes[biome] = painter.art.wardrobe(settings, zone) as u32;
+        }
         style
     }
 }
 
 /// Solves and draws a chunk of just one zone, so that the overview agrees with the tiles that replace it.
-pub(super) fn mean_color(settings: &Settings, painter: &Painter, zone: u16) -> [f32; 3] {
+pub(super) fn mean_color(settings: &Settings, painter: &Painter, zone: u16) -> [u8; 3] {
     let chunk = Chunk::new(0, 0);
     let mut block = Block::new(&settings.rules.0);
     block.zones.fill(zone);
@@ -71,7 +79,13 @@ pub(super) fn mean_color(settings: &Settings, painter: &Painter, zone: u16) -> [
     // out, where the background may show.
     let plane = |cell: Cell, plane| Some(planes[plane * CHUNK_CELLS + cell.index_in_chunk()]);
     let middle = Region::around(Cell::new(CHUNK_SIDE / 2, CHUNK_SIDE / 2), [CHUNK_SIDE as u32 * 3 / 8; 2]);
-    let image = painter.paint(settings, middle, false, plane);
+    let upright = middle.grown(painter.art.reach);
+    let canvas =
+        Canvas { region: middle, rows: 0..middle.height(), ground: middle, upright, shaded: false, jittered: false };
+    let image = painter.paint(settings, &canvas, plane);
     let pixels = (image.width() * image.height()) as f32;
-    std::array::from_fn(|channel| image.pixels().map(|pixel| f32::from(pixel[channel])).sum::<f32>() / pixels / 255.0)
+    let mean = |channel: usize| image.pixels().map(|pixel| f32::from(pixel[channel])).sum::<f32>() / pixels / 255.0;
+    std::array::from_fn(|channel| {
+        (255.0 * mean(channel) + f32::from(BACKDROP[channel]) * (1.0 - mean(3))).round() as u8
+    })
 }

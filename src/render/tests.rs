@@ -17,7 +17,7 @@ fn shaders_match_their_structs_and_fit_the_default_limits() {
     for (_, shader) in shaders.paint() {
         shader.inspect(&[
         layout!(PaintJob: x y level slot window neighbours ink),
-        layout!(Style: look_key shade_field relief flat_below ramp_stops first_shade_octave end_shade_octave padding table_starts ramp tints jitters biomes),
+        layout!(Style: look_key shade_field relief flat_below ramp_stops first_shade_octave end_shade_octave padding table_starts ramp tints jitters wardrobes colors),
     ]);
     }
     shaders.cull().inspect(&[
@@ -27,7 +27,7 @@ fn shaders_match_their_structs_and_fit_the_default_limits() {
         layout!(Instance: corners source bounds kind layer tint alpha),
     ]);
     shaders.draw().inspect(&[
-        layout!(Frame: screen anchor_pixels anchor grid_first grid_size zoom seconds rect_count mip_level inset sharpness near_alpha padding),
+        layout!(Frame: steps screen anchor_pixels anchor grid_first grid_size zoom seconds rect_count mip_level inset sharpness near_alpha padding),
     ]);
 }
 

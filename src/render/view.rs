@@ -1,7 +1,7 @@
 //! One frame's geometry: a camera and a target size in; what is on screen, and how much of each
 //! level of detail shows, out.
 
-use glam::DVec2;
+use glam::{DMat2, DVec2};
 
 use super::Camera;
 use crate::grid::{CHUNK_SIDE, Cell, ChunkRect};
@@ -59,6 +59,7 @@ pub(super) struct View {
     pub anchor: Cell,
     /// Where the anchor's corner is on screen.
     pub anchor_pixels: [f32; 2],
+    pub screen_from_cells: DMat2,
     pub visible: Area,
     /// The cells whose tiles can show on screen, widened to whole chunks along x.
     pub near_grid: Area,
@@ -82,16 +83,19 @@ impl View {
     pub fn new(camera: &Camera, size: [u32; 2], sprite_reach: [u32; 2], pool_chunks: usize) -> Self {
         let (zoom, pixels) = (camera.zoom(), DVec2::new(size[0].into(), size[1].into()));
         // The view moves by whole pixels, so art is sampled the same way in every frame of a flight.
-        let corner_pixels = (DVec2::from(camera.centre()) * zoom - pixels / 2.0).round();
+        let corner_pixels = (camera.screen_from_cells * DVec2::from(camera.centre()) * zoom - pixels / 2.0).round();
         let cell = |point: DVec2| Cell::new(point.x.floor() as i32, point.y.floor() as i32);
         let anchor = camera.cell_at([0.0; 2]);
-        let visible =
-            Area { first: cell((corner_pixels + 0.25) / zoom), last: cell((corner_pixels + pixels - 0.25) / zoom) };
+        // The screen's middle, and half of the box around it, as if cells were square.
+        let cells_from_screen = camera.screen_from_cells.inverse();
+        let middle = cells_from_screen * (corner_pixels + pixels / 2.0);
+        let half = cells_from_screen.abs() * (pixels / 2.0 - 0.25);
+        let visible = Area { first: cell((middle - half) / zoom), last: cell((middle + half) / zoom) };
         let mut near_grid = visible.grown(sprite_reach.map(|cells| cells as i32 + 1));
         (near_grid.first.x, near_grid.last.x) = (near_grid.first.x & -CHUNK_SIDE, near_grid.last.x | (CHUNK_SIDE - 1));
 
         // Thin screens count as a little fatter, since their margins do not shrink.
-        let area = (pixels + 128.0).element_product();
+        let area = (2.0 * half + 128.5).element_product();
         let coarseness = (area / (USUAL_PIXELS * 1.2)).sqrt().max(1.0);
         let pool_zoom = (area / (pool_chunks as f64 * POOL_SHARE)).sqrt() / f64::from(CHUNK_SIDE);
         let chunk_zoom = zoom / coarseness.max(pool_zoom);
@@ -102,7 +106,11 @@ impl View {
             size,
             zoom,
             anchor,
-            anchor_pixels: (DVec2::new(anchor.x.into(), anchor.y.into()) * zoom - corner_pixels).as_vec2().into(),
+            screen_from_cells: camera.screen_from_cells,
+            anchor_pixels: (camera.screen_from_cells * DVec2::new(anchor.x.into(), anchor.y.into()) * zoom
+                - corner_pixels)
+                .as_vec2()
+                .into(),
             visible,
             near_grid,
             near_alpha: if fits { fade(zoom / coarseness, NEAR_ZOOMS) } else { 0.0 },

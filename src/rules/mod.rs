@@ -39,9 +39,10 @@ pub(crate) use reader::Bounds;
 use reader::{Reader, listed};
 #[cfg(all(test, feature = "gpu"))]
 pub(crate) use sockets::SQUARE;
+pub(crate) use sockets::{SIDES, without_partner};
 pub(crate) use sprite::Jitter;
 #[cfg(feature = "art")]
-pub(crate) use sprite::{Paint, Sprite};
+pub(crate) use sprite::{Cut, Paint, Sprite};
 pub(crate) use stamp::{Force, Stamp};
 pub(crate) use strategy::{Background, MAX_PERIOD, Strategy};
 #[cfg(feature = "art")]
@@ -49,9 +50,12 @@ pub(crate) use theme::Skin;
 pub(crate) use theme::Theme;
 pub(crate) use tiles::Tile;
 pub(crate) use weights::{Choice, ComponentWeights, Weights};
+#[cfg(feature = "import")]
+pub(crate) use {sprite::MAX_SEQUENCE, strategy::MAX_NAMED_PERIOD};
 
+use crate::grid::CellShape;
 pub(crate) use crate::pack::manifest::Order;
-use crate::pack::{Pack, PackError, Problem, Problems, Source, Span};
+use crate::pack::{Origin, Pack, PackError, Problem, Problems, Source, Span};
 
 /// The most layers that a pack may have.
 pub(crate) const MAX_LAYERS: usize = 16;
@@ -112,7 +116,9 @@ pub(crate) struct Compiled {
     pub license: String,
     pub description: String,
     pub source: Arc<Source>,
-    pub cell_pixels: u32,
+    pub shape: CellShape,
+    /// Whether each upright layer is drawn whole, and not row by row with the others.
+    pub layer_by_layer: bool,
     pub pixel_art: bool,
     pub layers: Vec<Layer>,
     pub tiles: Vec<Tile>,
@@ -130,6 +136,11 @@ pub(crate) struct Compiled {
     pub presets: Vec<Preset>,
     pub shading: Option<Shading>,
     pub warnings: Vec<Problem>,
+    #[cfg_attr(
+        all(feature = "art", not(feature = "export")),
+        expect(dead_code, reason = "only exports refer back to Tiled")
+    )]
+    pub origin: Arc<Origin>,
 }
 
 impl Compiled {
@@ -141,7 +152,7 @@ impl Compiled {
     pub fn on_grid(pack: &Pack, grid: &[sockets::Adjacency]) -> Result<Self, PackError> {
         let manifest = &pack.manifest;
         let mut problems = Problems::new(&pack.source);
-        let cell_pixels = sprite::cell_pixels(manifest, &mut problems);
+        let shape = sprite::cell_shape(manifest, &mut problems);
         let (mut layers, tiles) = tiles::expand(manifest, &mut problems);
         let field_names = manifest.fields.keys().map(|name| name.get_ref().as_str()).collect();
         let mut reader = Reader { layers: &layers, tiles: &tiles, field_names, problems: &mut problems };
@@ -149,7 +160,7 @@ impl Compiled {
         let (biomes, stamps) = (reader.biomes(&manifest.biomes), reader.stamps(manifest));
         let landmarks = reader.landmarks(manifest, &stamps);
         let shading = manifest.shading.as_ref().map(|spec| reader.shading(spec, &fields));
-        let presets = reader.presets(manifest, fields, &landmarks);
+        let mut presets = reader.presets(manifest, fields, &landmarks);
         let knobs = manifest.knobs.iter().map(|(name, spec)| reader.knob(name, spec, &landmarks)).collect();
         let themes = reader.themes(manifest, &pack.source, &biomes);
         let tags = tiles.iter().flat_map(|tile| &tile.gameplay.tags).map(String::as_str);
@@ -170,6 +181,9 @@ impl Compiled {
         let mut components = component::split(&mut layers, &links, &mut problems);
         problems.check()?;
         strategy::read(&manifest.solver, &layers, &tiles, &mut components, &mut problems);
+        for (preset, spec) in presets.iter_mut().zip(&manifest.presets) {
+            preset.backgrounds = strategy::of_preset(spec, &layers, &tiles, &components, &mut problems);
+        }
         problems.check()?;
 
         Ok(Self {
@@ -178,8 +192,9 @@ impl Compiled {
             license: manifest.license.clone(),
             description: manifest.description.clone(),
             source: pack.source.clone(),
-            cell_pixels,
-            pixel_art: manifest.pixel_art.unwrap_or(cell_pixels <= 32),
+            shape,
+            layer_by_layer: manifest.layer_by_layer,
+            pixel_art: manifest.pixel_art.unwrap_or(shape.pixels[0] <= 32),
             layers,
             tiles,
             components,
@@ -193,7 +208,8 @@ impl Compiled {
             line_tags,
             presets,
             shading,
-            warnings: warnings.take(),
+            warnings: pack.notes.iter().cloned().chain(warnings.take()).collect(),
+            origin: pack.origin.clone(),
         })
     }
 
@@ -336,6 +352,11 @@ impl Rules {
             }
         };
         sockets::one_way(layers, tiles, &sockets::SQUARE).into_iter().map(list).collect()
+    }
+
+    /// The files that its pack has read or looked for so far. Art is read when it is first drawn.
+    pub fn files(&self) -> Vec<std::path::PathBuf> {
+        self.0.source.files()
     }
 
     /// Faults that do not stop generation, such as a tile that can never be placed.

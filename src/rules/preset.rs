@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::reader::{Reader, listed};
-use super::{Field, Landmarks};
+use super::{Background, Field, Landmarks};
 use crate::pack::manifest::{Exactly, KnobSpec, Manifest, Name, Number, PresetSpec};
 
 const PLAIN: &str = "plain";
@@ -21,6 +21,8 @@ pub(crate) struct Preset {
     pub site_chances: Vec<f64>,
     /// For each layer.
     pub tints: Vec<[f32; 3]>,
+    /// For each component, or for none.
+    pub backgrounds: Vec<Option<Background>>,
 }
 
 /// A number that a pack lets its user set, such as the sea level.
@@ -81,6 +83,7 @@ impl Reader<'_, '_> {
             factors: vec![1.0; self.tiles.len()],
             site_chances: landmarks.sites.iter().map(|site| site.chance).collect(),
             tints: vec![[1.0; 3]; self.layers.len()],
+            backgrounds: Vec::new(),
         };
         let mut presets: Vec<_> = manifest.presets.iter().map(|spec| self.preset(&unchanged, spec)).collect();
         let varies = manifest.biomes.len() + manifest.fields.len() + manifest.stamps.len() + manifest.knobs.len() > 0;

@@ -3,7 +3,7 @@
 use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
 
-use super::sockets::Link;
+use super::sockets::{EAST, Link, NORTH, SIDES, SOUTH, WEST};
 use super::{Class, Layer, Tile, TileId};
 use crate::pack::Problems;
 
@@ -43,7 +43,7 @@ fn prune(
     problems: &mut Problems,
     warnings: &mut Problems,
 ) -> Option<Vec<FixedBitSet>> {
-    let mut placeable: Vec<FixedBitSet> = layers.iter().map(|layer| (0..layer.tiles.len()).collect()).collect();
+    let mut placeable: Vec<FixedBitSet> = layers.iter().map(|layer| real_tiles(&tiles[layer.tiles.clone()])).collect();
     let mut first_faults = vec![None; layers.len()];
     let mut changed = true;
     while std::mem::take(&mut changed) {
@@ -55,14 +55,18 @@ fn prune(
                 .collect();
             for index in stranded {
                 let tile = &tiles[layer.tiles.start + index];
-                let fault = format!("the tile `{}` can never be placed: {}", tile.name, reason(link, layers));
+                let fault = format!(
+                    "the tile `{}` can never be placed: {}",
+                    tile.name,
+                    reason(link, index, tile, layers, tiles)
+                );
                 warnings.add(tile.span.clone(), &fault, "add a tile whose socket fits there, or correct the socket");
                 first_faults[link.from].get_or_insert(fault);
                 placeable[link.from].remove(index);
                 changed = true;
             }
             if placeable[link.from].is_clear() {
-                let cause = first_faults[link.from].take().unwrap_or_default();
+                let cause = first_faults[link.from].take().unwrap_or("its terrains have no tiles".to_owned());
                 let message = format!("no tiles of the layer `{}` can be placed, starting because {cause}", layer.name);
                 problems.add(layer.span.clone(), message, "every side of a tile needs a tile that fits it");
                 return None;
@@ -75,15 +79,30 @@ fn prune(
     Some(placeable)
 }
 
-fn reason(link: &Link, layers: &[Layer]) -> String {
+fn real_tiles(tiles: &[Tile]) -> FixedBitSet {
+    let mut real = FixedBitSet::with_capacity(tiles.len());
+    tiles.iter().enumerate().for_each(|(index, tile)| real.set(index, !tile.is_phantom));
+    real
+}
+
+/// Why the `index`th tile of a layer has no partner along a link.
+fn reason(link: &Link, index: usize, tile: &Tile, layers: &[Layer], tiles: &[Tile]) -> String {
     let side = match link.offset {
         [0, 0] => return format!("no tile of the layer `{}` can share its cell", layers[link.to].name),
-        [1, _] => "east",
-        [-1, _] => "west",
-        [_, 1] => "south",
-        _ => "north",
+        [1, _] => EAST,
+        [-1, _] => WEST,
+        [_, 1] => SOUTH,
+        _ => NORTH,
     };
-    format!("no tile fits its {side} side")
+    let mut partners = link.allowed[index].ones().map(|other| &tiles[layers[link.to].tiles.start + other]);
+    let sockets: Vec<_> = tile.sockets.sides[side].iter().map(|socket| format!("`{socket}`")).collect();
+    match partners.find(|other| !other.is_phantom) {
+        Some(other) => {
+            format!("its {} side fits only tiles that cannot be placed, such as `{}`", SIDES[side], other.name)
+        }
+        None if sockets.is_empty() => format!("no tile fits its {} side", SIDES[side]),
+        None => format!("no tile fits its {} side, which is {}", SIDES[side], sockets.join(" or ")),
+    }
 }
 
 /// Tiles are one class if neither a link nor a biome's terrains can tell them apart.

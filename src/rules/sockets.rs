@@ -11,6 +11,7 @@ pub(super) const NORTH: usize = 0;
 pub(super) const EAST: usize = 1;
 pub(super) const SOUTH: usize = 2;
 pub(super) const WEST: usize = 3;
+pub(crate) const SIDES: [&str; 4] = ["north", "east", "south", "west"];
 
 /// A side, the neighbour's side that it meets, and the offset to that neighbour.
 pub(crate) type Adjacency = (usize, usize, [i32; 2]);
@@ -41,6 +42,15 @@ impl Socket {
         match self {
             Self::Parts(parts) => Self::Parts(parts.iter().rev().cloned().collect()),
             Self::Private(_) => self.clone(),
+        }
+    }
+}
+
+impl std::fmt::Display for Socket {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Parts(parts) => f.write_str(&parts.join("/")),
+            Self::Private(_) => f.write_str("a joint of its prop"),
         }
     }
 }
@@ -102,6 +112,24 @@ pub(super) fn check(layers: &[Layer], tiles: &[Tile], problems: &mut Problems) {
         offered.sort_unstable();
         offered.dedup();
     }
+}
+
+/// Each socket of a layer's tiles that no facing side fits: its side, itself, the socket that would
+/// fit it, and the positions of the tiles that have it.
+pub(crate) fn without_partner(tiles: &[Tile]) -> Vec<(usize, String, String, Vec<usize>)> {
+    let mut lonely = indexmap::IndexMap::<_, Vec<_>>::new();
+    for side in 0..4 {
+        let facing = index(tiles, |tile| if tile.is_phantom { &[] } else { &tile.sockets.sides[(side + 2) % 4] });
+        for (position, tile) in tiles.iter().enumerate().filter(|(_, tile)| !tile.is_phantom) {
+            for socket in tile.sockets.sides[side].iter().filter(|socket| !facing.contains_key(&socket.partner())) {
+                lonely.entry((side, socket)).or_default().push(position);
+            }
+        }
+    }
+    lonely
+        .into_iter()
+        .map(|((side, socket), own)| (side, socket.to_string(), socket.partner().to_string(), own))
+        .collect()
 }
 
 /// All links, each with its reverse.

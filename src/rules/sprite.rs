@@ -1,11 +1,14 @@
 //! Sprite entries of a manifest in, checked references to art out. No file is opened here.
 
-use crate::pack::manifest::{JitterSpec, Looks, Manifest, Short, SpriteSpec};
+use crate::grid::CellShape;
+use crate::pack::manifest::{Exactly, FrameSpec, JitterSpec, Looks, Manifest, Short, SpriteSpec};
 use crate::pack::{Problems, Span};
 
 const DEFAULT_CELL_PIXELS: u32 = 32;
 const MAX_CELL_PIXELS: u32 = 256;
 const MAX_ROWS: u32 = 256;
+pub(crate) const MAX_SEQUENCE: usize = 128;
+const MAX_ASPECT: u32 = 8;
 const MAX_OFFSET: u32 = 2048;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -16,29 +19,63 @@ pub(crate) enum Paint {
     Image(String),
 }
 
-/// Some of a tile's looks: `variants` runs of `frames` pictures, stacked downward.
+/// A part of an image, or a colour.
+#[derive(Clone, Debug)]
+pub(crate) struct Cut {
+    pub paint: Paint,
+    /// x, y, width and height in pixels.
+    pub rect: Option<[u32; 4]>,
+}
+
+/// Some of a tile's looks: `variants` runs of `frames` pictures.
 #[derive(Clone, Debug)]
 pub(crate) struct Sprite {
     pub span: Span,
-    pub paint: Paint,
-    /// The part of the image to use: x, y, width and height in pixels.
-    pub rect: Option<[u32; 4]>,
+    /// Either one with all pictures stacked downward, or one for each frame.
+    pub cuts: Vec<Cut>,
     pub variants: u32,
     pub frames: u32,
     pub fps: f32,
     /// Pixels right and down from the usual place.
     pub offset: [i32; 2],
-    /// Clockwise.
+    /// The colour of the image that stands for transparency.
+    pub color_key: Option<[u8; 4]>,
+    /// Along the diagonal from the top left, then left to right, then top to bottom.
+    pub flips: [bool; 3],
+    /// Clockwise, after the flips.
     pub quarter_turns: u32,
 }
 
-pub(super) fn cell_pixels(manifest: &Manifest, problems: &mut Problems) -> u32 {
-    let Some(pixels) = &manifest.cell_pixels else { return DEFAULT_CELL_PIXELS };
-    if !(1..=MAX_CELL_PIXELS).contains(pixels.get_ref()) {
-        let fix = format!("the limit is 1 to {MAX_CELL_PIXELS}");
-        problems.add(pixels.span(), format!("cell_pixels cannot be {pixels}"), fix);
+pub(super) fn cell_shape(manifest: &Manifest, problems: &mut Problems) -> CellShape {
+    let mut side = |key, pixels: &Option<toml::Spanned<u32>>, default| {
+        let Some(pixels) = pixels else { return default };
+        if !(1..=MAX_CELL_PIXELS).contains(pixels.get_ref()) {
+            problems.add(
+                pixels.span(),
+                format!("{key} cannot be {pixels}"),
+                format!("the limit is 1 to {MAX_CELL_PIXELS}"),
+            );
+        }
+        (*pixels.get_ref()).clamp(1, MAX_CELL_PIXELS)
+    };
+    let width = side("cell_pixels", &manifest.cell_pixels, DEFAULT_CELL_PIXELS);
+    let height = side("cell_height", &manifest.cell_height, if manifest.isometric { width.div_ceil(2) } else { width });
+    if let Some(own) = manifest.cell_height.as_ref().filter(|_| width.max(height) > MAX_ASPECT * width.min(height)) {
+        problems.add(
+            own.span(),
+            format!("a cell cannot be {width}×{height} pixels"),
+            format!("the limit is {MAX_ASPECT} to 1"),
+        );
     }
-    *pixels.get_ref()
+    let shape = CellShape { pixels: [width, height], isometric: manifest.isometric };
+    if let Some(shading) = manifest.shading.as_ref().filter(|_| !shape.is_square()) {
+        problems.add(
+            shading.field.span(),
+            "shading needs square cells",
+            "remove [shading], or `cell_height` and `isometric`",
+        );
+    }
+    shape
 }
 
 pub(super) fn read(looks: Option<&Looks>, problems: &mut Problems) -> Vec<Sprite> {
@@ -52,21 +89,52 @@ pub(super) fn read(looks: Option<&Looks>, problems: &mut Problems) -> Vec<Sprite
     sprites.collect()
 }
 
-fn read_one(spec: &SpriteSpec, span: Span, problems: &mut Problems) -> Sprite {
-    let paint = match spec.image.starts_with('#') {
-        true => Paint::Color(color(&spec.image, span.clone(), problems)),
-        false => Paint::Image(spec.image.clone()),
+fn cut(image: &str, rect: Option<Exactly<u32, 4>>, span: &Span, problems: &mut Problems) -> Cut {
+    let paint = match image.starts_with('#') {
+        true => Paint::Color(color(image, span.clone(), problems)),
+        false => Paint::Image(image.to_owned()),
     };
-    let sprite = Sprite {
+    Cut { paint, rect: rect.map(|rect| rect.0) }
+}
+
+/// Frames of any lengths become frames of one length, each repeated as often as it needs.
+fn play(sprite: &mut Sprite, spec: &SpriteSpec, frames: &[FrameSpec], problems: &mut Problems) {
+    if spec.frames.or(spec.variants).is_some() || spec.fps.is_some() || !(1..=MAX_SEQUENCE).contains(&frames.len()) {
+        let fix = format!("give it 1 to {MAX_SEQUENCE} frames, and leave out `frames`, `variants` and `fps`");
+        return problems.add(sprite.span.clone(), "this sequence cannot be used", fix);
+    }
+    let lengths = frames.iter().map(|frame| u64::from(frame.ms));
+    let shortest = lengths.clone().sum::<u64>().div_ceil(u64::from(MAX_ROWS) - MAX_SEQUENCE as u64).max(5);
+    let step = lengths.fold(0, common_divisor).max(shortest);
+    sprite.cuts.clear();
+    for frame in frames {
+        let own = cut(frame.image.as_ref().unwrap_or(&spec.image), frame.rect, &sprite.span, problems);
+        sprite.cuts.extend(std::iter::repeat_n(own, ((u64::from(frame.ms) + step / 2) / step).max(1) as usize));
+    }
+    (sprite.frames, sprite.fps) = (sprite.cuts.len() as u32, 1000.0 / step as f32);
+}
+
+fn common_divisor(a: u64, b: u64) -> u64 {
+    if b == 0 { a } else { common_divisor(b, a % b) }
+}
+
+fn read_one(spec: &SpriteSpec, span: Span, problems: &mut Problems) -> Sprite {
+    let flip = spec.flip.as_deref().unwrap_or_default();
+    if flip.contains(|letter| !"dhv".contains(letter)) {
+        problems.add(span.clone(), format!("`{flip}` is not a flip"), "use the letters d, h and v");
+    }
+    let mut sprite = Sprite {
         span: span.clone(),
-        paint,
-        rect: spec.rect.map(|rect| rect.0),
+        cuts: vec![cut(&spec.image, spec.rect, &span, problems)],
         variants: spec.variants.unwrap_or(1),
         frames: spec.frames.unwrap_or(1),
         fps: spec.fps.unwrap_or(8.0),
         offset: spec.offset.map_or([0; 2], |offset| offset.0),
+        color_key: spec.color_key.as_ref().map(|key| color(key, span.clone(), problems)),
+        flips: ['d', 'h', 'v'].map(|letter| flip.contains(letter)),
         quarter_turns: 0,
     };
+    spec.sequence.iter().for_each(|frames| play(&mut sprite, spec, frames, problems));
     for (key, count) in [("variants", sprite.variants), ("frames", sprite.frames)] {
         if !(1..=MAX_ROWS).contains(&count) {
             problems.add(span.clone(), format!("{key} cannot be {count}"), format!("the limit is 1 to {MAX_ROWS}"));

@@ -4,10 +4,14 @@
 use super::{Component, Layer, Order, Tile};
 use crate::grid::Cell;
 use crate::pack::Problems;
-use crate::pack::manifest::{Name, SolverSpec};
+use crate::pack::manifest::{Name, PresetSpec, SolverSpec};
 
-/// The longest side of a background, in cells.
+/// Layer, then rows of tile names.
+type Grids = indexmap::IndexMap<Name, Vec<Vec<Name>>>;
+
+/// The longest side of a background that is searched for, and of one that a pack names, in cells.
 pub(crate) const MAX_PERIOD: usize = 6;
+pub(crate) const MAX_NAMED_PERIOD: usize = 256;
 const MAX_LADDER: usize = 16;
 const DEFAULT_ROUNDS: u32 = 600;
 const MAX_ROUNDS: u32 = 10_000;
@@ -57,6 +61,16 @@ pub(crate) struct Strategy {
 }
 
 impl Strategy {
+    /// With a preset's background of one cell in its place. That is repeated to the same period,
+    /// which is a constant of the GPU's kernel.
+    pub fn within(&self, cell: Option<&Background>) -> Self {
+        let mut strategy = self.clone();
+        if let Some(cell) = cell {
+            strategy.background.classes = cell.classes.repeat(self.background.period.iter().product());
+        }
+        strategy
+    }
+
     /// How many attempts start from only the tiles that the biomes want. Later ones start from all,
     /// in case the biomes ask for the impossible.
     pub fn strict_attempts(&self) -> usize {
@@ -78,35 +92,53 @@ pub(super) fn read(
     if let Some(rounds) = spec.rounds.as_ref().filter(|rounds| *rounds.get_ref() > MAX_ROUNDS) {
         problems.add(rounds.span(), format!("rounds cannot be {rounds}"), format!("the limit is {MAX_ROUNDS}"));
     }
-    for name in spec.background.keys() {
-        problems.find("layer", name.get_ref(), name.span(), layers.iter().map(|layer| layer.name.as_str()));
-    }
+    check_layers(&spec.background, layers, problems);
     for component in components {
         component.strategy = Strategy {
-            background: named_background(spec, layers, tiles, component, problems).unwrap_or_default(),
+            background: named_background(&spec.background, layers, tiles, component, problems).unwrap_or_default(),
             ladder: spec.ladder.as_ref().map(|ladder| ladder.get_ref().clone()).unwrap_or_default(),
             rounds: spec.rounds.as_ref().map_or(DEFAULT_ROUNDS, |rounds| *rounds.get_ref()),
         };
     }
 }
 
+/// For each component, the single cell that a preset names as its background.
+pub(super) fn of_preset(
+    spec: &PresetSpec,
+    layers: &[Layer],
+    tiles: &[Tile],
+    components: &[Component],
+    problems: &mut Problems,
+) -> Vec<Option<Background>> {
+    let grids = spec.background.iter().map(|(layer, tile)| (layer.clone(), vec![vec![tile.clone()]])).collect();
+    check_layers(&grids, layers, problems);
+    components.iter().map(|component| named_background(&grids, layers, tiles, component, problems)).collect()
+}
+
+fn check_layers(grids: &Grids, layers: &[Layer], problems: &mut Problems) {
+    for name in grids.keys() {
+        problems.find("layer", name.get_ref(), name.span(), layers.iter().map(|layer| layer.name.as_str()));
+    }
+}
+
 fn named_background(
-    spec: &SolverSpec,
+    named: &Grids,
     layers: &[Layer],
     tiles: &[Tile],
     component: &Component,
     problems: &mut Problems,
 ) -> Option<Background> {
     let layers: Vec<_> = component.slices.iter().map(|slice| &layers[slice.layer]).collect();
-    let entry = |layer: &Layer| spec.background.iter().find(|(name, _)| *name.get_ref() == layer.name);
+    let entry = |layer: &Layer| named.iter().find(|(name, _)| *name.get_ref() == layer.name);
     let (key, first) = layers.iter().find_map(|layer| entry(layer))?;
     let period = [first.first().map_or(0, Vec::len), first.len()];
     let fits = |rows: &Vec<Vec<Name>>| rows.len() == period[1] && rows.iter().all(|row| row.len() == period[0]);
     let grids: Option<Vec<_>> =
         layers.iter().map(|layer| entry(layer).map(|(_, rows)| rows).filter(|rows| fits(rows))).collect();
-    let Some(grids) = grids.filter(|_| period.iter().all(|side| (1..=MAX_PERIOD).contains(side))) else {
+    let Some(grids) = grids.filter(|_| period.iter().all(|side| (1..=MAX_NAMED_PERIOD).contains(side))) else {
         let names: Vec<_> = layers.iter().map(|layer| format!("`{}`", layer.name)).collect();
-        let fix = format!("give {} rows of one shape, at most {MAX_PERIOD}×{MAX_PERIOD}", names.join(" and "));
+        let fix =
+            format!("give {} rows of one shape, at most {MAX_NAMED_PERIOD}×{MAX_NAMED_PERIOD}", names.join(" and "));
         problems.add(key.span(), "this background has the wrong shape, or lacks a linked layer", fix);
         return None;
     };

@@ -45,7 +45,7 @@ impl Theme {
     pub fn load(path: &Path, rules: &Compiled) -> Result<Self, PackError> {
         let problems = &mut Problems::new(&rules.source);
         let reader = Reader { layers: &rules.layers, tiles: &rules.tiles, field_names: Vec::new(), problems };
-        reader.theme_file(Source::theme_at(path)?, &rules.biomes)
+        reader.theme_file(rules.source.theme_at(path)?, &rules.biomes)
     }
 }
 

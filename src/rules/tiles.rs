@@ -48,6 +48,8 @@ pub(crate) struct Tile {
     pub corner_mask: Option<u32>,
     /// Whether it belongs to a prop of many cells that another tile draws.
     pub is_covered: bool,
+    /// Whether it only holds the place of a terrain that has no tile of its own.
+    pub is_phantom: bool,
     /// In a layer that follows, the tile that stands in where this one does not fit.
     pub otherwise: Option<Name>,
     pub gameplay: Gameplay,
@@ -144,6 +146,7 @@ impl Expander<'_, '_> {
             underlay: None,
             corner_mask: None,
             is_covered: false,
+            is_phantom: false,
             otherwise: None,
             gameplay: Gameplay::default(),
         }
@@ -169,6 +172,7 @@ impl Expander<'_, '_> {
             tile.sprites = sprite::read(terrain.sprite.as_ref(), self.problems);
             (tile.otherwise, tile.gameplay) =
                 (terrain.otherwise.clone(), gameplay::read(&terrain.gameplay, self.problems));
+            tile.is_phantom = terrain.tile == Some(false);
             self.set_corners(&mut tile, [index; 4]);
             self.tiles.push(tile);
         }
@@ -192,7 +196,7 @@ impl Expander<'_, '_> {
                 let fallback: Vec<_> = self.tiles[inner]
                     .sprites
                     .iter()
-                    .filter(|s| matches!(s.paint, sprite::Paint::Color(_)))
+                    .filter(|s| matches!(s.cuts[0].paint, sprite::Paint::Color(_)))
                     .cloned()
                     .collect();
                 let sprites = if sprites.is_empty() { fallback } else { sprites };

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use crate::fields::Fields;
 use crate::grid::Cell;
 use crate::hash::Seed;
-use crate::rules::{Preset, Rules, Weights};
+use crate::rules::{Component, Preset, Rules, Strategy, Weights};
 use crate::survey::{Notes, Survey};
 
 #[derive(Debug)]
@@ -18,6 +18,8 @@ pub(crate) struct Settings {
     /// The preset as the knobs have changed it.
     turned: Preset,
     pub weights: Weights,
+    /// For each component.
+    pub strategies: Vec<Strategy>,
     pub fields: Fields,
     notes: Mutex<Notes>,
 }
@@ -25,7 +27,11 @@ pub(crate) struct Settings {
 impl Settings {
     pub fn new(rules: &Rules, preset: usize, seed: Seed, knobs: Vec<f64>) -> Arc<Self> {
         let turned = rules.0.presets[preset].turned(&rules.0.knobs, &knobs);
+        let strategy = |(index, component): (usize, &Component)| {
+            component.strategy.within(turned.backgrounds.get(index).and_then(Option::as_ref))
+        };
         Arc::new(Self {
+            strategies: rules.0.components.iter().enumerate().map(strategy).collect(),
             weights: Weights::new(&rules.0, &turned),
             fields: Fields::new(&rules.0, &turned, &seed),
             notes: Mutex::new(Notes::new(&seed)),

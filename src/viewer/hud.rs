@@ -8,6 +8,8 @@ use crate::{Camera, FrameStats, World};
 
 const PANEL_WIDTH: f32 = 232.0;
 const CELL_PANEL_WIDTH: f32 = 190.0;
+const FAULT_PANEL_WIDTH: f32 = 520.0;
+const MOST_FAULT_LINES: usize = 10;
 const SLIDER_WIDTH: f32 = 96.0;
 const MARGIN: f32 = 10.0;
 
@@ -18,6 +20,8 @@ pub(super) struct Readings<'a> {
     pub meter: &'a Meter,
     pub frame: FrameStats,
     pub message: Option<&'a str>,
+    /// Why the pack could not be reloaded.
+    pub fault: Option<&'a str>,
     /// About the cell under the cursor.
     pub cell: &'a [(&'static str, String)],
 }
@@ -62,6 +66,13 @@ impl Hud {
             panel(ui, "cell", Align2::RIGHT_TOP, |ui| {
                 ui.set_width(CELL_PANEL_WIDTH);
                 table(ui, "cell rows", |ui| readings.cell.iter().for_each(|(name, value)| row(ui, name, value)));
+            });
+        }
+        if let Some(fault) = readings.fault {
+            panel(ui, "fault", Align2::CENTER_CENTER, |ui| {
+                ui.set_width(FAULT_PANEL_WIDTH);
+                ui.label("The pack has errors, so this is its last good world.");
+                fault.lines().take(MOST_FAULT_LINES).for_each(|line| drop(ui.colored_label(Color32::LIGHT_RED, line)));
             });
         }
         if let Some(message) = readings.message {

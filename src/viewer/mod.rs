@@ -7,6 +7,7 @@ mod overlay;
 mod pointer;
 mod screen;
 mod session;
+mod watch;
 
 use std::sync::Arc;
 
@@ -62,15 +63,16 @@ pub enum Notice {
 
 /// Opens a window of `size` pixels and runs until it is closed. Call it once, on the main thread.
 ///
-/// `build` makes the world once the window's device is known, and may solve on that device.
+/// `build` makes the world once the window's device is known, and may solve on that device. It is
+/// called again whenever the pack's files change. If it then fails, the last good world stays.
 pub fn run(
     camera: Camera,
     size: [u32; 2],
-    build: impl FnOnce(&Gpu) -> Result<World, WorldError>,
+    build: impl FnMut(&Gpu) -> Result<World, WorldError>,
     notify: impl FnMut(Notice),
 ) -> Result<(), ViewerError> {
     let event_loop = EventLoop::new().map_err(ViewerError::no_display)?;
-    let mut app = App { camera, size, build: Some(build), notify, session: None, result: Ok(()) };
+    let mut app = App { camera, size, build, notify, session: None, result: Ok(()) };
     let ended = event_loop.run_app(&mut app);
     app.result.and(ended.map_err(ViewerError::no_display))
 }
@@ -78,27 +80,27 @@ pub fn run(
 struct App<B, N> {
     camera: Camera,
     size: [u32; 2],
-    build: Option<B>,
+    build: B,
     notify: N,
     session: Option<Session>,
     result: Result<(), ViewerError>,
 }
 
-impl<B: FnOnce(&Gpu) -> Result<World, WorldError>, N> App<B, N> {
-    fn open(&self, event_loop: &ActiveEventLoop, build: B) -> Result<Session, ViewerError> {
+impl<B: FnMut(&Gpu) -> Result<World, WorldError>, N> App<B, N> {
+    fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<Session, ViewerError> {
         let size = winit::dpi::PhysicalSize::<u32>::from(self.size);
         let window =
             event_loop.create_window(Window::default_attributes().with_title("tileloom").with_inner_size(size));
         let screen = screen::Screen::new(event_loop, Arc::new(window.map_err(ViewerError::no_display)?))
             .map_err(ViewerError::NoAdapter)?;
-        let world = build(&screen.gpu)?;
+        let world = (self.build)(&screen.gpu)?;
         Session::new(screen, world, self.camera)
     }
 }
 
-impl<B: FnOnce(&Gpu) -> Result<World, WorldError>, N: FnMut(Notice)> ApplicationHandler for App<B, N> {
+impl<B: FnMut(&Gpu) -> Result<World, WorldError>, N: FnMut(Notice)> ApplicationHandler for App<B, N> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        match self.build.take().map(|build| self.open(event_loop, build)) {
+        match (self.session.is_none() && !event_loop.exiting()).then(|| self.open(event_loop)) {
             Some(Ok(session)) => self.session = Some(session),
             Some(Err(error)) => {
                 self.result = Err(error);
@@ -110,6 +112,7 @@ impl<B: FnOnce(&Gpu) -> Result<World, WorldError>, N: FnMut(Notice)> Application
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(session) = &mut self.session else { return };
+        session.reload_if_changed(&mut self.build);
         self.result = session.handle(&event);
         session.notices.drain(..).for_each(&mut self.notify);
         if self.result.is_err() || session.quitting {

@@ -11,8 +11,9 @@ use super::meter::Meter;
 use super::overlay::Overlay;
 use super::pointer::Pointer;
 use super::screen::Screen;
+use super::watch::Watch;
 use super::{Notice, ViewerError};
-use crate::{Camera, Cell, Flight, FrameTimes, RenderError, Renderer, World, export};
+use crate::{Camera, Cell, Flight, FrameTimes, Gpu, RenderError, Renderer, World, WorldError, export};
 
 const MESSAGE_TIME: Duration = Duration::from_secs(12);
 /// A stalled frame moves the camera no further than one this long.
@@ -34,6 +35,9 @@ pub(super) struct Session {
     camera: Camera,
     controls: Controls,
     hud: Hud,
+    watch: Watch,
+    /// Why the last reload failed. It shows until one succeeds.
+    fault: Option<String>,
     pointer: Pointer,
     /// The theme of the last frame that was drawn.
     drawn_theme: Option<String>,
@@ -49,14 +53,16 @@ pub(super) struct Session {
 
 impl Session {
     pub fn new(screen: Screen, world: World, camera: Camera) -> Result<Self, ViewerError> {
-        let session = Self {
+        let mut session = Self {
             renderer: Renderer::new(&screen.gpu, &world, screen.format())?,
             overlay: Overlay::new(&screen),
+            camera: camera.shaped_for(world.rules()),
             world,
             screen,
-            camera,
             controls: Controls::default(),
             hud: Hud::new(),
+            watch: Watch::new(),
+            fault: None,
             pointer: Pointer::default(),
             drawn_theme: None,
             meter: Meter::new(),
@@ -68,9 +74,44 @@ impl Session {
             notices: Vec::new(),
             quitting: false,
         };
+        session.watch.add(session.world.rules().files());
         session.retitle();
         session.screen.window.request_redraw();
         Ok(session)
+    }
+
+    /// Swaps in the world that `build` makes, if the pack's files have changed.
+    pub fn reload_if_changed(&mut self, build: impl FnOnce(&Gpu) -> Result<World, WorldError>) {
+        if !self.watch.has_changed() {
+            return;
+        }
+        let reloaded = build(&self.screen.gpu).map_err(RenderError::from).and_then(|mut world| {
+            world.adopt_choices(&self.world);
+            let renderer = Renderer::new(&self.screen.gpu, &world, self.screen.format());
+            self.watch.add(world.rules().files());
+            Ok((renderer?, world))
+        });
+        self.fault = reloaded.as_ref().err().map(ToString::to_string);
+        match reloaded {
+            Ok((renderer, world)) => {
+                (self.renderer, self.world, self.pointer, self.meter) =
+                    (renderer, world, Pointer::default(), Meter::new());
+                (self.camera, self.drawn_theme) = (self.camera.shaped_for(self.world.rules()), None);
+                self.benchmark.iter_mut().for_each(|benchmark| benchmark.chunks_before = 0);
+                self.say(format!("reloaded {}", self.world.rules().id()));
+            }
+            Err(error) => {
+                // A file that is missing may be about to appear in any of these folders.
+                self.watch.add(
+                    self.world
+                        .rules()
+                        .files()
+                        .iter()
+                        .filter_map(|file| Some(file.canonicalize().ok()?.parent()?.to_owned())),
+                );
+                self.notices.push(Notice::Message(error.to_string()));
+            }
+        }
     }
 
     pub fn handle(&mut self, event: &WindowEvent) -> Result<(), ViewerError> {
@@ -193,6 +234,7 @@ impl Session {
             adapter: &self.screen.gpu.name(),
             meter: &self.meter,
             frame: self.renderer.stats(),
+            fault: self.fault.as_deref(),
             cell: &self.pointer.rows(&self.world),
             message: flying.as_deref().or(self.message.as_ref().map(|(message, _)| message.as_str())),
         };
@@ -219,8 +261,11 @@ impl Session {
                 self.world.set_theme(before)?;
                 self.draw_world(target)
             }
-            (drawn, _) => {
+            (drawn, before) => {
                 self.drawn_theme = self.world.theme().map(str::to_owned);
+                if before != self.drawn_theme {
+                    self.watch.add(self.world.rules().files());
+                }
                 Ok(drawn?)
             }
         }

@@ -91,6 +91,24 @@ impl World {
         Ok(())
     }
 
+    /// Takes over another world's seed, and those of its other choices that this one's pack also offers.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn adopt_choices(&mut self, other: &Self) {
+        let mut knobs = self.settings.knobs.clone();
+        // A knob that was never turned follows the pack's default. One that no longer fits is left out.
+        for (knob, value) in other.knobs().filter(|(knob, value)| *value != knob.default_value()) {
+            let _ = turn(self.rules(), &mut knobs, knob.name(), value);
+        }
+        self.reconfigure(
+            find_preset(self.rules(), other.preset()).unwrap_or(self.settings.preset),
+            other.seed().clone(),
+            knobs,
+        );
+        if let Some(theme) = self.themes.iter().find(|theme| Some(theme.name.as_str()) == other.theme()) {
+            self.theme = theme.clone();
+        }
+    }
+
     fn reconfigure(&mut self, preset: usize, seed: Seed, knobs: Vec<f64>) {
         if (preset, &seed, &knobs) != (self.settings.preset, self.seed(), &self.settings.knobs) {
             self.settings = Settings::new(self.rules(), preset, seed, knobs);

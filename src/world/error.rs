@@ -42,10 +42,10 @@ pub enum WorldError {
         /// The likely typo, or the choices.
         advice: String,
     },
-    /// A theme's folder cannot be read, or does not suit the pack.
+    /// A pack or a theme's folder cannot be used.
     #[error(transparent)]
     #[diagnostic(transparent)]
-    Theme(#[from] PackError),
+    Pack(#[from] PackError),
     /// A builder's option is zero or too large.
     #[error("{option} cannot be {value}; the limit is 1 to {most}")]
     OutOfRange {

@@ -147,7 +147,7 @@ pub(crate) fn solve_block(settings: &Settings, sources: &Sources, block: &mut Bl
     let components = settings.rules.0.components.iter().zip(&settings.weights.components);
     components.enumerate().fold(false, |fell_back, (index, (component, weights))| {
         let key = crate::hash::fold(settings.fields.table.solve_key, index as u32);
-        let task = Task { component, strategy: &component.strategy, weights, sources, key };
+        let task = Task { component, strategy: &settings.strategies[index], weights, sources, key };
         fell_back | !task.solve(block, probe).solved
     })
 }

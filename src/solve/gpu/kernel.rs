@@ -21,9 +21,8 @@ pub(super) enum Mark {
 const MOST_ITERATIONS: usize = 60_000;
 /// Where a paused block's domains start, after its control words and two words for each sector.
 const SAVED_DOMAINS: usize = 2 + 2 * SECTORS;
-/// A multiple of every background period that makes any coordinate positive.
-const PERIODS_AWAY: usize = 60 << 25;
-const _: () = assert!(PERIODS_AWAY > WORLD_LIMIT as usize + (1 << 20) && crate::rules::MAX_PERIOD <= 6);
+/// Adding this, or a little more, makes any coordinate positive.
+const PAST_THE_WORLD: usize = WORLD_LIMIT as usize + (1 << 20);
 
 pub(super) fn block_words(rules: &Compiled) -> usize {
     size_of::<BlockZones>() / 4 + rules.planes() * BLOCK_CELLS / 2
@@ -70,7 +69,7 @@ pub(super) fn block(rules: &Compiled, tables: &Tables, index: usize) -> Shader {
         ("CLOSES_AT_ONCE", component.closes_at_once().into()),
         ("PERIOD_X", strategy.background.period[0]),
         ("PERIOD_Y", strategy.background.period[1]),
-        ("PERIODS_AWAY", PERIODS_AWAY),
+        ("PERIODS_AWAY", PAST_THE_WORLD.next_multiple_of(strategy.background.period.iter().product())),
         ("ROUNDS", strategy.rounds as usize),
         ("ATTEMPTS", if strategy.rounds == 0 { 0 } else { strategy.ladder.len() }),
         ("STRICT_ATTEMPTS", strategy.strict_attempts()),

@@ -82,8 +82,8 @@ impl GpuSolver {
     fn upload(&mut self, batch: &Batch) {
         let (gpu, pools) = (&self.gpu, &self.pools);
         if !self.uploaded.as_ref().is_some_and(|settings| Arc::ptr_eq(settings, &batch.settings)) {
-            for (start, part) in self.weight_starts.iter().zip(Tables::weights(&batch.settings.weights)) {
-                gpu.write(&pools.tables, 4 * start, part);
+            for (start, part) in self.weight_starts.iter().zip(Tables::weights(&batch.settings)) {
+                gpu.write(&pools.tables, 4 * start, &part);
             }
             batch.settings.fields.upload(gpu, &pools.fields);
             self.uploaded = Some(batch.settings.clone());

@@ -1,7 +1,9 @@
 //! Flattens rules and weights into the one array of words that the kernels index.
 
-use crate::rules::{Compiled, Component, Weights};
-use crate::solve::NO_SLOT;
+use std::borrow::Cow;
+
+use crate::rules::{Compiled, Component};
+use crate::solve::{NO_SLOT, Settings};
 
 /// WGSL constants, by name.
 pub(super) type Offsets = Vec<(&'static str, usize)>;
@@ -43,24 +45,27 @@ impl Tables {
 
         // In the order of `weights`.
         let (mut len, mut weight_starts) = (words.len(), Vec::new());
-        let mut reserve = |name, words_per_zone: usize| {
+        let mut reserve = |name, words: usize| {
             weight_starts.push(len);
-            len += words_per_zone * rules.zones();
-            (name, len - words_per_zone * rules.zones())
+            len += words;
+            (name, len - words)
         };
         for (offsets, component) in components.iter_mut().zip(&rules.components) {
-            let (choices, corners) = (2 * component.bits(), 4 * component.words);
+            let (choices, corners) = (2 * component.bits() * rules.zones(), 4 * component.words * rules.zones());
             offsets.extend([reserve("CHOICES", choices), reserve("WANTED", corners), reserve("ALLOWED", corners)]);
+            offsets.push(reserve("BACKGROUND", component.strategy.background.classes.len()));
         }
-        shared.push(reserve("SHARES", rules.tiles.len()));
+        shared.push(reserve("SHARES", rules.tiles.len() * rules.zones()));
         Self { rules: words, len, weight_starts, shared, components }
     }
 
     /// The parts that follow the rules.
-    pub fn weights(weights: &Weights) -> impl Iterator<Item = &[u32]> {
-        let components = weights.components.iter();
-        let parts = components.flat_map(|own| [bytemuck::cast_slice(&own.choices), &own.wanted[..], &own.allowed]);
-        parts.chain([&weights.shares[..]])
+    pub fn weights(Settings { weights, strategies, .. }: &Settings) -> impl Iterator<Item = Cow<'_, [u32]>> {
+        let parts = weights.components.iter().zip(strategies).flat_map(|(own, strategy)| {
+            let background = strategy.background.classes.iter().map(|&class| u32::from(class)).collect();
+            [bytemuck::cast_slice(&own.choices).into(), own.wanted[..].into(), own.allowed[..].into(), background]
+        });
+        parts.chain([weights.shares[..].into()])
     }
 }
 
@@ -79,6 +84,5 @@ fn component_tables(component: &Component, words: &mut Vec<u32>) -> Offsets {
         ("LAYER_MASKS", append(words, slices.clone().flat_map(|slice| component.mask(slice.bits.clone())))),
         ("FIRST_BITS", append(words, slices.clone().map(|slice| slice.bits.start as u32))),
         ("PLANES", append(words, slices.map(|slice| slice.plane as u32))),
-        ("BACKGROUND", append(words, component.strategy.background.classes.iter().map(|&class| class.into()))),
     ]
 }

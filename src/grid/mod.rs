@@ -1,7 +1,11 @@
 //! Coordinates: cells, chunks, blocks and regions. x grows right and y grows down.
 
+mod shape;
+
 use std::fmt;
 use std::ops::Range;
+
+pub(crate) use shape::CellShape;
 
 /// The side of a chunk, in cells.
 pub const CHUNK_SIDE: i32 = 32;

@@ -1,0 +1,70 @@
+//! A picture as it was drawn in, the same picture on the square grid of cells out.
+//!
+//! The renderer works in cells throughout, and slants or stretches its quads only at the end. So
+//! art for cells that are not square is slanted back here, and comes out as it was drawn.
+
+use image::RgbaImage;
+
+use crate::grid::CellShape;
+
+/// Where a picture lies on the grid.
+pub(super) struct Fitting {
+    shape: CellShape,
+    /// The picture's top left, in pixels from that of the box around its tile's cell.
+    corner: [i32; 2],
+    /// The cells that it touches: the first from its tile's, and how many.
+    pub origin: [i32; 2],
+    pub size: [u32; 2],
+}
+
+/// The side of a cell on the square grid, in pixels.
+pub(super) fn cell_pixels(shape: CellShape) -> u32 {
+    shape.pixels[0].max(shape.pixels[1])
+}
+
+impl Fitting {
+    /// `pictures` are all of one size.
+    pub fn new(shape: CellShape, corner: [i32; 2], pictures: &[RgbaImage]) -> Self {
+        let (width, height) = pictures.first().map_or((0, 0), RgbaImage::dimensions);
+        let place = |[x, y]: [f64; 2]| shape.to_cells([x + f64::from(corner[0]), y + f64::from(corner[1])]);
+        // A diamond's box is mostly empty, so there only what shows counts.
+        let points: Vec<_> = match shape.isometric {
+            true => (pictures.iter().flat_map(RgbaImage::enumerate_pixels).filter(|(_, _, pixel)| pixel[3] > 0))
+                .flat_map(|(x, y, _)| {
+                    [(-1.0, 0.5), (2.0, 0.5), (0.5, -1.0), (0.5, 2.0)]
+                        .map(|(dx, dy)| [f64::from(x) + dx, f64::from(y) + dy])
+                })
+                .map(place)
+                .collect(),
+            false => [[0.0; 2], [width.into(), height.into()]].map(place).into(),
+        };
+        let along = |axis: usize| points.iter().map(move |point| point[axis]);
+        let origin = [0, 1].map(|axis| along(axis).reduce(f64::min).unwrap_or(0.0).floor() as i32);
+        let end = [0, 1].map(|axis| along(axis).reduce(f64::max).unwrap_or(1.0).ceil() as i32);
+        Self { shape, corner, origin, size: [0, 1].map(|axis| end[axis].abs_diff(origin[axis])) }
+    }
+
+    /// The picture, padded to whole cells.
+    pub fn apply(&self, picture: &RgbaImage) -> RgbaImage {
+        let side = cell_pixels(self.shape);
+        let mut fitted = RgbaImage::new(self.size[0] * side, self.size[1] * side);
+        if self.shape.is_square() {
+            let [x, y] = [0, 1].map(|axis| i64::from(self.corner[axis] - self.origin[axis] * side as i32));
+            image::imageops::replace(&mut fitted, picture, x, y);
+            return fitted;
+        }
+        let pixel =
+            |x: i32, y: i32| picture.get_pixel_checked(x as u32, y as u32).copied().filter(|pixel| pixel[3] > 0);
+        for (x, y, texel) in fitted.enumerate_pixels_mut() {
+            let cells = [(x, 0), (y, 1)]
+                .map(|(at, axis)| (f64::from(at) + 0.5) / f64::from(side) + f64::from(self.origin[axis]));
+            let pixels = self.shape.to_pixels(cells);
+            let [x, y] = [0, 1].map(|axis| pixels[axis].floor() as i32 - self.corner[axis]);
+            // Diamonds grow by a pixel, or filtering would open seams between them.
+            let near = [(0, 1), (0, -1), (1, 0), (-1, 0)].into_iter().filter(|_| self.shape.isometric);
+            let grown = || near.filter_map(|(dx, dy)| pixel(x + dx, y + dy)).find(|pixel| pixel[3] == u8::MAX);
+            *texel = pixel(x, y).or_else(grown).unwrap_or(*texel);
+        }
+        fitted
+    }
+}

@@ -1,0 +1,206 @@
+//! A world in; what its pack's author should know about its tiles, and the cover that they get, out.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::grid::Region;
+use crate::hash::fold;
+use crate::rules::{Compiled, Layer, LayerId, Rules, SIDES, TileId, without_partner};
+use crate::survey::Point;
+use crate::world::{World, WorldError};
+
+/// How many squares are sampled, the cells to each side of their middles, and how far out they lie.
+const SAMPLES: (u32, u32, f64) = (12, 48, 30_000.0);
+/// Names in one sentence.
+const MOST_NAMED: usize = 8;
+
+/// Something about some tiles that may be a mistake.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// What is wrong.
+    pub message: String,
+    /// What to do about it.
+    pub fix: String,
+    /// The tiles that it is about.
+    pub tiles: Vec<TileId>,
+}
+
+/// What [`diagnose`] finds. [`Rules::warnings`] also says why each lost tile is lost, and whether a layer is frozen.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Diagnosis {
+    /// From the bottom layer up.
+    pub findings: Vec<Finding>,
+    /// The blocks that were solved for the samples.
+    pub blocks: u64,
+    /// Those of them that fell back.
+    pub fallback_blocks: u64,
+    /// For each layer, the share of each terrain, and of each tile that is none, from the largest down.
+    pub cover: Vec<(LayerId, Vec<(String, f64)>)>,
+}
+
+/// Looks at a world's rules, and at twelve squares spread over it.
+pub fn diagnose(world: &mut World) -> Result<Diagnosis, WorldError> {
+    let (rules, before, key) = (world.rules().clone(), world.stats(), world.seed().key("samples"));
+    let mut counts = vec![0_u32; rules.0.tiles.len()];
+    for sample in 0..SAMPLES.0 {
+        let map =
+            world.generate(Region::around((Point::random(fold(key, sample)) * SAMPLES.2).cell(), [SAMPLES.1; 2]))?;
+        rules.layers().flat_map(|layer| map.layer(layer)).for_each(|tile| counts[tile.index()] += 1);
+    }
+    let findings = rules.0.layers.iter().flat_map(|layer| {
+        let of = Examined { rules: &rules.0, layer };
+        of.lost_tiles().into_iter().chain(of.lonely_sockets()).chain(of.missing_transitions()).chain(of.islands())
+    });
+    Ok(Diagnosis {
+        findings: findings.collect(),
+        blocks: world.stats().blocks - before.blocks,
+        fallback_blocks: world.stats().fallback_blocks - before.fallback_blocks,
+        cover: rules
+            .layers()
+            .map(|id| (id, Examined { rules: &rules.0, layer: &rules.0.layers[id.index()] }.cover(&counts)))
+            .collect(),
+    })
+}
+
+/// For north, east, south and west: the side's name, and the tiles that may stand there beside `tile`.
+pub fn neighbours(rules: &Rules, tile: TileId) -> [(&'static str, Vec<TileId>); 4] {
+    let links = rules.links();
+    let partners = |offset: [i32; 2], own: usize| {
+        let pairs = links.iter().filter(|link| link.offset == offset).flat_map(|link| &link.pairs);
+        pairs
+            .filter(|pair| pair[own] == tile && !rules.0.tiles[pair[1 - own].index()].is_phantom)
+            .map(|pair| pair[1 - own])
+            .collect()
+    };
+    let ways = [([0, 1], 1), ([1, 0], 0), ([0, 1], 0), ([1, 0], 1)];
+    std::array::from_fn(|side| (SIDES[side], partners(ways[side].0, ways[side].1)))
+}
+
+fn listed<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
+    let more =
+        names.len().checked_sub(MOST_NAMED + 1).map(|more| format!(" and {} more", more + 1)).unwrap_or_default();
+    Vec::from_iter(names.take(MOST_NAMED).map(|name| format!("`{name}`"))).join(", ") + &more
+}
+
+struct Examined<'a> {
+    rules: &'a Compiled,
+    layer: &'a Layer,
+}
+
+impl Examined<'_> {
+    fn finding(&self, message: String, fix: String, tiles: impl Iterator<Item = usize>) -> Finding {
+        Finding {
+            message: format!("in `{}`, {message}", self.layer.name),
+            fix,
+            tiles: tiles.map(|id| TileId(id as u16)).collect(),
+        }
+    }
+
+    fn names(&self, ids: &[usize]) -> String {
+        listed(ids.iter().map(|&id| self.rules.tiles[id].name.as_str()))
+    }
+
+    fn placeable(&self) -> impl Iterator<Item = usize> {
+        self.layer.classes.iter().flat_map(|class| &class.members).map(|tile| tile.index())
+    }
+
+    fn lost_tiles(&self) -> Option<Finding> {
+        let placeable: BTreeSet<_> = self.placeable().collect();
+        let lost: Vec<_> = self
+            .layer
+            .tiles
+            .clone()
+            .filter(|id| !placeable.contains(id) && !self.rules.tiles[*id].is_phantom)
+            .collect();
+        let (message, fix) = (
+            format!("{} can never be placed", self.names(&lost)),
+            "the warnings say why; start with the sockets that nothing fits",
+        );
+        (!lost.is_empty()).then(|| self.finding(message, fix.to_owned(), lost.into_iter()))
+    }
+
+    fn lonely_sockets(&self) -> Vec<Finding> {
+        let finding = |(side, socket, partner, positions): (usize, String, String, Vec<usize>)| {
+            let ids: Vec<_> = positions.into_iter().map(|position| self.layer.tiles.start + position).collect();
+            let message = format!("nothing fits the {} socket `{socket}` of {}", SIDES[side], self.names(&ids));
+            self.finding(
+                message,
+                format!("add a tile with `{partner}` on its {} side", SIDES[(side + 2) % 4]),
+                ids.into_iter(),
+            )
+        };
+        without_partner(&self.rules.tiles[self.layer.tiles.clone()]).into_iter().map(finding).collect()
+    }
+
+    /// For each two terrains that meet, the tiles that have just those at their corners.
+    fn transitions(&self) -> BTreeMap<[usize; 2], Vec<usize>> {
+        let mut transitions = BTreeMap::<_, Vec<_>>::new();
+        for (id, corners) in self.layer.tiles.clone().filter_map(|id| Some((id, self.rules.tiles[id].corners?))) {
+            if let Ok(pair) = Vec::from_iter(BTreeSet::from(corners)).try_into() {
+                transitions.entry(pair).or_default().push(id);
+            }
+        }
+        transitions
+    }
+
+    /// The two diagonals are left out, since many sets do without them.
+    fn missing_transitions(&self) -> Vec<Finding> {
+        let finding = |([a, b], ids): ([usize; 2], Vec<usize>)| {
+            let corners = |mask: usize| [1, 2, 4, 8].map(|bit| if mask & bit != 0 { b } else { a });
+            let lacks = |mask: &usize| ids.iter().all(|&id| self.rules.tiles[id].corners != Some(corners(*mask)));
+            let place = |mask: usize| {
+                let own = ["top left", "top right", "bottom left", "bottom right"]
+                    .into_iter()
+                    .enumerate()
+                    .filter(|(bit, _)| mask >> bit & 1 != 0);
+                Vec::from_iter(own.map(|(_, name)| name)).join(" + ")
+            };
+            let missing: Vec<_> = (1..15).filter(|mask| ![6, 9].contains(mask)).filter(lacks).map(place).collect();
+            let [a, b] = [a, b].map(|terrain| &self.layer.terrains[terrain]);
+            let message = format!(
+                "{} of the 12 transitions between `{a}` and `{b}` are missing, which limits their outlines",
+                missing.len()
+            );
+            let fix = format!("add a tile of `{a}` with `{b}` at each of: {}", missing.join("; "));
+            (!missing.is_empty()).then(|| self.finding(message, fix, ids.into_iter()))
+        };
+        self.transitions().into_iter().filter_map(finding).collect()
+    }
+
+    /// Terrains that no chain of tiles joins to the largest group.
+    fn islands(&self) -> Option<Finding> {
+        let mut groups: Vec<BTreeSet<usize>> = Vec::new();
+        for corners in self.placeable().filter_map(|id| self.rules.tiles[id].corners) {
+            let joined: Vec<_> =
+                groups.extract_if(.., |group| corners.iter().any(|terrain| group.contains(terrain))).collect();
+            groups.push(joined.into_iter().flatten().chain(corners).collect());
+        }
+        groups.sort_by_key(BTreeSet::len);
+        let (main, apart) = (groups.pop()?, groups.into_iter().flatten().collect::<Vec<_>>());
+        let names = |terrains: &[usize]| listed(terrains.iter().map(|&terrain| self.layer.terrains[terrain].as_str()));
+        let message = format!(
+            "no transitions lead from {} to {}, so they never share a world",
+            names(&Vec::from_iter(main)),
+            names(&apart)
+        );
+        let tiles = apart.iter().map(|terrain| self.layer.tiles.start + terrain);
+        (!apart.is_empty())
+            .then(|| self.finding(message, "add tiles with one of each group at their corners".to_owned(), tiles))
+    }
+
+    fn cover(&self, counts: &[u32]) -> Vec<(String, f64)> {
+        let total: u32 = counts[self.layer.tiles.clone()].iter().sum();
+        let mut shares: indexmap::IndexMap<_, f64> = self.layer.terrains.iter().map(|name| (name, 0.0)).collect();
+        for id in self.layer.tiles.clone() {
+            let tile = &self.rules.tiles[id];
+            for name in
+                tile.corners.map_or([&tile.name; 4], |corners| corners.map(|terrain| &self.layer.terrains[terrain]))
+            {
+                *shares.entry(name).or_default() += f64::from(counts[id]) / 4.0 / f64::from(total);
+            }
+        }
+        shares.sort_by(|_, a, _, b| b.total_cmp(a));
+        shares.into_iter().map(|(name, share)| (name.clone(), share)).collect()
+    }
+}

@@ -1,0 +1,82 @@
+//! What `tileloom check` says about a pack, or about one tile: as text, as JSON, and as the groups of a contact sheet.
+
+use miette::miette;
+use serde_json::{Value, json};
+use tileloom::{Problem, Rules, TileId, World, check};
+
+/// The largest shares that the text gives for a layer.
+const MOST_SHARES: usize = 16;
+
+type Report = (String, Value, Vec<Vec<TileId>>);
+
+fn names<'a>(rules: &'a Rules, tiles: &[TileId]) -> Vec<&'a str> {
+    tiles.iter().map(|&tile| rules.tile_name(tile)).collect()
+}
+
+pub fn of_pack(world: &mut World) -> miette::Result<Report> {
+    let (found, rules) = (check::diagnose(world)?, world.rules());
+    let (layers, tiles) = (rules.layers().len(), rules.layers().map(|layer| rules.tiles(layer).len()).sum::<usize>());
+    let warnings: Vec<_> = rules.warnings().iter().map(Problem::with_place).collect();
+    let mut text = format!(
+        "{}: layers {layers}, tiles {tiles}, warnings {}, findings {}",
+        rules.id(),
+        warnings.len(),
+        found.findings.len()
+    );
+    for (number, finding) in (1..).zip(&found.findings) {
+        text += &format!("\n{number}. {}\n   fix: {}", finding.message, finding.fix);
+    }
+    let (fell, blocks) = (found.fallback_blocks, found.blocks);
+    text += &format!(
+        "\npreset {}: {fell} of {blocks} blocks fell back ({:.1}%)",
+        world.preset(),
+        100.0 * fell as f64 / blocks.max(1) as f64
+    );
+    text.extend(
+        (fell > 0).then_some("\n   fix: add tiles that end lines or fill gaps, or raise `rounds` under [solver]"),
+    );
+    let mut cover = serde_json::Map::new();
+    for (layer, shares) in &found.cover {
+        let largest: Vec<_> =
+            shares.iter().take(MOST_SHARES).map(|(name, share)| format!("{name} {:.1}%", 100.0 * share)).collect();
+        let more = if shares.len() > MOST_SHARES {
+            format!(", and {} more", shares.len() - MOST_SHARES)
+        } else {
+            String::new()
+        };
+        text += &format!("\ncover of {}: {}{more}", rules.layer_name(*layer), largest.join(", "));
+        cover.insert(rules.layer_name(*layer).to_owned(), shares.iter().cloned().collect());
+    }
+    let finding =
+        |own: &check::Finding| json!({"message": own.message, "fix": own.fix, "tiles": names(rules, &own.tiles)});
+    let figures = json!({
+        "pack": rules.id(), "layers": layers, "tiles": tiles, "warnings": warnings, "preset": world.preset(),
+        "findings": Vec::from_iter(found.findings.iter().map(finding)), "cover": cover,
+        "sample": {"blocks": blocks, "fallback_blocks": fell},
+    });
+    Ok((text, figures, found.findings.into_iter().map(|finding| finding.tiles).collect()))
+}
+
+pub fn of_tile(rules: &Rules, wanted: &str) -> miette::Result<Report> {
+    let all = rules.layers().flat_map(|layer| {
+        rules.tiles(layer).map(move |tile| (format!("{}/{}", rules.layer_name(layer), rules.tile_name(tile)), tile))
+    });
+    let found: Vec<_> = all.clone().filter(|(full, tile)| full == wanted || rules.tile_name(*tile) == wanted).collect();
+    let [(full, tile)] = &found[..] else {
+        let nearest = all
+            .min_by_key(|(_, tile)| strsim::levenshtein(wanted, rules.tile_name(*tile)))
+            .filter(|_| found.is_empty());
+        let choices: Vec<_> = found.into_iter().chain(nearest.clone()).map(|(full, _)| format!("`{full}`")).collect();
+        let fault = if nearest.is_some() { "there is no tile" } else { "several layers have a tile" };
+        return Err(miette!("{fault} `{wanted}`; did you mean {}?", choices.join(" or ")));
+    };
+    let (mut text, mut figures, mut groups) =
+        (format!("1. {full}"), json!({"pack": rules.id(), "tile": full}), vec![vec![*tile]]);
+    for (side, tiles) in check::neighbours(rules, *tile) {
+        let listed = if tiles.is_empty() { "nothing".to_owned() } else { names(rules, &tiles).join(", ") };
+        text += &format!("\n{}. {side}: {listed}", groups.len() + 1);
+        figures[side] = json!(names(rules, &tiles));
+        groups.push(tiles);
+    }
+    Ok((text, figures, groups))
+}

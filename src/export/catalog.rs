@@ -1,0 +1,200 @@
+//! A pack's tiles in; Tiled's tilesets for them, and the number of each look, out.
+//!
+//! A tile that came from Tiled keeps its tileset. All others go into atlases of the export's own:
+//! one for tile layers, and one for the upright tiles that become objects.
+
+use std::path::Path;
+
+use image::{RgbaImage, imageops};
+use rustc_hash::FxHashMap;
+use serde_json::{Value, json};
+
+use super::png::write_premultiplied;
+use super::{ExportError, sibling, spare_sources};
+use crate::art::{Art, TileArt, tinted};
+use crate::pack::{FLIP_BITS, TilesetHome, tiled_property};
+use crate::rules::{Gameplay, Property, Tile};
+use crate::solve::Settings;
+
+/// How one look of one tile appears in a map.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Entry {
+    /// 0 for nothing.
+    pub gid: u32,
+    /// For an object: its left and bottom from the top left of its cell, then its size, in pixels.
+    pub object: Option<[i32; 4]>,
+}
+
+/// One of the export's own tiles.
+struct Slot<'a> {
+    tile: &'a Tile,
+    /// Its key in [`Catalog::entries`].
+    key: (usize, Option<usize>),
+    /// Tinted, and cut to what shows.
+    frames: Vec<RgbaImage>,
+    /// Left, top, right and bottom, from the top left of its cell's box.
+    extent: [i32; 4],
+    frame_ms: u32,
+}
+
+pub(super) struct Catalog {
+    /// Each with its first number. Paths are as they were opened.
+    pub tilesets: Vec<(u32, TilesetHome)>,
+    /// By tile and look.
+    entries: FxHashMap<(usize, Option<usize>), Entry>,
+}
+
+impl Catalog {
+    /// Writes its own atlases beside `map`, if it needs any, and has `save` write their tilesets.
+    pub fn new(
+        settings: &Settings,
+        art: &Art,
+        map: &Path,
+        mut save: impl FnMut(&str, Value) -> Result<TilesetHome, ExportError>,
+    ) -> Result<Self, ExportError> {
+        let (rules, mut catalog, mut next_gid) =
+            (&settings.rules.0, Self { tilesets: Vec::new(), entries: FxHashMap::default() }, 1);
+        // A theme's looks are not those of the tilesets.
+        let origin = Some(&rules.origin).filter(|_| art.theme.skins.is_empty() && art.theme.ambient == [1.0; 3]);
+        for (home, count) in origin.iter().flat_map(|origin| &origin.tilesets) {
+            catalog.tilesets.push((next_gid, home.clone()));
+            next_gid += count;
+        }
+        let mut slots = [Vec::new(), Vec::new()];
+        for (index, layer, id) in
+            (0..).zip(&rules.layers).flat_map(|(index, layer)| layer.tiles.clone().map(move |id| (index, layer, id)))
+        {
+            let tile = &rules.tiles[id];
+            let known = origin.and_then(|origin| origin.tiles.get(&(layer.name.clone(), tile.name.clone())));
+            let worn = art.tiles.iter().skip(id).step_by(rules.tiles.len());
+            for (own, look) in worn.flat_map(|own| {
+                own.looks.clone().map(Some).chain(own.looks.is_empty().then_some(None)).map(move |look| (own, look))
+            }) {
+                let flips = FLIP_BITS.iter().sum::<u32>();
+                let gid = known
+                    .map_or(0, |&(tileset, number)| (catalog.tilesets[tileset].0 + (number & !flips)) | number & flips);
+                let is_new = catalog.entries.insert((id, look), Entry { gid, object: None }).is_none();
+                // A tile without a look is still listed if it means something to a game.
+                if is_new && known.is_none() && (look.is_some() || tile.gameplay != Gameplay::default()) {
+                    slots[usize::from(is_object(settings, own) && look.is_some())].push(Slot::new(
+                        settings,
+                        art,
+                        index,
+                        (id, look),
+                    ));
+                }
+            }
+        }
+        for (slots, kind) in slots.iter().zip(["tiles", "objects"]).filter(|(slots, _)| !slots.is_empty()) {
+            let image = sibling(map, kind, "png");
+            spare_sources(&settings.rules, &image)?;
+            let tileset = catalog.atlas(art, slots, kind == "objects", next_gid, &image)?;
+            let count = tileset["tilecount"].as_u64().unwrap_or(0) as u32;
+            catalog.tilesets.push((next_gid, save(kind, tileset)?));
+            next_gid += count;
+        }
+        Ok(catalog)
+    }
+
+    pub fn entry(&self, tile: usize, look: Option<usize>) -> Entry {
+        self.entries.get(&(tile, look)).copied().unwrap_or_default()
+    }
+
+    /// Lays slots out on a grid, writes the image, and returns its tileset.
+    fn atlas(
+        &mut self,
+        art: &Art,
+        slots: &[Slot],
+        are_objects: bool,
+        first_gid: u32,
+        path: &Path,
+    ) -> Result<Value, ExportError> {
+        // In a tile layer all pictures share one box around the cell. An object brings its own place.
+        let [across, down] = art.shape.pixels.map(|pixels| pixels as i32);
+        let grown = |[left, top, right, bottom]: [i32; 4], own: [i32; 4]| {
+            [left.min(own[0]), top.min(own[1]), right.max(own[2]), bottom.max(own[3])]
+        };
+        let upright = |[left, top, right, bottom]: [i32; 4]| {
+            if are_objects { [0, top - bottom, right - left, 0] } else { [left, top, right, bottom] }
+        };
+        let shared = slots.iter().map(|slot| upright(slot.extent)).fold(upright([0, 0, across, down]), grown);
+        let (width, height) = ((shared[2] - shared[0]) as u32, (shared[3] - shared[1]) as u32);
+        let count: u32 = slots.iter().map(|slot| slot.frames.len() as u32).sum();
+        let columns = (count - 1).isqrt() + 1;
+        let (mut image, mut tiles, mut id) =
+            (RgbaImage::new(columns * width, count.div_ceil(columns) * height), Vec::new(), 0);
+        for slot in slots {
+            let [left, top, ..] = upright(slot.extent);
+            for (id, frame) in (id..).zip(&slot.frames) {
+                let (x, y) = (
+                    (id % columns * width) as i32 + left - shared[0],
+                    (id / columns * height) as i32 + top - shared[1],
+                );
+                imageops::replace(&mut image, frame, x.into(), y.into());
+            }
+            let frames = (id..id + slot.frames.len() as u32).filter(|_| slot.frames.len() > 1 && slot.frame_ms > 0);
+            let animation: Vec<_> = frames.map(|id| json!({"tileid": id, "duration": slot.frame_ms})).collect();
+            tiles.push(json!({"id": id, "type": slot.tile.name, "properties": properties(&slot.tile.gameplay), "animation": animation}));
+            let object = are_objects.then_some([slot.extent[0], slot.extent[3], width as i32, height as i32]);
+            self.entries.insert(slot.key, Entry { gid: first_gid + id, object });
+            id += slot.frames.len() as u32;
+        }
+        write_premultiplied(path, &image)?;
+        let offset = if are_objects { [0; 2] } else { [shared[0], shared[3] - down] };
+        Ok(json!({
+            "name": path.file_stem().unwrap_or_default().to_string_lossy(), "tilewidth": width, "tileheight": height,
+            "margin": 0, "spacing": 0, "tilecount": columns * count.div_ceil(columns), "columns": columns,
+            "image": path.to_string_lossy(), "imagewidth": image.width(), "imageheight": image.height(),
+            "tileoffset": {"x": offset[0], "y": offset[1]}, "tiles": tiles,
+        }))
+    }
+}
+
+/// Upright tiles are sorted by row across all layers, which only objects can be.
+pub(super) fn is_object(settings: &Settings, tile: &TileArt) -> bool {
+    tile.upright && !settings.rules.0.layer_by_layer && !settings.rules.0.shape.isometric
+}
+
+impl<'a> Slot<'a> {
+    fn new(settings: &'a Settings, art: &Art, layer: usize, key: (usize, Option<usize>)) -> Self {
+        let mut slot = Self {
+            tile: &settings.rules.0.tiles[key.0],
+            key,
+            frames: vec![RgbaImage::new(0, 0)],
+            extent: [0; 4],
+            frame_ms: 0,
+        };
+        let Some(look) = key.1.map(|look| &art.looks[look]) else { return slot };
+        let (frames, corner) =
+            ((0..look.frames.len()).map(|frame| art.as_drawn(look, frame).0), art.as_drawn(look, 0).1);
+        let [left, top, right, bottom] = crate::art::visible_part(frames.clone());
+        let cut = |frame: &RgbaImage| {
+            let mut frame = imageops::crop_imm(frame, left, top, right - left, bottom - top).to_image();
+            frame.pixels_mut().for_each(|pixel| pixel.0 = tinted(pixel.0, art.tint(settings, layer)));
+            frame
+        };
+        slot.frames = frames.map(cut).collect();
+        slot.extent = [(left, 0), (top, 1), (right, 0), (bottom, 1)].map(|(pixels, axis)| corner[axis] + pixels as i32);
+        slot.frame_ms = if look.fps > 0.0 { (1000.0 / look.fps).round() as u32 } else { 0 };
+        slot
+    }
+}
+
+fn properties(Gameplay { solid, cost, visibility, tags, resources, properties }: &Gameplay) -> Vec<Value> {
+    let free = properties.iter().map(|(name, value)| {
+        let value = match value {
+            Property::Flag(flag) => json!(flag),
+            Property::Integer(number) => json!(number),
+            Property::Number(number) => json!(number),
+            Property::Text(text) => json!(text),
+        };
+        (name.clone(), value)
+    });
+    let tags = Some(tags.join(",")).filter(|tags| !tags.is_empty());
+    let named =
+        [("solid", json!(solid)), ("cost", json!(cost)), ("visibility", json!(visibility)), ("tags", json!(tags))];
+    let amounts = resources.iter().map(|(name, amount)| (format!("resources.{name}"), json!(amount)));
+    let all = named.into_iter().map(|(name, value)| (name.to_owned(), value)).chain(amounts).chain(free);
+    let all: indexmap::IndexMap<_, _> = all.filter(|(_, value)| !value.is_null()).collect();
+    all.into_iter().map(|(name, value)| tiled_property(&name, value)).collect()
+}

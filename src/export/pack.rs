@@ -1,0 +1,83 @@
+//! A pack in, a folder of it to edit out.
+
+use std::io;
+use std::path::{Component, Path, PathBuf};
+
+use super::{ExportError, folder_of};
+use crate::Pack;
+use crate::pack::source::{BUILTIN, Home, MANIFEST};
+
+const STARTER: &str = include_str!("../../assets/starter.toml");
+
+/// Writes a pack, with its art and themes, into a folder that is new or empty. It gives the same worlds from there.
+pub fn write_pack(pack: &Pack, folder: &Path) -> Result<(), ExportError> {
+    let source = &pack.source;
+    let (mut copies, mut contents) = (Vec::new(), vec![(PathBuf::from(MANIFEST), source.manifest().as_bytes())]);
+    match &source.home {
+        Home::Builtin(name) => {
+            let mut folders = Vec::from_iter(BUILTIN.get_dir(name));
+            while let Some(own) = folders.pop() {
+                contents.extend(
+                    own.files()
+                        .filter_map(|file| Some((file.path().strip_prefix(name).ok()?.to_owned(), file.contents()))),
+                );
+                folders.extend(own.dirs());
+            }
+        }
+        Home::Folder(home) => {
+            // Loading the art of each theme tells which files the pack needs.
+            crate::check::art(&crate::World::builder(pack.compile()?).pool_chunks(1).threads(1).build()?)?;
+            for file in source.files() {
+                let outside =
+                    || io::Error::other(format!("the pack reads `{}`, which is outside its folder", file.display()));
+                let own = within(home, &file)
+                    .ok_or_else(|| ExportError::Write { path: folder.to_owned(), cause: outside() })?;
+                copies.push((own, file));
+            }
+        }
+        #[cfg(feature = "import")]
+        Home::Imported(files) => copies.extend(files.iter().map(|(name, file)| (name.into(), file.clone()))),
+        Home::Nowhere => {}
+    }
+    fill(folder, |draft| {
+        let place = |name: &Path| std::fs::create_dir_all(folder_of(&draft.join(name))).map(|()| draft.join(name));
+        copies.iter().try_for_each(|(name, file)| std::fs::write(place(name)?, std::fs::read(file)?))?;
+        contents.iter().try_for_each(|(name, bytes)| std::fs::write(place(name)?, bytes))
+    })
+}
+
+/// Writes a small, commented pack that needs no art, into a folder that is new or empty.
+pub fn write_starter_pack(folder: &Path) -> Result<(), ExportError> {
+    fill(folder, |draft| std::fs::write(draft.join(MANIFEST), STARTER))
+}
+
+/// The path of `file` from `home`, unless it leads outside.
+fn within(home: &Path, file: &Path) -> Option<PathBuf> {
+    let mut own = PathBuf::new();
+    for part in file.strip_prefix(home).ok()?.components() {
+        match part {
+            Component::Normal(name) => own.push(name),
+            Component::CurDir => {}
+            Component::ParentDir if own.pop() => {}
+            _ => return None,
+        }
+    }
+    Some(own)
+}
+
+/// Has `write` fill a hidden folder, whose files then move into `folder`, the manifest last.
+fn fill(folder: &Path, write: impl FnOnce(&Path) -> io::Result<()>) -> Result<(), ExportError> {
+    let attempt = || {
+        std::fs::create_dir_all(folder)?;
+        if std::fs::read_dir(folder)?.next().is_some() {
+            return Err(io::Error::other("it is not empty; give a new folder"));
+        }
+        let draft = tempfile::Builder::new().prefix(".tileloom-").tempdir_in(folder)?;
+        write(draft.path())?;
+        let mut names =
+            std::fs::read_dir(draft.path())?.map(|entry| Ok(entry?.file_name())).collect::<io::Result<Vec<_>>>()?;
+        names.sort_by_key(|name| name == MANIFEST);
+        names.iter().try_for_each(|name| std::fs::rename(draft.path().join(name), folder.join(name)))
+    };
+    attempt().map_err(|cause| ExportError::Write { path: folder.to_owned(), cause })
+}

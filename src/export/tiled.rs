@@ -1,0 +1,238 @@
+//! A region in, a finite map for Tiled out, as TMX or as TMJ.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::catalog::{Catalog, is_object};
+use super::spool::{Spool, each_strip};
+use super::{ExportError, folder_of, sibling, spare_sources, write_atomically, xml};
+use crate::art::Art;
+use crate::pack::{TilesetHome, tiled_property};
+use crate::{Cell, Map, Region, World};
+
+/// The version of Tiled's formats that is written.
+const VERSION: &str = "1.10";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Syntax {
+    Xml,
+    Json,
+}
+
+/// Generates a region and writes it as a map in Tiled's XML. `progress` is told the share that is done.
+///
+/// The map refers to the tilesets that its pack was imported from. For any other tiles, tilesets and
+/// their images are written beside it. Shading and jitter are left out, since Tiled has neither.
+pub fn write_tmx(world: &mut World, region: Region, path: &Path, progress: impl FnMut(f64)) -> Result<(), ExportError> {
+    write(world, region, path, Syntax::Xml, progress)
+}
+
+/// Like [`write_tmx`], in Tiled's JSON.
+pub fn write_tmj(world: &mut World, region: Region, path: &Path, progress: impl FnMut(f64)) -> Result<(), ExportError> {
+    write(world, region, path, Syntax::Json, progress)
+}
+
+/// A tile layer of the map.
+struct Plane {
+    name: String,
+    layer: usize,
+    /// Whether it has the terrains that show through the layer's borders.
+    is_beneath: bool,
+    gids: Spool,
+}
+
+struct Writer {
+    syntax: Syntax,
+    region: Region,
+    art: Art,
+    catalog: Catalog,
+    planes: Vec<Plane>,
+    /// With their number so far.
+    objects: (Spool, u64),
+}
+
+fn write(
+    world: &mut World,
+    region: Region,
+    path: &Path,
+    syntax: Syntax,
+    progress: impl FnMut(f64),
+) -> Result<(), ExportError> {
+    let (settings, art) = (world.settings().clone(), Art::load(&world.rules().0, world.skins())?);
+    spare_sources(&settings.rules, path)?;
+    let save = |kind: &str, mut tileset: Value| {
+        let file = sibling(path, kind, if syntax == Syntax::Xml { "tsx" } else { "tsj" });
+        spare_sources(&settings.rules, &file)?;
+        (tileset["type"], tileset["version"]) = ("tileset".into(), VERSION.into());
+        write_atomically(&file, |file| {
+            let tileset = with_relative_paths(tileset, path)?;
+            Ok(if syntax == Syntax::Xml {
+                write!(file, "{}{}", xml::DECLARATION, xml::tileset(&tileset))
+            } else {
+                writeln!(file, "{tileset}")
+            }?)
+        })?;
+        Ok(TilesetHome::File(file))
+    };
+    let catalog = Catalog::new(&settings, &art, path, save)?;
+    write_atomically(path, |file| {
+        let (rules, mut planes) = (&settings.rules.0, Vec::new());
+        for (index, layer) in rules.layers.iter().enumerate() {
+            let tiles = || {
+                art.tiles
+                    .chunks(rules.tiles.len())
+                    .flat_map(|wardrobe| wardrobe[layer.tiles.clone()].iter().zip(layer.tiles.clone()))
+            };
+            let has_tiles = tiles().any(|(tile, id)| {
+                tile.look(0).is_none_or(|_| !is_object(&settings, tile)) && catalog.entry(id, tile.look(0)).gid != 0
+            });
+            let wanted = [(tiles().any(|(tile, _)| tile.underlay.is_some()), true), (has_tiles, false)];
+            for (_, is_beneath) in wanted.into_iter().filter(|(is_wanted, _)| *is_wanted) {
+                let name = if is_beneath { format!("{} (beneath)", layer.name) } else { layer.name.clone() };
+                planes.push(Plane { name, layer: index, is_beneath, gids: Spool::beside(path)? });
+            }
+        }
+        let mut writer = Writer { syntax, region, art, catalog, planes, objects: (Spool::beside(path)?, 0) };
+        each_strip(world, region, progress, |map| map.region().cells().try_for_each(|cell| writer.add(map, cell)))?;
+        let heading = writer.heading(world, path)?;
+        Ok(writer.finish(&heading, file)?)
+    })
+}
+
+/// The way from the folder of `map` to `target`, with forward slashes.
+fn relative(target: &Path, map: &Path) -> io::Result<String> {
+    let target = folder_of(target).canonicalize()?.join(target.file_name().unwrap_or_default());
+    let way = pathdiff::diff_paths(&target, folder_of(map).canonicalize()?).unwrap_or(target);
+    let text = way.to_str().ok_or_else(|| io::Error::other(format!("the path `{}` is not Unicode", way.display())))?;
+    Ok(text.replace(std::path::MAIN_SEPARATOR, "/"))
+}
+
+fn with_relative_paths(mut owner: Value, map: &Path) -> io::Result<Value> {
+    if let Some(image) = owner["image"].as_str() {
+        owner["image"] = relative(Path::new(image), map)?.into();
+    }
+    for tile in owner.get_mut("tiles").and_then(Value::as_array_mut).into_iter().flatten() {
+        *tile = with_relative_paths(tile.take(), map)?;
+    }
+    Ok(owner)
+}
+
+impl Writer {
+    fn add(&mut self, map: &Map, cell: Cell) -> io::Result<()> {
+        let (settings, rules, first) = (&*map.settings, &map.rules().0, self.region.first());
+        let Some(stack) = map.tile(cell) else { return Ok(()) };
+        let wardrobe = self.art.wardrobe(settings, stack.plane(rules.layers.len()));
+        let entry = |layer: usize, id: usize| {
+            self.catalog.entry(id, self.art.tiles[wardrobe + id].look(Art::hash(settings, layer, cell)))
+        };
+        for Plane { layer, is_beneath, gids, .. } in &mut self.planes {
+            let id = usize::from(stack.plane(*layer));
+            let id = if *is_beneath { rules.tiles[id].underlay.map(crate::TileId::index) } else { Some(id) };
+            let own = id.map(|id| entry(*layer, id)).filter(|own| own.object.is_none());
+            gids.push(if cell.x == first.x { ",\n" } else { "," }, own.map_or(0, |own| own.gid))?;
+        }
+        for (id, own) in stack.tiles().enumerate().map(|(layer, id)| (id.index(), entry(layer, id.index()))) {
+            let (Some([left, bottom, width, height]), (spool, count)) = (own.object, &mut self.objects) else {
+                continue;
+            };
+            let [x, y] = [(cell.x, first.x, 0), (cell.y, first.y, 1)]
+                .map(|(at, from, axis)| i64::from(at.abs_diff(from)) * i64::from(rules.shape.pixels[axis]));
+            *count += 1;
+            let object = json!({
+                "id": count, "name": rules.tiles[id].name, "gid": own.gid, "x": x + i64::from(left), "y": y + i64::from(bottom),
+                "width": width, "height": height, "rotation": 0, "type": "", "visible": true,
+            });
+            match self.syntax {
+                Syntax::Xml => spool.push(
+                    "",
+                    format_args!(" <object{}/>\n", xml::attributes(&object, "id name gid x y width height")),
+                )?,
+                Syntax::Json => spool.push(",\n", object)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// All of the map but its layers.
+    fn heading(&self, world: &World, path: &Path) -> io::Result<Value> {
+        let tileset = |(first_gid, home): &(u32, TilesetHome)| {
+            let mut own = match home {
+                TilesetHome::File(file) => json!({"source": relative(file, path)?}),
+                TilesetHome::Embedded(own) => with_relative_paths(own.clone(), path)?,
+            };
+            own["firstgid"] = (*first_gid).into();
+            Ok(own)
+        };
+        let (first, shape) = (self.region.first(), self.art.shape);
+        let settings = [
+            ("pack", json!(world.rules().id())),
+            ("seed", json!(world.seed().to_string())),
+            ("preset", json!(world.preset())),
+        ];
+        let named = settings
+            .into_iter()
+            .chain([("x", json!(first.x)), ("y", json!(first.y))])
+            .map(|(name, value)| (name.to_owned(), value));
+        let knobs = world.knobs().map(|(knob, value)| (format!("knobs.{}", knob.name()), json!(value)));
+        Ok(json!({
+            "type": "map", "version": VERSION, "orientation": if shape.isometric { "isometric" } else { "orthogonal" },
+            "renderorder": "right-down", "infinite": false, "width": self.region.width(), "height": self.region.height(),
+            "tilewidth": shape.pixels[0], "tileheight": shape.pixels[1],
+            "nextlayerid": self.planes.len() + 2, "nextobjectid": self.objects.1 + 1,
+            "properties": Vec::from_iter(named.chain(knobs).map(|(name, value)| tiled_property(&name, value))),
+            "tilesets": self.catalog.tilesets.iter().map(tileset).collect::<io::Result<Vec<_>>>()?,
+        }))
+    }
+
+    fn finish(self, heading: &Value, file: &mut dyn Write) -> io::Result<()> {
+        let (region, is_xml, objects_id) = (self.region, self.syntax == Syntax::Xml, self.planes.len() + 1);
+        // An object in JSON, with one more member still to come.
+        let unclosed = |object: &Value, key: &str| {
+            format!("{},\"{key}\":[\n", object.to_string().strip_suffix('}').unwrap_or_default())
+        };
+        if is_xml {
+            let keys = "version orientation renderorder width height tilewidth tileheight nextlayerid nextobjectid";
+            writeln!(
+                file,
+                "{}<map{} infinite=\"0\">\n{}",
+                xml::DECLARATION,
+                xml::attributes(heading, keys),
+                xml::properties(heading)
+            )?;
+            heading["tilesets"]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .try_for_each(|own| write!(file, "{}", xml::tileset(own)))?;
+        } else {
+            write!(file, "{}", unclosed(heading, "layers"))?;
+        }
+        let planes = (1..).zip(self.planes).map(|(id, plane)| {
+            (json!({"id": id, "name": plane.name, "type": "tilelayer", "width": region.width(), "height": region.height()}), plane.gids)
+        });
+        // Objects are listed in the order that they are drawn in.
+        let objects = json!({"id": objects_id, "name": "objects", "type": "objectgroup", "draworder": "index"});
+        for (index, (mut layer, spool)) in
+            planes.chain((self.objects.1 > 0).then_some((objects, self.objects.0))).enumerate()
+        {
+            let (is_tiles, keys) =
+                (layer["type"] == "tilelayer", xml::attributes(&layer, "id name width height draworder"));
+            (layer["x"], layer["y"], layer["opacity"], layer["visible"]) = (0.into(), 0.into(), 1.into(), true.into());
+            let (start, end) = match (is_xml, is_tiles) {
+                (true, true) => (format!("<layer{keys}>\n<data encoding=\"csv\">\n"), "\n</data>\n</layer>\n"),
+                (true, false) => (format!("<objectgroup{keys}>\n"), "</objectgroup>\n"),
+                (false, _) => (
+                    if index > 0 { "," } else { "" }.to_owned()
+                        + &unclosed(&layer, if is_tiles { "data" } else { "objects" }),
+                    "]}\n",
+                ),
+            };
+            write!(file, "{start}")?;
+            spool.copy_to(file)?;
+            write!(file, "{end}")?;
+        }
+        writeln!(file, "{}", if is_xml { "</map>" } else { "]}" })
+    }
+}

@@ -1,0 +1,105 @@
+//! A Wang set with empty or transparent places in, the ground to lay beneath it out.
+
+use image::{GenericImageView, Rgba};
+
+use super::tiled::{File, Placed};
+use super::wang::{Layer, side};
+use crate::grid::CellShape;
+
+/// Where nothing in the tileset says what lies beneath.
+const NEUTRAL: [u8; 3] = [0x5b, 0x6e, 0x80];
+/// A tile continues a set's blank edges if its pixels lie this near to their colour, on average.
+const NEAR_ENOUGH: f64 = 36.0;
+const MOST_CANDIDATES: u32 = 8192;
+
+#[derive(Clone, Copy)]
+pub(super) enum Base {
+    Tile(Placed),
+    Color([u8; 3]),
+}
+
+/// Premultiplied samples of the middle of a tile's cell, or of one of its sides.
+fn samples(file: &File, shape: CellShape, tile: Placed, at_side: Option<usize>) -> Vec<[f64; 4]> {
+    let tileset = &file.tilesets[tile.tileset];
+    let (Some((picture, [x, y, ..])), [left, top, width, height]) =
+        (tileset.cut(tileset.frames(tile.id)[0].0), file.extent(tile, shape))
+    else {
+        return Vec::new();
+    };
+    let steps = || (0..8).map(|step| (f64::from(step) + 0.5) / 8.0);
+    let points: Vec<_> = match at_side {
+        Some(side) => steps().map(|along| [[along, 0.02], [0.98, along], [along, 0.98], [0.02, along]][side]).collect(),
+        None => steps().flat_map(|y| steps().map(move |x| [x, y])).collect(),
+    };
+    let sample = |point| {
+        let [across, down] = shape.to_pixels(point).map(|pixels| pixels.floor() as i32);
+        let (across, down) = ((across - left) as u32, (down - top) as u32);
+        let is_inside = across < width as u32 && down < height as u32 && picture.pixels.in_bounds(x + across, y + down);
+        let Rgba([r, g, b, a]) = if is_inside { picture.pixels[(x + across, y + down)] } else { Rgba([0; 4]) };
+        let is_key =
+            picture.color_key.as_ref().is_some_and(|key| key.eq_ignore_ascii_case(&format!("#{r:02x}{g:02x}{b:02x}")));
+        if is_key { [0.0; 4] } else { [r, g, b, a].map(f64::from) }
+    };
+    points.into_iter().map(sample).collect()
+}
+
+fn mean(samples: &[[f64; 4]]) -> [f64; 4] {
+    std::array::from_fn(|channel| {
+        samples.iter().map(|sample| sample[channel]).sum::<f64>() / samples.len().max(1) as f64
+    })
+}
+
+/// Premultiplied red, green, blue and opacity, from 0 to 255.
+pub(super) fn mean_color(file: &File, shape: CellShape, tile: Placed) -> [f64; 4] {
+    mean(&samples(file, shape, tile, None))
+}
+
+/// `None` if the layer hides whatever is beneath it. `others` are the Wang sets that are not in use.
+pub(super) fn choose(file: &File, shape: CellShape, layer: &Layer, others: &[Layer]) -> Option<Base> {
+    let is_opaque = |tile: &Placed| mean_color(file, shape, *tile)[3] == 255.0;
+    let unflipped = || {
+        layer
+            .tiles
+            .iter()
+            .filter_map(|tile| Some((tile.placed?, tile.labels)))
+            .filter(|(tile, _)| !tile.flips.contains(&true))
+    };
+    let has_empty = layer.full_tile(0).is_some();
+    if !has_empty && (shape.isometric || unflipped().all(|(tile, _)| is_opaque(&tile))) {
+        return None;
+    }
+    // Each set's full tiles, from the colour that most of its tiles have down.
+    let grounds = others.iter().chain((!has_empty).then_some(layer)).filter(|other| other.uses[1]).flat_map(|other| {
+        let mut colors: Vec<_> = (1..other.colors.len() as u8).collect();
+        colors.sort_by_cached_key(|color| {
+            std::cmp::Reverse(other.tiles.iter().filter(|tile| tile.labels.contains(color)).count())
+        });
+        colors.into_iter().filter_map(|color| other.tiles[other.full_tile(color)?].placed)
+    });
+    let mut grounds = grounds.filter(is_opaque);
+
+    let blank_sides = unflipped()
+        .flat_map(|(tile, labels)| (0..4).filter(move |&at| side(labels, at) == [0; 3]).map(move |at| (tile, at)));
+    let edge = mean(&blank_sides.flat_map(|(tile, at)| samples(file, shape, tile, Some(at))).collect::<Vec<_>>());
+    if edge[3] < 230.0 {
+        return Some(grounds.next().map_or(Base::Color(NEUTRAL), Base::Tile));
+    }
+    // The tiles are drawn on some ground, and the empty ones have to match it.
+    let distance = |tile: Placed| {
+        let own = samples(file, shape, tile, None);
+        let apart = |sample: &[f64; 4]| {
+            (0..4)
+                .map(|channel| (sample[channel] - edge[channel]) * (sample[channel] - edge[channel]))
+                .sum::<f64>()
+                .sqrt()
+        };
+        (own.iter().map(apart).sum::<f64>() / own.len().max(1) as f64, tile)
+    };
+    let nearest = |tiles: &mut dyn Iterator<Item = Placed>| {
+        tiles.map(distance).filter(|own| own.0 < NEAR_ENOUGH).min_by(|a, b| a.0.total_cmp(&b.0))
+    };
+    let ids = 0..file.tilesets[layer.tileset].count().min(MOST_CANDIDATES);
+    let mut any = ids.map(|id| Placed { tileset: layer.tileset, id, flips: [false; 3] }).filter(is_opaque);
+    let color = Base::Color([0, 1, 2].map(|channel| (edge[channel] * 255.0 / edge[3]).round() as u8));
+    Some(nearest(&mut grounds).or_else(|| nearest(&mut any)).map_or(color, |(_, tile)| Base::Tile(tile)))
+}

@@ -1,0 +1,265 @@
+//! The layers of Wang sets in; fields, biomes and presets that lay their colours out as regions out.
+//!
+//! The colours that touch form a tree around the one that touches most. Each colour lies within its
+//! parent, where some field passes a threshold, so regions only meet where there are tiles for that.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use super::base::mean_color;
+use super::draft::{Draft, Names, quoted};
+use super::tiled::File;
+use super::wang::{COURSES, EMPTY, Layer, THIN};
+use crate::rules::{MAX_BIOMES, MAX_FIELDS};
+
+/// The last field is constant. Presets set it to reach colours that never touch the others.
+const FAMILY: usize = MAX_FIELDS - 1;
+/// Wavelength and amplitude: for the first field, which makes seas and lands, and for the patches of the others.
+const OCTAVES: [[(u32, f64); 4]; 2] =
+    [[(2048, 0.3), (128, 0.45), (64, 0.5), (16, 0.16)], [(128, 0.25), (64, 0.3), (32, 0.55), (16, 0.16)]];
+/// The threshold of a colour that starts on a field, and what each colour within it adds.
+const FIRST_STEP: f64 = 0.14;
+const STEP: f64 = 0.13;
+/// A parent keeps this much of a field around each child, so that two children do not touch.
+const MARGIN: f64 = 0.07;
+/// A colour's own preset scales all waves by this.
+const CALM: f64 = 0.5;
+/// In an edge set: the factor on the empty tile, and on each of [`COURSES`]. These make long lines.
+const LINE_FACTORS: (f64, [f64; 4]) = (40.0, [0.002, 6.0, 1.0, 0.2]);
+
+/// One colour of one layer.
+struct Branch {
+    layer: usize,
+    color: u8,
+    children: Vec<Branch>,
+}
+
+impl Branch {
+    fn size(&self) -> usize {
+        1 + self.children.iter().map(Self::size).sum::<usize>()
+    }
+}
+
+/// Where a colour lies.
+#[derive(Clone)]
+struct Site {
+    /// For some fields, the values above and below.
+    bounds: BTreeMap<usize, [f64; 2]>,
+    /// For each layer.
+    colors: Vec<u8>,
+}
+
+impl Site {
+    /// With a field at least `threshold` from zero, on the side of `sign`.
+    fn past(&self, (field, sign): (usize, i8), threshold: f64) -> Self {
+        let (mut site, threshold) = (self.clone(), threshold.min(0.95));
+        site.bounds.insert(field, if sign < 0 { [f64::NEG_INFINITY, -threshold] } else { [threshold, f64::INFINITY] });
+        site
+    }
+
+    fn shrunk(&self) -> Self {
+        let shrink = |(&field, &[above, below]): (&usize, &[f64; 2])| {
+            (
+                field,
+                if field == FAMILY {
+                    [above, below]
+                } else {
+                    [(above + MARGIN).min(0.95), (below - MARGIN).max(-0.95)]
+                },
+            )
+        };
+        Self { bounds: self.bounds.iter().map(shrink).collect(), ..self.clone() }
+    }
+}
+
+struct Writer<'a> {
+    layers: &'a [Layer<'a>],
+    /// Each side of each field that some colour has taken.
+    taken: BTreeSet<(usize, i8)>,
+    /// Each with the layer whose colour names it.
+    biomes: Vec<(usize, Site)>,
+    presets: Vec<(usize, Site)>,
+}
+
+pub(super) fn write(draft: &mut Draft, file: &File, layers: &[Layer]) {
+    let mut forests: Vec<_> = (0..layers.len()).map(|index| forest(draft, file, layers, index)).collect();
+    if forests.iter().any(Vec::is_empty) {
+        let message = "some Wang set has no tile of a single colour, so its colours cannot form regions";
+        return draft.notes.push(layers[0].set.place.problem(message, "add such a tile for each colour"));
+    }
+    let everywhere = Site { bounds: BTreeMap::new(), colors: forests.iter().map(|trees| trees[0].color).collect() };
+    // Higher layers keep to the main colour of the first.
+    let guests: Vec<_> =
+        forests.drain(1..).flat_map(|trees| trees.into_iter().take(1).flat_map(|tree| tree.children)).collect();
+    let mut trees = forests.remove(0);
+    trees[0].children.extend(guests);
+    let mut writer = Writer { layers, taken: BTreeSet::new(), biomes: Vec::new(), presets: Vec::new() };
+    for (family, tree) in (0..8).zip(&trees).collect::<Vec<_>>().into_iter().rev() {
+        let (mut site, value) = (everywhere.clone(), f64::from(family) / 10.0);
+        site.bounds.extend((family > 0).then_some((FAMILY, [value - 0.05, value + 0.05])));
+        writer.taken.clear();
+        writer.lay(tree, site, None);
+    }
+    // The last biome is the main colour, which has no bounds.
+    writer.biomes.drain(..writer.biomes.len().saturating_sub(MAX_BIOMES));
+    writer.write(draft, &everywhere);
+}
+
+/// A tree for each group of a layer's colours that touch, from the largest down.
+fn forest(draft: &Draft, file: &File, layers: &[Layer], index: usize) -> Vec<Branch> {
+    let layer = &layers[index];
+    let has_region = |&color: &u8| layer.full_tile(color).is_some() || !layer.uses[1] && layer.full_tile(0).is_some();
+    let mixes: Vec<_> = layer.tiles.iter().map(|tile| layer.colors_of(tile.labels)).collect();
+    let mut left: BTreeSet<u8> =
+        mixes.iter().flatten().copied().collect::<BTreeSet<_>>().into_iter().filter(has_region).collect();
+    let pairs: BTreeSet<_> = mixes
+        .iter()
+        .filter(|mix| mix.len() == 2)
+        .flat_map(|mix| mix.first().copied().zip(mix.last().copied()))
+        .collect();
+    let touch = |a: u8, b: u8| pairs.contains(&(a.min(b), a.max(b)));
+    let is_watery = |color: u8| {
+        let tile = layer.full_tile(color).and_then(|at| layer.tiles[at].placed);
+        tile.map(|tile| mean_color(file, draft.shape, tile)).is_some_and(|[r, g, b, _]| b > r + 40.0 && b + 10.0 > g)
+    };
+    // What is empty surrounds the rest, and land surrounds water.
+    let rank = |color: u8, left: &BTreeSet<u8>| {
+        (color == 0, left.iter().filter(|&&other| touch(color, other)).count(), !is_watery(color), Reverse(color))
+    };
+    let mut trees = Vec::new();
+    while let Some(root) = left.iter().copied().max_by_key(|&color| rank(color, &left)) {
+        let (mut parents, mut queue) = (BTreeMap::new(), VecDeque::from([root]));
+        left.remove(&root);
+        while let Some(color) = queue.pop_front() {
+            for child in left.extract_if(.., |&other| touch(color, other)) {
+                parents.insert(child, color);
+                queue.push_back(child);
+            }
+        }
+        trees.push(grow(index, root, &parents, &is_watery));
+    }
+    trees.sort_by_key(|tree| Reverse(tree.size()));
+    trees
+}
+
+/// Water comes first, so that it gets the low side of the first field.
+fn grow(layer: usize, color: u8, parents: &BTreeMap<u8, u8>, is_watery: &impl Fn(u8) -> bool) -> Branch {
+    let own = parents.iter().filter(|(_, parent)| **parent == color);
+    let mut children: Vec<_> = own.map(|(&child, _)| grow(layer, child, parents, is_watery)).collect();
+    children.sort_by_cached_key(|child| Reverse((is_watery(child.color), child.size())));
+    Branch { layer, color, children }
+}
+
+impl Writer<'_> {
+    /// Adds the biomes of a colour, after those of all within it. `course` is the side of a field that it lies on, and its threshold.
+    fn lay(&mut self, branch: &Branch, mut site: Site, course: Option<((usize, i8), f64)>) {
+        site.colors[branch.layer] = branch.color;
+        for (index, child) in branch.children.iter().enumerate() {
+            let (around, (side, threshold)) = match course.filter(|_| index == 0) {
+                Some((side, threshold)) => (site.clone(), (side, threshold + STEP)),
+                None => {
+                    let sides = (0..FAMILY)
+                        .filter(|field| !site.bounds.contains_key(field))
+                        .flat_map(|field| [(field, -1), (field, 1)]);
+                    let Some(side) = sides.min_by_key(|side| self.taken.contains(side)) else { continue };
+                    (site.shrunk(), (side, if self.layers[child.layer].uses[1] { FIRST_STEP } else { 0.0 }))
+                }
+            };
+            self.taken.insert(side);
+            self.lay(child, around.past(side, threshold), Some((side, threshold)));
+            if index + 1 < branch.children.len() && threshold > MARGIN {
+                self.biomes.push((branch.layer, around.past(side, threshold - MARGIN)));
+            }
+        }
+        self.presets.extend((branch.color != 0).then(|| (branch.layer, site.clone())));
+        self.biomes.push((branch.layer, site));
+    }
+
+    fn name(&self, layer: usize, site: &Site) -> &str {
+        &self.layers[layer].colors[usize::from(site.colors[layer])]
+    }
+
+    fn write(mut self, draft: &mut Draft, everywhere: &Site) {
+        let field_name = |field| match field {
+            0 => "elevation".to_owned(),
+            FAMILY => "family".to_owned(),
+            _ => format!("patches_{field}"),
+        };
+        let octaves = |field: usize, scale: f64| {
+            let waves = OCTAVES[field.min(1)].map(|(length, amplitude)| format!("{length} = {}", amplitude * scale));
+            format!("octaves = {{ {} }}", waves.join(", "))
+        };
+        let fields: BTreeSet<_> =
+            self.biomes.iter().chain(&self.presets).flat_map(|(_, site)| site.bounds.keys().copied()).collect();
+        draft
+            .line("\n# Fields are noise: wavelength in cells = amplitude. Longer waves make larger regions.\n[fields]");
+        for &field in &fields {
+            draft.line(format_args!(
+                "{} = {{ {} }}",
+                field_name(field),
+                if field == FAMILY { "offset = 0".to_owned() } else { octaves(field, 1.0) }
+            ));
+        }
+        draft.line("\n# The first biome that fits is taken. A colour lies within one that it can touch, which keeps a margin around it.");
+        for (layer, site) in &self.biomes {
+            draft.line(format_args!("[[biomes]]\nname = {}", quoted(self.name(*layer, site))));
+            for (field, bounds) in &site.bounds {
+                let given = ["above", "below"].into_iter().zip(bounds).filter(|(_, bound)| bound.is_finite());
+                given.for_each(|(key, bound)| {
+                    draft.line(format_args!("when.{}.{key} = {bound:.2}", field_name(*field)))
+                });
+            }
+            (0..self.layers.len()).for_each(|layer| draft.line(self.wish(layer, site)));
+            draft.line("");
+        }
+        let mut names = Names::default();
+        names.unique("plain");
+        draft.line("# The first preset is the default. Each of the others is mostly one colour.");
+        self.preset(draft, &names.unique("regions"), everywhere);
+        self.presets.sort_by_key(|(layer, site)| (*layer, site.colors[*layer]));
+        for (layer, site) in &self.presets {
+            draft.line("");
+            self.preset(draft, &names.unique(self.name(*layer, site)), site);
+            for &field in &fields {
+                let offset = match site.bounds.get(&field) {
+                    Some([above, below]) if field == FAMILY => (above + below) / 2.0,
+                    Some([above, _]) if above.is_finite() => above + STEP / 2.0,
+                    Some([_, below]) => below - STEP / 2.0,
+                    None => 0.0,
+                };
+                let waves = if field == FAMILY { String::new() } else { format!(", {}", octaves(field, CALM)) };
+                draft.line(format_args!("fields.{} = {{ offset = {offset:.2}{waves} }}", field_name(field)));
+            }
+        }
+    }
+
+    /// The line of a biome that asks for one layer's colour.
+    fn wish(&self, index: usize, site: &Site) -> String {
+        let (layer, color) = (&self.layers[index], self.name(index, site));
+        if layer.uses[1] {
+            return format!("terrains.{} = {}", quoted(&layer.name), quoted(color));
+        }
+        let mut factors = vec!["\"*\" = 0".to_owned()];
+        factors.extend(layer.full_tile(0).map(|_| format!("{EMPTY} = {}", LINE_FACTORS.0)));
+        for (course, factor) in COURSES.into_iter().zip(LINE_FACTORS.1) {
+            let prefix = format!("{color}_{course}_");
+            let has_any = layer.tiles.iter().any(|tile| tile.name.starts_with(&prefix));
+            factors.extend(has_any.then(|| format!("{} = {factor}", quoted(&format!("{prefix}*")))));
+        }
+        format!("weights.{} = {{ {} }}", quoted(&layer.name), factors.join(", "))
+    }
+
+    /// Blocks are solved within the colour that is commonest, which also reaches colours that touch no other.
+    fn preset(&self, draft: &mut Draft, name: &str, site: &Site) {
+        draft.line(format_args!("[[presets]]\nname = {}", quoted(name)));
+        for (layer, &color) in self.layers.iter().zip(&site.colors) {
+            let ground = layer.full_tile(0).filter(|_| !layer.uses[1]).or(layer.full_tile(color));
+            ground.into_iter().for_each(|at| {
+                draft.line(format_args!("background.{} = {}", quoted(&layer.name), quoted(&layer.tiles[at].name)))
+            });
+            if layer.tiles.iter().any(|tile| tile.name.starts_with(&format!("{THIN}_"))) {
+                draft.line(format_args!("weights.{} = {{ \"{THIN}_*\" = 0.002 }}", quoted(&layer.name)));
+            }
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! A tile of a Tiled tileset in; the keys of a pack's tile that draw it, and the way back to it, out.
+
+use serde_json::json;
+use toml::{Table, Value};
+
+use super::{File, Tileset};
+use crate::grid::CellShape;
+use crate::import::draft::{Draft, flip_letters};
+use crate::pack::{FLIP_BITS, TilesetHome};
+use crate::rules::MAX_SEQUENCE;
+
+/// Properties of these names, in any case, make a tile solid.
+const SOLID_NAMES: [&str; 6] = ["solid", "collision", "collides", "collidable", "blocked", "blocking"];
+
+/// A tile as it stands in a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(in crate::import) struct Placed {
+    pub tileset: usize,
+    pub id: u32,
+    /// In the order of [`FLIP_BITS`].
+    pub flips: [bool; 3],
+}
+
+impl Placed {
+    /// The bits of Tiled's numbers that name a tile.
+    pub const NUMBER_BITS: u32 = (1 << 28) - 1;
+
+    /// Its number and flips, as in `12` and `12_hv`.
+    pub fn label(self) -> String {
+        format!("{}_{}", self.id, flip_letters(self.flips)).trim_end_matches('_').to_owned()
+    }
+}
+
+impl File {
+    /// A tile's picture, from its cell's box: left, top, width and height. Tiled stands it on the bottom left corner.
+    pub fn extent(&self, tile: Placed, shape: CellShape) -> [i32; 4] {
+        let tileset = &self.tilesets[tile.tileset];
+        let [.., width, height] =
+            tileset.cut(tileset.frames(tile.id)[0].0).map_or([0; 4], |(_, rect)| rect.map(|pixels| pixels as i32));
+        let [width, height] = if tile.flips[0] { [height, width] } else { [width, height] };
+        [tileset.offset[0], shape.pixels[1] as i32 - height + tileset.offset[1], width, height]
+    }
+
+    pub fn overhangs(&self, tile: Placed, shape: CellShape) -> bool {
+        let [left, top, width, height] = self.extent(tile, shape);
+        shape.isometric
+            || left.min(top) < 0
+            || left + width > shape.pixels[0] as i32
+            || top + height > shape.pixels[1] as i32
+    }
+
+    /// Gives a pack's tile the sprite and the gameplay data of `tile`, and remembers where it came from.
+    /// `properties` are those that it has unless the tile says otherwise.
+    pub fn describe(&self, draft: &mut Draft, layer: &str, entry: &mut Table, tile: Placed, mut properties: Table) {
+        let (tileset, mut sprite) = (&self.tilesets[tile.tileset], Table::new());
+        let cuts: Vec<_> =
+            tileset.frames(tile.id).into_iter().filter_map(|(id, ms)| Some((tileset.cut(id)?, ms))).collect();
+        let Some(&((picture, rect), _)) = cuts.first() else { return };
+        sprite.insert("image".into(), draft.image(picture).into());
+        if cuts.len() == 1 {
+            sprite.insert("rect".into(), rect.to_vec().into());
+        } else {
+            let frame = |&((own, rect), ms): &((&std::sync::Arc<_>, [u32; 4]), u32)| {
+                let mut frame =
+                    Table::from_iter([("rect".to_owned(), rect.to_vec().into()), ("ms".to_owned(), ms.into())]);
+                frame.extend(
+                    (!std::sync::Arc::ptr_eq(own, picture)).then(|| ("image".to_owned(), draft.image(own).into())),
+                );
+                frame
+            };
+            sprite.insert("sequence".into(), cuts.iter().map(frame).collect::<Vec<_>>().into());
+        }
+        let [left, _, width, _] = self.extent(tile, draft.shape);
+        let offset = [left - (draft.shape.pixels[0] as i32 - width).div_euclid(2), tileset.offset[1]];
+        sprite.extend((offset != [0; 2]).then(|| ("offset".to_owned(), offset.to_vec().into())));
+        sprite.extend(tile.flips.contains(&true).then(|| ("flip".to_owned(), flip_letters(tile.flips).into())));
+        sprite.extend(picture.color_key.clone().map(|key| ("color_key".to_owned(), key.into())));
+        entry.insert("sprite".into(), sprite.into());
+
+        let info = tileset.tiles.get(&tile.id);
+        properties.extend(info.map(|info| info.properties.clone()).unwrap_or_default());
+        let gameplay = gameplay(
+            properties,
+            info.and_then(|info| info.class.as_deref()),
+            info.is_some_and(|info| info.has_collision_shapes),
+        );
+        entry.extend((!gameplay.is_empty()).then(|| ("gameplay".to_owned(), gameplay.into())));
+
+        let number = FLIP_BITS
+            .iter()
+            .zip(tile.flips)
+            .fold(tile.id, |number, (bit, flipped)| number | (bit * u32::from(flipped)));
+        let key = (layer.to_owned(), entry["name"].as_str().unwrap_or_default().to_owned());
+        let position = self.refer(draft, tile.tileset);
+        draft.origin.tiles.insert(key, (position, number));
+    }
+
+    /// A tileset's position among those that an export refers to, which are in the order of their first use.
+    pub fn refer(&self, draft: &mut Draft, tileset: usize) -> usize {
+        let (position, is_new) = draft.tilesets.insert_full(tileset);
+        let tileset = &self.tilesets[tileset];
+        if is_new {
+            let home = tileset.file.clone().map_or_else(|| TilesetHome::Embedded(tileset.to_json()), TilesetHome::File);
+            draft.origin.tilesets.push((home, tileset.count()));
+            tileset.file.iter().for_each(|file| draft.note_file(file));
+        }
+        position
+    }
+}
+
+/// Every property is kept. Those with the names of gameplay keys also set these, where their values suit.
+fn gameplay(properties: Table, class: Option<&str>, has_collision_shapes: bool) -> Table {
+    let named = |names: &[&str]| {
+        properties.iter().find(|(name, _)| names.contains(&name.to_lowercase().as_str())).map(|(_, value)| value)
+    };
+    let number = |name, most| {
+        let value = named(&[name])?;
+        value.as_float().or(value.as_integer().map(|whole| whole as f64)).filter(|number| (0.0..=most).contains(number))
+    };
+    let listed = named(&["tags"]).and_then(Value::as_str).into_iter().flat_map(|tags| tags.split(',').map(str::trim));
+    let tags: Vec<_> = class.into_iter().chain(listed).filter(|tag| !tag.is_empty()).collect();
+    let keys = [
+        (
+            "solid",
+            named(&SOLID_NAMES).and_then(Value::as_bool).or(has_collision_shapes.then_some(true)).map(Value::from),
+        ),
+        ("cost", number("cost", 1e9).map(Value::from)),
+        ("visibility", number("visibility", 1.0).map(Value::from)),
+        ("tags", (!tags.is_empty()).then(|| tags.into())),
+        ("properties", (!properties.is_empty()).then(|| properties.clone().into())),
+    ];
+    keys.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect()
+}
+
+impl Tileset {
+    /// The tiles that one shows in turn, each with its milliseconds. Never empty.
+    pub fn frames(&self, id: u32) -> Vec<(u32, u32)> {
+        let all = self.tiles.get(&id).into_iter().flat_map(|tile| &tile.animation);
+        let frames: Vec<_> = all.copied().filter(|&(id, _)| self.cut(id).is_some()).take(MAX_SEQUENCE).collect();
+        if frames.is_empty() { vec![(id, 0)] } else { frames }
+    }
+
+    fn to_json(&self) -> serde_json::Value {
+        let set_image = |owner: &mut serde_json::Value, picture: &crate::import::draft::Picture| {
+            owner["image"] = picture.path.to_string_lossy().into();
+            (owner["imagewidth"], owner["imageheight"]) =
+                (picture.pixels.width().into(), picture.pixels.height().into());
+            picture.color_key.iter().for_each(|key| owner["transparentcolor"] = key.as_str().into());
+        };
+        let tiles = self.tiles.iter().map(|(id, tile)| {
+            let mut own = json!({
+                "id": id,
+                "type": tile.class.as_deref().unwrap_or_default(),
+                "probability": tile.probability.unwrap_or(1.0),
+                "properties": Vec::from_iter(tile.properties.iter().map(|(name, value)| crate::pack::tiled_property(name, json!(value)))),
+                "animation": Vec::from_iter(tile.animation.iter().map(|(id, ms)| json!({"tileid": id, "duration": ms}))),
+            });
+            if let Some((picture, rect)) = &tile.picture {
+                set_image(&mut own, picture);
+                ["x", "y", "width", "height"].into_iter().zip(rect).for_each(|(key, pixels)| own[key] = (*pixels).into());
+            }
+            own
+        });
+        let mut own = json!({
+            "name": self.name, "tilewidth": self.tile_size[0], "tileheight": self.tile_size[1], "margin": self.margin,
+            "spacing": self.spacing, "tilecount": self.count(), "columns": self.grid()[0],
+            "tileoffset": {"x": self.offset[0], "y": self.offset[1]}, "tiles": Vec::from_iter(tiles),
+        });
+        self.sheet.iter().for_each(|sheet| set_image(&mut own, sheet));
+        own
+    }
+}

@@ -1,0 +1,90 @@
+//! Tiled's files, in XML and JSON, old and new: a tree in, tilesets and painted cells out.
+
+mod entry;
+mod layers;
+mod tileset;
+mod wangset;
+
+pub(super) use entry::Placed;
+pub(super) use layers::{Painting, painted_layers};
+pub(super) use tileset::Tileset;
+pub(super) use wangset::{Labels, WangSet};
+
+use super::tree::{Document, Node};
+use crate::grid::CellShape;
+use crate::pack::PackError;
+
+const MAX_TILESETS: usize = 256;
+
+/// A tileset on its own, or a map's.
+pub(super) struct File {
+    pub is_map: bool,
+    /// In rising order of their first tile numbers.
+    pub tilesets: Vec<Tileset>,
+    /// A map's cell.
+    pub shape: Option<CellShape>,
+}
+
+impl File {
+    pub fn read(document: &Document) -> Result<Self, PackError> {
+        let root = &document.root;
+        if document.kind() == Some("tileset") {
+            let tileset = Tileset::read(document, root, 1);
+            return document.check().map(|()| Self { is_map: false, tilesets: vec![tileset], shape: None });
+        }
+        let isometric = match root.get("orientation").unwrap_or("orthogonal") {
+            "orthogonal" => false,
+            "isometric" | "staggered" => true,
+            other => {
+                document.complain(
+                    root,
+                    format!("a {other} map cannot be imported"),
+                    "use an orthogonal or isometric one",
+                );
+                false
+            }
+        };
+        let pixels = ["tilewidth", "tileheight"].map(|key| document.required(root, key, 1..=tileset::MAX_TILE_PIXELS));
+        let entries = root.list("tilesets", "tileset");
+        if let Some(extra) = entries.clone().nth(MAX_TILESETS) {
+            document.complain(
+                extra,
+                format!("the map is past the limit of {MAX_TILESETS} tilesets"),
+                "remove those that it does not use",
+            );
+        }
+        let mut tilesets: Vec<_> =
+            entries.take(MAX_TILESETS).filter_map(|entry| tileset_of_map(document, entry)).collect();
+        tilesets.sort_by_key(|tileset| tileset.first_gid);
+        document.check().map(|()| Self { is_map: true, tilesets, shape: Some(CellShape { pixels, isometric }) })
+    }
+
+    /// The tile that a map's number stands for, if any tileset has it.
+    pub fn placed(&self, gid: u32) -> Option<Placed> {
+        let number = gid & Placed::NUMBER_BITS;
+        let tileset = self.tilesets.iter().rposition(|tileset| tileset.first_gid <= number)?;
+        let id = number - self.tilesets[tileset].first_gid;
+        self.tilesets[tileset].cut(id).map(|_| Placed {
+            tileset,
+            id,
+            flips: crate::pack::FLIP_BITS.map(|bit| gid & bit != 0),
+        })
+    }
+}
+
+fn tileset_of_map(map: &Document, entry: &Node) -> Option<Tileset> {
+    let first_gid = map.required(entry, "firstgid", 1..=Placed::NUMBER_BITS);
+    let Some(path) = entry.get("source") else { return Some(Tileset::read(map, entry, first_gid)) };
+    let external = Document::read(&map.beside(path)).and_then(|document| {
+        if document.kind() != Some("tileset") {
+            return Err(document.source.error(
+                document.root.span.clone(),
+                "this is no tileset",
+                Some("correct the map's `source`"),
+            ));
+        }
+        let tileset = Tileset::read(&document, &document.root, first_gid);
+        document.check().map(|()| tileset)
+    });
+    external.map_err(|error| map.absorb(entry, error)).ok()
+}
