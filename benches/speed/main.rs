@@ -1,9 +1,11 @@
 //! `cargo bench`: tileloom beside its peer in one process, stage by stage, and over long runs.
 //!
-//! Name sections to run only those, as in `cargo bench -- peers stages`.
+//! Name sections to run only those, as in `cargo bench -- peers stages`. With paths, as in
+//! `cargo bench -- tilesets Summer.xml Castle.xml`, it compares those with the `wfc` crate.
 
 mod measure;
 mod peer;
+mod tilesets;
 mod wide;
 
 use measure::{Rate, median, rate, resident_mib, square};
@@ -23,6 +25,13 @@ struct Bench {
 
 fn main() -> Result {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    if let Some((_, paths)) = wanted.split_first().filter(|(first, _)| *first == "tilesets") {
+        return if paths.is_empty() {
+            Err("give the paths of some tilesets".into())
+        } else {
+            paths.iter().try_for_each(|path| tilesets::compare(path))
+        };
+    }
     let bench = Bench {
         meadow: Pack::builtin("meadow")?.compile()?,
         overworld: Pack::builtin("overworld")?.compile()?,

@@ -35,7 +35,7 @@ pub(crate) const BACKDROP: [u8; 4] = [24, 26, 32, 255];
 pub(crate) const MAX_PICTURE_CELLS: u32 = 16;
 /// How far a picture may reach from the cell of its tile.
 const MAX_REACH_CELLS: u32 = 16;
-const MAX_ART_MIB: usize = 512;
+pub(crate) const MAX_ART_MIB: usize = 512;
 
 /// One of a tile's interchangeable looks.
 #[derive(Clone, Debug)]

@@ -10,11 +10,15 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use super::png::write_premultiplied;
-use super::{ExportError, sibling, spare_sources};
+use super::{ExportError, at_most, sibling, spare_sources};
 use crate::art::{Art, TileArt, tinted};
 use crate::pack::{FLIP_BITS, TilesetHome, tiled_property};
 use crate::rules::{Gameplay, Property, Tile};
 use crate::solve::Settings;
+
+/// Half of what Tiled can number, which leaves room for the atlases.
+const MAX_GID: u64 = 1 << 27;
+const MAX_ATLAS_PIXELS: u64 = 1 << 27;
 
 /// How one look of one tile appears in a map.
 #[derive(Clone, Copy, Default)]
@@ -59,6 +63,7 @@ impl Catalog {
         for (home, count) in origin.iter().flat_map(|origin| &origin.tilesets) {
             catalog.tilesets.push((next_gid, home.clone()));
             next_gid += count;
+            at_most("tile numbers", next_gid.into(), MAX_GID)?;
         }
         let mut slots = [Vec::new(), Vec::new()];
         for (index, layer, id) in
@@ -121,6 +126,7 @@ impl Catalog {
         let (width, height) = ((shared[2] - shared[0]) as u32, (shared[3] - shared[1]) as u32);
         let count: u32 = slots.iter().map(|slot| slot.frames.len() as u32).sum();
         let columns = (count - 1).isqrt() + 1;
+        at_most("pixels in an atlas", u64::from(width) * u64::from(height) * u64::from(count), MAX_ATLAS_PIXELS)?;
         let (mut image, mut tiles, mut id) =
             (RgbaImage::new(columns * width, count.div_ceil(columns) * height), Vec::new(), 0);
         for slot in slots {

@@ -45,14 +45,16 @@ pub enum ExportError {
         /// The longest side allowed.
         most: u64,
     },
-    /// One row of the region would not fit in memory.
-    #[error("the region is {width} cells wide, and the limit is {most}")]
-    #[diagnostic(help("write it in parts; they join exactly"))]
-    TooWide {
-        /// In cells.
-        width: u32,
-        /// The widest allowed.
-        most: u32,
+    /// The region, or the art that goes with a map, is too large for one file.
+    #[error("the export would have {count} {what}, which is past the limit of {most}")]
+    #[diagnostic(help("a region can be written in parts, which join exactly"))]
+    Limit {
+        /// What there would be too many of.
+        what: &'static str,
+        /// How many.
+        count: u64,
+        /// The most allowed.
+        most: u64,
     },
     /// A file that a map would bring along has the name of one that the pack reads.
     #[error("writing this would replace `{}`, which the pack reads", path.display())]
@@ -95,6 +97,10 @@ impl Interruption {
     fn by(error: impl Into<ExportError>) -> Self {
         Self::Other(error.into())
     }
+}
+
+fn at_most(what: &'static str, count: u64, most: u64) -> Result<(), ExportError> {
+    if count > most { Err(ExportError::Limit { what, count, most }) } else { Ok(()) }
 }
 
 /// The folder that a file is in.

@@ -5,11 +5,12 @@ use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::Path;
 
-use super::{ExportError, Interruption, folder_of};
+use super::{Interruption, at_most, folder_of};
 use crate::{Map, Region, World};
 
 const STRIP_CELLS: u32 = 1 << 22;
-const MAX_WIDTH: u32 = 1 << 22;
+/// A slip in a region's size should not fill a disk.
+const MAX_CELLS: u64 = 1 << 32;
 
 /// Calls `visit` with whole rows of the region, from the top down.
 pub(super) fn each_strip(
@@ -18,9 +19,10 @@ pub(super) fn each_strip(
     mut progress: impl FnMut(f64),
     mut visit: impl FnMut(&Map) -> io::Result<()>,
 ) -> Result<(), Interruption> {
-    if region.width() > MAX_WIDTH {
-        return Err(Interruption::by(ExportError::TooWide { width: region.width(), most: MAX_WIDTH }));
-    }
+    let [width, height] = [region.width(), region.height()].map(u64::from);
+    at_most("cells in a row", width, STRIP_CELLS.into())
+        .and(at_most("cells", width * height, MAX_CELLS))
+        .map_err(Interruption::by)?;
     let rows = STRIP_CELLS / region.width();
     for top in (0..region.height()).step_by(rows as usize) {
         let strip = region.rows(top, rows);

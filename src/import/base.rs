@@ -49,14 +49,15 @@ fn mean(samples: &[[f64; 4]]) -> [f64; 4] {
     })
 }
 
-/// Premultiplied red, green, blue and opacity, from 0 to 255.
-pub(super) fn mean_color(file: &File, shape: CellShape, tile: Placed) -> [f64; 4] {
-    mean(&samples(file, shape, tile, None))
+/// Whether a colour's own tile is blue.
+pub(super) fn is_watery(file: &File, shape: CellShape, layer: &Layer, color: u8) -> bool {
+    let tile = layer.full_tile(color).and_then(|at| layer.tiles[at].placed);
+    tile.map(|tile| mean(&samples(file, shape, tile, None))).is_some_and(|[r, g, b, _]| b > 1.5 * r && b + 10.0 > g)
 }
 
 /// `None` if the layer hides whatever is beneath it. `others` are the Wang sets that are not in use.
 pub(super) fn choose(file: &File, shape: CellShape, layer: &Layer, others: &[Layer]) -> Option<Base> {
-    let is_opaque = |tile: &Placed| mean_color(file, shape, *tile)[3] == 255.0;
+    let is_opaque = |tile: &Placed| mean(&samples(file, shape, *tile, None))[3] == 255.0;
     let unflipped = || {
         layer
             .tiles
@@ -68,13 +69,17 @@ pub(super) fn choose(file: &File, shape: CellShape, layer: &Layer, others: &[Lay
     if !has_empty && (shape.isometric || unflipped().all(|(tile, _)| is_opaque(&tile))) {
         return None;
     }
-    // Each set's full tiles, from the colour that most of its tiles have down.
-    let grounds = others.iter().chain((!has_empty).then_some(layer)).filter(|other| other.uses[1]).flat_map(|other| {
-        let mut colors: Vec<_> = (1..other.colors.len() as u8).collect();
-        colors.sort_by_cached_key(|color| {
-            std::cmp::Reverse(other.tiles.iter().filter(|tile| tile.labels.contains(color)).count())
-        });
-        colors.into_iter().filter_map(|color| other.tiles[other.full_tile(color)?].placed)
+    // Each set's full tiles: land first, from the colour that most tiles have down. A colour that
+    // is drawn over the empty tile is no ground for it.
+    let grounds = others.iter().chain([layer]).filter(|set| set.uses[1]).flat_map(|set| {
+        let with = |color: u8| {
+            set.tiles.iter().map(|tile| set.colors_of(tile.labels)).filter(move |colors| colors.contains(&color))
+        };
+        let is_overlay = |color| std::ptr::eq(set, layer) && with(color).any(|colors| colors.contains(&0));
+        let mut colors: Vec<_> = (1..set.colors.len() as u8).filter(|&color| !is_overlay(color)).collect();
+        colors
+            .sort_by_cached_key(|&color| (is_watery(file, shape, set, color), std::cmp::Reverse(with(color).count())));
+        colors.into_iter().filter_map(|color| set.tiles[set.full_tile(color)?].placed)
     });
     let mut grounds = grounds.filter(is_opaque);
 

@@ -9,7 +9,7 @@ use indexmap::{IndexMap, IndexSet};
 use toml::{Table, Value};
 
 use super::tree::{Document, Node};
-use crate::art::decode;
+use crate::art::{MAX_ART_MIB, decode};
 use crate::grid::CellShape;
 use crate::pack::source::{Home, Mark, read_limited};
 use crate::pack::{Origin, Pack, PackError, Problem, Source, Span};
@@ -36,7 +36,7 @@ impl Place {
 pub(super) struct Picture {
     pub path: PathBuf,
     /// Premultiplied.
-    pub pixels: RgbaImage,
+    pub pixels: Arc<RgbaImage>,
     /// As `#rrggbb`.
     pub color_key: Option<String>,
 }
@@ -44,6 +44,18 @@ pub(super) struct Picture {
 impl Picture {
     /// A failure is a problem at `node`.
     pub fn load(document: &Document, node: &Node, path: PathBuf) -> Option<Self> {
+        let mut known = document.images.borrow_mut();
+        if let Some(pixels) = known.get(&path) {
+            return Some(Self { pixels: pixels.clone(), path, color_key: None });
+        }
+        if known.values().map(|image| image.len()).sum::<usize>() > MAX_ART_MIB << 20 {
+            document.complain(
+                node,
+                format!("the images are past the limit of {MAX_ART_MIB} MiB"),
+                "use fewer or smaller ones",
+            );
+            return None;
+        }
         let unreadable =
             |cause| (format!("cannot read `{}`: {cause}", path.display()), "put the image there, or correct its path");
         let undecodable = |cause| (format!("cannot decode `{}`: {cause}", path.display()), decode::FORMATS);
@@ -51,6 +63,7 @@ impl Picture {
             .map_err(unreadable)
             .and_then(|bytes| decode::image(&path.to_string_lossy(), &bytes).map_err(undecodable));
         let pixels = pixels.map_err(|(message, fix)| document.complain(node, message, fix)).ok()?;
+        let pixels = known.entry(path.clone()).or_insert(pixels.into()).clone();
         Some(Self { path, pixels, color_key: None })
     }
 }

@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use rustc_hash::FxHashMap;
 use toml::Table;
 
 use super::draft::{Draft, Picture, Place, flip_letters, join, tile_entry};
 use super::tree::{Document, Node};
 use crate::grid::CellShape;
 use crate::pack::{Pack, PackError, suggest};
-
-const MAX_TILES: usize = 4096;
+use crate::rules::{MAX_TILES_IN_LAYER, MAX_WEIGHT};
 
 /// A symmetry class: its letter, then where a quarter turn anticlockwise, and a mirror, send each variant.
 type Symmetry = (&'static str, &'static [usize], &'static [usize]);
@@ -43,11 +43,14 @@ pub(super) fn import(document: &Document, subset: Option<&str>) -> Result<Pack, 
     };
     let moves = Moves(all(|symmetry| symmetry.1), all(|symmetry| symmetry.2));
     let mut declared = Vec::new();
-    for node in root.list("neighbors", "") {
+    // A subset leaves some tiles without a first variant.
+    let mut firsts: FxHashMap<_, _> = names().map(|name| (name, None)).collect();
+    firsts.extend(tiles.iter().map(|tile| (tile.name, Some(tile.first))));
+    for node in root.list("neighbors", "").take_while(|_| !document.has_enough_problems()) {
         let [left, right] = ["left", "right"].map(|key| {
             let mut words = node.get(key).unwrap_or_default().split_whitespace();
             let (name, index) = (words.next().unwrap_or_default(), words.next().map_or(Ok(0), str::parse::<usize>));
-            if !names().any(|own| own == name) {
+            if !firsts.contains_key(name) {
                 document.complain(node, format!("there is no tile `{name}`"), &suggest(name, names()));
             }
             let Ok(index @ 0..8) = index else {
@@ -55,8 +58,7 @@ pub(super) fn import(document: &Document, subset: Option<&str>) -> Result<Pack, 
                 return None;
             };
             // The index counts turns, and then a mirror, so it may be past the tile's own variants.
-            let turned =
-                (0..index % 4).fold(tiles.iter().find(|tile| tile.name == name)?.first, |variant, _| moves.0[variant]);
+            let turned = (0..index % 4).fold((*firsts.get(name)?)?, |variant, _| moves.0[variant]);
             Some(if index >= 4 { moves.1[turned] } else { turned })
         });
         declared.extend(left.zip(right));
@@ -65,7 +67,7 @@ pub(super) fn import(document: &Document, subset: Option<&str>) -> Result<Pack, 
     let (folder, is_unique) = (image_folder(document), root.flag("unique") == Some(true));
     let mut variants = Vec::new();
     for tile in &tiles {
-        let weight = document.number(tile.node, "weight", 0.0..=1e9).unwrap_or(1.0);
+        let weight = document.number(tile.node, "weight", 0.0..=MAX_WEIGHT).unwrap_or(1.0);
         for index in 0..tile.symmetry.1.len() {
             let (name, place) = (format!("{} {index}", tile.name), Place::of(document, tile.node));
             let file = format!("{}.png", if is_unique { &name } else { tile.name });
@@ -118,10 +120,9 @@ fn tiles<'a>(document: &'a Document, subset: Option<&str>) -> Result<Vec<Tile<'a
     let kept = subset
         .map(|name| subsets.clone().find(|node| name_of(node) == name).ok_or_else(|| unknown(name)))
         .transpose()?;
-    if let Some(extra) = root.list("tiles", "").nth(MAX_TILES) {
-        return Err(
-            Place::of(document, extra).error(format!("the set is past the limit of {MAX_TILES} tiles"), "remove some")
-        );
+    if let Some(extra) = root.list("tiles", "").nth(MAX_TILES_IN_LAYER) {
+        return Err(Place::of(document, extra)
+            .error(format!("the set is past the limit of {MAX_TILES_IN_LAYER} tiles"), "remove some"));
     }
     let (mut tiles, mut first) = (Vec::new(), 0);
     for node in root

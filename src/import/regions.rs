@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use super::base::mean_color;
+use super::base;
 use super::draft::{Draft, Names, quoted};
 use super::tiled::File;
 use super::wang::{COURSES, EMPTY, Layer, THIN};
@@ -16,16 +16,16 @@ use crate::rules::{MAX_BIOMES, MAX_FIELDS};
 const FAMILY: usize = MAX_FIELDS - 1;
 /// Wavelength and amplitude: for the first field, which makes seas and lands, and for the patches of the others.
 const OCTAVES: [[(u32, f64); 4]; 2] =
-    [[(2048, 0.3), (128, 0.45), (64, 0.5), (16, 0.16)], [(128, 0.25), (64, 0.3), (32, 0.55), (16, 0.16)]];
+    [[(2048, 0.25), (128, 0.25), (32, 0.6), (16, 0.22)], [(128, 0.15), (64, 0.2), (32, 0.45), (16, 0.4)]];
 /// The threshold of a colour that starts on a field, and what each colour within it adds.
-const FIRST_STEP: f64 = 0.14;
-const STEP: f64 = 0.13;
+const FIRST_STEP: f64 = 0.17;
+const STEP: f64 = 0.12;
 /// A parent keeps this much of a field around each child, so that two children do not touch.
 const MARGIN: f64 = 0.07;
 /// A colour's own preset scales all waves by this.
 const CALM: f64 = 0.5;
-/// In an edge set: the factor on the empty tile, and on each of [`COURSES`]. These make long lines.
-const LINE_FACTORS: (f64, [f64; 4]) = (40.0, [0.002, 6.0, 1.0, 0.2]);
+/// In an edge set: the factor on the empty tile, and on each of [`COURSES`]. Lines end only where they must.
+const LINE_FACTORS: (f64, [f64; 4]) = (40.0, [0.0, 12.0, 1.0, 0.1]);
 
 /// One colour of one layer.
 struct Branch {
@@ -105,7 +105,7 @@ pub(super) fn write(draft: &mut Draft, file: &File, layers: &[Layer]) {
     writer.write(draft, &everywhere);
 }
 
-/// A tree for each group of a layer's colours that touch, from the largest down.
+/// A tree for each group of a layer's colours that touch, the main one first.
 fn forest(draft: &Draft, file: &File, layers: &[Layer], index: usize) -> Vec<Branch> {
     let layer = &layers[index];
     let has_region = |&color: &u8| layer.full_tile(color).is_some() || !layer.uses[1] && layer.full_tile(0).is_some();
@@ -118,10 +118,7 @@ fn forest(draft: &Draft, file: &File, layers: &[Layer], index: usize) -> Vec<Bra
         .flat_map(|mix| mix.first().copied().zip(mix.last().copied()))
         .collect();
     let touch = |a: u8, b: u8| pairs.contains(&(a.min(b), a.max(b)));
-    let is_watery = |color: u8| {
-        let tile = layer.full_tile(color).and_then(|at| layer.tiles[at].placed);
-        tile.map(|tile| mean_color(file, draft.shape, tile)).is_some_and(|[r, g, b, _]| b > r + 40.0 && b + 10.0 > g)
-    };
+    let is_watery = |color: u8| base::is_watery(file, draft.shape, layer, color);
     // What is empty surrounds the rest, and land surrounds water.
     let rank = |color: u8, left: &BTreeSet<u8>| {
         (color == 0, left.iter().filter(|&&other| touch(color, other)).count(), !is_watery(color), Reverse(color))
@@ -138,7 +135,8 @@ fn forest(draft: &Draft, file: &File, layers: &[Layer], index: usize) -> Vec<Bra
         }
         trees.push(grow(index, root, &parents, &is_watery));
     }
-    trees.sort_by_key(|tree| Reverse(tree.size()));
+    // Solid ground comes before colours that lie on the empty tile.
+    trees.sort_by_key(|tree| Reverse((tree.size() > 1, tree.color != 0, tree.size())));
     trees
 }
 
@@ -258,7 +256,7 @@ impl Writer<'_> {
                 draft.line(format_args!("background.{} = {}", quoted(&layer.name), quoted(&layer.tiles[at].name)))
             });
             if layer.tiles.iter().any(|tile| tile.name.starts_with(&format!("{THIN}_"))) {
-                draft.line(format_args!("weights.{} = {{ \"{THIN}_*\" = 0.002 }}", quoted(&layer.name)));
+                draft.line(format_args!("weights.{} = {{ \"{THIN}_*\" = 0.00001 }}", quoted(&layer.name)));
             }
         }
     }

@@ -58,6 +58,8 @@ pub(super) struct Document {
     pub path: PathBuf,
     pub source: Arc<Source>,
     pub root: Node,
+    /// The images that it names, decoded once each.
+    pub images: RefCell<rustc_hash::FxHashMap<PathBuf, Arc<image::RgbaImage>>>,
     problems: RefCell<Vec<Problem>>,
 }
 
@@ -78,7 +80,13 @@ impl Document {
             let at = text.floor_char_boundary(at);
             source.error(at..at, message, Some("correct it there, or save the file again from its editor"))
         };
-        Ok(Self { path: path.to_owned(), root: root.map_err(invalid)?, source, problems: RefCell::default() })
+        Ok(Self {
+            path: path.to_owned(),
+            root: root.map_err(invalid)?,
+            source,
+            images: RefCell::default(),
+            problems: RefCell::default(),
+        })
     }
 
     /// `map`, `tileset`, or `set` for mxgmn's format.
@@ -137,6 +145,10 @@ impl Document {
             self.complain(node, format!("`{key}` is missing"), "add it, or save the file again from its editor");
         }
         self.number(node, key, range.clone()).unwrap_or(*range.start())
+    }
+
+    pub fn has_enough_problems(&self) -> bool {
+        self.problems.borrow().len() >= MOST_PROBLEMS
     }
 
     /// Fails if anything was found so far.

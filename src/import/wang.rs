@@ -9,7 +9,7 @@ use super::tiled::{File, Labels, Placed, WangSet};
 use super::tree::Document;
 use super::{base, regions};
 use crate::pack::{Pack, PackError, suggest};
-use crate::rules::{MAX_LAYERS, SIDES};
+use crate::rules::{MAX_LAYERS, MAX_WEIGHT, SIDES};
 
 /// The name of colour 0, and of the tile that has no other.
 pub(super) const EMPTY: &str = "empty";
@@ -17,7 +17,6 @@ pub(super) const EMPTY: &str = "empty";
 pub(super) const THIN: &str = "thin";
 /// How the edges of one colour cross a tile, in an edge set. These follow the colour in the tile's name.
 pub(super) const COURSES: [&str; 4] = ["end", "straight", "bend", "fork"];
-const MAX_WEIGHT: f64 = 1e9;
 
 pub(super) struct Tile {
     pub name: String,

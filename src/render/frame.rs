@@ -50,7 +50,7 @@ pub(super) struct Frame {
     pub sharpness: f32,
     /// How much of the ground is tiles, and not its page.
     pub near_alpha: f32,
-    pub padding: u32,
+    pub padding: [u32; 3],
 }
 
 /// A rectangle that may be on screen.
@@ -213,7 +213,7 @@ impl Uploads {
             rect_count: rects.len() as u32,
             mip_level: mip_level as f32,
             near_alpha: view.near_alpha,
-            padding: 0,
+            padding: [0; 3],
             inset: (0.5 * mip_level.ceil().exp2() / texels) as f32,
             sharpness: if pixel_art { (view.zoom / texels).max(1.0) as f32 } else { 1.0 },
         };

@@ -51,7 +51,7 @@ pub(crate) use theme::Theme;
 pub(crate) use tiles::Tile;
 pub(crate) use weights::{Choice, ComponentWeights, Weights};
 #[cfg(feature = "import")]
-pub(crate) use {sprite::MAX_SEQUENCE, strategy::MAX_NAMED_PERIOD};
+pub(crate) use {sprite::MAX_SEQUENCE, strategy::MAX_NAMED_PERIOD, tiles::MAX_TILES_IN_LAYER, tiles::MAX_WEIGHT};
 
 use crate::grid::CellShape;
 pub(crate) use crate::pack::manifest::Order;

@@ -7,9 +7,9 @@ use crate::pack::manifest::{Exactly, LayerSpec, Manifest, Name, Names, Number, T
 use crate::pack::{Problems, Span};
 
 /// Before merging. With [`MAX_LAYERS`], this keeps tile ids within 16 bits.
-const MAX_TILES_IN_LAYER: usize = 4096;
+pub(crate) const MAX_TILES_IN_LAYER: usize = 4096;
 const MAX_FOOTPRINT: u32 = 16;
-const MAX_WEIGHT: f64 = 1e9;
+pub(crate) const MAX_WEIGHT: f64 = 1e9;
 
 /// A border's tiles by corner mask: top left is 1, top right 2, bottom left 4, bottom right 8.
 /// A corner is named for where it lies on a patch of the terrain (out) or on a hole in it (in).

@@ -171,7 +171,7 @@ fn both_solvers_give_the_same_screenshot() {
     let folder = tempfile::tempdir().unwrap();
     let [on_cpu, on_gpu] = ["cpu", "gpu"].map(|solver| {
         let arguments =
-            format!("fly --at -77,-31 --zoom 12.5 --size 333x200 --solver {solver} --screenshot {solver}.png");
+            format!("fly --at -17,-5 --zoom 12.5 --size 333x200 --solver {solver} --screenshot {solver}.png");
         assert_eq!(run(&mut command(folder.path(), &arguments)).0, 0);
         image::open(folder.path().join(format!("{solver}.png"))).unwrap().into_rgb8()
     });

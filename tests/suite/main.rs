@@ -2,7 +2,14 @@
 #![cfg(feature = "cli")]
 
 mod cli;
+mod diagnose;
+mod export;
 mod fields;
+mod fixtures;
+mod import_errors;
+mod import_maps;
+mod import_mxgmn;
+mod import_wang;
 mod landmarks;
 mod laws;
 mod meadow;

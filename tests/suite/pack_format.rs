@@ -154,7 +154,10 @@ fn stranded_tiles_and_frozen_sets_are_warnings() {
         ]"#,
     );
     let warnings: Vec<_> = rules.warnings().iter().map(|warning| (warning.line(), warning.to_string())).collect();
-    assert_eq!(warnings[0], (10, "the tile `odd` can never be placed: no tile fits its south side".to_owned()));
+    assert_eq!(
+        warnings[0],
+        (10, "the tile `odd` can never be placed: no tile fits its south side, which is `nothing`".to_owned())
+    );
     assert!(warnings[1].1.contains("frozen"), "{warnings:?}");
     assert_beside(&generate(&rules), "black", [1, 0], |tile| tile == "white");
 }

@@ -45,7 +45,9 @@ impl Scene {
             |_| (),
         )
         .unwrap();
-        image::open(path).unwrap().into_rgba8().into_raw()
+        let mut picture = image::RgbaImage::from_pixel(SIZE[0], SIZE[1], image::Rgba(BACKDROP));
+        image::imageops::overlay(&mut picture, &image::open(path).unwrap(), 0, 0);
+        picture.into_raw()
     }
 }
 

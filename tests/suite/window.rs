@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use crate::support::{command, difference, gpu, or_skip, run};
+use crate::support::{HEADER, command, difference, gpu, or_skip, run};
 
 /// Only a hang takes this long.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -68,7 +68,21 @@ struct Viewer<'a> {
     screenshots: u32,
 }
 
-impl Viewer<'_> {
+impl<'a> Viewer<'a> {
+    /// What it prints goes to `out.txt`.
+    fn open(desktop: &'a Desktop, folder: &'a Path, options: &str) -> (Running, Self) {
+        let out = std::fs::File::create(folder.join("out.txt")).unwrap();
+        let mut process = Running(
+            command(folder, &format!("fly {options}")).env("DISPLAY", &desktop.display).stdout(out).spawn().unwrap(),
+        );
+        let window = eventually("the window", || {
+            assert!(process.0.try_wait().unwrap().is_none(), "the viewer ended early");
+            Some(desktop.xdotool("search --onlyvisible --name ^tileloom")).filter(|id| !id.is_empty())
+        });
+        desktop.xdotool(&format!("windowfocus --sync {window}"));
+        (process, Self { desktop, window, folder, screenshots: 0 })
+    }
+
     fn title(&self) -> Option<Title> {
         let text = self.desktop.xdotool(&format!("getwindowname {}", self.window));
         let ["tileloom overworld", preset, seed, at, zoom, theme] = text.split(" | ").collect::<Vec<_>>()[..] else {
@@ -109,20 +123,9 @@ fn fly_zoom_switch_preset_resize_and_quit() {
     let Some(desktop) = gpu().and_then(|_| or_skip(Desktop::start())) else { return };
     let folder = tempfile::tempdir().unwrap();
     let view = "--solver gpu --size 640x480 --zoom 16 --at 5,-9";
-    let mut process = Running(
-        command(folder.path(), &format!("fly {view}"))
-            .env("DISPLAY", &desktop.display)
-            .stdout(Stdio::null())
-            .spawn()
-            .unwrap(),
-    );
-    let window = eventually("the window", || {
-        assert!(process.0.try_wait().unwrap().is_none(), "the viewer ended early");
-        Some(desktop.xdotool("search --onlyvisible --name ^tileloom")).filter(|id| !id.is_empty())
-    });
-    let mut viewer = Viewer { desktop: &desktop, window: window.clone(), folder: folder.path(), screenshots: 0 };
-    viewer
-        .act(&format!("windowfocus --sync {window} mousemove --window {window} 500 240"), |title| title.at == [5, -9]);
+    let (mut process, mut viewer) = Viewer::open(&desktop, folder.path(), view);
+    let window = viewer.window.clone();
+    viewer.act(&format!("mousemove --window {window} 500 240"), |title| title.at == [5, -9]);
 
     // Once it has streamed in, the window shows what `--screenshot` does, but for the water's motion.
     viewer.act("key 3", |title| title.preset == "forest");
@@ -160,6 +163,40 @@ fn fly_zoom_switch_preset_resize_and_quit() {
     eventually("the new size", || (viewer.screenshot().dimensions() == (801, 333)).then_some(()));
     desktop.xdotool("key Escape");
     assert!(eventually("the end", || process.0.try_wait().unwrap()).success());
+}
+
+#[test]
+fn a_changed_pack_is_reloaded_and_a_broken_one_keeps_the_last_good_world() {
+    let Some(desktop) = gpu().and_then(|_| or_skip(Desktop::start())) else { return };
+    let folder = crate::fixtures::Folder::new();
+    let write = |sprite: &str| {
+        folder.write(
+            "pack/pack.toml",
+            format!("{HEADER}layers = [{{ name = 'l', tiles = [{{ name = 't', sprite = '{sprite}' }}] }}]"),
+        )
+    };
+    let paint =
+        |color| image::RgbImage::from_pixel(32, 32, image::Rgb(color)).save(folder.path("pack/new.png")).unwrap();
+    let shows = |viewer: &mut Viewer, color| {
+        eventually("the colour", || (viewer.screenshot()[(9, 9)].0 == color).then_some(()))
+    };
+    let says = |text| eventually(text, || folder.read("out.txt").contains(text).then_some(()));
+    write("#c80000");
+    let (_process, mut viewer) = Viewer::open(&desktop, folder.root(), "pack --solver cpu --size 320x240");
+    shows(&mut viewer, [200, 0, 0]);
+    write("#00c800");
+    shows(&mut viewer, [0, 200, 0]);
+    for (sprite, message) in
+        [("#nonsense", "pack.toml:5: `#nonsense` is not a colour"), ("new.png", "cannot read `new.png`")]
+    {
+        write(sprite);
+        says(message);
+        shows(&mut viewer, [0, 200, 0]);
+    }
+    for color in [[0, 0, 200], [90, 90, 0]] {
+        paint(color);
+        shows(&mut viewer, color);
+    }
 }
 
 #[test]

@@ -5,7 +5,7 @@ use toml::{Table, Value};
 
 use super::{File, Tileset};
 use crate::grid::CellShape;
-use crate::import::draft::{Draft, flip_letters};
+use crate::import::draft::{Draft, Picture, flip_letters};
 use crate::pack::{FLIP_BITS, TilesetHome};
 use crate::rules::MAX_SEQUENCE;
 
@@ -60,12 +60,10 @@ impl File {
         if cuts.len() == 1 {
             sprite.insert("rect".into(), rect.to_vec().into());
         } else {
-            let frame = |&((own, rect), ms): &((&std::sync::Arc<_>, [u32; 4]), u32)| {
+            let frame = |&((own, rect), ms): &((&Picture, [u32; 4]), u32)| {
                 let mut frame =
                     Table::from_iter([("rect".to_owned(), rect.to_vec().into()), ("ms".to_owned(), ms.into())]);
-                frame.extend(
-                    (!std::sync::Arc::ptr_eq(own, picture)).then(|| ("image".to_owned(), draft.image(own).into())),
-                );
+                frame.extend((own.path != picture.path).then(|| ("image".to_owned(), draft.image(own).into())));
                 frame
             };
             sprite.insert("sequence".into(), cuts.iter().map(frame).collect::<Vec<_>>().into());
@@ -141,7 +139,7 @@ impl Tileset {
     }
 
     fn to_json(&self) -> serde_json::Value {
-        let set_image = |owner: &mut serde_json::Value, picture: &crate::import::draft::Picture| {
+        let set_image = |owner: &mut serde_json::Value, picture: &Picture| {
             owner["image"] = picture.path.to_string_lossy().into();
             (owner["imagewidth"], owner["imageheight"]) =
                 (picture.pixels.width().into(), picture.pixels.height().into());

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use toml::{Table, Value};
 
@@ -19,7 +18,7 @@ pub(super) const MAX_PROBABILITY: f64 = 1e9;
 pub(in crate::import) struct TileInfo {
     pub probability: Option<f64>,
     /// In a collection of images, its own, and the part of it to use.
-    pub picture: Option<(Arc<Picture>, [u32; 4])>,
+    pub picture: Option<(Picture, [u32; 4])>,
     /// Tiles, each with its milliseconds.
     pub animation: Vec<(u32, u32)>,
     pub class: Option<String>,
@@ -37,7 +36,7 @@ pub(in crate::import) struct Tileset {
     pub margin: u32,
     pub spacing: u32,
     pub offset: [i32; 2],
-    pub sheet: Option<Arc<Picture>>,
+    pub sheet: Option<Picture>,
     /// The cell that its tiles are meant for, where no map says.
     pub shape: CellShape,
     pub tiles: BTreeMap<u32, TileInfo>,
@@ -122,7 +121,7 @@ impl Tileset {
     }
 
     /// A tile's image and its part of that, if there is such a tile.
-    pub fn cut(&self, id: u32) -> Option<(&Arc<Picture>, [u32; 4])> {
+    pub fn cut(&self, id: u32) -> Option<(&Picture, [u32; 4])> {
         if let Some((picture, rect)) = self.tiles.get(&id).and_then(|tile| tile.picture.as_ref()) {
             return Some((picture, *rect));
         }
@@ -140,7 +139,7 @@ pub(super) fn tile_id(document: &Document, tile: &Node) -> u32 {
 }
 
 /// The image of a tileset or a tile: an element in XML, and attributes in JSON.
-fn picture(document: &Document, node: &Node) -> Option<Arc<Picture>> {
+fn picture(document: &Document, node: &Node) -> Option<Picture> {
     let (owner, path, key) = match node.child("image") {
         Some(image) => (image, image.get("source").unwrap_or_default(), image.get("trans")),
         None => (node, node.get("image")?, node.get("transparentcolor")),
@@ -152,7 +151,7 @@ fn picture(document: &Document, node: &Node) -> Option<Arc<Picture>> {
     let mut picture = Picture::load(document, owner, document.beside(path))?;
     // An opacity before the colour means nothing here.
     picture.color_key = key.map(|key| format!("#{}", key.get(key.len().saturating_sub(6)..).unwrap_or(key)));
-    Some(Arc::new(picture))
+    Some(picture)
 }
 
 fn tile_info(document: &Document, tile: &Node) -> TileInfo {

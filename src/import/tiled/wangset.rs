@@ -6,6 +6,7 @@ use super::Placed;
 use super::tileset::{MAX_PROBABILITY, properties, tile_id};
 use crate::import::draft::Place;
 use crate::import::tree::{Document, Node};
+use crate::rules::MAX_TILES_IN_LAYER;
 
 /// The name that the terrains of Tiled before 1.5 go by.
 const OLD_TERRAINS: &str = "terrains";
@@ -95,6 +96,8 @@ pub(super) fn read(document: &Document, tileset: &Node) -> Vec<WangSet> {
         }
         sets.push(set);
     }
+    // The order of a file's lines then has no bearing on the world.
+    sets.iter_mut().for_each(|set| set.tiles.sort_by_key(|tile| (tile.id, tile.flips)));
     sets
 }
 
@@ -129,6 +132,13 @@ impl WangSet {
                 document.complain(node, message, "add the colour, or paint the tile again");
             }
             Some([0, 0, 0, 0, 0, 0, 0, 0]) => {}
+            Some(_) if self.tiles.len() == MAX_TILES_IN_LAYER => {
+                document.complain(
+                    node,
+                    format!("this Wang set is past the limit of {MAX_TILES_IN_LAYER} tiles"),
+                    "split it",
+                );
+            }
             Some(labels) => {
                 let flips = ["dflip", "hflip", "vflip"].map(|key| node.flag(key).unwrap_or(false));
                 self.tiles.push(WangTile { id, flips, labels, place: Place::of(document, node) });

@@ -50,7 +50,8 @@ impl<'a, const W: usize, const N: usize> Table<'a, W, N> {
     #[inline(always)]
     pub fn support(self, domain: &Domain<W>) -> [Domain<W>; N] {
         let mut support = [[0; W]; N];
-        for (word, tables) in self.0.iter().enumerate().filter(|(word, _)| *word == 0 || domain[*word] != 0) {
+        // With two words, looking up an empty one costs less than the branch that would skip it.
+        for (word, tables) in self.0.iter().enumerate().filter(|(word, _)| *word < 2 || domain[*word] != 0) {
             for (table, byte) in tables.iter().zip(domain[word].to_le_bytes()) {
                 let entry = table[usize::from(byte)].as_flattened();
                 support.as_flattened_mut().iter_mut().zip(entry).for_each(|(sum, bits)| *sum |= bits);
