@@ -23,6 +23,11 @@ pub(super) fn cell_pixels(shape: CellShape) -> u32 {
 }
 
 impl Fitting {
+    /// For a picture of a cell's box, of which only the cell itself shows.
+    pub fn ground(shape: CellShape) -> Self {
+        Self { shape, corner: [0; 2], origin: [0; 2], size: [1; 2] }
+    }
+
     /// `pictures` are all of one size.
     pub fn new(shape: CellShape, corner: [i32; 2], pictures: &[RgbaImage]) -> Self {
         let (width, height) = pictures.first().map_or((0, 0), RgbaImage::dimensions);

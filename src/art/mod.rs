@@ -119,13 +119,17 @@ impl Art {
         let (mut budget, mut made) = (MAX_ART_MIB << 20, Vec::new());
         for outfit in &outfits {
             let (tile, first) = (&rules.tiles[outfit.tile], art.looks.len());
+            let layer = rules.layers.iter().find(|layer| layer.tiles.contains(&outfit.tile));
+            // Tiled lets a tile overlap its neighbours in order, which only sprites do. An underlay is always ground.
+            let has_underlays = |layer: &Layer| rules.tiles[layer.tiles.clone()].iter().any(|tile| tile.underlay.is_some());
+            let may_be_ground = layer.is_some_and(|layer| !layer.upright && (!rules.layer_by_layer || has_underlays(layer)));
             let (files, problems) = &mut sources[usize::from(outfit.is_swapped)];
             for sprite in outfit.sprites {
                 let added = files.pictures(sprite, tile).and_then(|mut pictures| {
                     let recolor =
                         |picture: &mut _| outfit.palettes.iter().for_each(|own| palette::recolor(picture, own));
                     pictures.par_iter_mut().for_each(recolor);
-                    art.add(sprite, tile.footprint, pictures, &mut budget)
+                    art.add(sprite, tile.footprint, may_be_ground, pictures, &mut budget)
                 });
                 if let Err(fault) = added {
                     problems.add(sprite.span.clone(), fault.message, fault.fix);
@@ -191,6 +195,7 @@ impl Art {
         &mut self,
         sprite: &Sprite,
         footprint: [u32; 2],
+        may_be_ground: bool,
         pictures: Vec<RgbaImage>,
         budget: &mut usize,
     ) -> Result<(), decode::Fault> {
@@ -203,7 +208,10 @@ impl Art {
         if width.max(height) > 2 * MAX_PICTURE_CELLS * cell {
             return Err(too_large([width, height].map(|pixels| pixels.div_ceil(cell)), cell));
         }
-        let fitting = fit::Fitting::new(self.shape, corner, &pictures);
+        let fitting = match may_be_ground && (corner, [width, height]) == ([0; 2], self.shape.pixels) {
+            true => fit::Fitting::ground(self.shape),
+            false => fit::Fitting::new(self.shape, corner, &pictures),
+        };
         let (origin, size) = (fitting.origin, fitting.size);
         let look = Look { frames: 0..0, fps: sprite.fps, origin, size, corner };
         let reach = look.reach();

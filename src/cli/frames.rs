@@ -9,7 +9,7 @@ use tileloom::{Camera, Flight, FrameTimes, Gpu, Offscreen, World};
 use super::options::ViewOptions;
 
 /// Pixels to a cell: each level of detail, and the dear places where two levels, or two mip levels, are blended.
-const ZOOMS: [f64; 12] = [64.0, 19.0, 9.5, 6.0, 5.0, 4.2, 3.0, 1.25, 0.6, 0.25, 1.0 / 16.0, 1.0 / 64.0];
+const ZOOMS: [f64; 12] = [64.0, 19.0, 9.5, 7.0, 5.8, 5.0, 3.0, 1.25, 0.6, 0.25, 1.0 / 16.0, 1.0 / 64.0];
 const FRAMES_AT_EACH_ZOOM: usize = 40;
 const PIXELS_PER_FRAME: [f64; 2] = [7.0, 3.0];
 

@@ -20,6 +20,10 @@ const OCTAVES: [[(u32, f64); 4]; 2] =
 /// The threshold of a colour that starts on a field, and what each colour within it adds.
 const FIRST_STEP: f64 = 0.17;
 const STEP: f64 = 0.12;
+/// Steps shrink if a long chain of colours would pass this, which fields seldom do.
+const LAST_STEP: f64 = 0.65;
+/// The most groups of colours that never touch each other, and still get regions.
+const FAMILIES: u8 = 18;
 /// A parent keeps this much of a field around each child, so that two children do not touch.
 const MARGIN: f64 = 0.07;
 /// A colour's own preset scales all waves by this.
@@ -35,6 +39,14 @@ struct Branch {
 }
 
 impl Branch {
+    fn depth(&self) -> u32 {
+        1 + self.children.iter().map(Self::depth).max().unwrap_or(0)
+    }
+
+    fn colors(&self) -> Vec<(usize, u8)> {
+        self.children.iter().flat_map(Self::colors).chain([(self.layer, self.color)]).collect()
+    }
+
     fn size(&self) -> usize {
         1 + self.children.iter().map(Self::size).sum::<usize>()
     }
@@ -74,6 +86,7 @@ impl Site {
 
 struct Writer<'a> {
     layers: &'a [Layer<'a>],
+    step: f64,
     /// Each side of each field that some colour has taken.
     taken: BTreeSet<(usize, i8)>,
     /// Each with the layer whose colour names it.
@@ -93,15 +106,29 @@ pub(super) fn write(draft: &mut Draft, file: &File, layers: &[Layer]) {
         forests.drain(1..).flat_map(|trees| trees.into_iter().take(1).flat_map(|tree| tree.children)).collect();
     let mut trees = forests.remove(0);
     trees[0].children.extend(guests);
-    let mut writer = Writer { layers, taken: BTreeSet::new(), biomes: Vec::new(), presets: Vec::new() };
-    for (family, tree) in (0..8).zip(&trees).collect::<Vec<_>>().into_iter().rev() {
-        let (mut site, value) = (everywhere.clone(), f64::from(family) / 10.0);
-        site.bounds.extend((family > 0).then_some((FAMILY, [value - 0.05, value + 0.05])));
+    let deepest = trees.iter().map(Branch::depth).max().unwrap_or(1);
+    let step = STEP.min((LAST_STEP - FIRST_STEP) / f64::from(deepest.max(3) - 2));
+    let mut writer = Writer { layers, step, taken: BTreeSet::new(), biomes: Vec::new(), presets: Vec::new() };
+    for (family, tree) in (0..FAMILIES).zip(&trees).collect::<Vec<_>>().into_iter().rev() {
+        let (mut site, value) = (everywhere.clone(), f64::from(family) / 20.0);
+        site.bounds.extend((family > 0).then_some((FAMILY, [value - 0.025, value + 0.025])));
         writer.taken.clear();
         writer.lay(tree, site, None);
     }
-    // The last biome is the main colour, which has no bounds.
-    writer.biomes.drain(..writer.biomes.len().saturating_sub(MAX_BIOMES));
+    // Margins go first, since the solver also keeps colours apart. The last biome is the main colour, which has no bounds.
+    while writer.biomes.len() > MAX_BIOMES {
+        let colors = |at: usize| &writer.biomes[at].1.colors;
+        let margin = (0..writer.biomes.len()).find(|&at| (at + 1..writer.biomes.len()).any(|later| colors(later) == colors(at)));
+        writer.biomes.remove(margin.unwrap_or(0));
+    }
+    let has_biome = |&(layer, color): &(usize, u8)| writer.biomes.iter().any(|(_, site)| site.colors[layer] == color);
+    let left_out: Vec<_> = trees.iter().flat_map(Branch::colors).filter(|color| !has_biome(color)).collect();
+    writer.presets.retain(|(layer, site)| !left_out.contains(&(*layer, site.colors[*layer])));
+    if !left_out.is_empty() {
+        let names: Vec<_> = left_out.iter().map(|&(layer, color)| layers[layer].colors[usize::from(color)].as_str()).collect();
+        let message = format!("there are too many colours for each to get a region and a preset; these have none: {}", names.join(", "));
+        draft.notes.push(layers[0].set.place.problem(message, "split the Wang set, or write biomes after `tileloom new --from`"));
+    }
     writer.write(draft, &everywhere);
 }
 
@@ -154,7 +181,7 @@ impl Writer<'_> {
         site.colors[branch.layer] = branch.color;
         for (index, child) in branch.children.iter().enumerate() {
             let (around, (side, threshold)) = match course.filter(|_| index == 0) {
-                Some((side, threshold)) => (site.clone(), (side, threshold + STEP)),
+                Some((side, threshold)) => (site.clone(), (side, threshold + self.step)),
                 None => {
                     let sides = (0..FAMILY)
                         .filter(|field| !site.bounds.contains_key(field))
@@ -204,7 +231,7 @@ impl Writer<'_> {
             for (field, bounds) in &site.bounds {
                 let given = ["above", "below"].into_iter().zip(bounds).filter(|(_, bound)| bound.is_finite());
                 given.for_each(|(key, bound)| {
-                    draft.line(format_args!("when.{}.{key} = {bound:.2}", field_name(*field)))
+                    draft.line(format_args!("when.{}.{key} = {bound:.3}", field_name(*field)))
                 });
             }
             (0..self.layers.len()).for_each(|layer| draft.line(self.wish(layer, site)));
@@ -221,12 +248,12 @@ impl Writer<'_> {
             for &field in &fields {
                 let offset = match site.bounds.get(&field) {
                     Some([above, below]) if field == FAMILY => (above + below) / 2.0,
-                    Some([above, _]) if above.is_finite() => above + STEP / 2.0,
-                    Some([_, below]) => below - STEP / 2.0,
+                    Some([above, _]) if above.is_finite() => above + self.step / 2.0,
+                    Some([_, below]) => below - self.step / 2.0,
                     None => 0.0,
                 };
                 let waves = if field == FAMILY { String::new() } else { format!(", {}", octaves(field, CALM)) };
-                draft.line(format_args!("fields.{} = {{ offset = {offset:.2}{waves} }}", field_name(field)));
+                draft.line(format_args!("fields.{} = {{ offset = {offset:.3}{waves} }}", field_name(field)));
             }
         }
     }

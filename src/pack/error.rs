@@ -17,7 +17,7 @@ pub(crate) type Span = std::ops::Range<usize>;
 pub enum PackError {
     /// Neither a built-in pack nor a file has this name.
     #[error("there is no pack at `{}`", path.display())]
-    #[diagnostic(help("give a folder that holds a pack.toml, or a built-in pack: {}", builtin.join(", ")))]
+    #[diagnostic(help("give a folder that holds a pack.toml, a Tiled or mxgmn file, or a built-in pack: {}", builtin.join(", ")))]
     NotFound {
         /// Where the pack was looked for.
         path: PathBuf,

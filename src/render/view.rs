@@ -12,7 +12,7 @@ pub(super) const MAX_NEAR_CHUNKS: usize = (STACKS_ACROSS * STACKS_ACROSS) as usi
 /// Screens with more pixels than this get coarser levels sooner, so that the pools keep their size.
 const USUAL_PIXELS: f64 = 1920.0 * 1080.0;
 /// Sprites fade in between these zooms.
-const NEAR_ZOOMS: [f64; 2] = [4.0, 5.0];
+const NEAR_ZOOMS: [f64; 2] = [4.8, 5.8];
 /// Chunks fade in over the overview between these. Further out a cell is smaller than a pixel, and would shimmer.
 const CHUNK_ZOOMS: [f64; 2] = [1.0, 1.5];
 /// Chunks load from this share of the zoom at which they appear.

@@ -14,8 +14,8 @@ use crate::solve::{Capacity, Job, SPARE_BLOCK_SLOTS, chunk_len};
 const HARDWARE_BATCH_JOBS: usize = 2048;
 const HARDWARE_FRAME_JOBS: usize = 512;
 const SOFTWARE_BATCH_JOBS: usize = 256;
-/// A software driver solves and draws on the same cores, one after the other.
-const SOFTWARE_FRAME_JOBS: usize = 3;
+/// Components of blocks. A software driver solves and draws on the same cores, one after the other.
+const SOFTWARE_FRAME_WORK: usize = 6;
 /// WebGPU's limit on the workgroups of a dispatch.
 const MAX_BATCH_JOBS: usize = 65_535;
 
@@ -52,7 +52,7 @@ impl Pools {
             (4 * block_words(rules), 4 * scratch_words(rules), 2 * chunk_len(rules));
         let fitting = |bytes: usize| gpu.largest_storage() / bytes;
         let (usual_batch, frame_jobs) = match gpu.is_software() {
-            true => (SOFTWARE_BATCH_JOBS, SOFTWARE_FRAME_JOBS),
+            true => (SOFTWARE_BATCH_JOBS, (SOFTWARE_FRAME_WORK / rules.components.len().max(2)).max(1)),
             false => (HARDWARE_BATCH_JOBS, HARDWARE_FRAME_JOBS),
         };
         let chunk_slots = chunk_slots.min(fitting(chunk_bytes) * 3 / 4);
