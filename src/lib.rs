@@ -1,8 +1,8 @@
 //! Endless, seamless tile worlds from Wave Function Collapse, solved and drawn on the GPU.
 //!
 //! A [`Pack`] describes tiles and their rules, and compiles to [`Rules`]. A [`World`] grows from
-//! those and a seed. Every cell obeys the rules, and depends only on pack, seed, preset, knobs
-//! and position: never on the order of visits, the number of threads or the device.
+//! those and a seed. Every cell obeys the rules, and depends only on pack, seed, preset, knobs,
+//! edits and position: never on the order of visits, the number of threads or the device.
 //!
 //! ```
 //! use tileloom::{Cell, Pack, World};
@@ -49,6 +49,8 @@ mod solve;
 
 mod tune;
 
+mod edit;
+
 mod world;
 
 #[cfg(feature = "art")]
@@ -59,6 +61,12 @@ mod import;
 
 pub mod check;
 
+#[cfg(feature = "save")]
+mod files;
+
+#[cfg(feature = "save")]
+mod save;
+
 #[cfg(feature = "render")]
 mod render;
 
@@ -68,6 +76,8 @@ pub mod export;
 #[cfg(feature = "viewer")]
 pub mod viewer;
 
+pub use edit::{Edit, Misfit, PIN_REACH, Pin};
+pub use fields::{Brush, Dab, Heightmap, HeightmapError};
 #[cfg(feature = "gpu")]
 pub use gpu::{Gpu, GpuError};
 pub use grid::{CHUNK_SIDE, Cell, Chunk, Region, RegionError, WORLD_LIMIT};
@@ -76,8 +86,10 @@ pub use hash::Seed;
 pub use import::ImportOptions;
 pub use pack::{Pack, PackError, Problem};
 #[cfg(feature = "render")]
-pub use render::{Camera, Flight, FrameStats, FrameTimes, Offscreen, RenderError, Renderer};
+pub use render::{Camera, Detail, Flight, FrameStats, FrameTimes, Offscreen, RenderError, Renderer};
 pub use rules::{BIOMES, Gameplay, Knob, LayerId, Link, Property, Rules, TileId};
+#[cfg(feature = "save")]
+pub use save::{SaveError, Viewpoint, WorldFile};
 pub use solve::SolveError;
 #[cfg(feature = "gpu")]
 pub use wgpu;

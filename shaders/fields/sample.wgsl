@@ -100,6 +100,11 @@ fn warped(cell: vec2i) -> vec2i {
     return cell + (warp >> vec2(8u));
 }
 
+// Twin of `touched` in src/fields/painting.rs.
+fn touched(value: i32, touch: i32) -> i32 {
+    return value - ((clamp(value, -8 * i32(ONE), 8 * i32(ONE)) * (touch & 0xfff)) >> 11u) + (touch >> 12u);
+}
+
 fn slope(here: i32, right: i32, below: i32) -> i32 {
     let rise = abs(vec2(right, below) - here);
     return (max(rise.x, rise.y) + (min(rise.x, rise.y) >> 1u)) * i32(SLOPE_NODES);

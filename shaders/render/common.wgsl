@@ -14,7 +14,8 @@ struct Frame {
     inset: f32,
     sharpness: f32,
     near_alpha: f32,
-    padding: f32,
+    figure_frame: u32,
+    figure_feet: vec2f,
 }
 
 struct Style {

@@ -89,6 +89,26 @@ fn rect_instance(rect: Rect) -> Instance {
     return Instance(corners, source, source, rect.kind, 0u, 0u, rect.alpha);
 }
 
+// Returns 1 if a sprite shows, and then stores it at `index` if `write`. `cell` counts from the anchor.
+fn add_sprite(look: u32, picture: u32, cell: vec2f, pose: Pose, opacity: f32, write: bool, index: u32) -> u32 {
+    let size = vec2f(look_size(look));
+    // Filtering spreads a sprite by up to a texel.
+    let spread = vec4(-2.0, -2.0, 2.0, 2.0) * frame.inset;
+    let visible = clamp(look_visible(look) + spread, vec4(0.0), size.xyxy);
+    let foot = cell + PIVOT * (1.0 - pose.scale) + pose.offset;
+    let corners = foot.xyxy + (vec4f(look_origin(look).xyxy) + visible) * pose.scale;
+    let extent = (look_visible(look).zw - look_visible(look).xy) * frame.zoom;
+    let alpha = opacity * saturate((max(extent.x, extent.y) - SPECK_PIXELS) / 1.5);
+    let shows = alpha > 0.0 && on_screen(corners);
+    if shows && write && index < MAX_INSTANCES {
+        let place = atlas_cell(frame_place(look, picture));
+        let source = vec4f(place.xyxy);
+        let bounds = source + vec4(vec2(frame.inset), size - frame.inset);
+        instances[index] = Instance(corners, source + visible, bounds, KIND_SPRITE, place.z, pack_tint(pose.tint), alpha);
+    }
+    return u32(shows);
+}
+
 // Goes through a segment's instances, storing them from `first` on if `write`. Returns their number.
 fn visit(segment: u32, write: bool, first: u32) -> u32 {
     if segment < frame.rect_count {
@@ -105,10 +125,7 @@ fn visit(segment: u32, write: bool, first: u32) -> u32 {
     let start = vec2(row % across * CHUNK_SIDE, row / across);
     let chunk = near_chunk(start);
     var count = 0u;
-    if chunk.slot == NO_SLOT {
-        return count;
-    }
-    for (var layers = SPRITE_LAYERS & own_layers; layers != 0u; layers &= layers - 1u) {
+    for (var layers = select(SPRITE_LAYERS & own_layers, 0u, chunk.slot == NO_SLOT); layers != 0u; layers &= layers - 1u) {
         let layer = firstTrailingBit(layers);
         var found = 0u;
         for (var x = 0u; x < CHUNK_SIDE; x++) {
@@ -118,27 +135,19 @@ fn visit(segment: u32, write: bool, first: u32) -> u32 {
             let in_grid = start + vec2(firstTrailingBit(found), 0u);
             let hash = look_hash(layer, world_cell(in_grid));
             let look = look_of(tile_at(chunk.slot, layer, in_chunk(in_grid)), hash);
-            let pose = pose_of(layer, hash);
-            let size = vec2f(look_size(look));
-            // Filtering spreads a sprite by up to a texel.
-            let spread = vec4(-2.0, -2.0, 2.0, 2.0) * frame.inset;
-            let visible = clamp(look_visible(look) + spread, vec4(0.0), size.xyxy);
-            let foot = vec2f(frame.grid_first + vec2i(in_grid)) + PIVOT * (1.0 - pose.scale) + pose.offset;
-            let corners = foot.xyxy + (vec4f(look_origin(look).xyxy) + visible) * pose.scale;
-            let extent = (look_visible(look).zw - look_visible(look).xy) * frame.zoom;
-            let alpha = chunk.alpha * saturate((max(extent.x, extent.y) - SPECK_PIXELS) / 1.5);
-            if alpha > 0.0 && on_screen(corners) {
-                if write && first + count < MAX_INSTANCES {
-                    let place = atlas_cell(frame_place(look, animation_frame(look_animation(look), frame.seconds)));
-                    let picture = vec4f(place.xyxy);
-                    let bounds = picture + vec4(vec2(frame.inset), size - frame.inset);
-                    let tint = pack_tint(pose.tint);
-                    instances[first + count] =
-                        Instance(corners, picture + visible, bounds, KIND_SPRITE, place.z, tint, alpha);
-                }
-                count++;
-            }
+            let picture = animation_frame(look_animation(look), frame.seconds);
+            let cell = vec2f(frame.grid_first + vec2i(in_grid));
+            count += add_sprite(look, picture, cell, pose_of(layer, hash), chunk.alpha, write, first + count);
         }
+    }
+    // The figure follows the last row whose sprites stand behind it.
+    let figure_cell = frame.figure_feet - PIVOT;
+    let figure_row = u32(i32(floor(figure_cell.y)) - frame.grid_first.y);
+    let is_last = row % across == across - 1u && segment + row_count() >= segment_count();
+    if frame.figure_frame != NO_SLOT && is_last && start.y == figure_row {
+        let pose = Pose(vec2(0.0), 1.0, vec3(1.0));
+        let look = style.table_starts.y - LOOK_WORDS;
+        count += add_sprite(look, frame.figure_frame, figure_cell, pose, frame.near_alpha, write, first + count);
     }
     return count;
 }

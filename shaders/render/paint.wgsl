@@ -9,6 +9,7 @@ struct PaintJob {
     window: Window,
     neighbours: array<u32, 9>,
     ink: u32,
+    touches: u32,
 }
 
 @group(0) @binding(0) var<uniform> style: Style;
@@ -22,8 +23,6 @@ struct PaintJob {
 
 const GROUP = 256u;
 const CORNERS = CHUNK_SIDE + 1u;
-// Nodes along a side, at most: one for every two texels, and one beyond each edge.
-const NODES = CHUNK_SIDE / 2u + 3u;
 
 var<workgroup> nodes: array<i32, NODE_FIELDS * NODES * NODES>;
 struct Page {
@@ -66,6 +65,11 @@ fn sample_nodes(index: u32, first_field: u32, end_field: u32, first_octave: u32,
                 let at = octave.field % NODE_FIELDS * NODES * NODES + node;
                 nodes[at] = add_wave(nodes[at], octave, moved);
             }
+        }
+        let touches = jobs[job_index].touches;
+        for (var field = first_field; field < end_field && touches != NO_SLOT; field++) {
+            let at = field % NODE_FIELDS * NODES * NODES + node;
+            nodes[at] = touched(nodes[at], lattice[touches + field * across * across + i]);
         }
     }
 }

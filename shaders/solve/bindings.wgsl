@@ -16,6 +16,7 @@ struct Job {
     sources: array<u32, 9>,
     window: Window,
     stamps: u32,
+    paint: u32,
 }
 
 struct Progress {
@@ -29,7 +30,7 @@ struct Progress {
 
 @group(0) @binding(0) var<uniform> dispatch: Dispatch;
 @group(0) @binding(1) var<storage> jobs: array<Job>;
-// Lattice windows, and a byte for each corner of the blocks that have planned stamps.
+// Lattice windows, and the `BlockStamps` and `BlockPaint` of the blocks that have any.
 @group(0) @binding(2) var<storage> lattice: array<i32>;
 @group(0) @binding(3) var<storage> fields: Fields;
 // Rules and weights, at offsets that are constants.

@@ -5,6 +5,12 @@ const NODES = ZONE_STRIDE / NODE_STEP + 1u;
 
 var<workgroup> nodes: array<i32, MAX_FIELDS * NODES * NODES>;
 
+// The low byte of `painted` is a biome that takes the place of all that fit the fields.
+fn overpainted(bits: vec2u, painted: u32) -> vec2u {
+    let biome = painted & 0xffu;
+    return select(vec2u(vec2(biome / 32u) == vec2(0u, 1u)) << vec2(biome % 32u), bits, biome == NO_BIOME);
+}
+
 @compute @workgroup_size(NODES * NODES)
 fn block_zones(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) index: u32) {
     job_index = dispatch.first_job + group.x;
@@ -19,6 +25,11 @@ fn block_zones(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
         let octave = fields.table.octaves[i];
         let at = octave.field * NODES * NODES + index;
         nodes[at] = add_wave(nodes[at], octave, moved);
+    }
+    let paint = jobs[job_index].paint;
+    for (var field = 0u; field < field_count && paint != NO_SLOT; field++) {
+        let at = field * NODES * NODES + index;
+        nodes[at] = touched(nodes[at], lattice[paint + at]);
     }
     workgroupBarrier();
     // The last row and column of nodes only serve slopes.
@@ -60,6 +71,11 @@ fn block_zones(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
         var planned = ~0u;
         if jobs[job_index].stamps != NO_SLOT {
             planned = u32(lattice[jobs[job_index].stamps + (at.y * ZONE_STRIDE + at.x) / 4u]);
+        }
+        if paint != NO_SLOT {
+            let biomes = u32(lattice[paint + MAX_FIELDS * NODES * NODES + (at.y * ZONE_STRIDE + at.x) / 4u]);
+            first_pair = vec4(overpainted(first_pair.xy, biomes), overpainted(first_pair.zw, biomes >> 8u));
+            second_pair = vec4(overpainted(second_pair.xy, biomes >> 16u), overpainted(second_pair.zw, biomes >> 24u));
         }
         let word = zone_word(jobs[job_index].slot, at);
         blocks[word] = zone_of(first_pair.xy, planned) | (zone_of(first_pair.zw, planned >> 8u) << 16u);

@@ -157,12 +157,17 @@ fn check_size(width: u32, height: u32) -> Result<(), String> {
     Ok(())
 }
 
-fn raster(bytes: &[u8]) -> Result<RgbaImage, String> {
+/// Decodes anything but an SVG, as it is stored.
+pub(super) fn stored(bytes: &[u8]) -> Result<image::DynamicImage, String> {
     let format = image::guess_format(bytes).map_err(|_| "it is no image of a known format")?;
     let reader = || image::ImageReader::with_format(std::io::Cursor::new(bytes), format);
     let (width, height) = reader().into_dimensions().map_err(|error| error.to_string())?;
     check_size(width, height)?;
-    let mut image = reader().decode().map_err(|error| error.to_string())?.into_rgba8();
+    reader().decode().map_err(|error| error.to_string())
+}
+
+fn raster(bytes: &[u8]) -> Result<RgbaImage, String> {
+    let mut image = stored(bytes)?.into_rgba8();
     image.pixels_mut().for_each(|pixel| pixel.0 = premultiplied(pixel.0));
     Ok(image)
 }

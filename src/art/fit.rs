@@ -8,10 +8,11 @@ use image::RgbaImage;
 use crate::grid::CellShape;
 
 /// Where a picture lies on the grid.
+#[derive(Clone, Copy)]
 pub(super) struct Fitting {
     shape: CellShape,
     /// The picture's top left, in pixels from that of the box around its tile's cell.
-    corner: [i32; 2],
+    pub corner: [i32; 2],
     /// The cells that it touches: the first from its tile's, and how many.
     pub origin: [i32; 2],
     pub size: [u32; 2],

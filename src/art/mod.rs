@@ -1,7 +1,10 @@
 //! A pack's art: sprite references and a theme in, decoded pictures out. `painter` draws them without a GPU.
 
 pub(crate) mod decode;
+#[cfg(feature = "viewer")]
+mod figure;
 mod fit;
+mod heights;
 mod jitter;
 mod painter;
 mod palette;
@@ -11,6 +14,8 @@ mod wardrobe;
 use std::ops::Range;
 use std::sync::Arc;
 
+#[cfg(feature = "viewer")]
+pub(crate) use figure::STRIDE_FRAMES;
 use image::RgbaImage;
 #[cfg(feature = "render")]
 pub(crate) use jitter::{PIVOT, WARMTH};
@@ -121,8 +126,10 @@ impl Art {
             let (tile, first) = (&rules.tiles[outfit.tile], art.looks.len());
             let layer = rules.layers.iter().find(|layer| layer.tiles.contains(&outfit.tile));
             // Tiled lets a tile overlap its neighbours in order, which only sprites do. An underlay is always ground.
-            let has_underlays = |layer: &Layer| rules.tiles[layer.tiles.clone()].iter().any(|tile| tile.underlay.is_some());
-            let may_be_ground = layer.is_some_and(|layer| !layer.upright && (!rules.layer_by_layer || has_underlays(layer)));
+            let has_underlays =
+                |layer: &Layer| rules.tiles[layer.tiles.clone()].iter().any(|tile| tile.underlay.is_some());
+            let may_be_ground =
+                layer.is_some_and(|layer| !layer.upright && (!rules.layer_by_layer || has_underlays(layer)));
             let (files, problems) = &mut sources[usize::from(outfit.is_swapped)];
             for sprite in outfit.sprites {
                 let added = files.pictures(sprite, tile).and_then(|mut pictures| {
@@ -226,13 +233,15 @@ impl Art {
             )
         };
         *budget = budget.checked_sub(bytes).ok_or_else(past_limit)?;
-        for frames in pictures.chunks(sprite.frames as usize) {
-            let first = self.pictures.len();
-            self.pictures.extend(frames.iter().map(|frame| fitting.apply(frame)));
-            self.originals.extend(frames.iter().filter(|_| !self.shape.is_square()).cloned());
-            self.looks.push(Look { frames: first..self.pictures.len(), ..look });
-        }
+        pictures.chunks(sprite.frames as usize).for_each(|frames| self.add_look(&fitting, frames, sprite.fps));
         Ok(())
+    }
+
+    fn add_look(&mut self, fitting: &fit::Fitting, frames: &[RgbaImage], fps: f32) {
+        let (first, fit::Fitting { origin, size, corner, .. }) = (self.pictures.len(), *fitting);
+        self.pictures.extend(frames.iter().map(|frame| fitting.apply(frame)));
+        self.originals.extend(frames.iter().filter(|_| !self.shape.is_square()).cloned());
+        self.looks.push(Look { frames: first..self.pictures.len(), fps, origin, size, corner });
     }
 
     /// A frame of a look as it was drawn, with its place in pixels from the top left of its cell's box.

@@ -49,6 +49,18 @@ impl Check {
             tileloom::export::write_contact_sheet(&world, &groups, path)?;
             text += &format!("\nwrote {}, with a band for each numbered line", path.display());
         }
+        if self.world.file.is_some() {
+            world.try_all_pins()?;
+            let misfits: Vec<_> = world.misfits().iter().map(ToString::to_string).collect();
+            text += &format!(
+                "\n{} pins and {} dabs, of which {} do not fit",
+                world.pins().count(),
+                world.dabs().len(),
+                misfits.len()
+            );
+            text.extend(misfits.iter().map(|misfit| format!("\n  {misfit}")));
+            figures["misfits"] = misfits.into();
+        }
         let mut faults = 0;
         if let Some(seeds) = self.seeds {
             figures["seeds"] = seeds.into();

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use tileloom::export::{self, PngOptions};
-use tileloom::viewer::{self, Notice, ViewerError};
-use tileloom::{Gpu, Offscreen, Region, WorldBuilder};
+use tileloom::viewer::{self, Notice, SavePlace, ViewerError};
+use tileloom::{Gpu, Offscreen, Region, World};
 
 use super::options::{ViewOptions, WorldOptions};
 use super::{output, values};
@@ -25,53 +25,60 @@ pub struct Fly {
 
 impl Fly {
     pub fn run(self) -> miette::Result<()> {
-        let started = Instant::now();
-        let (camera, builder) = (self.view.camera()?, self.world.builder(self.pack.as_deref())?);
-        let Some(path) = self.screenshot else {
-            return Ok(window(builder, self.pack.as_deref(), &self.world, camera, self.view.size, started)?);
-        };
+        let Some(path) = self.screenshot else { return Ok(window(self.pack.as_deref(), &self.world, &self.view)??) };
+        let file = self.world.open_file(self.world.file.as_deref(), true)?;
+        let (camera, builder) =
+            (self.view.camera(file.as_ref())?, self.world.builder_from(self.pack.as_deref(), file.as_ref())?);
         let gpu = Gpu::request()?;
         let mut world = self.world.on(&gpu, builder).build()?;
         let mut offscreen = Offscreen::new(&gpu, &world, self.view.size)?;
         offscreen.settled_frame(&mut world, &camera, 0.0)?;
+        output::warn_of_misfits(&world);
         Ok(export::write_image(&path, self.view.size, &offscreen.pixels()?)?)
     }
 }
 
-fn window(
-    builder: WorldBuilder,
-    pack: Option<&Path>,
-    options: &WorldOptions,
-    camera: tileloom::Camera,
-    size: [u32; 2],
-    started: Instant,
-) -> Result<(), ViewerError> {
-    // The pack was loaded before the window opened. Each later call is a reload.
-    let mut first = Some(builder);
-    viewer::run(
-        camera,
-        size,
-        |gpu| options.on(gpu, first.take().map_or_else(|| options.builder(pack), Ok)?).build(),
+/// The outer error is from before the window.
+fn window(pack: Option<&Path>, world: &WorldOptions, view: &ViewOptions) -> miette::Result<Result<(), ViewerError>> {
+    let (started, file) = (Instant::now(), world.open_file(world.file.as_deref(), false)?);
+    let mut options = viewer::Options::new(view.camera(file.as_ref())?, view.size);
+    // The pack is loaded before the window opens. Each later call is a reload, which takes over the choices and edits.
+    let mut first = Some(world.builder_from(pack, file.as_ref())?);
+    options.save_place = match (&file, &world.file) {
+        (Some(file), _) => SavePlace::Open(Box::new(file.clone())),
+        (None, Some(path)) => SavePlace::New(path.clone()),
+        (None, None) => SavePlace::Unnamed,
+    };
+    for &signal in signal_hook::consts::TERM_SIGNALS {
+        // A second signal ends the program at once. Without handlers the first does, which is no reason not to start.
+        let _ = signal_hook::flag::register_conditional_default(signal, options.quit.clone());
+        let _ = signal_hook::flag::register(signal, options.quit.clone());
+    }
+    let reload = || world.rules(pack, file.as_ref()).map(World::builder);
+    Ok(viewer::run(
+        options,
+        |gpu| world.on(gpu, first.take().map_or_else(reload, Ok)?).build(),
         |notice| match notice {
             Notice::Opened => output::note(format_args!("first frame after {:.2} s", started.elapsed().as_secs_f64())),
             // The HUD has shown it too, so a closed stdout loses nothing.
             Notice::Message(message) => drop(output::result(message)),
             _ => {}
         },
-    )
+    ))
 }
 
 /// Opens the viewer or, if there is no display or no adapter, writes the view to a new PNG.
 pub fn window_or_picture(options: &WorldOptions, view: &ViewOptions) -> miette::Result<()> {
-    let (started, camera) = (Instant::now(), view.camera()?);
-    let why = match window(options.builder(None)?, None, options, camera, view.size, started) {
+    let why = match window(None, options, view)? {
         Err(why @ (ViewerError::NoDisplay(_) | ViewerError::NoAdapter(_))) => why,
         ended => return Ok(ended?),
     };
-    let mut world = options.on_any(options.builder(None)?)?.build()?;
+    let file = options.open_file(options.file.as_deref(), true)?;
+    let (camera, mut world) =
+        (view.camera(file.as_ref())?, options.on_any(options.builder_from(None, file.as_ref())?)?.build()?);
     let mut picture = PngOptions::default();
     let scale = *picture.scale.insert((camera.zoom().round() as u32).max(1));
-    let region = Region::around(view.centre()?, view.size.map(|pixels| pixels / scale / 2));
+    let region = Region::around(camera.cell_at([0.0; 2]), view.size.map(|pixels| pixels / scale / 2));
     let mut write = |folder: PathBuf| {
         let path = export::unused_picture_path(&folder);
         export::write_png(&mut world, region, &path, picture, output::progress()).map(|()| path)

@@ -24,7 +24,7 @@ impl Rig {
     fn new(gpu: &Gpu, world: World, view: &ViewOptions) -> miette::Result<Self> {
         let mut rig = Self { offscreen: Offscreen::new(gpu, &world, view.size)?, world, seconds: 0.0 };
         // Drivers compile each pipeline at its first use.
-        for zoom in [0.25, 5.0, 32.0] {
+        for zoom in [0.25, 5.3, 32.0] {
             rig.settle(&Camera::new(view.centre()?, zoom))?;
         }
         Ok(rig)
@@ -61,7 +61,7 @@ impl Rig {
 pub fn flight(gpu: &Gpu, world: World, view: &ViewOptions) -> miette::Result<(Value, String)> {
     let mut rig = Rig::new(gpu, world, view)?;
     let before = rig.world.stats().chunks;
-    let seconds = rig.time(Flight::new(view.camera()?))?;
+    let seconds = rig.time(Flight::new(view.camera(None)?))?;
     let times = FrameTimes::new(seconds.clone());
     let ((mut figures, heading), chunks) = (rig.heading(gpu, view.size), rig.world.stats().chunks - before);
     figures["flight"] = json!(times);

@@ -56,6 +56,7 @@ impl Generate {
             }
             _ => export::write_json(&mut world, region, path, progress)?,
         }
+        output::warn_of_misfits(&world);
         let stats = world.stats();
         if stats.fallback_blocks > 0 {
             let (fell, all) = (stats.fallback_blocks, stats.blocks);

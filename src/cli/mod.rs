@@ -10,6 +10,7 @@ mod new;
 mod options;
 pub mod output;
 mod packs;
+mod pin;
 mod values;
 
 /// Endless, seamless tile worlds from Wave Function Collapse, solved and drawn on the GPU.
@@ -39,6 +40,8 @@ enum Command {
     Check(check::Check),
     /// Write a pack to edit
     New(new::New),
+    /// Fix a tile in a world file
+    Pin(pin::Pin),
     /// List the built-in packs
     Packs(packs::Packs),
 }
@@ -52,6 +55,7 @@ impl Arguments {
             Some(Command::Bench(command)) => command.run(),
             Some(Command::Check(command)) => command.run(),
             Some(Command::New(command)) => command.run(),
+            Some(Command::Pin(command)) => command.run(),
             Some(Command::Packs(command)) => command.run(),
         }
     }

@@ -6,7 +6,7 @@ use std::io::{ErrorKind, IsTerminal, Write};
 use miette::{GraphicalReportHandler, miette};
 use tileloom::export::ExportError;
 use tileloom::viewer::ViewerError;
-use tileloom::{PackError, Problem, RenderError, WorldError};
+use tileloom::{PackError, Problem, RenderError, World, WorldError};
 
 /// More than this many would push the first off the screen.
 const MOST_WARNINGS: usize = 20;
@@ -25,10 +25,19 @@ pub fn note(line: impl Display) {
 }
 
 pub fn warn(warnings: &[Problem]) {
-    warnings.iter().take(MOST_WARNINGS).for_each(|warning| note(format_args!("warning: {}", warning.with_place())));
-    if warnings.len() > MOST_WARNINGS {
-        note(format_args!("warning: and {} more", warnings.len() - MOST_WARNINGS));
+    warn_of(warnings.iter().map(Problem::with_place));
+}
+
+fn warn_of(warnings: impl ExactSizeIterator<Item = String>) {
+    let more = warnings.len().saturating_sub(MOST_WARNINGS);
+    warnings.take(MOST_WARNINGS).for_each(|warning| note(format_args!("warning: {warning}")));
+    if more > 0 {
+        note(format_args!("warning: and {more} more"));
     }
+}
+
+pub fn warn_of_misfits(world: &World) {
+    warn_of(world.misfits().iter().map(|misfit| format!("{misfit}; it is kept")));
 }
 
 /// A terminal gets a pack's problems with their source lines. Anything else gets a line for each.

@@ -10,7 +10,7 @@ mod spool;
 mod tiled;
 mod xml;
 
-use std::io::{BufWriter, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 pub use csv::write_csv;
@@ -20,6 +20,7 @@ pub use sheet::write_contact_sheet;
 pub use tiled::{write_tmj, write_tmx};
 
 pub use self::png::{PngOptions, write_image, write_png};
+use crate::files::{self, folder_of};
 use crate::{PackError, Rules, WorldError};
 
 /// Why a file was not written. Whatever was at its path before is still there.
@@ -83,8 +84,7 @@ pub enum ExportError {
 
 /// The first of `tileloom-1.png`, `tileloom-2.png` and so on that does not exist in `folder`.
 pub fn unused_picture_path(folder: &Path) -> PathBuf {
-    let mut paths = (1_u64..).map(|number| folder.join(format!("tileloom-{number}.png")));
-    paths.find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
+    files::unused_path(folder, "png")
 }
 
 /// What can stop a writer: the file, or anything else.
@@ -101,11 +101,6 @@ impl Interruption {
 
 fn at_most(what: &'static str, count: u64, most: u64) -> Result<(), ExportError> {
     if count > most { Err(ExportError::Limit { what, count, most }) } else { Ok(()) }
-}
-
-/// The folder that a file is in.
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// `path` with `_suffix` after its stem, and this extension.
@@ -130,23 +125,11 @@ impl<E: Into<std::io::Error>> From<E> for Interruption {
     }
 }
 
-/// Writes beside `path` and renames, so that no reader ever sees half a file.
 fn write_atomically(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> Result<(), Interruption>,
 ) -> Result<(), ExportError> {
-    let attempt = || {
-        // Made by hand, since `tempfile`'s own files are private to their owner.
-        let mut file = tempfile::Builder::new()
-            .prefix(".tileloom-")
-            .make_in(folder_of(path), |path| std::fs::File::create_new(path))?;
-        let mut writer = BufWriter::new(file.as_file_mut());
-        write(&mut writer)?;
-        writer.into_inner()?.sync_all()?;
-        file.persist(path)?;
-        Ok(())
-    };
-    attempt().map_err(|interruption| match interruption {
+    files::replace(path, write).map_err(|interruption| match interruption {
         Interruption::File(cause) => ExportError::Write { path: path.to_owned(), cause },
         Interruption::Other(error) => error,
     })

@@ -97,6 +97,12 @@ impl Lattice {
         start as u32
     }
 
+    /// What was attached at `start`, unless that lies past the end.
+    pub fn attached<T: Pod>(&self, start: u32) -> Option<&T> {
+        let bytes: &[u8] = bytemuck::cast_slice(self.values.get(start as usize..)?);
+        Some(bytemuck::from_bytes(bytes.get(..size_of::<T>())?))
+    }
+
     /// A window for the cells from `first` to `span_cells` further, on both axes.
     pub fn cover(&mut self, fields: &Fields, first: Cell, span_cells: u32, shift: u32) -> Window {
         let side = Self::side(span_cells, shift);

@@ -4,7 +4,9 @@
 //! `sample` interpolates those and adds the short waves, and `zones` classes the result. Both work
 //! in integers, and have WGSL twins.
 
+mod heightmap;
 mod lattice;
+mod painting;
 mod probe;
 mod sample;
 #[cfg(feature = "gpu")]
@@ -12,13 +14,16 @@ mod shader;
 mod zones;
 
 use bytemuck::{Pod, Zeroable};
+pub use heightmap::{Heightmap, HeightmapError};
 use lattice::LongWaves;
 pub(crate) use lattice::{LATTICE_SHIFT, Lattice, Window};
+pub use painting::{Brush, Dab};
+pub(crate) use painting::{Coat, Painting};
 pub(crate) use probe::Probe;
 pub(crate) use sample::{NODE_STEP, wiggle};
 #[cfg(feature = "render")]
 pub(crate) use shader::base_shader;
-pub(crate) use zones::{BLOCK_SPAN, BlockStamps, BlockZones, NO_STAMP, ZONE_STRIDE};
+pub(crate) use zones::{BLOCK_SPAN, BlockPaint, BlockStamps, BlockZones, NO_STAMP, ZONE_STRIDE};
 
 use crate::grid::Cell;
 use crate::hash::{Seed, fold};
@@ -75,6 +80,7 @@ pub(crate) struct Fields {
     /// For each field, for each level: a bit for each biome that fits, from the lowest up, and for
     /// each stamp, from the highest down. The outermost bits that are set in all masks win.
     pub fitting: Vec<u64>,
+    pub coat: Coat,
     long_waves: Vec<LongWaves>,
     long_warp: [LongWaves; 2],
 }
@@ -99,7 +105,7 @@ impl FieldTable {
 }
 
 impl Fields {
-    pub fn new(rules: &Compiled, preset: &Preset, seed: &Seed) -> Self {
+    pub fn new(rules: &Compiled, preset: &Preset, seed: &Seed, painting: &Painting) -> Self {
         let biomes = rules.biomes.iter().enumerate().map(|(index, biome)| (1 << index, &biome.bounds));
         let stamps = rules
             .stamps
@@ -139,9 +145,9 @@ impl Fields {
                 fits.fold(everywhere, |bits, (bit, _)| bits | bit)
             }));
         }
-        let mut fields = Self { table, fitting, long_waves, long_warp };
+        let mut fields = Self { table, fitting, coat: Coat::default(), long_waves, long_warp };
         rules.landmarks.spawn.iter().filter(|_| !preset.is_plain).for_each(|spawn| fields.ease_origin(&spawn.bounds));
-        fields
+        Self { coat: Coat::new(rules, preset, painting), ..fields }
     }
 
     /// Raises or lowers the land around the origin until the fields there lie within `bounds`.

@@ -1,5 +1,6 @@
 //! Fields at single places: a cell in, the value that the solvers see there out.
 
+use super::painting::touched;
 use super::sample::{NODE_STEP, add_wave, long_wave, slope};
 use super::{Fields, LATTICE_SHIFT, Lattice, ONE};
 use crate::grid::Cell;
@@ -25,7 +26,8 @@ impl Probe {
         let (window, warped) = (self.0.cover(fields, node, 0, LATTICE_SHIFT), node.offset(warp[0] >> 8, warp[1] >> 8));
         let long = long_wave(&self.0.values, &window, field, node.x, node.y);
         let octaves = &fields.table.octaves[fields.octave_range(field..field + 1)];
-        octaves.iter().fold(long, |value, octave| add_wave(value, octave, warped.x, warped.y))
+        let value = octaves.iter().fold(long, |value, octave| add_wave(value, octave, warped.x, warped.y));
+        touched(value, fields.coat.touch(field, node))
     }
 
     /// A field at the node that lies at or just before `cell`.

@@ -29,6 +29,7 @@ impl Fields {
             ("LEVELS", LEVELS),
             ("NODE_STEP", super::sample::NODE_STEP),
             ("ZONE_STRIDE", super::ZONE_STRIDE),
+            ("NO_BIOME", super::painting::NO_BIOME.into()),
             ("NO_FIELD", super::NO_FIELD as usize),
             ("MEAN_FOLD", super::sample::MEAN_FOLD as usize),
             ("SLOPE_NODES", super::sample::SLOPE_NODES as usize),

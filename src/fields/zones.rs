@@ -1,5 +1,6 @@
 //! A block's fields and planned stamps in, the zone at each corner out. `shaders/solve/zones.wgsl` is the twin.
 
+use super::painting::{NO_BIOME, touched};
 use super::sample::{NODE_STEP, add_wave, long_wave, slope};
 use super::{Fields, LEVELS, ONE, Window};
 use crate::grid::{BLOCK_SIDE, Cell};
@@ -22,6 +23,16 @@ pub(crate) type BlockZones = [u16; ZONE_STRIDE * ZONE_STRIDE];
 pub(crate) type BlockStamps = [u8; ZONE_STRIDE * ZONE_STRIDE];
 
 type Nodes = [i32; NODES * NODES];
+
+/// What a user has painted on a block.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(crate) struct BlockPaint {
+    /// For each field.
+    touches: [Nodes; MAX_FIELDS],
+    /// On each corner.
+    biomes: [u8; ZONE_STRIDE * ZONE_STRIDE],
+}
 
 /// The jitter of one field at a corner whose hash is `h`.
 #[inline(always)]
@@ -61,22 +72,42 @@ impl Fields {
         biomes.chain((0..SAMPLES).map(sample)).collect::<std::collections::BTreeSet<_>>().into_iter().collect()
     }
 
+    /// `None` if nothing is painted near the block whose top left cell is `origin`.
+    pub fn block_paint(&self, origin: Cell) -> Option<BlockPaint> {
+        let corner = |index: usize| origin.offset((index % ZONE_STRIDE) as i32, (index / ZONE_STRIDE) as i32);
+        self.coat.reaches(origin, BLOCK_SPAN as i32).then(|| {
+            let (mut touches, own) =
+                ([[0; _]; MAX_FIELDS], self.coat.touches(self.count(), origin, NODE_STEP as i32, NODES as i32));
+            touches.as_flattened_mut()[..own.len()].copy_from_slice(&own);
+            BlockPaint {
+                touches,
+                biomes: std::array::from_fn(|index| self.coat.biome(corner(index)).unwrap_or(NO_BIOME)),
+            }
+        })
+    }
+
     /// Fills in the block whose top left cell is `origin`.
     pub fn block_zones(
         &self,
         lattice: &[i32],
         window: &Window,
         stamps: Option<&BlockStamps>,
+        paint: Option<&BlockPaint>,
         origin: Cell,
         zones: &mut BlockZones,
     ) {
         crate::simd::dispatch(
             #[inline(always)]
             || {
-                let nodes = self.sample_nodes(lattice, window, origin);
+                let nodes = self.sample_nodes(lattice, window, paint, origin);
                 for (y, row) in zones.chunks_mut(ZONE_STRIDE).enumerate().take(BLOCK_SIDE + 1) {
                     let planned = stamps.map_or(&[NO_STAMP; ZONE_STRIDE][..], |stamps| &stamps[y * ZONE_STRIDE..]);
-                    let fitting = self.row_fitting(&nodes, origin, y);
+                    let mut fitting = self.row_fitting(&nodes, origin, y);
+                    for (bits, &biome) in
+                        fitting.iter_mut().zip(paint.map_or(&[][..], |paint| &paint.biomes[y * ZONE_STRIDE..]))
+                    {
+                        *bits = if biome == NO_BIOME { *bits } else { 1 << biome };
+                    }
                     for ((zone, bits), &planned) in row.iter_mut().zip(&fitting[..=BLOCK_SIDE]).zip(planned) {
                         *zone = self.zone(*bits, planned);
                     }
@@ -86,7 +117,13 @@ impl Fields {
     }
 
     #[inline(always)]
-    fn sample_nodes(&self, lattice: &[i32], window: &Window, origin: Cell) -> [Nodes; MAX_FIELDS] {
+    fn sample_nodes(
+        &self,
+        lattice: &[i32],
+        window: &Window,
+        paint: Option<&BlockPaint>,
+        origin: Cell,
+    ) -> [Nodes; MAX_FIELDS] {
         let mut xs: Nodes = std::array::from_fn(|node| origin.x + (node % NODES * NODE_STEP) as i32);
         let mut ys: Nodes = std::array::from_fn(|node| origin.y + (node / NODES * NODE_STEP) as i32);
         let (mut nodes, mut warp) = ([[0; _]; MAX_FIELDS], [[0; _]; 2]);
@@ -100,6 +137,11 @@ impl Fields {
             (xs[node], ys[node]) = (xs[node] + (warp[0][node] >> 8), ys[node] + (warp[1][node] >> 8));
         }
         add_waves(&mut nodes, &self.table.octaves[self.octave_range(0..MAX_FIELDS)], &xs, &ys);
+        for (value, &touch) in
+            nodes.as_flattened_mut().iter_mut().zip(paint.map_or(&[][..], |paint| paint.touches.as_flattened()))
+        {
+            *value = touched(*value, touch);
+        }
         for (field, source) in (0..self.count()).filter_map(|field| Some((field, self.slope_source(field)?))) {
             let source = nodes[source];
             for node in 0..NODES * (NODES - 1) {

@@ -40,6 +40,15 @@ impl Cell {
         if inside(x) && inside(y) { Ok(Self::new(x as i32, y as i32)) } else { Err(RegionError::OutsideWorld { x, y }) }
     }
 
+    pub(crate) fn within_limit(self) -> Result<Self, RegionError> {
+        Self::checked(self.x.into(), self.y.into())
+    }
+
+    /// The steps to another cell, where a diagonal one counts once.
+    pub(crate) fn distance(self, other: Self) -> u32 {
+        self.x.abs_diff(other.x).max(self.y.abs_diff(other.y))
+    }
+
     /// The chunk that holds this cell.
     pub const fn chunk(self) -> Chunk {
         Chunk::new(self.x.div_euclid(CHUNK_SIDE), self.y.div_euclid(CHUNK_SIDE))

@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 use tree::Document;
 
 use crate::pack::source::MANIFEST;
-use crate::pack::{Pack, PackError};
+use crate::pack::{Address, Pack, PackError};
 
 /// The older layout of mxgmn's format keeps this file among its images.
 const MXGMN_DATA: &str = "data.xml";
@@ -47,11 +47,17 @@ impl Pack {
 
     /// Reads a Tiled tileset or map, as XML or JSON, or a simple tiled set in mxgmn's XML.
     pub fn import(path: impl AsRef<Path>, options: &ImportOptions) -> Result<Self, PackError> {
-        let document = Document::read(&file_of(path.as_ref()))?;
+        let pack = Self::convert(&Document::read(&file_of(path.as_ref()))?, options)?;
+        let ImportOptions { wangset, subset, learn } = options.clone();
+        let wangset = wangset.or(pack.address.wangset);
+        Ok(Self { address: Address { path: Some(path.as_ref().to_owned()), wangset, subset, learn }, ..pack })
+    }
+
+    fn convert(document: &Document, options: &ImportOptions) -> Result<Self, PackError> {
         let refuse = |message: &str, fix| Err(document.source.error(document.root.span.clone(), message, Some(fix)));
         match (document.kind(), options) {
             (Some("set"), ImportOptions { wangset: None, learn: false, subset }) => {
-                mxgmn::import(&document, subset.as_deref())
+                mxgmn::import(document, subset.as_deref())
             }
             (Some("set"), _) => {
                 refuse("an mxgmn tileset has no Wang sets, and no map to learn from", "leave out that option")
@@ -66,12 +72,12 @@ impl Pack {
                 refuse("the rules cannot come from both a Wang set and an example", "leave out one of those options")
             }
             (Some(_), _) => {
-                let file = tiled::File::read(&document)?;
+                let file = tiled::File::read(document)?;
                 let has_wangset =
                     file.tilesets.iter().flat_map(|tileset| &tileset.wangsets).any(|set| !set.tiles.is_empty());
                 match file.is_map && options.wangset.is_none() && (options.learn || !has_wangset) {
-                    true => learn::import(&document, &file),
-                    false => wang::import(&document, &file, options.wangset.as_deref()),
+                    true => learn::import(document, &file),
+                    false => wang::import(document, &file, options.wangset.as_deref()),
                 }
             }
             (None, _) => {

@@ -118,16 +118,23 @@ pub(super) fn write(draft: &mut Draft, file: &File, layers: &[Layer]) {
     // Margins go first, since the solver also keeps colours apart. The last biome is the main colour, which has no bounds.
     while writer.biomes.len() > MAX_BIOMES {
         let colors = |at: usize| &writer.biomes[at].1.colors;
-        let margin = (0..writer.biomes.len()).find(|&at| (at + 1..writer.biomes.len()).any(|later| colors(later) == colors(at)));
+        let margin =
+            (0..writer.biomes.len()).find(|&at| (at + 1..writer.biomes.len()).any(|later| colors(later) == colors(at)));
         writer.biomes.remove(margin.unwrap_or(0));
     }
     let has_biome = |&(layer, color): &(usize, u8)| writer.biomes.iter().any(|(_, site)| site.colors[layer] == color);
     let left_out: Vec<_> = trees.iter().flat_map(Branch::colors).filter(|color| !has_biome(color)).collect();
     writer.presets.retain(|(layer, site)| !left_out.contains(&(*layer, site.colors[*layer])));
     if !left_out.is_empty() {
-        let names: Vec<_> = left_out.iter().map(|&(layer, color)| layers[layer].colors[usize::from(color)].as_str()).collect();
-        let message = format!("there are too many colours for each to get a region and a preset; these have none: {}", names.join(", "));
-        draft.notes.push(layers[0].set.place.problem(message, "split the Wang set, or write biomes after `tileloom new --from`"));
+        let names: Vec<_> =
+            left_out.iter().map(|&(layer, color)| layers[layer].colors[usize::from(color)].as_str()).collect();
+        let message = format!(
+            "there are too many colours for each to get a region and a preset; these have none: {}",
+            names.join(", ")
+        );
+        draft.notes.push(
+            layers[0].set.place.problem(message, "split the Wang set, or write biomes after `tileloom new --from`"),
+        );
     }
     writer.write(draft, &everywhere);
 }

@@ -89,7 +89,12 @@ pub(super) fn import(document: &Document, file: &File, wanted: Option<&str>) -> 
     }
     draft.mark(&layers[0].set.place);
     regions::write(&mut draft, file, &layers);
-    draft.finish()
+    let mut pack = draft.finish()?;
+    // A world file names its Wang set, so that it keeps to it when a richer one is added.
+    let name = &chosen[0].1.name;
+    let is_named = |found: Vec<Found>| matches!(found[..], [(_, set)] if std::ptr::eq(set, chosen[0].1));
+    pack.address.wangset = choose(document, &all, Some(name)).is_ok_and(is_named).then(|| name.clone());
+    Ok(pack)
 }
 
 type Found<'a> = (usize, &'a WangSet);

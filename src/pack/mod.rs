@@ -8,7 +8,7 @@ mod shorthand;
 pub(crate) mod source;
 mod theme;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use error::{PackError, Problem};
@@ -20,6 +20,18 @@ pub(crate) use source::Source;
 /// The version of `pack.toml` that this crate reads.
 const FORMAT: i64 = 1;
 
+/// How a pack can be opened again.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(not(feature = "save"), expect(dead_code, reason = "only world files refer back to a pack"))]
+pub(crate) struct Address {
+    /// `None` if it is built in, or was made from text.
+    pub path: Option<PathBuf>,
+    /// What was taken from a foreign file.
+    pub wangset: Option<String>,
+    pub subset: Option<String>,
+    pub learn: bool,
+}
+
 /// A tileset with its rules, fields, biomes and presets, as its author wrote it.
 ///
 /// [`Pack::compile`] turns it into the [`Rules`](crate::Rules) that a world needs.
@@ -28,6 +40,7 @@ pub struct Pack {
     pub(crate) manifest: Manifest,
     pub(crate) source: Arc<Source>,
     pub(crate) origin: Arc<Origin>,
+    pub(crate) address: Address,
     /// What an import has to tell. These become warnings.
     pub(crate) notes: Vec<Problem>,
 }
@@ -38,7 +51,8 @@ impl Pack {
 
     /// Reads a pack folder, or the `pack.toml` in one.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, PackError> {
-        Self::parse(Source::folder(path.as_ref())?)
+        let address = Address { path: Some(path.as_ref().to_owned()), ..Address::default() };
+        Ok(Self { address, ..Self::parse(Source::folder(path.as_ref())?)? })
     }
 
     /// One of the packs that are embedded in this crate.
@@ -69,7 +83,13 @@ impl Pack {
     }
 
     pub(crate) fn parse(source: Source) -> Result<Self, PackError> {
-        Ok(Self { manifest: parse(&source)?, source: Arc::new(source), origin: Arc::default(), notes: Vec::new() })
+        Ok(Self {
+            manifest: parse(&source)?,
+            source: Arc::new(source),
+            origin: Arc::default(),
+            address: Address::default(),
+            notes: Vec::new(),
+        })
     }
 }
 

@@ -40,9 +40,22 @@ impl Camera {
         Self { screen_from_cells: steps / steps.determinant().sqrt(), ..self }
     }
 
-    /// The point that lies this many pixels from the middle of the view.
-    fn point_at(&self, pixels: [f64; 2]) -> DVec2 {
-        self.centre + self.screen_from_cells.inverse() * DVec2::from(pixels) / self.zoom
+    /// The point, in cells, that lies this many pixels right and down from the middle of the view.
+    pub fn point_at(&self, pixels: [f64; 2]) -> [f64; 2] {
+        (self.centre + self.screen_from_cells.inverse() * DVec2::from(pixels) / self.zoom).into()
+    }
+
+    /// The reverse of [`point_at`](Self::point_at).
+    pub fn pixels_to(&self, point: [f64; 2]) -> [f64; 2] {
+        (self.screen_from_cells * (DVec2::from(point) - self.centre) * self.zoom).into()
+    }
+
+    /// Puts a point, in cells, in the middle of the view. It stops at the world's edge.
+    pub fn look_at(&mut self, point: [f64; 2]) {
+        let (point, limit) = (DVec2::from(point), DVec2::splat(WORLD_LIMIT.into()));
+        if !point.is_nan() {
+            self.centre = point.clamp(-limit, limit);
+        }
     }
 
     /// The point in the middle of the view, in cells.
@@ -57,16 +70,13 @@ impl Camera {
 
     /// The cell that lies this many pixels right and down from the middle of the view.
     pub fn cell_at(&self, pixels: [f64; 2]) -> Cell {
-        let point = self.point_at(pixels).floor();
+        let point = DVec2::from(self.point_at(pixels)).floor();
         Cell::new(point.x as i32, point.y as i32)
     }
 
     /// Moves right and down by pixels. It stops at the world's edge.
     pub fn pan(&mut self, pixels: [f64; 2]) {
-        let (moved, limit) = (self.point_at(pixels), DVec2::splat(WORLD_LIMIT.into()));
-        if !moved.is_nan() {
-            self.centre = moved.clamp(-limit, limit);
-        }
+        self.look_at(self.point_at(pixels));
     }
 
     /// Multiplies the zoom, keeping still the point that lies `about` pixels from the middle of the view.

@@ -50,7 +50,10 @@ pub(super) struct Frame {
     pub sharpness: f32,
     /// How much of the ground is tiles, and not its page.
     pub near_alpha: f32,
-    pub padding: [u32; 3],
+    /// The frame of the art's last look that stands in the world, or [`NO_SLOT`].
+    pub figure_frame: u32,
+    /// Where its feet are, in cells from the anchor.
+    pub figure_feet: [f32; 2],
 }
 
 /// A rectangle that may be on screen.
@@ -86,24 +89,31 @@ pub(super) struct StackJob {
     pub stack_slot: u32,
 }
 
-/// Which chunk's ground each slot of the stack texture holds.
-pub(super) struct Stacks(LruCache<Chunk, u32, FxBuildHasher>);
+/// Which chunk's ground each slot of the stack texture holds, and whether that is still how it looks.
+pub(super) struct Stacks(LruCache<Chunk, (u32, bool), FxBuildHasher>);
 
 impl Stacks {
     pub fn new() -> Self {
         Self(LruCache::unbounded_with_hasher(FxBuildHasher))
     }
 
+    /// Has a chunk's ground stacked again when it is next drawn.
+    pub fn outdate(&mut self, chunk: Chunk) {
+        self.0.peek_mut(&chunk).into_iter().for_each(|(_, is_current)| *is_current = false);
+    }
+
     /// The chunk's slot. A frame uses no more slots than there are, so the oldest is always free.
     fn slot(&mut self, placed: &Placed, jobs: &mut Vec<StackJob>) -> u32 {
         let Cell { x, y } = placed.page.first;
-        self.0.get(&placed.page.first.chunk()).copied().unwrap_or_else(|| {
+        let (stack_slot, is_current) = self.0.get(&placed.page.first.chunk()).copied().unwrap_or_else(|| {
             let oldest = (self.0.len() == MAX_NEAR_CHUNKS).then(|| self.0.pop_lru()).flatten();
-            let stack_slot = oldest.map_or(self.0.len() as u32, |(_, slot)| slot);
-            self.0.put(placed.page.first.chunk(), stack_slot);
+            (oldest.map_or(self.0.len() as u32, |(_, (slot, _))| slot), false)
+        });
+        if !is_current {
+            self.0.put(placed.page.first.chunk(), (stack_slot, true));
             jobs.push(StackJob { x, y, slot: placed.slot, stack_slot });
-            stack_slot
-        })
+        }
+        stack_slot
     }
 }
 
@@ -119,6 +129,8 @@ pub(super) struct PaintJob {
     pub neighbours: [u32; 9],
     /// Where its landmarks are among the lattice's values, or [`NO_SLOT`] if it shows none.
     pub ink: u32,
+    /// The same for the touches of a painting on its nodes.
+    pub touches: u32,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -213,7 +225,8 @@ impl Uploads {
             rect_count: rects.len() as u32,
             mip_level: mip_level as f32,
             near_alpha: view.near_alpha,
-            padding: [0; 3],
+            figure_frame: NO_SLOT,
+            figure_feet: [0.0; 2],
             inset: (0.5 * mip_level.ceil().exp2() / texels) as f32,
             sharpness: if pixel_art { (view.zoom / texels).max(1.0) as f32 } else { 1.0 },
         };
@@ -228,6 +241,9 @@ fn node_step(level: u32) -> i32 {
 
 /// The longest side of a page's lattice window.
 pub(super) const MOST_WINDOW_SIDE: usize = Lattice::side(CHUNK_SIDE as u32 + 4, 1) as usize;
+
+/// The most nodes along a page's side: one for every two texels, and one beyond each edge.
+pub(super) const MOST_NODES: usize = CHUNK_SIDE as usize / 2 + 3;
 
 impl PaintJob {
     pub fn new(placed: &Placed, world: &World, inks: Option<&Inks>, lattice: &mut Lattice) -> Self {
@@ -247,6 +263,21 @@ impl PaintJob {
             .neighbourhood()
             .map(|chunk| world.resident(chunk).map_or(placed.slot, |resident| resident.slot));
         let ink = inks.and_then(|inks| inks.draw(world.settings(), page)).map_or(NO_SLOT, |ink| lattice.attach(&ink));
-        Self { x: page.first.x, y: page.first.y, level: page.level, slot: placed.slot, window, neighbours, ink }
+        let (fields, first) = (&world.settings().fields, page.first.offset(-step, -step));
+        let touches = fields
+            .coat
+            .reaches(first, span_cells as i32)
+            .then(|| fields.coat.touches(fields.count(), first, step, span_cells as i32 / step + 1));
+        let touches = touches.map_or(NO_SLOT, |touches| lattice.attach(&touches));
+        Self {
+            x: page.first.x,
+            y: page.first.y,
+            level: page.level,
+            slot: placed.slot,
+            window,
+            neighbours,
+            ink,
+            touches,
+        }
     }
 }

@@ -1,7 +1,7 @@
-//! Landmarks on the far view: an overview page in, a colour and its cover for each texel out.
+//! Landmarks and painted biomes on the far view: an overview page in, a colour and its cover for each texel out.
 
 use super::pages::Page;
-use super::style::mean_color;
+use super::style::{Style, mean_color};
 use crate::art::Painter;
 use crate::grid::CHUNK_SIDE;
 use crate::solve::Settings;
@@ -17,21 +17,47 @@ const THINNEST: f64 = 0.55;
 /// Straight-alpha RGBA.
 pub(super) type PageInk = [[u8; 4]; SIDE * SIDE];
 
-/// For each stamp that is on the map, its colour.
 #[derive(Default)]
-pub(super) struct Inks(Vec<Option<[u8; 3]>>);
+pub(super) struct Inks {
+    /// For each stamp that is on the map, its colour.
+    stamps: Vec<Option<[u8; 3]>>,
+    biomes: Vec<[u8; 4]>,
+}
 
 impl Inks {
-    pub fn new(settings: &Settings, painter: &Painter) -> Self {
+    pub fn new(settings: &Settings, painter: &Painter, style: &Style) -> Self {
         let rules = &settings.rules.0;
         let color = |stamp| mean_color(settings, painter, rules.zone(rules.biome_rows() - 1, Some(stamp)));
         let stamps = rules.stamps.iter().enumerate().filter(|_| !settings.preset().is_plain);
-        Self(stamps.map(|(index, stamp)| stamp.on_map.then(|| color(index))).collect())
+        Self {
+            stamps: stamps.map(|(index, stamp)| stamp.on_map.then(|| color(index))).collect(),
+            biomes: style.colors[..rules.biome_rows()].into(),
+        }
     }
 
     /// `None` if nothing shows on the page.
     pub fn draw(&self, settings: &Settings, page: Page) -> Option<PageInk> {
-        let water = *WATER_STRENGTHS.get(page.level as usize).filter(|_| self.0.iter().any(Option::is_some))?;
+        let (coat, landmarks) = (&settings.fields.coat, self.landmarks(settings, page));
+        if !coat.reaches(page.first, page.side_cells()) {
+            return landmarks;
+        }
+        let mut texels = landmarks.unwrap_or([[0; 4]; _]);
+        for (index, texel) in texels.iter_mut().enumerate() {
+            let [x, y] = [index % SIDE, index / SIDE].map(|texels| (texels as i32) << page.level);
+            if let Some(beneath) = coat.biome(page.first.offset(x, y)).map(|biome| self.biomes[usize::from(biome)]) {
+                let blend = |channel: usize| {
+                    (u32::from(texel[channel]) * u32::from(texel[3])
+                        + u32::from(beneath[channel]) * u32::from(!texel[3]))
+                        / 255
+                };
+                *texel = [blend(0) as u8, blend(1) as u8, blend(2) as u8, u8::MAX];
+            }
+        }
+        Some(texels)
+    }
+
+    fn landmarks(&self, settings: &Settings, page: Page) -> Option<PageInk> {
+        let water = *WATER_STRENGTHS.get(page.level as usize).filter(|_| self.stamps.iter().any(Option::is_some))?;
         let road = ROAD_STRENGTHS.get(page.level as usize).copied();
         let (first, step) = (Point::from(page.first), f64::from(1 << page.level));
         let area = Extent::between(first, page.area().last.into()).grown(2.0 * step);
@@ -42,7 +68,7 @@ impl Inks {
                 let strength =
                     if matches!(stroke.kind, Kind::River | Kind::Lake) { water } else { road.unwrap_or(0.0) };
                 for &(stamp, reach) in survey.bands(stroke.kind).iter().rev() {
-                    let Some([r, g, b]) = self.0[stamp] else { continue };
+                    let Some([r, g, b]) = self.stamps[stamp] else { continue };
                     let reach = reach.max(THINNEST * step - stroke.radius) + step / 2.0;
                     stroke.trace(reach, first, step, SIDE, |x, y, distance| {
                         let (texel, cover) =

@@ -31,6 +31,7 @@ use pages::{Pace, Pages, Selection};
 use passes::{Passes, Shows};
 use resources::MOST_PAINT_JOBS;
 use style::Style;
+pub use view::Detail;
 use view::View;
 
 use crate::art::{Art, BACKDROP, Painter};
@@ -62,6 +63,8 @@ pub struct FrameStats {
     pub chunks_uploaded: u64,
     /// Whether everything in view is solved and painted.
     pub complete: bool,
+    /// Which levels of detail the zoom shows.
+    pub detail: Detail,
 }
 
 /// Draws one [`World`] at three levels of detail, and keeps the chunks in view streamed in.
@@ -76,8 +79,8 @@ pub struct Renderer {
     inks: Inks,
     /// The world's own pool, or a copy of it if the CPU solves.
     chunks: wgpu::Buffer,
-    /// For each slot of that copy, the chunk in it.
-    uploaded: Vec<Option<Chunk>>,
+    /// For each slot of that copy, the chunk in it and its edition.
+    uploaded: Vec<Option<(Chunk, u64)>>,
     pool_chunks: usize,
     passes: Passes,
     pages: Pages,
@@ -87,6 +90,8 @@ pub struct Renderer {
     focus: Option<FocusId>,
     /// The world drops the focus once this is gone.
     lease: Arc<()>,
+    /// The feet of the walker, in cells, and the frame of its art.
+    pub(crate) figure: Option<([f64; 2], u32)>,
     shows: Shows,
     /// The count of instances on its way to the host, and whether it has set out.
     count: (Readback, bool),
@@ -105,7 +110,7 @@ impl Renderer {
         if pool_chunks > most_chunks {
             return Err(RenderError::PoolTooLarge { most_chunks });
         }
-        let art = Arc::new(Art::load(&rules.0, world.skins())?);
+        let art = Arc::new(load_art(world)?);
         gpu.checked("setting up the renderer", || {
             let copy = || gpu.storage("chunks from the host", pool_chunks * 2 * chunk_len(&rules.0));
             let chunks = world.device_tiles().cloned().unwrap_or_else(copy);
@@ -120,6 +125,7 @@ impl Renderer {
                 settings: None,
                 focus: None,
                 lease: Arc::default(),
+                figure: None,
                 shows: Shows::Pages,
                 count: (Readback::new(gpu, "instance count", 16), false),
                 stats: FrameStats::default(),
@@ -218,7 +224,7 @@ impl Renderer {
         }
         check_size(&self.gpu, size)?;
         if !Arc::ptr_eq(world.skins(), &self.painter.art.theme) {
-            let art = Art::load(&world.rules().0, world.skins())?;
+            let art = load_art(world)?;
             self.gpu.checked("changing the theme", || self.passes.reskin(&self.gpu, &world.rules().0, &art))??;
             (self.painter, self.settings) = (Painter::new(Arc::new(art), 1), None);
         }
@@ -242,7 +248,13 @@ impl Renderer {
                 mip_blend: if gpu.is_software() { SOFTWARE_MIP_BLEND } else { 1.0 },
             };
             let selection = self.pages.select(view, world, pace);
-            let uploads = Uploads::new(view, &selection, &mut self.stacks, pace.seconds, sampling);
+            selection.chunks_to_paint.iter().for_each(|placed| self.stacks.outdate(placed.page.first.chunk()));
+            let mut uploads = Uploads::new(view, &selection, &mut self.stacks, pace.seconds, sampling);
+            if let Some(([x, y], frame)) = self.figure {
+                uploads.frame.figure_frame = frame;
+                uploads.frame.figure_feet =
+                    [x - f64::from(view.anchor.x), y - f64::from(view.anchor.y)].map(|cells| cells as f32);
+            }
             self.upload_chunks(world, &selection);
             self.paint(world, &selection);
             self.cull(&uploads);
@@ -252,39 +264,52 @@ impl Renderer {
                 (true, true) => Shows::Both,
             };
             let complete = world.is_settled() && !selection.unfinished;
-            self.stats = FrameStats { draw_calls: 0, rectangles: uploads.frame.rect_count, complete, ..self.stats };
+            self.stats = FrameStats {
+                draw_calls: 0,
+                rectangles: uploads.frame.rect_count,
+                complete,
+                detail: view.detail(),
+                ..self.stats
+            };
         })?)
     }
 
+    /// The art that it draws with.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn art(&self) -> &Arc<Art> {
+        &self.painter.art
+    }
+
     fn is_styled_for(&self, settings: &Arc<Settings>) -> bool {
-        self.settings.as_ref().is_some_and(|known| Arc::ptr_eq(known, settings))
+        self.settings.as_ref().is_some_and(|known| known.is_akin_to(settings))
     }
 
     /// Any new setting, or theme, drops every page, so nothing of the old world is ever drawn.
+    /// Painting only has them painted again, so that nothing flickers under the brush.
     fn restyle(&mut self, settings: &Arc<Settings>) {
         if !self.is_styled_for(settings) {
-            self.gpu.write(
-                &self.passes.resources.buffers.style,
-                0,
-                &[Style::new(settings, &self.painter, self.passes.atlas.offsets)],
-            );
-            self.inks = Inks::new(settings, &self.painter);
+            let style = Style::new(settings, &self.painter, self.passes.atlas.offsets);
+            self.gpu.write(&self.passes.resources.buffers.style, 0, &[style]);
+            self.inks = Inks::new(settings, &self.painter, &style);
             settings.fields.upload(&self.gpu, &self.passes.resources.buffers.fields);
             self.pages = Pages::new(self.pool_chunks);
             self.stacks = Stacks::new();
             self.uploaded.fill(None);
-            self.settings = Some(settings.clone());
+        }
+        if self.settings.replace(settings.clone()).is_some_and(|before| !Arc::ptr_eq(&before, settings)) {
+            self.pages.outdate_overview();
         }
     }
 
     fn upload_chunks(&mut self, world: &World, selection: &Selection) {
         let painted = selection.chunks_to_paint.iter().filter(|_| world.gpu().is_none());
         for chunk in painted.flat_map(|placed| placed.page.first.chunk().neighbourhood()) {
-            if let Some((slot, Some(tiles))) =
-                world.resident(chunk).map(|resident| (resident.slot as usize, resident.tiles.as_deref()))
-                && self.uploaded[slot].replace(chunk) != Some(chunk)
+            if let Some(resident) = world.resident(chunk)
+                && let Some(tiles) = resident.tiles.as_deref()
+                && self.uploaded[resident.slot as usize].replace((chunk, resident.edition))
+                    != Some((chunk, resident.edition))
             {
-                self.gpu.write(&self.chunks, slot * size_of_val(tiles), tiles);
+                self.gpu.write(&self.chunks, resident.slot as usize * size_of_val(tiles), tiles);
                 self.stats.chunks_uploaded += 1;
             }
         }
@@ -340,6 +365,13 @@ impl Renderer {
         }
         Ok(())
     }
+}
+
+fn load_art(world: &World) -> Result<Art, RenderError> {
+    let art = Art::load(&world.rules().0, world.skins())?;
+    #[cfg(feature = "viewer")]
+    let art = art.with_figure();
+    Ok(art)
 }
 
 fn check_size(gpu: &Gpu, [width, height]: [u32; 2]) -> Result<(), RenderError> {

@@ -71,12 +71,22 @@ struct Painted {
     slot: u32,
     at_seconds: f64,
     frame: u64,
+    /// Whether the world's painting has changed since. It is drawn until it is painted again.
+    is_outdated: bool,
+}
+
+#[derive(Clone, Copy)]
+struct PaintedChunk {
+    chunk: Chunk,
+    at_seconds: f64,
+    /// The latest among it and its neighbours.
+    edition: u64,
 }
 
 pub(super) struct Pages {
     overview: LruCache<Page, Painted, FxBuildHasher>,
-    /// For each slot of the world's pool, the chunk that was painted there, and when.
-    chunks: Vec<Option<(Chunk, f64)>>,
+    /// For each slot of the world's pool, what was painted there.
+    chunks: Vec<Option<PaintedChunk>>,
     frame: u64,
 }
 
@@ -106,6 +116,10 @@ impl Pages {
         Self { overview: LruCache::unbounded_with_hasher(FxBuildHasher), chunks: vec![None; pool_chunks], frame: 0 }
     }
 
+    pub fn outdate_overview(&mut self) {
+        self.overview.iter_mut().for_each(|(_, painted)| painted.is_outdated = true);
+    }
+
     pub fn select(&mut self, view: &View, world: &World, pace: Pace) -> Selection {
         self.frame += 1;
         let remoteness = |page: &Page| {
@@ -122,7 +136,10 @@ impl Pages {
         let mut unpainted: Vec<_> = chunks
             .iter()
             .copied()
-            .filter(|chunk| self.chunk_alpha(chunk, pace).is_none() && is_surrounded(world, chunk.page))
+            .filter(|chunk| {
+                self.painted(chunk).is_none_or(|own| own.edition != edition(world, chunk.page))
+                    && is_surrounded(world, chunk.page)
+            })
             .collect();
         unpainted.sort_by_key(|chunk| remoteness(&chunk.page));
         selection.unfinished = unpainted.len() > pace.most_paints;
@@ -130,7 +147,9 @@ impl Pages {
         // In the first frame there is nothing to fade from.
         let birth = if self.frame == 1 { f64::NEG_INFINITY } else { pace.birth() };
         for chunk in &unpainted {
-            self.chunks[chunk.slot as usize] = Some((chunk.page.first.chunk(), birth));
+            let at_seconds = self.painted(chunk).map_or(birth, |own| own.at_seconds);
+            self.chunks[chunk.slot as usize] =
+                Some(PaintedChunk { chunk: chunk.page.first.chunk(), at_seconds, edition: edition(world, chunk.page) });
         }
         chunks
             .iter_mut()
@@ -153,9 +172,14 @@ impl Pages {
                 selection.unfinished = true;
                 break;
             }
+            if let Some(painted) = self.overview.get_mut(&page) {
+                painted.is_outdated = false;
+                selection.overview_to_paint.push(Placed { page, slot: painted.slot, alpha: 0.0 });
+                continue;
+            }
             let Some(slot) = self.free_slot() else { break };
             let at_seconds = if is_cover { f64::NEG_INFINITY } else { birth };
-            self.overview.put(page, Painted { slot, at_seconds, frame: self.frame });
+            self.overview.put(page, Painted { slot, at_seconds, frame: self.frame, is_outdated: false });
             let placed = Placed { page, slot, alpha: overview_alpha(view, page, pace, at_seconds) };
             selection.overview_to_paint.push(placed);
             selection.overview.push(placed);
@@ -166,9 +190,12 @@ impl Pages {
     }
 
     /// `None` if the slot's page shows something else.
+    fn painted(&self, chunk: &Placed) -> Option<PaintedChunk> {
+        self.chunks[chunk.slot as usize].filter(|own| own.chunk == chunk.page.first.chunk())
+    }
+
     fn chunk_alpha(&self, chunk: &Placed, pace: Pace) -> Option<f32> {
-        let (painted, since) = self.chunks[chunk.slot as usize]?;
-        (painted == chunk.page.first.chunk()).then(|| pace.alpha(since))
+        self.painted(chunk).map(|own| pace.alpha(own.at_seconds))
     }
 
     fn free_slot(&mut self) -> Option<u32> {
@@ -188,6 +215,11 @@ fn is_surrounded(world: &World, page: Page) -> bool {
         .neighbourhood()
         .into_iter()
         .all(|chunk| world.resident(chunk).is_some() || is_outside(chunk.origin()))
+}
+
+fn edition(world: &World, page: Page) -> u64 {
+    let around = page.first.chunk().neighbourhood().into_iter().take_while(|_| world.edition() > 0);
+    around.filter_map(|chunk| Some(world.resident(chunk)?.edition)).max().unwrap_or(0)
 }
 
 fn overview_alpha(view: &View, page: Page, pace: Pace, since_seconds: f64) -> f32 {
@@ -231,6 +263,7 @@ impl Walk<'_> {
             return hidden;
         };
         painted.frame = self.pages.frame;
+        self.missing.extend(painted.is_outdated.then_some(page));
         let alpha = overview_alpha(self.view, page, self.pace, painted.at_seconds);
         if !hidden[0] {
             self.drawn.push(Placed { page, slot: painted.slot, alpha });

@@ -3,7 +3,7 @@
 use wgpu::{BufferUsages, ShaderStages};
 
 use super::atlas::{Atlas, array_layers};
-use super::frame::{Frame, Instance, MOST_WINDOW_SIDE, NearChunk, PaintJob, Rect, StackJob};
+use super::frame::{Frame, Instance, MOST_NODES, MOST_WINDOW_SIDE, NearChunk, PaintJob, Rect, StackJob};
 use super::ink::PageInk;
 use super::pages::OVERVIEW_SLOTS;
 use super::shaders::{MAX_INSTANCES, PAGE_TEXELS, Shaders};
@@ -43,7 +43,8 @@ impl Buffers {
             jobs: gpu.storage("paint jobs", MOST_PAINT_JOBS * size_of::<PaintJob>()),
             lattice: gpu.storage(
                 "paint lattice",
-                MOST_PAINT_JOBS * (MAX_FIELDS * MOST_WINDOW_SIDE.pow(2) * 4 + size_of::<PageInk>()),
+                MOST_PAINT_JOBS
+                    * (MAX_FIELDS * (MOST_WINDOW_SIDE.pow(2) + MOST_NODES.pow(2)) * 4 + size_of::<PageInk>()),
             ),
             fields: Fields::buffer(gpu),
             rects: gpu.storage("rectangles", rects * size_of::<Rect>()),

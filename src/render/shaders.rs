@@ -72,6 +72,7 @@ impl Shaders<'_> {
             ("HAS_WARDROBES", (self.art.tiles.len() > self.rules.tiles.len()).into()),
             ("LAYER_CELLS", LAYER_CELLS as usize),
             ("CELL_TEXELS", self.cell_texels as usize),
+            ("NODES", super::frame::MOST_NODES),
             ("PAGE_TEXELS", PAGE_TEXELS as usize),
             ("PAGES_ACROSS", self.pages_across as usize),
             ("REACH_X", self.art.reach[0] as usize),

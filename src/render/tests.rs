@@ -16,7 +16,7 @@ fn shaders_match_their_structs_and_fit_the_default_limits() {
     let shaders = Shaders { rules: &rules.0, art: &art, cell_texels: 64, pages_across: 9 };
     for (_, shader) in shaders.paint() {
         shader.inspect(&[
-        layout!(PaintJob: x y level slot window neighbours ink),
+        layout!(PaintJob: x y level slot window neighbours ink touches),
         layout!(Style: look_key shade_field relief flat_below ramp_stops first_shade_octave end_shade_octave padding table_starts ramp tints jitters wardrobes colors),
     ]);
     }
@@ -27,7 +27,7 @@ fn shaders_match_their_structs_and_fit_the_default_limits() {
         layout!(Instance: corners source bounds kind layer tint alpha),
     ]);
     shaders.draw().inspect(&[
-        layout!(Frame: steps screen anchor_pixels anchor grid_first grid_size zoom seconds rect_count mip_level inset sharpness near_alpha padding),
+        layout!(Frame: steps screen anchor_pixels anchor grid_first grid_size zoom seconds rect_count mip_level inset sharpness near_alpha figure_frame figure_feet),
     ]);
 }
 

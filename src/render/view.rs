@@ -52,6 +52,20 @@ impl Area {
     }
 }
 
+/// How much of the picture each level of detail makes, in percent.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Detail {
+    /// Ground art and sprites.
+    pub tiles: u8,
+    /// A colour for each cell.
+    pub colors: u8,
+    /// The map that needs nothing solved.
+    pub overview: u8,
+    /// The overview's finest texels are 2 to this many cells wide.
+    pub overview_level: u32,
+}
+
 pub(super) struct View {
     pub size: [u32; 2],
     pub zoom: f64,
@@ -120,6 +134,12 @@ impl View {
             level: level as u32,
             level_alpha: fade(level - exact_level, [0.0, LEVEL_FADE]),
         }
+    }
+
+    pub fn detail(&self) -> Detail {
+        let [tiles, chunks] =
+            [self.near_alpha * self.chunk_alpha, self.chunk_alpha].map(|share| (share * 100.0).round() as u8);
+        Detail { tiles, colors: chunks - tiles, overview: 100 - chunks, overview_level: self.level }
     }
 
     /// The cells to keep resident on each side of the anchor: the screen, its neighbours, and a margin to load ahead in.

@@ -9,6 +9,7 @@ mod component;
 mod field;
 mod fit;
 mod gameplay;
+mod kinds;
 mod landmarks;
 mod preset;
 mod reader;
@@ -22,7 +23,7 @@ mod tiles;
 mod weights;
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use biome::BIOMES;
 pub(crate) use biome::{Biome, MAX_BIOMES, Wishes};
@@ -32,6 +33,7 @@ pub(crate) use field::MAX_RAMP_STOPS;
 pub(crate) use field::{Field, LONG_WAVE_SHIFT, MAX_FIELDS, MAX_OCTAVES, Shading, Wave};
 pub(crate) use fit::Fit;
 pub use gameplay::{Gameplay, Property};
+pub(crate) use kinds::Kinds;
 pub(crate) use landmarks::{Bands, Landmarks, Rivers, Roads};
 pub use preset::Knob;
 pub(crate) use preset::Preset;
@@ -55,7 +57,7 @@ pub(crate) use {sprite::MAX_SEQUENCE, strategy::MAX_NAMED_PERIOD, tiles::MAX_TIL
 
 use crate::grid::CellShape;
 pub(crate) use crate::pack::manifest::Order;
-use crate::pack::{Origin, Pack, PackError, Problem, Problems, Source, Span};
+use crate::pack::{Address, Origin, Pack, PackError, Problem, Problems, Source, Span};
 
 /// The most layers that a pack may have.
 pub(crate) const MAX_LAYERS: usize = 16;
@@ -141,6 +143,9 @@ pub(crate) struct Compiled {
         expect(dead_code, reason = "only exports refer back to Tiled")
     )]
     pub origin: Arc<Origin>,
+    #[cfg_attr(not(feature = "save"), expect(dead_code, reason = "only world files refer back to a pack"))]
+    pub address: Address,
+    kinds: OnceLock<Kinds>,
 }
 
 impl Compiled {
@@ -210,7 +215,14 @@ impl Compiled {
             shading,
             warnings: pack.notes.iter().cloned().chain(warnings.take()).collect(),
             origin: pack.origin.clone(),
+            address: pack.address.clone(),
+            kinds: OnceLock::new(),
         })
+    }
+
+    /// Worked out when the first pin needs them.
+    pub fn kinds(&self) -> &Kinds {
+        self.kinds.get_or_init(|| Kinds::new(self))
     }
 
     /// How many layers a block stores.
@@ -295,6 +307,16 @@ impl Rules {
     /// The themes' names. The first, if there is any, is the default.
     pub fn themes(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
         self.0.themes.iter().map(|theme| theme.name.as_str())
+    }
+
+    /// The biomes' names, each once.
+    pub fn biomes(&self) -> impl Iterator<Item = &str> + Clone {
+        indexmap::IndexSet::<_>::from_iter(self.0.biomes.iter().map(|biome| biome.name.as_str())).into_iter()
+    }
+
+    /// The fields' names.
+    pub fn fields(&self) -> impl Iterator<Item = &str> + Clone {
+        self.0.presets[0].fields.iter().map(|field| field.name.as_str())
     }
 
     /// The numbers that a user can set.

@@ -81,7 +81,7 @@ impl Sockets {
 
 /// The tiles of layer `to` that may stand at `offset` from each tile of layer `from`.
 #[derive(Debug)]
-pub(super) struct Link {
+pub(crate) struct Link {
     pub from: usize,
     pub to: usize,
     pub offset: [i32; 2],

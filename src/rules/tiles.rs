@@ -46,6 +46,8 @@ pub(crate) struct Tile {
     pub underlay: Option<TileId>,
     /// A border tile's column in a sheet.
     pub corner_mask: Option<u32>,
+    /// If it draws a prop of many cells, that prop's name.
+    pub prop: Option<String>,
     /// Whether it belongs to a prop of many cells that another tile draws.
     pub is_covered: bool,
     /// Whether it only holds the place of a terrain that has no tile of its own.
@@ -145,6 +147,7 @@ impl Expander<'_, '_> {
             footprint: [1, 1],
             underlay: None,
             corner_mask: None,
+            prop: None,
             is_covered: false,
             is_phantom: false,
             otherwise: None,
@@ -296,7 +299,7 @@ impl Expander<'_, '_> {
                 part.sockets.sides[side] = socket;
             }
             if (x, y) == (0, height - 1) {
-                part.footprint = [width, height];
+                (part.footprint, part.prop) = ([width, height], Some(spec.name.get_ref().clone()));
             } else {
                 part.is_covered = !std::mem::take(&mut part.sprites).is_empty();
                 part.gameplay.resources.clear();

@@ -14,7 +14,7 @@ use bytemuck::{Pod, Zeroable};
 
 pub(crate) use settings::Settings;
 
-use crate::fields::{Lattice, Window};
+use crate::fields::{BLOCK_SPAN, LATTICE_SHIFT, Lattice, Window};
 use crate::grid::{BLOCK_SIDE, CHUNK_CELLS, Chunk, PASSES};
 use crate::rules::Compiled;
 
@@ -47,9 +47,28 @@ pub(crate) struct Job {
     pub window: Window,
     /// Where its planned stamps are among the lattice's values, or [`NO_SLOT`] if it has none.
     pub stamps: u32,
+    /// The same for what is painted on it.
+    pub paint: u32,
 }
 
 impl Job {
+    pub fn compose(chunk: Chunk, slot: u32, sources: [u32; 9]) -> Self {
+        Self { x: chunk.x, y: chunk.y, slot, sources, window: Window::default(), stamps: NO_SLOT, paint: NO_SLOT }
+    }
+
+    /// Adds all that the block's zones are made from to `lattice`.
+    pub fn block(settings: &Settings, lattice: &mut Lattice, chunk: Chunk, slot: u32, sources: [u32; 9]) -> Self {
+        let (fields, origin) = (&settings.fields, chunk.block_origin());
+        Self {
+            window: lattice.cover(fields, origin, BLOCK_SPAN, LATTICE_SHIFT),
+            stamps: settings
+                .survey(|survey| survey.block_stamps(chunk))
+                .map_or(NO_SLOT, |stamps| lattice.attach(&stamps)),
+            paint: fields.block_paint(origin).map_or(NO_SLOT, |paint| lattice.attach(&[paint])),
+            ..Self::compose(chunk, slot, sources)
+        }
+    }
+
     pub fn chunk(&self) -> Chunk {
         Chunk::new(self.x, self.y)
     }
@@ -144,6 +163,9 @@ pub(crate) trait Solver: Send + Sync {
 
     /// The outcome of the running batch, if it has ended. With `wait`, it has.
     fn collect(&mut self, wait: bool) -> Result<Option<Outcome>, SolveError>;
+
+    /// Replaces a chunk in its pool, if it has one.
+    fn overwrite(&mut self, _slot: u32, _tiles: &[u16]) {}
 
     /// The size of its pools.
     fn bytes(&self) -> u64;

@@ -1,8 +1,8 @@
-//! A seed, a preset and the knobs' values in, everything besides position that tiles depend on out.
+//! A seed, a preset, the knobs' values and a painting in; everything besides position and pins that tiles depend on out.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::fields::Fields;
+use crate::fields::{Fields, Painting};
 use crate::grid::Cell;
 use crate::hash::Seed;
 use crate::rules::{Component, Preset, Rules, Strategy, Weights};
@@ -17,7 +17,8 @@ pub(crate) struct Settings {
     pub knobs: Vec<f64>,
     /// The preset as the knobs have changed it.
     turned: Preset,
-    pub weights: Weights,
+    pub painting: Painting,
+    pub weights: Arc<Weights>,
     /// For each component.
     pub strategies: Vec<Strategy>,
     pub fields: Fields,
@@ -25,22 +26,44 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
-    pub fn new(rules: &Rules, preset: usize, seed: Seed, knobs: Vec<f64>) -> Arc<Self> {
+    pub fn new(rules: &Rules, preset: usize, seed: Seed, knobs: Vec<f64>, painting: Painting) -> Arc<Self> {
         let turned = rules.0.presets[preset].turned(&rules.0.knobs, &knobs);
         let strategy = |(index, component): (usize, &Component)| {
             component.strategy.within(turned.backgrounds.get(index).and_then(Option::as_ref))
         };
         Arc::new(Self {
             strategies: rules.0.components.iter().enumerate().map(strategy).collect(),
-            weights: Weights::new(&rules.0, &turned),
-            fields: Fields::new(&rules.0, &turned, &seed),
+            weights: Arc::new(Weights::new(&rules.0, &turned)),
+            fields: Fields::new(&rules.0, &turned, &seed, &painting),
             notes: Mutex::new(Notes::new(&seed)),
             rules: rules.clone(),
             seed,
             preset,
             knobs,
             turned,
+            painting,
         })
+    }
+
+    pub fn repainted(&self, painting: Painting) -> Arc<Self> {
+        Arc::new(Self {
+            rules: self.rules.clone(),
+            seed: self.seed.clone(),
+            preset: self.preset,
+            knobs: self.knobs.clone(),
+            turned: self.turned.clone(),
+            weights: self.weights.clone(),
+            strategies: self.strategies.clone(),
+            fields: Fields::new(&self.rules.0, &self.turned, &self.seed, &painting),
+            notes: Mutex::new(Notes::new(&self.seed)),
+            painting,
+        })
+    }
+
+    /// Whether one is the other, or was [`repainted`](Self::repainted) from it.
+    #[cfg(feature = "render")]
+    pub fn is_akin_to(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.weights, &other.weights)
     }
 
     pub fn preset(&self) -> &Preset {

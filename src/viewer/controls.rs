@@ -2,8 +2,9 @@
 
 use glam::DVec2;
 use winit::event::{MouseButton, MouseScrollDelta, WindowEvent};
-use winit::keyboard::{KeyCode, PhysicalKey};
+use winit::keyboard::{Key, KeyCode, ModifiersState, PhysicalKey};
 
+use super::debug::Order;
 use crate::Camera;
 
 const PIXELS_PER_SECOND: f64 = 800.0;
@@ -14,13 +15,17 @@ const PIXELS_PER_NOTCH: f64 = 50.0;
 /// The wheel's zoom eases in over about this long.
 const EASE_SECONDS: f64 = 0.07;
 
-pub(super) const HELP: [(&str, &str); 10] = [
+pub(super) const HELP: [(&str, &str); 14] = [
     ("WASD, arrows, drag", "fly"),
     ("Shift", "faster"),
     ("Wheel, Q, E", "zoom"),
     ("1-9", "preset"),
     ("R", "new seed"),
     ("T", "next theme"),
+    ("Tab", "walk or fly"),
+    ("P", "edit; right click unpins"),
+    ("Ctrl+Z, Y, S", "undo, redo, save"),
+    ("G", "debug overlay"),
     ("B", "benchmark flight"),
     ("F1", "this help"),
     ("F12", "screenshot"),
@@ -35,14 +40,36 @@ pub(super) enum Command {
     Knob(String, f64),
     Theme(String),
     NextTheme,
+    Walk,
+    Edit,
+    Undo,
+    Redo,
+    Save,
+    Debug,
+    Inspect(Order),
     Benchmark,
     Help,
     Screenshot,
     Quit,
 }
 
+/// A point of a click or drag in edit mode.
+#[derive(Clone, Copy)]
+pub(super) struct Touch {
+    /// From the middle of the view.
+    pub pixels: [f64; 2],
+    pub is_first: bool,
+    pub erases: bool,
+}
+
 #[derive(Default)]
 pub(super) struct Controls {
+    /// Whether the left and right buttons make touches. Only the middle one then drags the view.
+    pub is_editing: bool,
+    /// The button that is making touches, and those that it has made since the last frame.
+    touching: Option<MouseButton>,
+    touches: Vec<(DVec2, bool, MouseButton)>,
+    modifiers: ModifiersState,
     held: Vec<KeyCode>,
     /// Keys pressed since the last frame. They count for it even if they are up again.
     tapped: Vec<KeyCode>,
@@ -60,16 +87,29 @@ impl Controls {
                 let PhysicalKey::Code(key) = event.physical_key else { return None };
                 self.held.retain(|held| *held != key);
                 if event.state.is_pressed() && !for_hud && !is_synthetic {
+                    if self.modifiers.control_key() || self.modifiers.super_key() {
+                        return shortcut(&event.logical_key, key, self.modifiers.shift_key());
+                    }
                     self.held.push(key);
                     self.tapped.push(key);
-                    return command(key).filter(|_| !event.repeat);
+                    return command(key)
+                        .filter(|command| !event.repeat || matches!(command, Command::Inspect(Order::Step(_))));
                 }
+            }
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            WindowEvent::MouseInput { state, button: button @ (MouseButton::Left | MouseButton::Right), .. }
+                if self.is_editing || self.touching.is_some() =>
+            {
+                (self.touching, self.dragging) =
+                    (Some(*button).filter(|_| state.is_pressed() && !for_hud && self.is_editing), false);
+                self.touches.extend(self.cursor.zip(self.touching).map(|(cursor, button)| (cursor, true, button)));
             }
             WindowEvent::MouseInput { state, button: MouseButton::Left | MouseButton::Middle, .. } => {
                 self.dragging = state.is_pressed() && !for_hud
             }
             WindowEvent::CursorMoved { position, .. } => {
                 let now = DVec2::new(position.x, position.y);
+                self.touches.extend(self.touching.map(|button| (now, false, button)));
                 if let Some(before) = self.cursor.replace(now).filter(|_| self.dragging) {
                     self.dragged += now - before;
                 }
@@ -82,7 +122,9 @@ impl Controls {
                         MouseScrollDelta::PixelDelta(pixels) => pixels.y / PIXELS_PER_NOTCH,
                     };
             }
-            WindowEvent::Focused(false) => *self = Self::default(),
+            WindowEvent::Focused(false) => {
+                *self = Self { is_editing: self.is_editing, cursor: self.cursor, ..Self::default() }
+            }
             _ => {}
         }
         None
@@ -93,12 +135,25 @@ impl Controls {
         Some((self.cursor? - DVec2::new(size[0].into(), size[1].into()) / 2.0).into())
     }
 
-    /// Applies what has happened in the last `seconds`.
-    pub fn steer(&mut self, camera: &mut Camera, size: [u32; 2], seconds: f64) {
+    /// The touches since the last frame. A button that is held makes one in any case, since the view may have moved.
+    pub fn take_touches(&mut self, size: [u32; 2]) -> Vec<Touch> {
+        let held = self.cursor.zip(self.touching).map(|(cursor, button)| (cursor, false, button));
+        let middle = DVec2::new(size[0].into(), size[1].into()) / 2.0;
+        let touch = |(cursor, is_first, button): (DVec2, _, _)| Touch {
+            pixels: (cursor - middle).into(),
+            is_first,
+            erases: button == MouseButton::Right,
+        };
+        self.touches.drain(..).chain(held).map(touch).collect()
+    }
+
+    /// Applies what has happened in the last `seconds`. Returns the direction of the keys, times their speed.
+    pub fn steer(&mut self, camera: &mut Camera, size: [u32; 2], seconds: f64) -> DVec2 {
         use KeyCode::*;
         let down =
             |keys: &[KeyCode]| f64::from(u8::from(self.held.iter().chain(&self.tapped).any(|key| keys.contains(key))));
-        let speed = seconds * SHIFT_FACTOR.powf(down(&[ShiftLeft, ShiftRight]));
+        let haste = SHIFT_FACTOR.powf(down(&[ShiftLeft, ShiftRight]));
+        let speed = seconds * haste;
         let heading = DVec2::new(
             down(&[KeyD, ArrowRight]) - down(&[KeyA, ArrowLeft]),
             down(&[KeyS, ArrowDown]) - down(&[KeyW, ArrowUp]),
@@ -114,6 +169,18 @@ impl Controls {
         self.doublings_left -= eased;
         self.dragged = DVec2::ZERO;
         self.tapped.clear();
+        heading.normalize_or_zero() * haste.sqrt()
+    }
+}
+
+/// Shortcuts go by the letter on a key, and by its place only where that is no Latin one.
+fn shortcut(letter: &Key, key: KeyCode, shift: bool) -> Option<Command> {
+    let letter = letter.to_text().filter(|text| text.is_ascii()).map(str::to_ascii_lowercase);
+    match (letter.as_deref(), key) {
+        (Some("z"), _) | (None, KeyCode::KeyZ) => Some(if shift { Command::Redo } else { Command::Undo }),
+        (Some("y"), _) | (None, KeyCode::KeyY) => Some(Command::Redo),
+        (Some("s"), _) | (None, KeyCode::KeyS) => Some(Command::Save),
+        _ => None,
     }
 }
 
@@ -124,6 +191,14 @@ fn command(key: KeyCode) -> Option<Command> {
     match key {
         KeyR => Some(Command::RandomSeed),
         KeyT => Some(Command::NextTheme),
+        Tab => Some(Command::Walk),
+        KeyP => Some(Command::Edit),
+        KeyG => Some(Command::Debug),
+        KeyH => Some(Command::Inspect(Order::NextField)),
+        KeyN => Some(Command::Inspect(Order::Replay)),
+        Comma => Some(Command::Inspect(Order::Step(-1))),
+        Period => Some(Command::Inspect(Order::Step(1))),
+        Space => Some(Command::Inspect(Order::Play)),
         KeyB => Some(Command::Benchmark),
         F1 => Some(Command::Help),
         F12 => Some(Command::Screenshot),

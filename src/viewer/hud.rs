@@ -4,10 +4,12 @@ use egui::{Align2, Color32, RichText, Ui};
 
 use super::controls::{Command, HELP};
 use super::meter::Meter;
+use super::modes::Modes;
+use crate::art::Art;
 use crate::{Camera, FrameStats, World};
 
 const PANEL_WIDTH: f32 = 232.0;
-const CELL_PANEL_WIDTH: f32 = 190.0;
+const CELL_PANEL_WIDTH: f32 = 210.0;
 const FAULT_PANEL_WIDTH: f32 = 520.0;
 const MOST_FAULT_LINES: usize = 10;
 const SLIDER_WIDTH: f32 = 96.0;
@@ -16,6 +18,7 @@ const MARGIN: f32 = 10.0;
 pub(super) struct Readings<'a> {
     pub world: &'a World,
     pub camera: &'a Camera,
+    pub art: &'a std::sync::Arc<Art>,
     pub adapter: &'a str,
     pub meter: &'a Meter,
     pub frame: FrameStats,
@@ -45,7 +48,7 @@ impl Hud {
         Self { shows_help: true, seed: String::new() }
     }
 
-    pub fn show(&mut self, ui: &Ui, readings: &Readings, commands: &mut Vec<Command>) {
+    pub fn show(&mut self, ui: &Ui, readings: &Readings, modes: &mut Modes, commands: &mut Vec<Command>) {
         panel(ui, "status", Align2::LEFT_TOP, |ui| {
             ui.set_width(PANEL_WIDTH);
             ui.label(RichText::new(format!("tileloom · {}", readings.world.rules().id())).size(15.0).strong());
@@ -62,9 +65,10 @@ impl Hud {
             let rows = if self.shows_help { &HELP[..] } else { &[("F1", "help")] };
             table(ui, "keys", |ui| rows.iter().for_each(|(keys, action)| row(ui, keys, action)));
         });
-        if !readings.cell.is_empty() {
+        if !readings.cell.is_empty() || modes.has_panel() {
             panel(ui, "cell", Align2::RIGHT_TOP, |ui| {
                 ui.set_width(CELL_PANEL_WIDTH);
+                modes.show(ui, readings.world, readings.art, readings.frame);
                 table(ui, "cell rows", |ui| readings.cell.iter().for_each(|(name, value)| row(ui, name, value)));
             });
         }
@@ -77,7 +81,8 @@ impl Hud {
         }
         if let Some(message) = readings.message {
             panel(ui, "message", Align2::RIGHT_BOTTOM, |ui| {
-                drop(ui.add(egui::Label::new(RichText::new(message).strong()).extend()))
+                ui.set_max_width(FAULT_PANEL_WIDTH);
+                ui.strong(message);
             });
         }
     }

@@ -1,23 +1,35 @@
 //! The window: a world in, a flight over it until the user quits.
 
+mod benchmark;
 mod controls;
+mod debug;
+mod editor;
 mod hud;
+mod keeper;
 mod meter;
+mod modes;
 mod overlay;
+mod palette;
 mod pointer;
 mod screen;
 mod session;
+mod sketch;
+mod walker;
 mod watch;
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
+pub use keeper::SavePlace;
 use session::Session;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowId};
 
 use crate::{Camera, Gpu, GpuError, RenderError, World, WorldError};
+
+const LONGEST_WAIT: std::time::Duration = std::time::Duration::from_millis(200);
 
 /// Why the viewer did not open, or stopped.
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
@@ -57,29 +69,48 @@ impl ViewerError {
 pub enum Notice {
     /// The first frame is on screen.
     Opened,
-    /// A line that the HUD shows: a benchmark's result, or where a screenshot went.
+    /// A line that the HUD shows: a benchmark's result, where a file went, or why an edit was refused.
     Message(String),
 }
 
-/// Opens a window of `size` pixels and runs until it is closed. Call it once, on the main thread.
+/// How the viewer starts.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// The first view.
+    pub camera: Camera,
+    /// The window's width and height in pixels.
+    pub size: [u32; 2],
+    /// Where Ctrl+S saves, and where unsaved edits go at the end.
+    pub save_place: SavePlace,
+    /// Setting this, say from a signal handler, quits as Esc does.
+    pub quit: Arc<AtomicBool>,
+}
+
+impl Options {
+    /// With no world file yet.
+    pub fn new(camera: Camera, size: [u32; 2]) -> Self {
+        Self { camera, size, save_place: SavePlace::Unnamed, quit: Arc::default() }
+    }
+}
+
+/// Opens a window and runs until it is closed. Call it once, on the main thread.
 ///
 /// `build` makes the world once the window's device is known, and may solve on that device. It is
 /// called again whenever the pack's files change. If it then fails, the last good world stays.
 pub fn run(
-    camera: Camera,
-    size: [u32; 2],
+    options: Options,
     build: impl FnMut(&Gpu) -> Result<World, WorldError>,
     notify: impl FnMut(Notice),
 ) -> Result<(), ViewerError> {
     let event_loop = EventLoop::new().map_err(ViewerError::no_display)?;
-    let mut app = App { camera, size, build, notify, session: None, result: Ok(()) };
+    let mut app = App { options, build, notify, session: None, result: Ok(()) };
     let ended = event_loop.run_app(&mut app);
     app.result.and(ended.map_err(ViewerError::no_display))
 }
 
 struct App<B, N> {
-    camera: Camera,
-    size: [u32; 2],
+    options: Options,
     build: B,
     notify: N,
     session: Option<Session>,
@@ -88,13 +119,13 @@ struct App<B, N> {
 
 impl<B: FnMut(&Gpu) -> Result<World, WorldError>, N> App<B, N> {
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<Session, ViewerError> {
-        let size = winit::dpi::PhysicalSize::<u32>::from(self.size);
+        let size = winit::dpi::PhysicalSize::<u32>::from(self.options.size);
         let window =
             event_loop.create_window(Window::default_attributes().with_title("tileloom").with_inner_size(size));
         let screen = screen::Screen::new(event_loop, Arc::new(window.map_err(ViewerError::no_display)?))
             .map_err(ViewerError::NoAdapter)?;
         let world = (self.build)(&screen.gpu)?;
-        Session::new(screen, world, self.camera)
+        Session::new(screen, world, self.options.camera, std::mem::take(&mut self.options.save_place))
     }
 }
 
@@ -116,9 +147,24 @@ impl<B: FnMut(&Gpu) -> Result<World, WorldError>, N: FnMut(Notice)> ApplicationH
         self.result = session.handle(&event);
         session.notices.drain(..).for_each(&mut self.notify);
         if self.result.is_err() || session.quitting {
-            // The surface must go while the display is still there.
-            self.session = None;
-            event_loop.exit();
+            self.exiting(event_loop);
         }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if self.options.quit.load(Ordering::Relaxed) {
+            self.exiting(event_loop);
+        }
+        // A hidden window may get no events at all.
+        event_loop.set_control_flow(ControlFlow::wait_duration(LONGEST_WAIT));
+    }
+
+    fn exiting(&mut self, event_loop: &ActiveEventLoop) {
+        // The surface must go while the display is still there.
+        if let Some(mut session) = self.session.take().filter(|session| !session.quitting) {
+            session.save_edits();
+            session.notices.drain(..).for_each(&mut self.notify);
+        }
+        event_loop.exit();
     }
 }

@@ -21,6 +21,10 @@ impl Pointer {
         };
     }
 
+    pub fn cell(&self) -> Option<Cell> {
+        self.0.map(|(_, cell)| cell)
+    }
+
     /// Names and values. There are none while the cursor is away.
     pub fn rows(&self, world: &World) -> Vec<(&'static str, String)> {
         let Some((_, cell)) = self.0 else { return Vec::new() };
@@ -28,6 +32,7 @@ impl Pointer {
         rows.extend(
             world.tile(cell).into_iter().flat_map(|stack| describe(world, stack)).filter(|(_, text)| !text.is_empty()),
         );
+        rows.extend(world.pins_at(cell).map(|pin| ("pin", pin.tile.clone())));
         rows
     }
 }

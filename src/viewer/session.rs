@@ -5,27 +5,25 @@ use std::time::{Duration, Instant};
 
 use winit::event::WindowEvent;
 
+use super::benchmark::Benchmark;
 use super::controls::{Command, Controls};
 use super::hud::{Hud, Readings, zoom_text};
+use super::keeper::{Keeper, SavePlace};
 use super::meter::Meter;
+use super::modes::Modes;
 use super::overlay::Overlay;
 use super::pointer::Pointer;
 use super::screen::Screen;
+use super::sketch::Sketch;
 use super::watch::Watch;
 use super::{Notice, ViewerError};
-use crate::{Camera, Cell, Flight, FrameTimes, Gpu, RenderError, Renderer, World, WorldError, export};
+use crate::{Camera, Gpu, RenderError, Renderer, World, WorldError, export};
 
 const MESSAGE_TIME: Duration = Duration::from_secs(12);
 /// A stalled frame moves the camera no further than one this long.
 const LONGEST_STEP_SECONDS: f64 = 0.25;
 /// How long a hidden window rests between tries.
 const HIDDEN_REST: Duration = Duration::from_millis(30);
-
-struct Benchmark {
-    flight: Flight,
-    frame_seconds: Vec<f64>,
-    chunks_before: u64,
-}
 
 pub(super) struct Session {
     world: World,
@@ -35,6 +33,10 @@ pub(super) struct Session {
     camera: Camera,
     controls: Controls,
     hud: Hud,
+    modes: Modes,
+    keeper: Keeper,
+    /// Whether the last try to quit was refused, because edits could not be saved.
+    was_held_back: bool,
     watch: Watch,
     /// Why the last reload failed. It shows until one succeeds.
     fault: Option<String>,
@@ -52,11 +54,14 @@ pub(super) struct Session {
 }
 
 impl Session {
-    pub fn new(screen: Screen, world: World, camera: Camera) -> Result<Self, ViewerError> {
+    pub fn new(screen: Screen, world: World, camera: Camera, place: SavePlace) -> Result<Self, ViewerError> {
         let mut session = Self {
             renderer: Renderer::new(&screen.gpu, &world, screen.format())?,
             overlay: Overlay::new(&screen),
             camera: camera.shaped_for(world.rules()),
+            modes: Modes::new(&world),
+            keeper: Keeper::new(place, &world),
+            was_held_back: false,
             world,
             screen,
             controls: Controls::default(),
@@ -93,7 +98,8 @@ impl Session {
         });
         self.fault = reloaded.as_ref().err().map(ToString::to_string);
         match reloaded {
-            Ok((renderer, world)) => {
+            Ok((renderer, mut world)) => {
+                self.modes = self.modes.carried_to(&mut world);
                 (self.renderer, self.world, self.pointer, self.meter) =
                     (renderer, world, Pointer::default(), Meter::new());
                 (self.camera, self.drawn_theme) = (self.camera.shaped_for(self.world.rules()), None);
@@ -126,6 +132,7 @@ impl Session {
     }
 
     fn obey(&mut self, command: Command) -> Result<(), ViewerError> {
+        let was_held_back = std::mem::take(&mut self.was_held_back);
         match command {
             Command::Preset(index) => {
                 let name = self.world.rules().presets().nth(index).map(str::to_owned);
@@ -144,16 +151,36 @@ impl Session {
                     themes.clone().skip_while(|name| Some(*name) != present).chain(themes).nth(1).map(str::to_owned);
                 next.map_or(Ok(()), |name| self.world.set_theme(name))?;
             }
+            Command::Walk if self.benchmark.is_some() => {}
+            Command::Walk => self.modes.toggle_walking(&mut self.world, &mut self.camera),
+            Command::Edit => {
+                self.modes.is_editing ^= true;
+                self.controls.is_editing = self.modes.is_editing;
+            }
+            Command::Undo => _ = self.world.undo()?,
+            Command::Redo => _ = self.world.redo()?,
+            Command::Save => _ = self.save(),
+            Command::Debug => self.modes.toggle_debug(&self.world),
+            Command::Inspect(order) => {
+                let pointed = self.pointer.cell().unwrap_or(self.camera.cell_at([0.0; 2]));
+                self.modes.debug.iter_mut().for_each(|debug| debug.obey(order, &self.world, pointed));
+            }
             Command::Benchmark if self.benchmark.is_some() => self.end_benchmark(),
             Command::Benchmark => {
-                let chunks_before = self.world.stats().chunks;
-                self.benchmark =
-                    Some(Benchmark { flight: Flight::new(self.camera), frame_seconds: Vec::new(), chunks_before });
+                if self.modes.is_walking() {
+                    self.modes.toggle_walking(&mut self.world, &mut self.camera);
+                }
+                self.benchmark = Some(Benchmark::new(self.camera, self.world.stats().chunks));
                 self.screen.set_vsync(false);
             }
             Command::Help => self.hud.shows_help ^= true,
             Command::Screenshot => self.wants_screenshot = true,
-            Command::Quit => self.quitting = true,
+            Command::Quit if self.save_edits() || was_held_back => self.quitting = true,
+            Command::Quit => {
+                let why = self.message.take().map(|(why, _)| why).unwrap_or_default();
+                self.message = Some((format!("{why}\nQuit again to lose the edits."), Instant::now()));
+                self.was_held_back = true;
+            }
         }
         self.retitle();
         Ok(())
@@ -161,13 +188,25 @@ impl Session {
 
     fn retitle(&self) {
         let (world, place) = (&self.world, self.camera.cell_at([0.0; 2]));
+        let pins = Some(world.pins().count()).filter(|&count| count > 0).map(|count| format!("pins {count}"));
+        let states = [
+            (self.keeper.has_unsaved(world), "unsaved"),
+            (self.modes.is_editing, "editing"),
+            (self.modes.is_walking(), "walking"),
+        ];
+        let states = states.into_iter().filter(|(is, _)| *is).map(|(_, state)| state);
         let title = format!(
             "tileloom {} | {} | seed {} | {place} | {}{}",
             world.rules().id(),
             world.preset(),
             world.seed(),
             zoom_text(&self.camera),
-            world.theme().map(|theme| format!(" | {theme}")).unwrap_or_default()
+            world
+                .theme()
+                .into_iter()
+                .chain(pins.as_deref())
+                .chain(states)
+                .fold(String::new(), |all, part| all + " | " + part)
         );
         // The window system takes no NUL, and a pack's names can hold anything.
         self.screen.window.set_title(&title.replace(char::is_control, " "));
@@ -179,38 +218,49 @@ impl Session {
     }
 
     fn end_benchmark(&mut self) {
-        if let Some(Benchmark { frame_seconds, chunks_before, .. }) =
-            self.benchmark.take().filter(|benchmark| !benchmark.frame_seconds.is_empty())
-        {
-            self.say(format!(
-                "benchmark flight: {}; {} chunks",
-                FrameTimes::new(frame_seconds),
-                self.world.stats().chunks - chunks_before
-            ));
-        }
+        let result = self.benchmark.take().and_then(|benchmark| benchmark.result(self.world.stats().chunks));
+        result.into_iter().for_each(|result| self.say(result));
         self.screen.set_vsync(true);
     }
 
-    fn advance(&mut self) {
-        let now = Instant::now();
+    /// Returns whether that worked.
+    fn save(&mut self) -> bool {
+        let saved = self.keeper.save(&self.world, &self.camera);
+        let is_saved = saved.is_ok();
+        self.say(saved.unwrap_or_else(|error| error.to_string()));
+        is_saved
+    }
+
+    /// Returns whether every edit is now in a file.
+    pub fn save_edits(&mut self) -> bool {
+        !self.keeper.has_unsaved(&self.world) || self.save()
+    }
+
+    fn advance(&mut self) -> Result<(), WorldError> {
+        let (now, size) = (Instant::now(), self.screen.size());
         let seconds = self.last_frame.replace(now).map_or(0.0, |before| (now - before).as_secs_f64());
-        self.controls.steer(&mut self.camera, self.screen.size(), seconds.min(LONGEST_STEP_SECONDS));
-        if let Some(benchmark) = &mut self.benchmark {
-            match benchmark.flight.next() {
-                Some(camera) => {
-                    self.camera = camera;
-                    benchmark.frame_seconds.push(seconds);
-                }
-                None => self.end_benchmark(),
-            }
+        let (step, touches) = (seconds.min(LONGEST_STEP_SECONDS), self.controls.take_touches(size));
+        let heading = self.controls.steer(&mut self.camera, size, step);
+        let message = self.modes.advance(&mut self.world, &mut self.camera, heading, touches, step)?;
+        // A drag over what cannot be pinned says so only once.
+        message
+            .filter(|new| self.message.as_ref().is_none_or(|(old, _)| old != new))
+            .into_iter()
+            .for_each(|message| self.say(message));
+        self.renderer.figure = self.modes.figure();
+        match self.benchmark.as_mut().map(|benchmark| benchmark.next(seconds)) {
+            Some(Some(camera)) => self.camera = camera,
+            Some(None) => self.end_benchmark(),
+            None => {}
         }
-        let pointed = self.controls.pointer(self.screen.size()).filter(|_| self.benchmark.is_none());
-        let cell = pointed.map(|pixels| self.camera.cell_at(pixels));
-        self.pointer.follow(&mut self.world, cell.and_then(|cell| Cell::checked(cell.x.into(), cell.y.into()).ok()));
+        let pointed = self.controls.pointer(size).filter(|_| self.benchmark.is_none());
+        self.pointer
+            .follow(&mut self.world, pointed.and_then(|pixels| self.camera.cell_at(pixels).within_limit().ok()));
         self.message.take_if(|(_, since)| since.elapsed() > MESSAGE_TIME);
         if self.meter.count(self.world.stats().chunks) {
             self.retitle();
         }
+        Ok(())
     }
 
     fn frame(&mut self) -> Result<(), ViewerError> {
@@ -220,17 +270,16 @@ impl Session {
             return Ok(());
         };
         let is_first = self.last_frame.is_none();
-        self.advance();
+        self.advance()?;
         self.world.update()?;
         let target = texture.texture.create_view(&Default::default());
         self.draw_world(&target)?;
 
-        let flying = self.benchmark.as_ref().map(|benchmark| {
-            format!("benchmark flight {} of {}; B stops it", benchmark.frame_seconds.len(), Flight::FRAMES)
-        });
+        let flying = self.benchmark.as_ref().map(Benchmark::progress);
         let readings = Readings {
             world: &self.world,
             camera: &self.camera,
+            art: self.renderer.art(),
             adapter: &self.screen.gpu.name(),
             meter: &self.meter,
             frame: self.renderer.stats(),
@@ -239,7 +288,10 @@ impl Session {
             message: flying.as_deref().or(self.message.as_ref().map(|(message, _)| message.as_str())),
         };
         let mut commands = Vec::new();
-        self.overlay.draw(&self.screen, &target, |ui| self.hud.show(ui, &readings, &mut commands));
+        self.overlay.draw(&self.screen, &target, |ui| {
+            self.modes.sketch(&Sketch::new(ui, &self.camera, self.screen.size()), &self.world, self.pointer.cell());
+            self.hud.show(ui, &readings, &mut self.modes, &mut commands);
+        });
         if std::mem::take(&mut self.wants_screenshot) {
             self.screenshot(&texture.texture)?;
         }

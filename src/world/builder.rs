@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use super::choices::{find_preset, turn};
 use super::{World, WorldError};
+use crate::edit::{Edit, Misfit, Pin, Pins};
+use crate::fields::{Dab, Heightmap, Painting};
 use crate::hash::Seed;
 use crate::rules::{Knob, Rules};
 use crate::solve::cpu::CpuSolver;
@@ -13,7 +15,7 @@ const DEFAULT_POOL_CHUNKS: usize = 4096;
 const MAX_POOL_CHUNKS: usize = 1 << 20;
 const MAX_THREADS: usize = 1024;
 
-/// Sets up a [`World`]. Only the seed, the preset and the knobs change its tiles.
+/// Sets up a [`World`]. Only the seed, the preset, the knobs and the edits change its tiles.
 #[must_use]
 pub struct WorldBuilder {
     rules: Rules,
@@ -21,6 +23,8 @@ pub struct WorldBuilder {
     preset: Option<String>,
     knobs: Vec<(String, f64)>,
     theme: Option<PathBuf>,
+    pins: Pins,
+    painting: Painting,
     pool_chunks: usize,
     threads: Option<usize>,
     batch_blocks: Option<usize>,
@@ -36,6 +40,8 @@ impl WorldBuilder {
             preset: None,
             knobs: Vec::new(),
             theme: None,
+            pins: Pins::default(),
+            painting: Painting::default(),
             pool_chunks: DEFAULT_POOL_CHUNKS,
             threads: None,
             batch_blocks: None,
@@ -63,6 +69,25 @@ impl WorldBuilder {
     /// One of [`Rules::themes`], or a folder with a `theme.toml`. The default is the pack's first.
     pub fn theme(self, name_or_path: impl Into<PathBuf>) -> Self {
         Self { theme: Some(name_or_path.into()), ..self }
+    }
+
+    /// Adds pins, in any order. None is solved until its surroundings are, and any that then does
+    /// not fit is among [`World::misfits`]. Of two in one layer of a cell, the later counts.
+    pub fn pins(mut self, pins: impl IntoIterator<Item = Pin>) -> Self {
+        pins.into_iter().for_each(|pin| drop(self.pins.insert(pin)));
+        self
+    }
+
+    /// Adds dabs of a brush, in the order that they were painted.
+    pub fn dabs(mut self, dabs: impl IntoIterator<Item = Dab>) -> Self {
+        self.painting.dabs.extend(dabs);
+        self
+    }
+
+    /// Lays an image over the field `elevation`.
+    pub fn heightmap(mut self, heightmap: Heightmap) -> Self {
+        self.painting.heightmap = Some(heightmap);
+        self
     }
 
     /// How many chunks can be resident at once. The default is 4,096; a device's limits may lower it.
@@ -103,7 +128,13 @@ impl WorldBuilder {
         let preset = self.preset.as_ref().map_or(Ok(0), |name| find_preset(&self.rules, name))?;
         let mut knobs: Vec<_> = self.rules.knobs().iter().map(Knob::default_value).collect();
         self.knobs.iter().try_for_each(|(name, value)| turn(&self.rules, &mut knobs, name, *value))?;
-        let mut world = World::new(Settings::new(&self.rules, preset, self.seed.clone(), knobs), self.solver()?);
+        self.pins.iter().try_for_each(|pin| pin.cell.within_limit().map(drop))?;
+        if let Some((reason, dab)) = self.painting.dabs.iter().find_map(|dab| Some((dab.flaw()?, dab))) {
+            return Err(Box::new(Misfit { edit: Edit::Dab(dab.clone()), reason }).into());
+        }
+        let solver = self.solver()?;
+        let mut world = World::new(Settings::new(&self.rules, preset, self.seed, knobs, self.painting), solver);
+        world.mending.pins = self.pins.into();
         self.theme.map_or(Ok(()), |theme| world.set_theme(theme))?;
         Ok(world)
     }

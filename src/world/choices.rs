@@ -80,6 +80,7 @@ impl World {
             self.theme = theme.clone();
         } else if path.exists() {
             self.theme = Arc::new(Theme::load(path, &self.rules().0)?);
+            self.theme_folders.insert(self.theme.name.clone(), path.to_owned());
             match self.themes.iter_mut().find(|theme| theme.name == self.theme.name) {
                 Some(namesake) => *namesake = self.theme.clone(),
                 None => self.themes.push(self.theme.clone()),
@@ -91,9 +92,20 @@ impl World {
         Ok(())
     }
 
-    /// Takes over another world's seed, and those of its other choices that this one's pack also offers.
+    /// The folder that its theme was loaded from, unless it is one of the pack's.
+    #[cfg(feature = "save")]
+    pub(crate) fn theme_folder(&self) -> Option<&Path> {
+        self.theme_folders.get(&self.theme.name).map(|path| &**path)
+    }
+
+    /// Takes over another world's seed and edits, and those of its other choices that this one's pack also offers.
     #[cfg(feature = "viewer")]
     pub(crate) fn adopt_choices(&mut self, other: &Self) {
+        self.replace_settings(self.settings.repainted(other.settings.painting.clone()));
+        (self.mending.pins, self.history, self.store.edition) =
+            (other.mending.pins.clone(), other.history.clone(), other.edition());
+        // A theme that no longer loads leaves the pack's own.
+        let _ = other.theme_folder().map(|folder| self.set_theme(folder));
         let mut knobs = self.settings.knobs.clone();
         // A knob that was never turned follows the pack's default. One that no longer fits is left out.
         for (knob, value) in other.knobs().filter(|(knob, value)| *value != knob.default_value()) {
@@ -111,10 +123,15 @@ impl World {
 
     fn reconfigure(&mut self, preset: usize, seed: Seed, knobs: Vec<f64>) {
         if (preset, &seed, &knobs) != (self.settings.preset, self.seed(), &self.settings.knobs) {
-            self.settings = Settings::new(self.rules(), preset, seed, knobs);
-            self.planner.clear();
+            self.replace_settings(Settings::new(self.rules(), preset, seed, knobs, self.settings.painting.clone()));
             self.store.clear();
-            self.foci.changed = true;
         }
+    }
+
+    pub(super) fn replace_settings(&mut self, settings: Arc<Settings>) {
+        self.settings = settings;
+        self.planner.clear();
+        self.mending.misfits.clear();
+        self.foci.changed = true;
     }
 }

@@ -1,5 +1,6 @@
 //! What a world can refuse.
 
+use crate::edit::Misfit;
 use crate::grid::RegionError;
 use crate::pack::PackError;
 use crate::solve::SolveError;
@@ -42,6 +43,12 @@ pub enum WorldError {
         /// The likely typo, or the choices.
         advice: String,
     },
+    /// A name stands for no tile, or for several.
+    #[error("{0}")]
+    UnknownTile(String),
+    /// An edit cannot take effect, and was not made.
+    #[error(transparent)]
+    Misfit(#[from] Box<Misfit>),
     /// A pack or a theme's folder cannot be used.
     #[error(transparent)]
     #[diagnostic(transparent)]

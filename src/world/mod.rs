@@ -4,20 +4,27 @@ mod builder;
 mod bulk;
 mod choices;
 mod collision;
+mod edits;
 mod error;
 mod focus;
+mod history;
 mod map;
+mod mending;
 mod plan;
 mod stack;
 mod stream;
 
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use builder::WorldBuilder;
 pub use error::WorldError;
 pub use focus::FocusId;
 use focus::{Foci, Focus};
+use history::History;
 pub use map::Map;
+use mending::Mending;
 use plan::Planner;
 pub use stack::Stack;
 use stream::Store;
@@ -32,6 +39,8 @@ use crate::solve::{Batch, Outcome, Settings, Solver};
 pub enum Event {
     /// The chunk has spawned, or [`World::tile`] can now read a chunk that was only drawn before.
     Ready(Chunk),
+    /// An edit has changed the chunk's tiles.
+    Changed(Chunk),
     /// The chunk has despawned.
     Dropped(Chunk),
 }
@@ -62,7 +71,7 @@ pub struct Stats {
     pub pool_bytes: u64,
 }
 
-/// An endless map. Each cell depends only on the rules, the seed, the preset, the knobs and its position.
+/// An endless map. Each cell depends only on the rules, the seed, the preset, the knobs, the edits and its position.
 ///
 /// Either stream it with [`add_focus`](Self::add_focus) and [`update`](Self::update), or ask for
 /// a whole region with [`generate`](Self::generate).
@@ -71,10 +80,14 @@ pub struct World {
     /// The pack's, then those loaded from folders.
     themes: Vec<Arc<Theme>>,
     theme: Arc<Theme>,
+    /// Where those were loaded from, by name.
+    theme_folders: BTreeMap<String, PathBuf>,
     solver: Box<dyn Solver>,
     planner: Planner,
     foci: Foci,
     store: Store,
+    mending: Mending,
+    history: History,
     stats: Stats,
     /// Tells this world from every other.
     #[cfg(feature = "render")]
@@ -95,6 +108,9 @@ impl World {
             themes,
             settings,
             planner: Planner::new(capacity.block_slots),
+            theme_folders: BTreeMap::new(),
+            mending: Mending::default(),
+            history: History::default(),
             foci: Foci::default(),
             store: Store::new(capacity.chunk_slots),
             stats: Stats {
@@ -162,7 +178,7 @@ impl World {
 
     /// A field at the top left corner of any cell, with nothing solved. The preset `plain` has no fields.
     pub fn field(&self, name: &str, cell: Cell) -> Option<f64> {
-        self.settings.field(name, Cell::checked(cell.x.into(), cell.y.into()).ok()?)
+        self.settings.field(name, cell.within_limit().ok()?)
     }
 
     /// Rectangles that cover exactly the solid cells of a chunk, without overlap: `None` unless it is ready.
@@ -176,12 +192,14 @@ impl World {
 
     fn submit(&mut self, batch: Batch) -> Result<(), WorldError> {
         self.stats.blocks += batch.blocks() as u64;
+        self.mending.start(&batch)?;
         Ok(self.solver.submit(batch)?)
     }
 
     fn collect(&mut self, wait: bool) -> Result<Option<Outcome>, WorldError> {
-        let outcome = self.solver.collect(wait)?;
-        if let Some(outcome) = &outcome {
+        let mut outcome = if wait || !self.mending.is_busy() { self.solver.collect(wait)? } else { None };
+        if let Some(outcome) = &mut outcome {
+            self.mending.finish(&self.settings, &mut *self.solver, outcome)?;
             self.stats.chunks += outcome.tiles.len() as u64;
             self.stats.fallback_blocks += outcome.fallback_blocks;
             self.stats.dispatches += outcome.dispatches;
@@ -193,7 +211,7 @@ impl World {
 
 /// What drawing and checking need to know.
 impl World {
-    /// Replaced whenever the seed, the preset or a knob changes.
+    /// Replaced whenever the seed, the preset, a knob or the painting changes.
     pub(crate) fn settings(&self) -> &Arc<Settings> {
         &self.settings
     }

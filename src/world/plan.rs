@@ -3,7 +3,6 @@
 use lru::LruCache;
 use rustc_hash::FxBuildHasher;
 
-use crate::fields::{BLOCK_SPAN, LATTICE_SHIFT, Window};
 use crate::grid::Chunk;
 use crate::solve::{Batch, Job, NO_SLOT};
 
@@ -42,7 +41,7 @@ impl Planner {
             return false;
         }
         let Some(sources) = self.sources(batch, chunk, |pass| pass >= chunk.pass(), most_jobs) else { return false };
-        batch.chunks.push(Job { x: chunk.x, y: chunk.y, slot, sources, window: Window::default(), stamps: NO_SLOT });
+        batch.chunks.push(Job::compose(chunk, slot, sources));
         batch.on_host.push(on_host);
         true
     }
@@ -74,10 +73,7 @@ impl Planner {
         }
         let slot = self.free_slot()?;
         self.blocks.put(chunk, Entry { slot, batch: self.batch });
-        let window = batch.lattice.cover(&batch.settings.fields, chunk.block_origin(), BLOCK_SPAN, LATTICE_SHIFT);
-        let stamps = batch.settings.survey(|survey| survey.block_stamps(chunk));
-        let stamps = stamps.map_or(NO_SLOT, |stamps| batch.lattice.attach(&stamps));
-        batch.passes[chunk.pass()].push(Job { x: chunk.x, y: chunk.y, slot, sources, window, stamps });
+        batch.passes[chunk.pass()].push(Job::block(&batch.settings, &mut batch.lattice, chunk, slot, sources));
         Some(slot)
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Event, World, WorldError};
 use crate::grid::Chunk;
@@ -14,6 +14,11 @@ pub(crate) struct Resident {
     pub slot: u32,
     /// Absent while they are only on the device.
     pub tiles: Option<ChunkTiles>,
+    /// The world's when these tiles came.
+    #[cfg_attr(not(feature = "render"), expect(dead_code, reason = "only drawing keeps copies of chunks"))]
+    pub edition: u64,
+    /// Whether it was solved before the latest painting.
+    is_outdated: bool,
 }
 
 pub(super) struct Store {
@@ -25,6 +30,7 @@ pub(super) struct Store {
     /// The chunks and slots of the running batch. Emptied if its result goes stale.
     running: Option<Vec<(Chunk, u32)>>,
     events: Vec<Event>,
+    pub edition: u64,
 }
 
 impl Store {
@@ -36,6 +42,7 @@ impl Store {
             missing: VecDeque::new(),
             running: None,
             events: Vec::new(),
+            edition: 0,
         }
     }
 
@@ -54,6 +61,24 @@ impl Store {
         if let Some(running) = &mut self.running {
             running.clear();
         }
+    }
+
+    /// Has every resident chunk solved again, in its place.
+    pub fn outdate(&mut self) {
+        self.resident.values_mut().for_each(|resident| resident.is_outdated = true);
+    }
+
+    /// Takes in a chunk's tiles. If it is resident, they may differ only if it is outdated or `is_edited`.
+    pub fn admit(&mut self, chunk: Chunk, slot: u32, tiles: Option<ChunkTiles>, is_edited: bool) {
+        let event = match self.resident.get(&chunk) {
+            Some(before) if before.tiles.is_some() && before.tiles == tiles => None,
+            Some(before) if (before.is_outdated || is_edited) && (before.tiles.is_some() || tiles.is_none()) => {
+                Some(Event::Changed(chunk))
+            }
+            _ => Some(Event::Ready(chunk)),
+        };
+        self.events.extend(event);
+        self.resident.insert(chunk, Resident { slot, tiles, edition: self.edition, is_outdated: false });
     }
 
     /// Drops up to `most` chunks that pass the test, in a fixed order.
@@ -112,8 +137,7 @@ impl World {
         }
         let Some(outcome) = self.collect(wait)? else { return Ok(false) };
         for ((chunk, slot), tiles) in self.store.running.take().into_iter().flatten().zip(outcome.tiles) {
-            self.store.resident.insert(chunk, Resident { slot, tiles });
-            self.store.events.push(Event::Ready(chunk));
+            self.store.admit(chunk, slot, tiles, false);
         }
         Ok(true)
     }
@@ -126,8 +150,12 @@ impl World {
         let mut batch = Batch::new(self.settings.clone());
         self.planner.begin_batch();
         while let Some(&(chunk, on_host)) = store.missing.front() {
-            // A chunk that is resident on the device is composed again in place, to be read back.
-            let own = store.resident.get(&chunk).map(|resident| resident.slot);
+            // A resident chunk is composed again in place: to be read back, or because it is outdated.
+            let resident = store.resident.get(&chunk);
+            let (own, on_host) = (
+                resident.map(|resident| resident.slot),
+                on_host || resident.is_some_and(|resident| resident.tiles.is_some()),
+            );
             let Some(slot) = own.or(store.free_slots.last().copied()) else { break };
             if !self.planner.add_chunk(&mut batch, chunk, slot, on_host, most_jobs) {
                 break;
@@ -145,13 +173,18 @@ impl World {
     fn refocus(&mut self) {
         let (store, keeps) = (&mut self.store, self.foci.keeper());
         let wanted = self.foci.wanted(store.slots);
-        store.despawn(|chunk| !keeps(chunk), usize::MAX);
+        let outdated: FxHashSet<_> =
+            store.resident.iter().filter(|(_, resident)| resident.is_outdated).map(|(chunk, _)| *chunk).collect();
+        store.despawn(|chunk| !keeps(chunk) || outdated.contains(&chunk) && !wanted.contains_key(&chunk), usize::MAX);
         let absent = wanted.keys().filter(|chunk| !store.resident.contains_key(chunk)).count();
         if absent > store.free_slots.len() {
             store.despawn(|chunk| !wanted.contains_key(&chunk), absent - store.free_slots.len());
         }
         let is_ready = |chunk, on_host: bool| {
-            store.resident.get(&chunk).is_some_and(|resident| !on_host || resident.tiles.is_some())
+            store
+                .resident
+                .get(&chunk)
+                .is_some_and(|resident| !resident.is_outdated && (!on_host || resident.tiles.is_some()))
         };
         store.missing = wanted.into_iter().filter(|&(chunk, on_host)| !is_ready(chunk, on_host)).collect();
     }

@@ -49,6 +49,9 @@ pub(crate) enum Stage {
 /// Is told as each stage begins.
 pub(crate) trait Probe {
     fn enter(&mut self, _stage: Stage) {}
+
+    /// Is shown the domain at any x and y: as an attempt starts, which is round 0, and as each round has propagated.
+    fn watch<'a>(&mut self, _component: &Component, _round: u32, _domain: impl Fn(usize, usize) -> &'a [u32]) {}
 }
 
 impl Probe for () {}
@@ -175,11 +178,13 @@ impl<'a, const W: usize> Wave<'a, W> {
             #[inline(always)]
             || self.start(strict),
         );
+        probe.watch(self.task.component, 0, |x, y| &self.domains[place(x, y)]);
         let mut collapses = 0;
         for round in 0..self.task.strategy.rounds {
             self.report.rounds += 1;
             probe.enter(Stage::Propagate);
             self.propagate();
+            probe.watch(self.task.component, round + 1, |x, y| &self.domains[place(x, y)]);
             if self.any_dead {
                 probe.enter(Stage::Reset);
                 self.repair();

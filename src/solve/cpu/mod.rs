@@ -6,6 +6,7 @@ mod compose;
 mod domain;
 mod propagate;
 mod repair;
+mod solo;
 mod sources;
 mod timer;
 
@@ -15,11 +16,13 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard};
 pub(crate) use block::{Probe, Report, Stage, Task};
 pub(crate) use compose::compose;
 use rayon::prelude::*;
+pub(crate) use solo::Solo;
 pub(crate) use sources::{Block, Sources};
 
 use timer::{Meter, Timer};
 
 use super::{Batch, Capacity, Job, Outcome, Settings, SolveError, Solver, chunk_len};
+use crate::fields::Lattice;
 use crate::rules::Compiled;
 
 /// Blocks that each thread takes in a batch: enough to even out the wait at the end of a pass.
@@ -115,10 +118,9 @@ fn run<M: Meter>(batch: &Batch, blocks: &[RwLock<Block>]) -> Outcome {
         let mut block = blocks[job.slot as usize].write().unwrap_or_else(PoisonError::into_inner);
         let mut meter = M::default();
         meter.enter(Stage::Fields);
-        let (lattice, origin) = (&batch.lattice.values, job.chunk().block_origin());
-        let stamps = lattice.get(job.stamps as usize..).and_then(|words| bytemuck::cast_slice(words).first_chunk());
-        settings.fields.block_zones(lattice, &job.window, stamps, origin, &mut block.zones);
-        (with_sources(job, blocks, |sources| solve_block(settings, sources, &mut block, &mut meter)), meter.stop())
+        fill_zones(settings, &batch.lattice, job, &mut block);
+        let report = with_sources(job, blocks, |sources| solve_block(settings, sources, &mut block, &mut meter));
+        (!report.solved, meter.stop())
     };
     let finish = |job: &Job| {
         let mut meter = M::default();
@@ -142,12 +144,23 @@ fn with_sources<T>(job: &Job, blocks: &[RwLock<Block>], work: impl FnOnce(&Sourc
     work(&Sources { chunk: job.chunk(), blocks: guards.each_ref().map(Option::as_deref) })
 }
 
-/// Solves every component of a block whose zones are filled in. Returns whether any fell back.
-pub(crate) fn solve_block(settings: &Settings, sources: &Sources, block: &mut Block, probe: &mut impl Probe) -> bool {
+fn fill_zones(settings: &Settings, lattice: &Lattice, job: &Job, block: &mut Block) {
+    let (stamps, paint, origin) =
+        (lattice.attached(job.stamps), lattice.attached(job.paint), job.chunk().block_origin());
+    settings.fields.block_zones(&lattice.values, &job.window, stamps, paint, origin, &mut block.zones);
+}
+
+/// Solves every component of a block whose zones are filled in, and adds up their reports.
+pub(crate) fn solve_block(settings: &Settings, sources: &Sources, block: &mut Block, probe: &mut impl Probe) -> Report {
     let components = settings.rules.0.components.iter().zip(&settings.weights.components);
-    components.enumerate().fold(false, |fell_back, (index, (component, weights))| {
+    components.enumerate().fold(Report { solved: true, ..Report::default() }, |sum, (index, (component, weights))| {
         let key = crate::hash::fold(settings.fields.table.solve_key, index as u32);
-        let task = Task { component, strategy: &settings.strategies[index], weights, sources, key };
-        fell_back | !task.solve(block, probe).solved
+        let own = Task { component, strategy: &settings.strategies[index], weights, sources, key }.solve(block, probe);
+        Report {
+            solved: sum.solved && own.solved,
+            rounds: sum.rounds + own.rounds,
+            repairs: sum.repairs.saturating_add(own.repairs),
+            visits: sum.visits.saturating_add(own.visits),
+        }
     })
 }

@@ -246,6 +246,10 @@ impl Solver for GpuSolver {
         Ok(None)
     }
 
+    fn overwrite(&mut self, slot: u32, tiles: &[u16]) {
+        self.gpu.write(&self.pools.chunks, slot as usize * size_of_val(tiles), tiles);
+    }
+
     fn bytes(&self) -> u64 {
         self.pools.bytes()
     }

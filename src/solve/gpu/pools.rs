@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::kernel::{block_words, scratch_words};
 use super::tables::Tables;
-use crate::fields::{BLOCK_SPAN, BlockStamps, Fields, LATTICE_SHIFT, Lattice};
+use crate::fields::{BLOCK_SPAN, BlockPaint, BlockStamps, Fields, LATTICE_SHIFT, Lattice};
 use crate::gpu::{Binding, Gpu, UNIFORM_STRIDE};
 use crate::grid::PASSES;
 use crate::rules::{Compiled, MAX_FIELDS};
@@ -56,18 +56,22 @@ impl Pools {
             false => (HARDWARE_BATCH_JOBS, HARDWARE_FRAME_JOBS),
         };
         let chunk_slots = chunk_slots.min(fitting(chunk_bytes) * 3 / 4);
-        let limits =
-            [MAX_BATCH_JOBS, fitting(scratch_bytes), fitting(block_bytes) / 2, fitting(chunk_bytes) - chunk_slots];
+        let window_bytes = 4 * MAX_FIELDS * Lattice::side(BLOCK_SPAN, LATTICE_SHIFT).pow(2) as usize;
+        let lattice_bytes = window_bytes + size_of::<BlockStamps>() + size_of::<BlockPaint>();
+        let limits = [
+            MAX_BATCH_JOBS,
+            fitting(scratch_bytes.max(lattice_bytes)),
+            fitting(block_bytes) / 2,
+            fitting(chunk_bytes) - chunk_slots,
+        ];
         let batch_jobs = limits.into_iter().fold(batch_jobs.unwrap_or(usual_batch), usize::min);
         let block_slots = (batch_jobs + SPARE_BLOCK_SLOTS.max(batch_jobs / 2)).min(fitting(block_bytes));
-        let window_bytes = 4 * MAX_FIELDS * Lattice::side(BLOCK_SPAN, LATTICE_SHIFT).pow(2) as usize;
-        let stamp_bytes = if rules.stamps.is_empty() { 0 } else { size_of::<BlockStamps>() };
 
         let pools = Self {
             capacity: Capacity { block_slots, chunk_slots, batch_jobs, frame_jobs: frame_jobs.min(batch_jobs) },
             dispatches: gpu.buffer("solver dispatches", (PASSES + 1) * UNIFORM_STRIDE, wgpu::BufferUsages::UNIFORM),
             jobs: gpu.storage("solver jobs", 2 * batch_jobs * size_of::<Job>()),
-            lattice: gpu.storage("solver lattice", batch_jobs * (window_bytes + stamp_bytes)),
+            lattice: gpu.storage("solver lattice", batch_jobs * lattice_bytes),
             fields: Fields::buffer(gpu),
             tables: gpu.storage("solver tables", 4 * tables.len),
             blocks: gpu.storage("block pool", block_slots * block_bytes),

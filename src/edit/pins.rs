@@ -1,0 +1,109 @@
+//! Pins as a user gives them: by name, so that they outlast any change of preset, seed or pack.
+
+use std::collections::BTreeMap;
+
+use crate::grid::{Cell, Chunk};
+use crate::pack::suggest;
+use crate::rules::{Compiled, TileId};
+
+/// A tile that a user has fixed in one layer of a cell.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Pin {
+    /// Where it is.
+    pub cell: Cell,
+    /// The layer's name.
+    pub layer: String,
+    /// The tile's name.
+    pub tile: String,
+}
+
+impl Pin {
+    /// A pin for [`WorldBuilder::pins`](crate::WorldBuilder::pins).
+    pub fn new(cell: Cell, layer: impl Into<String>, tile: impl Into<String>) -> Self {
+        Self { cell, layer: layer.into(), tile: tile.into() }
+    }
+
+    /// For `TILE` or `LAYER/TILE`. A prop of many cells may also go by its own name.
+    pub(crate) fn named(rules: &Compiled, cell: Cell, name: &str) -> Result<Self, String> {
+        let all = rules
+            .layers
+            .iter()
+            .flat_map(|layer| rules.tiles[layer.tiles.clone()].iter().map(move |tile| (layer, tile)));
+        let names = all.flat_map(|(layer, tile)| {
+            [&tile.name].into_iter().chain(&tile.prop).map(move |own| (layer, tile, own.as_str()))
+        });
+        let within = |layer: &str| name.strip_prefix(layer).and_then(|rest| rest.strip_prefix('/'));
+        let mut found: Vec<_> =
+            names.clone().filter(|&(layer, _, own)| own == name || within(&layer.name) == Some(own)).collect();
+        found.dedup_by_key(|(layer, ..)| &layer.name);
+        match &found[..] {
+            [(layer, tile, _)] => Ok(Self::new(cell, &layer.name, &tile.name)),
+            [] => {
+                let bare = rules.layers.iter().find_map(|layer| within(&layer.name));
+                let known =
+                    names.filter(|(layer, ..)| bare.is_none() || within(&layer.name).is_some()).map(|(.., own)| own);
+                Err(format!("the pack has no tile `{name}`; {}", suggest(bare.unwrap_or(name), known)))
+            }
+            several => {
+                let choices: Vec<_> = several.iter().map(|(layer, _, own)| format!("`{}/{own}`", layer.name)).collect();
+                Err(format!("several layers have a tile `{name}`; write {}", choices.join(" or ")))
+            }
+        }
+    }
+
+    /// Its layer and tile in a pack, if that has them.
+    pub(super) fn resolve(&self, rules: &Compiled) -> Option<(usize, TileId)> {
+        let layer = rules.layers.iter().position(|layer| layer.name == self.layer)?;
+        let tile = rules.layers[layer].tiles.clone().find(|&tile| rules.tiles[tile].name == self.tile)?;
+        Some((layer, TileId(tile as u16)))
+    }
+
+    fn place(&self) -> (Cell, &str) {
+        (self.cell, &self.layer)
+    }
+}
+
+/// A set of pins, with at most one in each layer of a cell. Those of a chunk are sorted.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Pins(BTreeMap<Chunk, Vec<Pin>>);
+
+impl Pins {
+    /// Returns the pin that it takes the place of.
+    pub fn insert(&mut self, pin: Pin) -> Option<Pin> {
+        let own = self.0.entry(pin.cell.chunk()).or_default();
+        match own.binary_search_by(|other| other.place().cmp(&pin.place())) {
+            Ok(at) => Some(std::mem::replace(&mut own[at], pin)),
+            Err(at) => {
+                own.insert(at, pin);
+                None
+            }
+        }
+    }
+
+    pub fn remove(&mut self, pin: &Pin) {
+        if let Some(own) = self.0.get_mut(&pin.cell.chunk()) {
+            own.retain(|other| other != pin);
+            if own.is_empty() {
+                self.0.remove(&pin.cell.chunk());
+            }
+        }
+    }
+
+    pub fn within(&self, chunk: Chunk) -> &[Pin] {
+        self.0.get(&chunk).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Pin> + Clone {
+        self.0.values().flatten()
+    }
+
+    pub fn chunks(&self) -> impl Iterator<Item = Chunk> {
+        self.0.keys().copied()
+    }
+
+    /// The chunks with pins among one and those around it. Only their pins can change it.
+    pub fn around(&self, chunk: Chunk) -> impl Iterator<Item = Chunk> {
+        chunk.neighbourhood().into_iter().filter(|chunk| self.0.contains_key(chunk))
+    }
+}

@@ -1,0 +1,71 @@
+//! Rules for the search that satisfies pins: all links as authored in, the same between kinds of tile out.
+//!
+//! Unlike the solvers' classes, kinds also know the links of layers that follow.
+
+use fixedbitset::FixedBitSet;
+use indexmap::IndexMap;
+
+use super::{Compiled, TileId, sockets};
+
+/// One layer's tiles that can be placed, in groups that no link tells apart.
+#[derive(Debug, Default)]
+pub(crate) struct LayerKinds {
+    pub members: Vec<Vec<TileId>>,
+    /// The links from this layer that forbid something.
+    pub links: Vec<KindLink>,
+}
+
+#[derive(Debug)]
+pub(crate) struct KindLink {
+    pub to: usize,
+    pub offset: [i32; 2],
+    /// For each kind, those that it allows there.
+    pub allowed: Vec<FixedBitSet>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Kinds {
+    pub layers: Vec<LayerKinds>,
+    /// For each tile that can be placed: its kind, and its class, within its layer.
+    pub of_tile: Vec<Option<(usize, usize)>>,
+}
+
+impl Kinds {
+    pub(super) fn new(rules: &Compiled) -> Self {
+        let links = sockets::links(&rules.layers, &rules.tiles, &sockets::SQUARE);
+        let mut kinds = Self { layers: Vec::new(), of_tile: vec![None; rules.tiles.len()] };
+        for (index, layer) in rules.layers.iter().enumerate() {
+            let mut groups = IndexMap::<Vec<_>, Vec<_>>::new();
+            for (class, &tile) in layer
+                .classes
+                .iter()
+                .enumerate()
+                .flat_map(|(at, class)| class.members.iter().map(move |tile| (at, tile)))
+            {
+                let own = links.iter().filter(|link| link.from == index);
+                let group = groups.entry(own.map(|link| &link.allowed[tile.index() - layer.tiles.start]).collect());
+                kinds.of_tile[tile.index()] = Some((group.index(), class));
+                group.or_default().push(tile);
+            }
+            kinds.layers.push(LayerKinds { members: groups.into_values().collect(), links: Vec::new() });
+        }
+        for link in &links {
+            let firsts = |layer: usize| {
+                kinds.layers[layer]
+                    .members
+                    .iter()
+                    .map(move |members| members[0].index() - rules.layers[layer].tiles.start)
+            };
+            let row = |tile: usize| {
+                let mut row = FixedBitSet::with_capacity(firsts(link.to).len());
+                firsts(link.to).enumerate().for_each(|(kind, other)| row.set(kind, link.allowed[tile][other]));
+                row
+            };
+            let allowed: Vec<_> = firsts(link.from).map(row).collect();
+            if !allowed.iter().all(FixedBitSet::is_full) {
+                kinds.layers[link.from].links.push(KindLink { to: link.to, offset: link.offset, allowed });
+            }
+        }
+        kinds
+    }
+}

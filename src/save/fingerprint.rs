@@ -1,0 +1,66 @@
+//! A pack or a height map in, a short hash of all in it that tiles depend on out.
+
+use toml::{Table, Value};
+use twox_hash::XxHash64;
+
+use crate::fields::Heightmap;
+use crate::rules::Compiled;
+
+/// Keys that change only how a world looks, or what it is called. An author can change these and keep their worlds.
+const COSMETIC: [&str; 11] = [
+    "id",
+    "version",
+    "license",
+    "licence",
+    "description",
+    "cell_pixels",
+    "cell_height",
+    "pixel_art",
+    "themes",
+    "shading",
+    "check",
+];
+const COSMETIC_IN_LAYERS: [&str; 5] = ["sprite", "sheet", "jitter", "upright", "gameplay"];
+
+fn hex(bytes: &[u8]) -> String {
+    format!("{:016x}", XxHash64::oneshot(0, bytes))
+}
+
+pub(super) fn of_heightmap(heightmap: &Heightmap) -> String {
+    let samples = heightmap.samples.as_flattened().iter().flat_map(|part| part.to_le_bytes());
+    hex(&heightmap.size[0].to_le_bytes().into_iter().chain(samples).collect::<Vec<_>>())
+}
+
+/// Comments, spacing, line ends and the form of numbers do not count.
+pub(super) fn of_pack(rules: &Compiled) -> String {
+    let mut bytes = Vec::new();
+    let manifest: Table = rules.source.manifest().parse().unwrap_or_default();
+    for (key, value) in manifest.iter().filter(|(key, _)| !COSMETIC.contains(&key.as_str())) {
+        spell_text(key, &mut bytes);
+        spell(value, if key == "layers" { &COSMETIC_IN_LAYERS } else { &[] }, &mut bytes);
+    }
+    hex(&bytes)
+}
+
+fn spell_text(text: &str, bytes: &mut Vec<u8>) {
+    // No UTF-8 holds this byte.
+    bytes.extend(text.bytes().chain([0xff]));
+}
+
+fn spell(value: &Value, skipped: &[&str], bytes: &mut Vec<u8>) {
+    match value {
+        Value::String(text) => spell_text(text, bytes),
+        Value::Integer(number) => bytes.extend((*number as f64).to_le_bytes()),
+        Value::Float(number) => bytes.extend(number.to_le_bytes()),
+        Value::Boolean(flag) => bytes.push((*flag).into()),
+        Value::Datetime(_) => {}
+        Value::Array(items) => items.iter().for_each(|item| spell(item, skipped, bytes)),
+        Value::Table(table) => {
+            for (key, value) in table.iter().filter(|(key, _)| !skipped.contains(&key.as_str())) {
+                spell_text(key, bytes);
+                spell(value, skipped, bytes);
+            }
+        }
+    }
+    bytes.push(0xfe);
+}

@@ -1,0 +1,221 @@
+//! The shape of a world file, key for key: text in, a checked record out, and back.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::{SaveError, Viewpoint};
+use crate::{Brush, Cell, Dab, Pin};
+
+/// The version of the file's keys.
+pub(super) const FORMAT: u64 = 1;
+/// The version of the algorithms. It rises whenever the same file would give other tiles.
+pub(super) const GENERATOR: u64 = 1;
+
+#[derive(Deserialize)]
+struct Versions {
+    format: Option<u64>,
+    generator: Option<u64>,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Record {
+    pub format: u64,
+    pub generator: u64,
+    pub seed: SeedText,
+    pub preset: String,
+    pub theme: Option<String>,
+    pub theme_folder: Option<String>,
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub knobs: IndexMap<String, f64>,
+    pub camera: Option<CameraRecord>,
+    pub heightmap: Option<HeightmapRecord>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub paint: Vec<DabRecord>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pins: Vec<PinRecord>,
+    /// It comes last, so a file that is cut short anywhere lacks its hash.
+    pub pack: PackRecord,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(untagged, expecting = "a seed is a whole number or a text")]
+pub(super) enum SeedText {
+    Text(String),
+    Number(u64),
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(try_from = "Vec<i64>", into = "[i32; 2]")]
+pub(super) struct At(pub Cell);
+
+impl TryFrom<Vec<i64>> for At {
+    type Error = String;
+
+    fn try_from(numbers: Vec<i64>) -> Result<Self, String> {
+        let [x, y] = numbers[..] else { return Err("a cell is [x, y]".to_owned()) };
+        Cell::checked(x, y).map(Self).map_err(|error| error.to_string())
+    }
+}
+
+impl From<At> for [i32; 2] {
+    fn from(At(cell): At) -> Self {
+        [cell.x, cell.y]
+    }
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(try_from = "CameraKeys", into = "CameraKeys")]
+pub(super) struct CameraRecord(pub Viewpoint);
+
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+struct CameraKeys {
+    at: Vec<f64>,
+    zoom: f64,
+}
+
+impl TryFrom<CameraKeys> for CameraRecord {
+    type Error = &'static str;
+
+    fn try_from(CameraKeys { at, zoom }: CameraKeys) -> Result<Self, Self::Error> {
+        let view = at.try_into().ok().map(|centre| Viewpoint { centre, zoom });
+        view.filter(Viewpoint::is_usable).map(Self).ok_or("a camera is at [x, y] within the world, with a zoom above 0")
+    }
+}
+
+impl From<CameraRecord> for CameraKeys {
+    fn from(CameraRecord(view): CameraRecord) -> Self {
+        Self { at: view.centre.into(), zoom: view.zoom }
+    }
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct HeightmapRecord {
+    pub image: String,
+    pub at: At,
+    pub scale: f64,
+    pub hash: String,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(try_from = "DabKeys", into = "DabKeys")]
+pub(super) struct DabRecord(pub Dab);
+
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+struct DabKeys {
+    at: At,
+    radius: u32,
+    biome: Option<String>,
+    field: Option<String>,
+    by: Option<f64>,
+}
+
+impl TryFrom<DabKeys> for DabRecord {
+    type Error = String;
+
+    fn try_from(keys: DabKeys) -> Result<Self, String> {
+        let brush = match (keys.biome, keys.field, keys.by) {
+            (Some(biome), None, None) => Brush::Biome(biome),
+            (None, Some(field), Some(by)) => Brush::Raise { field, by },
+            _ => return Err("paint has either `biome`, or `field` and `by`".to_owned()),
+        };
+        let dab = Dab::new(keys.at.0, keys.radius, brush);
+        dab.flaw().map_or(Ok(Self(dab)), |flaw| Err(format!("this paint cannot be used, since {flaw}")))
+    }
+}
+
+impl From<DabRecord> for DabKeys {
+    fn from(DabRecord(dab): DabRecord) -> Self {
+        let keys = Self { at: At(dab.centre), radius: dab.radius_cells, biome: None, field: None, by: None };
+        match dab.brush {
+            Brush::Biome(biome) => Self { biome: Some(biome), ..keys },
+            Brush::Raise { field, by } => Self { field: Some(field), by: Some(by), ..keys },
+        }
+    }
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct PinRecord {
+    pub at: At,
+    pub layer: String,
+    pub tile: String,
+}
+
+impl From<&Pin> for PinRecord {
+    fn from(pin: &Pin) -> Self {
+        Self { at: At(pin.cell), layer: pin.layer.clone(), tile: pin.tile.clone() }
+    }
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct PackRecord {
+    pub id: String,
+    pub version: String,
+    pub path: Option<String>,
+    pub wangset: Option<String>,
+    pub subset: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub learn: bool,
+    pub hash: String,
+}
+
+impl Record {
+    pub fn parse(path: &Path, bytes: &[u8]) -> Result<Self, SaveError> {
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        let damaged = |offset: usize, cause: &str| SaveError::Damaged {
+            path: path.to_owned(),
+            line: bytes.iter().take(offset).filter(|&&byte| byte == b'\n').count() + 1,
+            cause: cause.to_owned(),
+        };
+        let text = str::from_utf8(bytes).map_err(|error| damaged(error.valid_up_to(), "it is not UTF-8 text"))?;
+        let invalid = |error: toml::de::Error| match error.message() {
+            "missing field `pack`" | "missing field `hash`" => damaged(bytes.len(), "its end is missing"),
+            message => damaged(error.span().map_or(0, |span| span.start), message),
+        };
+        // The versions go first: a newer file would otherwise fail on its first new key.
+        let versions: Versions = toml::from_str(text).map_err(invalid)?;
+        for (what, found, known) in [("format", versions.format, FORMAT), ("generator", versions.generator, GENERATOR)]
+        {
+            match found.ok_or_else(|| damaged(0, &format!("it has no `{what}`, so it may be another kind of file")))? {
+                found if found > known => return Err(SaveError::Newer { path: path.to_owned(), what, found, known }),
+                0 => return Err(damaged(0, &format!("its {what} is 0"))),
+                _ => {}
+            }
+        }
+        let record: Self = toml::from_str(text).map_err(invalid)?;
+        let mut places = rustc_hash::FxHashSet::default();
+        match record.pins.iter().find(|pin| !places.insert((pin.at.0, &pin.layer))) {
+            Some(pin) => Err(damaged(
+                text.find("pins").unwrap_or(0),
+                &format!("the layer `{}` has two pins at {}", pin.layer, pin.at.0),
+            )),
+            None => Ok(record),
+        }
+    }
+
+    /// With a line for each edit, so that two versions compare and merge well.
+    pub fn text(&self) -> Result<String, toml::ser::Error> {
+        let mut text = "# A tileloom world. Open it with `tileloom fly --world FILE`.\n".to_owned();
+        for (key, value) in toml::Table::try_from(self)? {
+            // Writing to a string cannot fail.
+            let _ = match value {
+                toml::Value::Array(edits) => writeln!(
+                    text,
+                    "{key} = [\n{}]",
+                    edits.iter().fold(String::new(), |all, edit| all + &format!("    {edit},\n"))
+                ),
+                toml::Value::Table(table) if key == "pack" => write!(text, "\n[{key}]\n{table}"),
+                value => writeln!(text, "{key} = {value}"),
+            };
+        }
+        Ok(text)
+    }
+}

@@ -1,0 +1,240 @@
+//! World files: a world's choices and edits in, a small text that gives the same world anywhere out, and back.
+
+mod error;
+mod fingerprint;
+mod format;
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub use error::SaveError;
+use format::{
+    At, CameraRecord, DabRecord, FORMAT, GENERATOR, HeightmapRecord, PackRecord, PinRecord, Record, SeedText,
+};
+
+use crate::files::{self, folder_of};
+use crate::pack::source::read_limited;
+use crate::{Heightmap, ImportOptions, Pack, Pin, Rules, Seed, WORLD_LIMIT, World, WorldBuilder};
+
+/// Where a camera looks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Viewpoint {
+    /// The point in the middle of the view, in cells.
+    pub centre: [f64; 2],
+    /// Pixels to a cell.
+    pub zoom: f64,
+}
+
+impl Viewpoint {
+    fn is_usable(&self) -> bool {
+        self.centre.iter().all(|cells| cells.abs() <= WORLD_LIMIT.into()) && self.zoom > 0.0 && self.zoom.is_finite()
+    }
+}
+
+/// A file that holds all that a world depends on, and no tiles.
+///
+/// ```
+/// use tileloom::{Cell, Pack, World, WorldFile};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("lake.world");
+/// let mut world = World::builder(Pack::builtin("meadow")?.compile()?).seed(7).build()?;
+/// world.pin(Cell::new(3, -7), "water")?;
+/// WorldFile::create(&path, &world, None)?;
+///
+/// let file = WorldFile::open(&path)?;
+/// let again = file.builder(file.pack()?.compile()?)?.build()?;
+/// assert!(again.pins().eq(world.pins()));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct WorldFile {
+    path: PathBuf,
+    /// What was last read or written.
+    bytes: Vec<u8>,
+    record: Record,
+    accepts_changes: bool,
+}
+
+impl WorldFile {
+    /// Reads and checks a world file.
+    pub fn open(path: impl Into<PathBuf>) -> Result<Self, SaveError> {
+        let path = path.into();
+        let bytes = read_limited(&path).map_err(|cause| SaveError::Read { path: path.clone(), cause })?;
+        Ok(Self { record: Record::parse(&path, &bytes)?, path, bytes, accepts_changes: false })
+    }
+
+    /// Saves a world in a file that does not exist yet.
+    pub fn create(path: impl Into<PathBuf>, world: &World, view: Option<Viewpoint>) -> Result<Self, SaveError> {
+        let path = path.into();
+        let (record, bytes) = write(&path, None, world, view)?;
+        Ok(Self { path, bytes, record, accepts_changes: false })
+    }
+
+    /// Replaces the file in one step, unless something else has changed it since it was opened.
+    pub fn save(&mut self, world: &World, view: Option<Viewpoint>) -> Result<(), SaveError> {
+        (self.record, self.bytes) = write(&self.path, Some(&self.bytes), world, view)?;
+        Ok(())
+    }
+
+    /// Lets [`builder`](Self::builder) take a pack or a height map that differs from the saved one, and so
+    /// gives other tiles. A preset or knob that the pack no longer has is left out. All edits are kept.
+    #[must_use]
+    pub fn accepting_changes(self) -> Self {
+        Self { accepts_changes: true, ..self }
+    }
+
+    /// Where it is.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Where the camera was, if that was saved.
+    pub fn view(&self) -> Option<Viewpoint> {
+        self.record.camera.map(|camera| camera.0)
+    }
+
+    /// Opens the pack that it names.
+    pub fn pack(&self) -> Result<Pack, crate::PackError> {
+        let PackRecord { id, path, wangset, subset, learn, .. } = &self.record.pack;
+        match path.as_ref().map(|path| self.resolve(path)) {
+            None => Pack::builtin(id),
+            Some(path) if Pack::is_foreign(&path) => {
+                Pack::import(path, &ImportOptions { wangset: wangset.clone(), subset: subset.clone(), learn: *learn })
+            }
+            Some(path) => Pack::load(path),
+        }
+    }
+
+    /// Starts the saved world. `rules` come from [`pack`](Self::pack), or from the same pack in another place.
+    pub fn builder(&self, rules: Rules) -> Result<WorldBuilder, SaveError> {
+        let Record { seed, preset, theme, theme_folder, knobs, heightmap, paint, pins, pack, .. } = &self.record;
+        self.expect(fingerprint::of_pack(&rules.0) == pack.hash, || match (rules.id(), rules.version()) {
+            (id, version) if id == pack.id && version == pack.version => {
+                format!("the rules of the pack `{id}` have changed")
+            }
+            (id, version) => format!("it needs the pack `{}` {}, and not `{id}` {version}", pack.id, pack.version),
+        })?;
+        let seed = match seed {
+            SeedText::Text(text) => Seed::from(text.as_str()),
+            SeedText::Number(number) => Seed::from(*number),
+        };
+        let mut builder = World::builder(rules.clone())
+            .seed(seed)
+            .pins(pins.iter().map(|pin| Pin::new(pin.at.0, &pin.layer, &pin.tile)))
+            .dabs(paint.iter().map(|dab| dab.0.clone()));
+        if !self.accepts_changes || rules.presets().any(|own| own == preset) {
+            builder = builder.preset(preset);
+        }
+        for (name, value) in knobs {
+            if !self.accepts_changes
+                || rules.knobs().iter().any(|knob| knob.name() == name && knob.range().contains(value))
+            {
+                builder = builder.knob(name, *value);
+            }
+        }
+        // A theme changes no tile, so a pack may drop one.
+        let own_theme = theme.as_deref().filter(|name| rules.themes().any(|own| own == *name)).map(PathBuf::from);
+        builder = theme_folder
+            .as_ref()
+            .map(|folder| self.resolve(folder))
+            .or(own_theme)
+            .into_iter()
+            .fold(builder, WorldBuilder::theme);
+        if let Some(HeightmapRecord { image, at, scale, hash }) = heightmap {
+            let heightmap = Heightmap::load(self.resolve(image))?.placed(at.0, *scale)?;
+            self.expect(fingerprint::of_heightmap(&heightmap) == *hash, || {
+                format!("the height map `{image}` has changed")
+            })?;
+            builder = builder.heightmap(heightmap);
+        }
+        Ok(builder)
+    }
+
+    fn expect(&self, is_same: bool, cause: impl FnOnce() -> String) -> Result<(), SaveError> {
+        if is_same || self.accepts_changes {
+            Ok(())
+        } else {
+            Err(SaveError::Mismatch { path: self.path.clone(), cause: cause() })
+        }
+    }
+
+    fn resolve(&self, relative: &str) -> PathBuf {
+        folder_of(&target(&self.path)).join(relative.replace('\\', "/"))
+    }
+}
+
+/// A link stays a link, and paths start from where the file really is.
+fn target(path: &Path) -> PathBuf {
+    path.is_symlink().then(|| path.canonicalize().ok()).flatten().unwrap_or_else(|| path.to_owned())
+}
+
+/// `expected` is what the file must still hold, if it exists.
+fn write(
+    path: &Path,
+    expected: Option<&[u8]>,
+    world: &World,
+    view: Option<Viewpoint>,
+) -> Result<(Record, Vec<u8>), SaveError> {
+    let (target, failed) = (target(path), |cause| SaveError::Write { path: path.to_owned(), cause });
+    let record = describe(folder_of(&target), world, view).map_err(failed)?;
+    let bytes = record.text().map_err(|error| failed(io::Error::other(error)))?.into_bytes();
+    // Two savers take turns between the comparison and the renaming, wherever a folder can be locked.
+    let _turn = std::fs::File::open(folder_of(&target)).inspect(|folder| drop(folder.lock()));
+    match read_limited(&target) {
+        Ok(present) if Some(&present[..]) != expected => return Err(SaveError::Overtaken { path: path.to_owned() }),
+        Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(failed(cause)),
+        Ok(_) if target.metadata().is_ok_and(|own| own.permissions().readonly()) => {
+            return Err(failed(io::Error::other("it is read-only")));
+        }
+        _ => {}
+    }
+    files::replace(&target, |file| file.write_all(&bytes)).map_err(failed)?;
+    Ok((record, bytes))
+}
+
+fn describe(folder: &Path, world: &World, view: Option<Viewpoint>) -> io::Result<Record> {
+    let (folder, rules) = (folder.canonicalize()?, world.rules());
+    let relative = |path: &Path| {
+        // A file that has gone meanwhile must not keep the edits from being saved.
+        let whole = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        let own = pathdiff::diff_paths(&whole, &folder).unwrap_or(whole);
+        let text =
+            own.to_str().ok_or_else(|| io::Error::other(format!("the path `{}` is not UTF-8", own.display())))?;
+        io::Result::Ok(if text.is_empty() { ".".to_owned() } else { text.replace(std::path::MAIN_SEPARATOR, "/") })
+    };
+    let heightmap = world.heightmap().map(|heightmap| {
+        let file =
+            heightmap.file.as_deref().ok_or_else(|| io::Error::other("its height map was not loaded from a file"))?;
+        let hash = fingerprint::of_heightmap(heightmap);
+        io::Result::Ok(HeightmapRecord {
+            image: relative(file)?,
+            at: At(heightmap.centre),
+            scale: heightmap.cells_per_pixel,
+            hash,
+        })
+    });
+    let address = rules.0.address.clone();
+    Ok(Record {
+        format: FORMAT,
+        generator: GENERATOR,
+        seed: SeedText::Text(world.seed().to_string()),
+        preset: world.preset().to_owned(),
+        theme: world.theme().filter(|_| world.theme_folder().is_none()).map(str::to_owned),
+        theme_folder: world.theme_folder().map(relative).transpose()?,
+        knobs: world.knobs().map(|(knob, value)| (knob.name().to_owned(), value)).collect(),
+        camera: view.filter(Viewpoint::is_usable).map(CameraRecord),
+        heightmap: heightmap.transpose()?,
+        paint: world.dabs().iter().cloned().map(DabRecord).collect(),
+        pins: world.pins().map(PinRecord::from).collect(),
+        pack: PackRecord {
+            id: rules.id().to_owned(),
+            version: rules.version().to_owned(),
+            path: address.path.as_deref().map(relative).transpose()?,
+            wangset: address.wangset,
+            subset: address.subset,
+            learn: address.learn,
+            hash: fingerprint::of_pack(&rules.0),
+        },
+    })
+}

@@ -1,0 +1,66 @@
+//! The Rust solver for single chunks, on the caller's thread: a chunk in, its unpinned tiles out.
+//! Pins and the debug overlay use it whichever solver the world has, since both give the same bytes.
+
+use std::num::NonZero;
+use std::sync::Arc;
+
+use lru::LruCache;
+use rustc_hash::FxBuildHasher;
+
+use super::{Block, Probe, Report, Sources, compose, fill_zones, solve_block};
+use crate::fields::Lattice;
+use crate::grid::Chunk;
+use crate::solve::{Job, NO_SLOT, Settings};
+
+const KEPT: NonZero<usize> = NonZero::new(256).unwrap();
+
+pub(crate) struct Solo {
+    pub settings: Arc<Settings>,
+    blocks: LruCache<Chunk, Arc<Block>, FxBuildHasher>,
+    chunks: LruCache<Chunk, Arc<[u16]>, FxBuildHasher>,
+}
+
+impl Solo {
+    pub fn new(settings: Arc<Settings>) -> Self {
+        Self {
+            settings,
+            blocks: LruCache::with_hasher(KEPT, FxBuildHasher),
+            chunks: LruCache::with_hasher(KEPT, FxBuildHasher),
+        }
+    }
+
+    /// In the form of [`ChunkTiles`](crate::solve::ChunkTiles).
+    pub fn tiles(&mut self, chunk: Chunk) -> Arc<[u16]> {
+        self.chunks.get(&chunk).cloned().unwrap_or_else(|| {
+            let tiles: Arc<[u16]> = self.with_sources(chunk, |pass| pass >= chunk.pass(), compose).into();
+            self.chunks.put(chunk, tiles.clone());
+            tiles
+        })
+    }
+
+    /// Solves a chunk's block afresh, with `probe` looking on.
+    pub fn solve(&mut self, chunk: Chunk, probe: &mut impl Probe) -> (Arc<Block>, Report) {
+        let (mut block, mut lattice) = (Block::new(&self.settings.rules.0), Lattice::default());
+        let job = Job::block(&self.settings, &mut lattice, chunk, NO_SLOT, [NO_SLOT; 9]);
+        fill_zones(&self.settings, &lattice, &job, &mut block);
+        let solve = |settings: &Settings, sources: &Sources| solve_block(settings, sources, &mut block, probe);
+        let report = self.with_sources(chunk, |pass| pass < chunk.pass(), solve);
+        let block = Arc::new(block);
+        self.blocks.put(chunk, block.clone());
+        (block, report)
+    }
+
+    fn block(&mut self, chunk: Chunk) -> Arc<Block> {
+        self.blocks.get(&chunk).cloned().unwrap_or_else(|| self.solve(chunk, &mut ()).0)
+    }
+
+    fn with_sources<T>(
+        &mut self,
+        chunk: Chunk,
+        reads: impl Fn(usize) -> bool,
+        work: impl FnOnce(&Settings, &Sources) -> T,
+    ) -> T {
+        let blocks = chunk.neighbourhood().map(|neighbour| reads(neighbour.pass()).then(|| self.block(neighbour)));
+        work(&self.settings, &Sources { chunk, blocks: blocks.each_ref().map(Option::as_deref) })
+    }
+}

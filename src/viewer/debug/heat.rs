@@ -1,0 +1,57 @@
+//! A field in, a heat map of it over the view out.
+
+use std::time::Instant;
+
+use egui::Color32;
+use rustc_hash::FxHashMap;
+
+use crate::viewer::sketch::Sketch;
+use crate::{Cell, World};
+
+/// Samples are at least this far apart, in the HUD's units.
+const LEAST_SPACING: f32 = 9.0;
+const MOST_KEPT: usize = 1 << 17;
+/// At -1, -0.5, 0, 0.5 and 1.
+pub(super) const COLORS: [Color32; 5] = [
+    Color32::from_rgb(20, 40, 130),
+    Color32::from_rgb(50, 140, 220),
+    Color32::from_rgb(245, 245, 235),
+    Color32::from_rgb(240, 140, 50),
+    Color32::from_rgb(150, 15, 35),
+];
+
+/// The samples so far, of one field of one world.
+#[derive(Default)]
+pub(super) struct Heat(FxHashMap<Cell, Color32>);
+
+fn color(value: f64) -> Color32 {
+    let place = ((value as f32 + 1.0) * 2.0).clamp(0.0, 3.999);
+    COLORS[place as usize].lerp_to_gamma(COLORS[place as usize + 1], place.fract()).gamma_multiply(0.85)
+}
+
+impl Heat {
+    /// What cannot be sampled by `deadline` is left for later frames.
+    pub fn sketch(&mut self, sketch: &Sketch, world: &World, field: &str, deadline: Instant) {
+        if self.0.len() > MOST_KEPT {
+            self.0.clear();
+        }
+        let (step, [first, last]) =
+            (((LEAST_SPACING / sketch.cell_size()).ceil() as u32).next_power_of_two() as i32, sketch.visible());
+        let along = |first: i32, last: i32| ((first & -step)..=last + step).step_by(step as usize);
+        let (mut mesh, across) = (egui::Mesh::default(), along(first.x, last.x).count() as u32);
+        for (row, y) in along(first.y, last.y).enumerate() {
+            for (column, x) in along(first.x, last.x).enumerate() {
+                let (cell, here) = (Cell::new(x, y), mesh.vertices.len() as u32);
+                if !self.0.contains_key(&cell) && Instant::now() < deadline {
+                    self.0.extend(world.field(field, cell).map(|value| (cell, color(value))));
+                }
+                mesh.colored_vertex(sketch.place([x.into(), y.into()]), self.0.get(&cell).copied().unwrap_or_default());
+                if row > 0 && column > 0 {
+                    mesh.add_triangle(here, here - 1, here - across);
+                    mesh.add_triangle(here - 1, here - across, here - across - 1);
+                }
+            }
+        }
+        sketch.painter.add(mesh);
+    }
+}

@@ -1,0 +1,149 @@
+//! Edit mode: clicks and drags in, pins and dabs out.
+
+use std::sync::Arc;
+
+use egui::{Color32, Ui};
+use glam::DVec2;
+
+use super::controls::Touch;
+use super::palette::Palette;
+use super::sketch::{Sketch, middle, square};
+use crate::art::Art;
+use crate::{Brush, Camera, Cell, Dab, Edit, Misfit, Rules, World, WorldError};
+
+/// Further out a pin is too small to see, and a short drag would be thousands of them.
+const LEAST_PIN_ZOOM: f64 = 3.0;
+/// The distance between the dabs of a drag, as a share of their radius.
+const DAB_SPACING: f64 = 0.35;
+const MOST_MARKS: usize = 4000;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Tool {
+    Pin,
+    Biome,
+    Raise,
+    Lower,
+}
+
+pub(super) struct Editor {
+    tool: Tool,
+    palette: Palette,
+    biome: String,
+    field: String,
+    radius_cells: u32,
+    strength: f64,
+    /// Where the present drag last did something, in cells.
+    last: Option<DVec2>,
+}
+
+fn cell_of(point: DVec2) -> Cell {
+    Cell::new(point.x.floor() as i32, point.y.floor() as i32)
+}
+
+impl Editor {
+    pub fn new(rules: &Rules) -> Self {
+        Self {
+            tool: Tool::Pin,
+            palette: Palette::new(rules),
+            biome: rules.biomes().next().unwrap_or_default().to_owned(),
+            field: rules.fields().next().unwrap_or_default().to_owned(),
+            radius_cells: 16,
+            strength: 0.1,
+            last: None,
+        }
+    }
+
+    /// Applies a touch of the mouse. Returns what to tell the user.
+    pub fn touch(&mut self, world: &mut World, camera: &Camera, touch: Touch) -> Result<Option<String>, WorldError> {
+        if touch.is_first {
+            world.group_edits(true);
+            self.last = None;
+        }
+        let brush = match self.tool {
+            _ if touch.erases => None,
+            Tool::Pin => None,
+            Tool::Biome => Some(Brush::Biome(self.biome.clone())),
+            Tool::Raise => Some(Brush::Raise { field: self.field.clone(), by: self.strength }),
+            Tool::Lower => Some(Brush::Raise { field: self.field.clone(), by: -self.strength }),
+        };
+        if brush.is_none() && camera.zoom() < LEAST_PIN_ZOOM {
+            return Ok(touch.is_first.then(|| "zoom in to pin and unpin".to_owned()));
+        }
+        let spacing = brush.as_ref().map_or(0.25, |_| f64::from(self.radius_cells) * DAB_SPACING);
+        let (to, mut refusal) = (DVec2::from(camera.point_at(touch.pixels)), None);
+        while let Some(point) =
+            self.last.map_or(Some(to), |last| (last.distance(to) >= spacing).then(|| last.move_towards(to, spacing)))
+        {
+            let cell = cell_of(point);
+            let done = match (&brush, self.last.replace(point).map(cell_of)) {
+                (_, Some(before)) if before == cell => Ok(()),
+                (Some(brush), _) => world.paint(Dab::new(cell, self.radius_cells, brush.clone())),
+                (None, _) if touch.erases => world.unpin(cell).map(drop),
+                (None, _) => world.pin(cell, &self.palette.choice(world.rules())),
+            };
+            match done {
+                Err(error @ WorldError::Solve(_)) => return Err(error),
+                done => refusal = done.err().or(refusal),
+            }
+        }
+        Ok(refusal.map(|error| error.to_string()))
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, world: &World, art: &Arc<Art>) {
+        let rules = world.rules();
+        ui.horizontal(|ui| {
+            let (has_biomes, has_fields) = (rules.biomes().next().is_some(), rules.fields().next().is_some());
+            let tools = [
+                (Tool::Pin, "pin", true),
+                (Tool::Biome, "biome", has_biomes),
+                (Tool::Raise, "raise", has_fields),
+                (Tool::Lower, "lower", has_fields),
+            ];
+            for (tool, name, _) in tools.into_iter().filter(|(.., is_offered)| *is_offered) {
+                ui.selectable_value(&mut self.tool, tool, name);
+            }
+        });
+        ui.separator();
+        let (chosen, names): (_, Vec<_>) = match self.tool {
+            Tool::Pin => return self.palette.show(ui, rules, art),
+            Tool::Biome => (&mut self.biome, rules.biomes().collect()),
+            Tool::Raise | Tool::Lower => (&mut self.field, rules.fields().collect()),
+        };
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing = egui::vec2(2.0, 2.0);
+            names.into_iter().for_each(|name| drop(ui.selectable_value(chosen, name.to_owned(), name)));
+        });
+        ui.spacing_mut().slider_width = 84.0;
+        ui.add(egui::Slider::new(&mut self.radius_cells, 2..=Dab::MAX_RADIUS).logarithmic(true).text("radius"));
+        if self.tool != Tool::Biome {
+            ui.add(egui::Slider::new(&mut self.strength, 0.01..=1.0).logarithmic(true).text("strength"));
+        }
+    }
+
+    /// Marks the pins, in red those that do not fit, and what a click would touch.
+    pub fn sketch(&self, sketch: &Sketch, world: &World, misfits: &[Misfit], pointed: Option<Cell>) {
+        let [first, last] = sketch.visible();
+        let shows = |cell: &Cell| (first.x..=last.x).contains(&cell.x) && (first.y..=last.y).contains(&cell.y);
+        let fitting =
+            world.pins().map(|pin| pin.cell).filter(shows).take(MOST_MARKS).map(|cell| (cell, Color32::WHITE));
+        let unfit = misfits
+            .iter()
+            .filter(|misfit| matches!(misfit.edit, Edit::Pin(_)))
+            .filter_map(Misfit::cell)
+            .filter(shows)
+            .take(MOST_MARKS);
+        for (cell, color) in fitting.chain(unfit.map(|cell| (cell, Color32::RED))) {
+            let radius = (sketch.cell_size() / 8.0).clamp(1.5, 4.0);
+            sketch.painter.circle(sketch.place(middle(cell)), radius, color, (1.0, Color32::from_black_alpha(200)));
+        }
+        let Some(cell) = pointed else { return };
+        let rim = (0..64).map(|step| {
+            DVec2::from(middle(cell))
+                + DVec2::from_angle(f64::from(step) / 64.0 * std::f64::consts::TAU) * f64::from(self.radius_cells)
+        });
+        let outline: Vec<_> =
+            if self.tool == Tool::Pin { square(cell, 1).into() } else { rim.map(Into::into).collect() };
+        sketch.outline(outline.clone(), 3.5, Color32::from_black_alpha(120));
+        sketch.outline(outline, 1.5, Color32::WHITE);
+    }
+}

@@ -1,0 +1,85 @@
+//! Lays pins over what a solver finishes: a batch in, its chunks that pins alter out.
+//! They are worked out on a thread of their own, while the solver runs.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::thread::JoinHandle;
+
+use crate::edit::{Mender, Misfit, Pins};
+use crate::grid::Chunk;
+use crate::solve::{Batch, ChunkTiles, Outcome, Settings, SolveError, Solver};
+
+struct Mended {
+    mender: Mender,
+    /// Each with its position in the batch, and its slot.
+    chunks: Vec<(usize, u32, ChunkTiles)>,
+    misfits: Vec<(Chunk, Vec<Misfit>)>,
+}
+
+#[derive(Default)]
+pub(super) struct Mending {
+    pub pins: Arc<Pins>,
+    /// For each chunk whose pins have been tried, those that do not fit.
+    pub misfits: BTreeMap<Chunk, Vec<Misfit>>,
+    /// Away while a batch runs.
+    pub mender: Option<Mender>,
+    running: Option<JoinHandle<Mended>>,
+}
+
+impl Mending {
+    pub fn take_mender(&mut self, settings: &Arc<Settings>) -> Mender {
+        self.mender
+            .take()
+            .filter(|mender| Arc::ptr_eq(mender.settings(), settings))
+            .unwrap_or_else(|| Mender::new(settings.clone()))
+    }
+
+    pub fn start(&mut self, batch: &Batch) -> Result<(), SolveError> {
+        let near =
+            batch.chunks.iter().copied().enumerate().filter(|(_, job)| self.pins.around(job.chunk()).next().is_some());
+        let jobs: Vec<_> = near.collect();
+        if jobs.is_empty() {
+            return Ok(());
+        }
+        let (pins, mender) = (self.pins.clone(), self.take_mender(&batch.settings));
+        let mend = move || {
+            let mut mended = Mended { mender, chunks: Vec::new(), misfits: Vec::new() };
+            for (index, job) in jobs {
+                if mended.mender.alters(&pins, job.chunk()) {
+                    mended.chunks.push((index, job.slot, mended.mender.tiles(&pins, job.chunk())));
+                }
+                if !pins.within(job.chunk()).is_empty() {
+                    mended.misfits.push((job.chunk(), mended.mender.patch(&pins, job.chunk()).misfits.clone()));
+                }
+            }
+            mended
+        };
+        let thread = std::thread::Builder::new().name("tileloom-pins".to_owned()).spawn(mend);
+        self.running = Some(thread.map_err(|error| SolveError::Threads(error.to_string()))?);
+        Ok(())
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.running.as_ref().is_some_and(|thread| !thread.is_finished())
+    }
+
+    /// Waits for the batch's pins, and puts them in its outcome. `settings` are the world's by now.
+    pub fn finish(
+        &mut self,
+        settings: &Arc<Settings>,
+        solver: &mut dyn Solver,
+        outcome: &mut Outcome,
+    ) -> Result<(), SolveError> {
+        let Some(thread) = self.running.take() else { return Ok(()) };
+        let Mended { mender, chunks, misfits } = thread.join().map_err(|_| SolveError::Stopped)?;
+        for (index, slot, tiles) in chunks {
+            solver.overwrite(slot, &tiles);
+            outcome.tiles[index] = Some(tiles);
+        }
+        if Arc::ptr_eq(mender.settings(), settings) {
+            self.misfits.extend(misfits);
+            self.mender = Some(mender);
+        }
+        Ok(())
+    }
+}
