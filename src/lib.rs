@@ -76,6 +76,10 @@ pub mod export;
 #[cfg(feature = "viewer")]
 pub mod viewer;
 
+#[cfg(all(test, feature = "gpu"))]
+#[path = "../tests/suite/skip.rs"]
+mod skip;
+
 pub use edit::{Edit, Misfit, PIN_REACH, Pin};
 pub use fields::{Brush, Dab, Heightmap, HeightmapError};
 #[cfg(feature = "gpu")]

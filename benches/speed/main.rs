@@ -3,6 +3,7 @@
 //! Name sections to run only those, as in `cargo bench -- peers stages`. With paths, as in
 //! `cargo bench -- tilesets Summer.xml Castle.xml`, it compares those with the `wfc` crate.
 
+mod edits;
 mod measure;
 mod peer;
 mod tilesets;
@@ -41,6 +42,7 @@ fn main() -> Result {
     let sections = [
         ("peers", Bench::peers as fn(&Bench) -> Result),
         ("packs", Bench::packs),
+        ("edits", Bench::edits),
         ("stages", Bench::stages),
         ("scaling", Bench::scaling),
         ("memory", Bench::memory),
@@ -97,6 +99,13 @@ impl Bench {
             median(one.iter().zip(two).map(|(one, two)| two.chunks_per_second / one.chunks_per_second))
         );
         Ok(())
+    }
+
+    fn edits(&self) -> Result {
+        self.solvers(&self.overworld)
+            .into_iter()
+            .try_for_each(|(name, builder, _)| edits::single_pins(name, builder))?;
+        edits::loading(&self.overworld)
     }
 
     /// overworld's rate against meadow's, on each solver.

@@ -141,7 +141,10 @@ impl<'a> Square<'a> {
             for link in &kinds.layers[slot.layer].links {
                 let [x, y] = [(slot.place % self.side, 0), (slot.place / self.side, 1)]
                     .map(|(at, axis)| at.wrapping_add_signed(link.offset[axis] as isize));
-                if x.max(y) >= self.side {
+                // Between two fixed cells nothing can be mended, and a link that only pins heed may be broken there.
+                if x.max(y) >= self.side
+                    || self.distance(slot.place).min(self.distance(y * self.side + x)) > self.radius
+                {
                     continue;
                 }
                 let target = Slot { place: y * self.side + x, layer: link.to };

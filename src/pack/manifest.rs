@@ -83,6 +83,8 @@ pub(crate) struct LayerSpec {
     pub follows: bool,
     #[serde(default)]
     pub opt_in: bool,
+    #[serde(default)]
+    pub down_for_pins: bool,
     pub spacing: Option<Number>,
     #[serde(default)]
     pub jitter: JitterSpec,

@@ -6,7 +6,7 @@ use crate::world::World;
 
 /// A [`Renderer`] with a target of its own, for screenshots, tests and benchmarks.
 pub struct Offscreen {
-    renderer: Renderer,
+    pub(super) renderer: Renderer,
     target: wgpu::TextureView,
     size: [u32; 2],
 }

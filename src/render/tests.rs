@@ -56,3 +56,22 @@ fn every_view_fits_the_pools_and_its_levels_fade_smoothly() {
         }
     }
 }
+
+#[cfg(feature = "viewer")]
+#[test]
+fn the_walker_is_sorted_among_the_props() {
+    let Some(gpu) = crate::skip::gpu() else { return };
+    let pack = "format = 1\nid = 't'\nversion = '1'\nlicense = 'CC0-1.0'\n[[layers]]\nname = 'l'\nupright = true\n\
+        tiles = [{ name = 'none' }, { name = 'wall', weight = 0, size = [3, 3], sprite = '#00ff00' }]";
+    let mut world = World::builder(Pack::from_toml(pack).unwrap().compile().unwrap()).pool_chunks(64).build().unwrap();
+    world.pin(Cell::new(-1, 0), "wall").unwrap();
+    let mut offscreen = crate::Offscreen::new(&gpu, &world, [128; 2]).unwrap();
+    let mut wall_pixels = |feet: Option<[f64; 2]>| {
+        offscreen.renderer.figure = feet.map(|feet| (feet, 0));
+        let stats = offscreen.settled_frame(&mut world, &Camera::new(Cell::default(), 32.0), 0.0).unwrap();
+        assert_eq!(stats.draw_calls, 1);
+        offscreen.pixels().unwrap().chunks(4).filter(|pixel| pixel == &[0, 255, 0, 255]).count()
+    };
+    let [alone, behind, in_front] = [None, Some([0.5, 0.6]), Some([0.5, 0.8])].map(&mut wall_pixels);
+    assert!(behind == alone && in_front + 200 < alone, "{alone} {behind} {in_front}");
+}

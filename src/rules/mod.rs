@@ -99,6 +99,8 @@ pub(crate) struct Layer {
     /// Whether it fits itself to the layers beneath, and never changes them.
     pub follows: bool,
     pub opt_in: bool,
+    /// Whether only pins heed its `down` sockets, so that the solvers keep it apart from the layers beneath.
+    pub down_for_pins: bool,
     /// The offsets at which two of its tiles, other than the first, never stand.
     pub crowding: Vec<[i32; 2]>,
     pub jitter: Jitter,
@@ -179,6 +181,7 @@ impl Compiled {
 
         let mut warnings = Problems::new(&pack.source);
         let mut links = sockets::links(&layers, &tiles, grid);
+        links.retain(|link| link.is_rule(&layers));
         let mut fits = fit::detach(&layers, &tiles, &mut links, &mut problems);
         let links = reduce::reduce(&mut layers, &tiles, links, &mut problems, &mut warnings);
         problems.check()?;
@@ -373,7 +376,11 @@ impl Rules {
                 pairs: rows.flat_map(|(a, row)| row.ones().map(move |b| [id(link.from, a), id(link.to, b)])).collect(),
             }
         };
-        sockets::one_way(layers, tiles, &sockets::SQUARE).into_iter().map(list).collect()
+        sockets::one_way(layers, tiles, &sockets::SQUARE)
+            .into_iter()
+            .filter(|link| link.is_rule(layers))
+            .map(list)
+            .collect()
     }
 
     /// The files that its pack has read or looked for so far. Art is read when it is first drawn.

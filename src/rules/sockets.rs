@@ -89,6 +89,11 @@ pub(crate) struct Link {
 }
 
 impl Link {
+    /// Whether every world obeys it, and not just what pins change.
+    pub fn is_rule(&self, layers: &[Layer]) -> bool {
+        self.from == self.to || !layers[self.from.max(self.to)].down_for_pins
+    }
+
     fn reverse(&self, targets: usize) -> Self {
         let mut allowed = vec![FixedBitSet::with_capacity(self.allowed.len()); targets];
         for (source, row) in self.allowed.iter().enumerate() {

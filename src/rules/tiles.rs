@@ -88,6 +88,7 @@ pub(super) fn expand(manifest: &Manifest, problems: &mut Problems) -> (Vec<Layer
             upright: spec.upright,
             follows: spec.follows || spec.spacing.is_some(),
             opt_in: spec.opt_in,
+            down_for_pins: spec.down_for_pins,
             crowding: crowding(problems.number("a spacing", spec.spacing.as_ref(), 1.0..=MAX_SPACING as f64, 1.0)),
             jitter: sprite::jitter(&spec.jitter, problems),
             terrains,

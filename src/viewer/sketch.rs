@@ -59,6 +59,14 @@ impl<'a> Sketch<'a> {
         self.painter.add(mesh);
     }
 
+    /// White, on a dark plate.
+    pub fn label(&self, point: [f64; 2], text: String, size: f32) {
+        let text = self.painter.layout_no_wrap(text, FontId::proportional(size), Color32::WHITE);
+        let place = Align2::CENTER_CENTER.anchor_size(self.place(point), text.size());
+        self.painter.rect_filled(place.expand(3.0), 3.0, Color32::from_black_alpha(150));
+        self.painter.galley(place.min, text, Color32::WHITE);
+    }
+
     /// White, with a shadow.
     pub fn text(&self, point: [f64; 2], text: &str, size: f32) {
         for (shift, color) in [(1.0, Color32::BLACK), (0.0, Color32::WHITE)] {

@@ -1,36 +1,10 @@
 //! The promise, on random rulesets: legal seams, any order, and the same bytes from both solvers.
 
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed, TestRunner};
 use tileloom::{Cell, Gpu, Region, Stats};
 
-use crate::random_rules::{Ruleset, SOLVERS, Tile, rulesets};
+use crate::random_rules::{Ruleset, SOLVERS, Tile, check, places, rulesets};
 use crate::support::{compile, gpu, name, small, square};
-
-/// Runs a law on seeded cases. Shrinking is off, since each step would compile rules and shaders.
-fn check<S: Strategy>(cases: u32, strategy: S, law: impl Fn(S::Value)) {
-    let config = Config {
-        cases,
-        rng_seed: RngSeed::Fixed(7),
-        max_shrink_iters: 0,
-        failure_persistence: None,
-        ..Config::default()
-    };
-    let law = |case| {
-        law(case);
-        Ok(())
-    };
-    TestRunner::new(config).run(&strategy, law).unwrap();
-}
-
-/// Around the origin, or far out on any side.
-fn places() -> impl Strategy<Value = (i64, i64)> {
-    let axis = || {
-        (prop::sample::select(&[0, 0, 1_000_000_000, -1_000_000_000][..]), -70..0_i64)
-            .prop_map(|(base, step)| base + step)
-    };
-    (axis(), axis())
-}
 
 fn any_ruleset() -> impl Strategy<Value = Ruleset> {
     prop_oneof![rulesets(1..5, 3..10, 2), rulesets(1..3, 12..30, 3), rulesets(1..2, 100..200, 4)]

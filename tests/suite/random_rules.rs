@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
 use tileloom::{Cell, Map};
 
 use crate::support::name;
@@ -35,6 +36,31 @@ pub const SOLVERS: [&str; 5] = [
     "ladder = [\"sweep\", \"lattice\"]\nrounds = 230",
     "rounds = 80",
 ];
+
+/// Runs a law on seeded cases. Shrinking is off, since each step would compile rules and shaders.
+pub fn check<S: Strategy>(cases: u32, strategy: S, law: impl Fn(S::Value)) {
+    let config = Config {
+        cases,
+        rng_seed: RngSeed::Fixed(7),
+        max_shrink_iters: 0,
+        failure_persistence: None,
+        ..Config::default()
+    };
+    let law = |case| {
+        law(case);
+        Ok(())
+    };
+    TestRunner::new(config).run(&strategy, law).unwrap();
+}
+
+/// Around the origin, or far out on any side.
+pub fn places() -> impl Strategy<Value = (i64, i64)> {
+    let axis = || {
+        (prop::sample::select(&[0, 0, 1_000_000_000, -1_000_000_000][..]), -70..0_i64)
+            .prop_map(|(base, step)| base + step)
+    };
+    (axis(), axis())
+}
 
 pub fn rulesets(
     layers: std::ops::Range<usize>,

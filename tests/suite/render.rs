@@ -1,7 +1,7 @@
 //! What the renderer draws, checked without a window.
 
 use tileloom::export::{PngOptions, write_png};
-use tileloom::{Camera, Cell, Gpu, Offscreen, Pack, Region, RenderError, Rules, World};
+use tileloom::{Brush, Camera, Cell, Dab, Gpu, Offscreen, Pack, Region, RenderError, Rules, World};
 
 use crate::support::{HEADER, compile, difference, gpu, meadow};
 
@@ -69,7 +69,7 @@ fn blurred(pixels: &[u8]) -> Vec<u8> {
 fn compute_shaders_make_the_same_picture_as_the_cpu_with_no_tile_readback() {
     let Some(gpu) = gpu() else { return };
     let [mut on_cpu, mut on_gpu] = [false, true].map(|solves_on_gpu| Scene::new(&gpu, meadow(), solves_on_gpu));
-    for (x, zoom) in [(0, 24.0), (-1_000_000_000, 7.3), (40, 4.5), (0, 2.0), (0, 0.1)] {
+    for (x, zoom) in [(0, 24.0), (-1_000_000_000, 7.3), (40, 5.3), (0, 2.0), (0, 0.1)] {
         let camera = Camera::new(Cell::new(x, -x), zoom);
         let picture = on_gpu.settled(camera, 0.0);
         assert!(picture == on_cpu.settled(camera, 0.0) && !has_holes(&picture), "at zoom {zoom}");
@@ -235,4 +235,33 @@ fn a_renderer_refuses_another_world_and_an_empty_target() {
     assert!(matches!(Offscreen::new(&gpu, &scene.world, [0, 5]), Err(RenderError::Size { .. })));
     let mut other = World::builder(meadow()).pool_chunks(256).build().unwrap();
     assert!(matches!(scene.offscreen.frame(&mut other, &origin(8.0), 0.0), Err(RenderError::WrongWorld)));
+}
+
+#[test]
+fn edits_show_at_every_level_as_in_a_world_that_always_had_them() {
+    let Some(gpu) = gpu() else { return };
+    let pin = |world: &mut World| (-3..3).for_each(|x| world.pin(Cell::new(x, 0), "water").unwrap());
+    let dab = |x, brush| Dab::new(Cell::new(x, 9), 60, brush);
+    let raise =
+        |world: &mut World| world.paint(dab(-40, Brush::Raise { field: "elevation".to_owned(), by: -0.6 })).unwrap();
+    let biome = |world: &mut World| world.paint(dab(40, Brush::Biome("forest".to_owned()))).unwrap();
+    let [mut edited, mut on_gpu, mut fresh] =
+        [false, true, false].map(|solves_on_gpu| Scene::new(&gpu, meadow(), solves_on_gpu));
+    for (edit, zoom) in [(&pin as &dyn Fn(&mut World), 16.0), (&pin, 2.0), (&raise, 8.0), (&raise, 0.3), (&biome, 0.3)]
+    {
+        edit(&mut fresh.world);
+        // A change of seed drops all that was solved and painted.
+        for seed in [2, 1] {
+            fresh.world.set_seed(seed);
+        }
+        let expected = fresh.settled(origin(zoom), 0.0);
+        for scene in [&mut edited, &mut on_gpu] {
+            let before = scene.settled(origin(zoom), 0.0);
+            edit(&mut scene.world);
+            assert!(before != expected && scene.settled(origin(zoom), 0.0) == expected, "at zoom {zoom}");
+            while scene.world.undo().unwrap() {}
+            assert!(scene.settled(origin(zoom), 0.0) == before, "undone at zoom {zoom}");
+        }
+        while fresh.world.undo().unwrap() {}
+    }
 }

@@ -1,5 +1,9 @@
 //! Skips a test that lacks an adapter or a display. The library's own tests share this file.
 
+use std::sync::OnceLock;
+
+use super::{Gpu, GpuError};
+
 use std::io::Write;
 
 /// What was `found`, or else `None` after saying why the test is skipped. Under `CI=true` it fails instead.
@@ -15,4 +19,10 @@ pub fn or_skip<T>(found: Result<T, impl std::fmt::Display>) -> Option<T> {
         std::io::stderr().write_all(format!("SKIPPED {test}: {why}\n").as_bytes()).unwrap();
     };
     found.map_err(skip).ok()
+}
+
+/// One device for all tests: some drivers crash when devices come and go on several threads.
+pub fn gpu() -> Option<Gpu> {
+    static GPU: OnceLock<Result<Gpu, GpuError>> = OnceLock::new();
+    or_skip(GPU.get_or_init(Gpu::request).clone())
 }

@@ -6,16 +6,10 @@ use std::sync::OnceLock;
 #[path = "skip.rs"]
 mod skip;
 
-pub use skip::or_skip;
-use tileloom::{Cell, Gpu, Map, Pack, Region, Rules, World, WorldBuilder};
+pub use skip::{gpu, or_skip};
+use tileloom::{Cell, Gpu, GpuError, Map, Pack, Region, Rules, World, WorldBuilder};
 
 pub const HEADER: &str = "format = 1\nid = \"test\"\nversion = \"1\"\nlicense = \"CC0-1.0\"\n";
-
-/// One device for all tests: some drivers crash when devices come and go on several threads.
-pub fn gpu() -> Option<Gpu> {
-    static GPU: OnceLock<Result<Gpu, tileloom::GpuError>> = OnceLock::new();
-    or_skip(GPU.get_or_init(Gpu::request).clone())
-}
 
 pub fn meadow() -> Rules {
     static RULES: OnceLock<Rules> = OnceLock::new();
@@ -55,6 +49,29 @@ pub fn square(x: i64, y: i64, side: i64) -> Region {
 /// The name of the tile in a layer of a cell.
 pub fn name(map: &Map, layer: usize, cell: Cell) -> Option<&str> {
     map.tile(cell)?.names().nth(layer)
+}
+
+/// The cells whose tiles differ between two maps of one region.
+pub fn changed(a: &Map, b: &Map) -> Vec<Cell> {
+    a.region().cells().filter(|&cell| a.tile(cell).unwrap().tiles().ne(b.tile(cell).unwrap().tiles())).collect()
+}
+
+/// Whether every cell of a map is resident in a world, with the same tiles.
+pub fn is_streamed(world: &World, map: &Map) -> bool {
+    map.region()
+        .cells()
+        .all(|cell| world.tile(cell).is_some_and(|stack| stack.tiles().eq(map.tile(cell).unwrap().tiles())))
+}
+
+/// Checks a map against [`Rules::links`], which are as authored.
+pub fn obeys_links(map: &Map) -> bool {
+    map.rules().links().into_iter().all(|link| {
+        let allowed = std::collections::HashSet::<_>::from_iter(link.pairs);
+        map.region().cells().all(|cell| {
+            let other = map.tile(Cell::new(cell.x + link.offset[0], cell.y + link.offset[1]));
+            other.is_none_or(|other| allowed.contains(&[map.tile(cell).unwrap().get(link.a), other.get(link.b)]))
+        })
+    })
 }
 
 /// The share of a map's cells whose tile in `layer` has a name that starts with `prefix`.

@@ -59,6 +59,8 @@ struct Title {
     at: [i64; 2],
     zoom: f64,
     theme: String,
+    /// Such as `pins 3` or `walking`.
+    states: Vec<String>,
 }
 
 struct Viewer<'a> {
@@ -85,7 +87,9 @@ impl<'a> Viewer<'a> {
 
     fn title(&self) -> Option<Title> {
         let text = self.desktop.xdotool(&format!("getwindowname {}", self.window));
-        let ["tileloom overworld", preset, seed, at, zoom, theme] = text.split(" | ").collect::<Vec<_>>()[..] else {
+        let ["tileloom overworld", preset, seed, at, zoom, theme, ref states @ ..] =
+            text.split(" | ").collect::<Vec<_>>()[..]
+        else {
             return None;
         };
         let ((x, y), (number, unit)) = (at.split_once(',')?, zoom.split_once(' ')?);
@@ -96,6 +100,7 @@ impl<'a> Viewer<'a> {
             at: [x.parse().ok()?, y.parse().ok()?],
             zoom,
             theme: theme.into(),
+            states: states.iter().map(|state| state.to_string()).collect(),
         })
     }
 
@@ -163,6 +168,61 @@ fn fly_zoom_switch_preset_resize_and_quit() {
     eventually("the new size", || (viewer.screenshot().dimensions() == (801, 333)).then_some(()));
     desktop.xdotool("key Escape");
     assert!(eventually("the end", || process.0.try_wait().unwrap()).success());
+}
+
+#[test]
+fn pin_save_restart_and_find_the_pin_then_walk_into_it() {
+    let Some(desktop) = gpu().and_then(|_| or_skip(Desktop::start())) else { return };
+    let folder = crate::fixtures::Folder::new();
+    let pins = |name: &str| {
+        Vec::from_iter(
+            folder.read(name).lines().filter(|line| line.contains("tile =")).map(|line| line.trim().to_owned()),
+        )
+    };
+    let pin_at = |x| format!("{{ at = [{x}, 0], layer = \"relief\", tile = \"water\" }},");
+    // The cell 0,0 starts at 450,240.
+    let click = |viewer: &Viewer, x: i32, button| {
+        format!("mousemove --window {} {} 250 sleep 0.3 click {button}", viewer.window, 460 + 20 * x)
+    };
+    let view = "--world my.world --size 900x480";
+
+    let (mut process, mut viewer) =
+        Viewer::open(&desktop, folder.root(), &format!("{view} --solver gpu --preset desert --seed 4"));
+    viewer.act("key p", |title| title.states == ["editing"]);
+    viewer.act(&click(&viewer, 4, 1), |title| title.states == ["pins 1", "unsaved", "editing"]);
+    let drag = format!(
+        "mousemove --window {} 415 350 sleep 0.3 mousedown 1 mousemove_relative 100 0 sleep 0.3 mouseup 1",
+        viewer.window
+    );
+    viewer.act(&drag, |title| title.states[0] == "pins 7");
+    viewer.act("key ctrl+z", |title| title.states[0] == "pins 1");
+    viewer.act("key ctrl+s", |title| title.states == ["pins 1", "editing"] && title.at == [0, 0]);
+    assert_eq!(pins("my.world"), [pin_at(4)]);
+    let is_water = |picture: image::RgbImage| picture[(540, 250)][2] > picture[(540, 250)][0].saturating_add(40);
+    eventually("the water", || is_water(viewer.screenshot()).then_some(()));
+    desktop.xdotool("key Escape");
+    assert!(eventually("the end", || process.0.try_wait().unwrap()).success());
+
+    let screenshots = viewer.screenshots;
+    let (mut process, mut viewer) = Viewer::open(&desktop, folder.root(), &format!("{view} --solver cpu"));
+    viewer.screenshots = screenshots;
+    let title = viewer.act("key g key h key n key period", |title| title.states == ["pins 1"]);
+    assert_eq!((&*title.preset, &*title.seed), ("desert", "4"));
+    eventually("the water", || is_water(viewer.screenshot()).then_some(()));
+    viewer.act("key g key p", |title| title.states == ["pins 1", "editing"]);
+    viewer.act(&click(&viewer, -9, 1), |title| title.states[0] == "pins 2");
+    viewer.act(&click(&viewer, -9, 3), |title| title.states[0] == "pins 1");
+    viewer.act(&click(&viewer, -6, 1), |title| title.states[0] == "pins 2");
+
+    // The pond's rim is at x = 3.
+    viewer.act("key p key Tab", |title| title.states.last().is_some_and(|state| state == "walking"));
+    viewer.act("keydown d", |title| title.at == [2, 0]);
+    assert_eq!(viewer.act("sleep 2 keyup d key t", |title| title.theme == "autumn").at, [2, 0]);
+
+    // Even a signal saves first.
+    assert_eq!(run(Command::new("sh").args(["-c", &format!("kill {}", process.0.id())])).0, 0);
+    eventually("the end", || process.0.try_wait().unwrap());
+    assert_eq!(pins("my.world"), [pin_at(-6), pin_at(4)]);
 }
 
 #[test]

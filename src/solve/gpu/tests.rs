@@ -7,10 +7,7 @@ use crate::fields::{FieldTable, Octave, Window};
 use crate::gpu::inspect::layout;
 use crate::rules::{Compiled, SQUARE};
 use crate::solve::Job;
-use crate::{Cell, Gpu, Pack, World};
-
-#[path = "../../../tests/suite/skip.rs"]
-mod skip;
+use crate::{Cell, Pack, World};
 
 /// A tile for each way to put `sockets` sockets on the four sides, named by them clockwise from north.
 fn every_tile(sockets: usize) -> Pack {
@@ -76,7 +73,7 @@ fn diagonal_links_hold_on_both_solvers() {
         world.stats().fallback_blocks == 0
             && map.region().cells().any(|cell| socket(cell, 0) != socket(Cell::new(0, 0), 0))
     );
-    if let Some(gpu) = skip::or_skip(Gpu::request()) {
+    if let Some(gpu) = crate::skip::gpu() {
         assert!(World::builder(rules).pool_chunks(1).gpu(gpu).build().unwrap().generate(region).unwrap() == map);
     }
 }

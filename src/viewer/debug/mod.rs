@@ -156,9 +156,9 @@ impl Debug {
                     )
                 });
                 let text = format!("{},{} pass {}{}", chunk.x, chunk.y, chunk.pass(), outcome.unwrap_or_default());
-                sketch.text(
+                sketch.label(
                     middle(chunk.origin().offset(CHUNK_SIDE / 2, CHUNK_SIDE / 2)),
-                    &text,
+                    text,
                     if size > 200.0 { 15.0 } else { 11.0 },
                 );
             }
