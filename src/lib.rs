@@ -84,7 +84,7 @@ pub use edit::{Edit, Misfit, PIN_REACH, Pin};
 pub use fields::{Brush, Dab, Heightmap, HeightmapError};
 #[cfg(feature = "gpu")]
 pub use gpu::{Gpu, GpuError};
-pub use grid::{CHUNK_SIDE, Cell, Chunk, Region, RegionError, WORLD_LIMIT};
+pub use grid::{CHUNK_SIDE, Cell, Chunk, Grid, Half, Region, RegionError, WORLD_LIMIT};
 pub use hash::Seed;
 #[cfg(feature = "import")]
 pub use import::ImportOptions;

@@ -26,6 +26,7 @@ struct FieldTable {
     biome_rows: u32,
     stamp_count: u32,
     candidates: vec2u,
+    slant: vec2i,
     blends: array<i32, MAX_FIELDS>,
     slopes: array<u32, MAX_FIELDS>,
     octaves: array<Octave, (MAX_FIELDS + 1u) * MAX_OCTAVES>,
@@ -91,7 +92,8 @@ fn add_wave(value: i32, octave: Octave, cell: vec2i) -> i32 {
 }
 
 // Where the short waves are sampled for a node.
-fn warped(cell: vec2i) -> vec2i {
+fn warped(node: vec2i) -> vec2i {
+    let cell = node + (node.yx >> vec2(1u)) * fields.table.slant - (node >> vec2(3u)) * fields.table.slant.yx;
     var warp = vec2(0);
     for (var i = 0u; i < fields.table.warp_count; i++) {
         let octave = fields.table.octaves[i];

@@ -39,6 +39,8 @@ struct Style {
 const MORE = 0x80000000u;
 // The tint of the one picture in the stack of a cell without ground. It makes that transparent.
 const BLANK = 0x40000000u;
+// In a picture's tint, the bit that says it is of the triangle that points up.
+const OF_UP = 0x80000000u;
 
 fn page_corner(slot: u32) -> vec2u {
     return vec2(slot % PAGES_ACROSS, slot / PAGES_ACROSS) * PAGE_TEXELS;

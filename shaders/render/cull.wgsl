@@ -82,7 +82,9 @@ fn rect_instance(rect: Rect) -> Instance {
     let side = f32(CHUNK_SIDE);
     if rect.kind == KIND_GROUND {
         let source = vec4f(stack_corner(rect.stack_slot).xyxy) + vec4(0.0, 0.0, side, side);
-        return Instance(corners, source, source - vec4(0.0, 0.0, 0.001, 0.001), rect.kind, rect.slot, 0u, rect.alpha);
+        // Hexes jut out of their chunk.
+        let grown = vec4(-0.5, -0.5, 0.5, 0.5) * f32(HEXES);
+        return Instance(corners + grown, source + grown, source - vec4(0.0, 0.0, 0.001, 0.001), rect.kind, rect.slot, 0u, rect.alpha);
     }
     let page = vec4f(page_corner(rect.slot).xyxy);
     let source = page + vec4(0.0, 0.0, side, side) + select(1.0, 0.5, rect.kind == KIND_OVERVIEW);

@@ -52,25 +52,39 @@ fn sample_atlas(cells: vec2f, layer: u32) -> vec4f {
 // A sprite is drawn as a stack of one picture, so that there is one place that samples the atlas.
 fn tile_color(quad: Quad, at: vec2f) -> vec4f {
     let is_ground = quad.details.x == KIND_GROUND;
-    let within = fract(at);
+    var spot = locate(at);
+    var from_corner = at - spot.cell;
+    if HEXES != 0u {
+        // The rectangles of two chunks overlap. Each pixel belongs to just one, if both start from the pixel itself.
+        let pixels = quad.position.xy - frame.anchor_pixels;
+        let steps = frame.steps;
+        let point = (pixels.x * vec2(steps.w, -steps.y) + pixels.y * vec2(-steps.z, steps.x)) / (steps.x * steps.w - steps.y * steps.z);
+        spot = locate(point);
+        from_corner = point - spot.cell;
+        spot.cell = select(floor(at), spot.cell + round(quad.source - point), is_ground);
+        if is_ground && (any(spot.cell < quad.bounds.xy) || any(spot.cell > quad.bounds.zw)) {
+            return vec4(0.0);
+        }
+    }
     var color = vec4(0.0);
     var stored: vec4u;
     var depth = 0;
     loop {
-        stored = textureLoad(stacks, vec2i(at), depth, 0);
+        stored = textureLoad(stacks, vec2i(spot.cell), depth, 0);
         // The frames of a ground tile follow each other in the atlas.
         let cell = atlas_cell(stored.x + animation_frame(stored.z, frame.seconds));
-        let in_cell = vec2f(vec2i(cell.xy)) + clamp(within, vec2(frame.inset), vec2(1.0 - frame.inset));
+        let in_cell = vec2f(vec2i(cell.xy)) + clamp(spot.within, vec2(frame.inset), vec2(1.0 - frame.inset));
         let picture = sample_atlas(select(at, in_cell, is_ground), select(quad.details.y, cell.z, is_ground));
-        color += picture * unpack_tint(select(quad.details.z, stored.y, is_ground)) * (1.0 - color.a);
+        let shows = TRIANGLES == 0u || !is_ground || spot.is_up == (stored.y >= OF_UP);
+        color += picture * unpack_tint(select(quad.details.z, stored.y, is_ground)) * select(0.0, 1.0 - color.a, shows);
         depth++;
         if !is_ground || (stored.x & MORE) == 0u {
             break;
         }
     }
     let shades = vec4f(vec4i((vec4(stored.w) >> vec4(0u, 8u, 16u, 24u)) & vec4(0xffu))) / 255.0;
-    let sides = mix(shades.xy, shades.zw, within.y);
-    let ground = shaded(color.rgb + BACKDROP * (1.0 - color.a), decode_shade(mix(sides.x, sides.y, within.x)));
+    let sides = mix(shades.xy, shades.zw, from_corner.y);
+    let ground = shaded(color.rgb + BACKDROP * (1.0 - color.a), decode_shade(mix(sides.x, sides.y, from_corner.x)));
     return select(color, vec4(ground, 1.0), is_ground);
 }
 
@@ -86,7 +100,7 @@ fn color_quad(quad: Quad) -> @location(0) vec4f {
         let is_ground = SHOWS_TILES && quad.details.x == KIND_GROUND;
         let texel = select(at, at - quad.bounds.xy + vec2f(vec2i(page_corner(quad.details.y))) + 1.0, is_ground);
         let page = textureSampleLevel(maps, smooth_sampler, texel / f32(PAGES_ACROSS * PAGE_TEXELS), 0.0);
-        color = mix(vec4(page.rgb, 1.0), color, select(0.0, frame.near_alpha, is_ground));
+        color = mix(vec4(page.rgb, 1.0) * select(1.0, color.a, is_ground), color, select(0.0, frame.near_alpha, is_ground));
     }
     if SRGB_TARGET {
         let straight = color.rgb / max(color.a, 1e-6);

@@ -21,7 +21,8 @@ fn push_picture(tile: u32, layer: u32, cell: vec2i) {
     }
     let hash = look_hash(layer, cell);
     let look = look_of(tile, hash);
-    lowest = vec4(frame_place(look, 0u), pack_tint(pose_of(layer, hash).tint), look_animation(look), lowest.w);
+    let tint = pack_tint(pose_of(layer, hash).tint) | (((UP_LAYERS >> layer) & 1u) * OF_UP);
+    lowest = vec4(frame_place(look, 0u), tint, look_animation(look), lowest.w);
     depth++;
 }
 
@@ -52,7 +53,9 @@ fn stack_ground(@builtin(global_invocation_id) id: vec3u) {
             push_picture(underlay(tile), layer, cell);
             hides = has_flag(underlay(tile), OPAQUE);
         }
-        layers = select(layers ^ (1u << layer), 0u, hides);
+        // A triangle hides only what lies in its own half of the cell.
+        let other_half = select(UP_LAYERS, ~UP_LAYERS, ((UP_LAYERS >> layer) & 1u) != 0u);
+        layers = select(layers ^ (1u << layer), layers & other_half, hides);
     }
     textureStore(stacks, stack_texel, max(depth, 1u) - 1u, lowest);
 }

@@ -4,7 +4,7 @@ use image::{RgbaImage, imageops};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::grid::CellShape;
+use crate::grid::{Grid, Half};
 use crate::pack::Source;
 use crate::rules::{Cut, Paint, Sprite, Tile};
 
@@ -28,11 +28,11 @@ impl Fault {
 /// The images of a pack, or of a theme.
 pub(super) struct Files<'a> {
     images: FxHashMap<&'a str, Result<RgbaImage, Fault>>,
-    shape: CellShape,
+    shape: Grid,
 }
 
 impl<'a> Files<'a> {
-    pub fn load(source: &Source, sprites: impl Iterator<Item = &'a Sprite>, shape: CellShape) -> Self {
+    pub fn load(source: &Source, sprites: impl Iterator<Item = &'a Sprite>, shape: Grid) -> Self {
         let paths: FxHashSet<_> = (sprites.flat_map(|sprite| &sprite.cuts))
             .filter_map(|cut| if let Paint::Image(path) = &cut.paint { Some(path.as_str()) } else { None })
             .collect();
@@ -50,15 +50,17 @@ impl<'a> Files<'a> {
     }
 
     /// The frames of each variant in turn, all of one size.
-    pub fn pictures(&self, sprite: &Sprite, tile: &Tile) -> Result<Vec<RgbaImage>, Fault> {
+    pub fn pictures(&self, sprite: &Sprite, tile: &Tile, half: Half) -> Result<Vec<RgbaImage>, Fault> {
         let mut pictures = Vec::new();
         for cut in &sprite.cuts {
             let rows = sprite.frames / sprite.cuts.len() as u32;
             match &cut.paint {
-                Paint::Color(color) => pictures.extend(std::iter::repeat_n(self.flat(*color, tile), rows as usize)),
+                Paint::Color(color) => {
+                    pictures.extend(std::iter::repeat_n(self.flat(*color, tile, half, sprite), rows as usize))
+                }
                 Paint::Image(path) => {
                     let own = self.rows(path, cut, rows * sprite.variants, tile.corner_mask)?;
-                    pictures.extend(own.map(|picture| finished(picture, sprite)));
+                    pictures.extend(own.map(|picture| finished(picture, sprite, self.shape)));
                 }
             }
             if pictures.iter().map(|picture| picture.len() as u64).sum::<u64>() > 4 * MAX_IMAGE_PIXELS {
@@ -109,21 +111,34 @@ impl<'a> Files<'a> {
         Ok((0..rows).map(move |row| imageops::crop_imm(image, left, top + row * height, width, height).to_image()))
     }
 
-    /// A colour over a tile's footprint, or over the quarters of a cell that its corner mask names.
-    fn flat(&self, color: [u8; 4], tile: &Tile) -> RgbaImage {
+    /// A colour over a tile's footprint, or over the part of it that is nearest to the corners of its mask.
+    fn flat(&self, color: [u8; 4], tile: &Tile, half: Half, sprite: &Sprite) -> RgbaImage {
         let [width, height] = [0, 1].map(|axis| tile.footprint[axis] * self.shape.pixels[axis]);
-        let whole = CellShape { pixels: [width, height], ..self.shape };
+        let (whole, half) = (
+            Grid { pixels: [width, height], ..self.shape },
+            if sprite.turns % 2 == 1 { half.opposite() } else { half },
+        );
         RgbaImage::from_fn(width, height, |x, y| {
-            let point = whole.to_cells([x, y].map(|pixels| f64::from(pixels) + 0.5));
-            let corner = u32::from(point[0] >= 0.5) + 2 * u32::from(point[1] >= 0.5);
-            let is_inside = point.iter().all(|share| (0.0..1.0).contains(share));
-            let shows = is_inside && tile.corner_mask.is_none_or(|mask| mask >> corner & 1 != 0);
+            let [across, down] = whole.point_in_box(half, [x, y]);
+            let remoteness = |corner: usize| {
+                whole
+                    .upright([across - (corner % 2) as f64, down - (corner / 2) as f64])
+                    .map(|step| step * step)
+                    .iter()
+                    .sum::<f64>()
+            };
+            let bit = || {
+                let nearest =
+                    half.corners().iter().enumerate().min_by(|a, b| remoteness(*a.1).total_cmp(&remoteness(*b.1)));
+                nearest.map_or(0, |(position, &corner)| if half == Half::Whole { corner } else { position })
+            };
+            let shows = whole.covers(half, [x, y]) && tile.corner_mask.is_none_or(|mask| mask >> bit() & 1 != 0);
             image::Rgba(if shows { premultiplied(color) } else { [0; 4] })
         })
     }
 }
 
-fn finished(mut picture: RgbaImage, sprite: &Sprite) -> RgbaImage {
+fn finished(mut picture: RgbaImage, sprite: &Sprite, shape: Grid) -> RgbaImage {
     picture.pixels_mut().filter(|pixel| Some(pixel.0) == sprite.color_key).for_each(|pixel| pixel.0 = [0; 4]);
     let [diagonally, horizontally, vertically] = sprite.flips;
     if diagonally {
@@ -135,7 +150,22 @@ fn finished(mut picture: RgbaImage, sprite: &Sprite) -> RgbaImage {
     if vertically {
         imageops::flip_vertical_in_place(&mut picture);
     }
-    (0..sprite.quarter_turns).fold(picture, |picture, _| imageops::rotate90(&picture))
+    if sprite.degrees != 0 {
+        let ((sin, cos), middle) = (
+            (sprite.degrees as f32).to_radians().sin_cos(),
+            [picture.width(), picture.height()].map(|side| (side as f32 - 1.0) / 2.0),
+        );
+        picture = RgbaImage::from_fn(picture.width(), picture.height(), |x, y| {
+            let (x, y) = (x as f32 - middle[0], y as f32 - middle[1]);
+            image::Rgba(super::painter::between_pixels(
+                &picture,
+                middle[0] + x * cos + y * sin,
+                middle[1] + y * cos - x * sin,
+            ))
+        });
+    }
+    // On other grids only ground turns with its tile, once it is known to be ground.
+    (0..if shape.slant().is_none() { sprite.turns } else { 0 }).fold(picture, |picture, _| imageops::rotate90(&picture))
 }
 
 /// Decodes a file of this name, premultiplied.

@@ -6,9 +6,11 @@ mod figure;
 mod fit;
 mod heights;
 mod jitter;
+mod layout;
 mod painter;
 mod palette;
 mod shade;
+mod stencil;
 mod wardrobe;
 
 use std::ops::Range;
@@ -19,15 +21,17 @@ pub(crate) use figure::STRIDE_FRAMES;
 use image::RgbaImage;
 #[cfg(feature = "render")]
 pub(crate) use jitter::{PIVOT, WARMTH};
+pub(crate) use layout::Layout;
 pub(crate) use painter::{Canvas, Painter};
 #[cfg(feature = "export")]
 pub(crate) use painter::{lay_over, tinted};
 use rayon::prelude::*;
 #[cfg(feature = "render")]
 pub(crate) use shade::{MOST_RELIEF, SHADE_COLOR};
+use stencil::Stencils;
 use wardrobe::Wardrobes;
 
-use crate::grid::{Cell, CellShape};
+use crate::grid::{Cell, Grid, Half};
 use crate::hash::{fold, fold_xy};
 use crate::pack::{PackError, Problems};
 use crate::rules::{Compiled, Layer, Sprite, Theme};
@@ -55,13 +59,13 @@ pub(crate) struct Look {
     /// Where its original lies, in pixels.
     #[cfg_attr(not(feature = "export"), expect(dead_code, reason = "only exports draw the originals"))]
     corner: [i32; 2],
+    /// If it is ground on a hex or triangle grid, the part of a cell that it fills. Its pictures are then of that part's box.
+    cut_to: Option<Half>,
 }
 
-impl Look {
-    /// The most cells by which it reaches from its tile, along x and y.
-    fn reach(&self) -> [u32; 2] {
-        [0, 1].map(|axis| (-self.origin[axis]).max(self.origin[axis] + self.size[axis] as i32 - 1) as u32)
-    }
+/// The most cells by which a picture reaches from its tile, along x and y.
+fn reach(origin: [i32; 2], size: [u32; 2]) -> [u32; 2] {
+    [0, 1].map(|axis| (-origin[axis]).max(origin[axis] + size[axis] as i32 - 1) as u32)
 }
 
 #[derive(Debug)]
@@ -84,7 +88,7 @@ impl TileArt {
 #[derive(Debug)]
 pub(crate) struct Art {
     pub theme: Arc<Theme>,
-    pub shape: CellShape,
+    pub shape: Grid,
     /// The side of a cell in `pictures`.
     pub cell_pixels: u32,
     pub pixel_art: bool,
@@ -121,22 +125,33 @@ impl Art {
             wardrobes: starts,
             reach: [0; 2],
         };
-        let (mut budget, mut made) = (MAX_ART_MIB << 20, Vec::new());
+        let (mut budget, mut made, stencils) = (MAX_ART_MIB << 20, Vec::new(), Stencils::new(rules.shape));
         for outfit in &outfits {
             let (tile, first) = (&rules.tiles[outfit.tile], art.looks.len());
-            let layer = rules.layers.iter().find(|layer| layer.tiles.contains(&outfit.tile));
+            let Some(layer) = rules.layers.iter().find(|layer| layer.tiles.contains(&outfit.tile)) else { continue };
             // Tiled lets a tile overlap its neighbours in order, which only sprites do. An underlay is always ground.
-            let has_underlays =
-                |layer: &Layer| rules.tiles[layer.tiles.clone()].iter().any(|tile| tile.underlay.is_some());
-            let may_be_ground =
-                layer.is_some_and(|layer| !layer.upright && (!rules.layer_by_layer || has_underlays(layer)));
+            let has_underlays = || rules.tiles[layer.tiles.clone()].iter().any(|tile| tile.underlay.is_some());
+            let may_be_ground = !layer.upright && (!rules.layer_by_layer || has_underlays());
             let (files, problems) = &mut sources[usize::from(outfit.is_swapped)];
             for sprite in outfit.sprites {
-                let added = files.pictures(sprite, tile).and_then(|mut pictures| {
+                let added = files.pictures(sprite, tile, layer.half).and_then(|mut pictures| {
                     let recolor =
                         |picture: &mut _| outfit.palettes.iter().for_each(|own| palette::recolor(picture, own));
                     pictures.par_iter_mut().for_each(recolor);
-                    art.add(sprite, tile.footprint, may_be_ground, pictures, &mut budget)
+                    let is_box =
+                        pictures.first().is_some_and(|own| <[u32; 2]>::from(own.dimensions()) == rules.shape.pixels);
+                    let is_ground = may_be_ground && is_box && (sprite.offset, tile.footprint) == ([0; 2], [1; 2]);
+                    let fitting = art.fitting(sprite, tile.footprint, layer.half, is_ground, &pictures)?;
+                    let bytes =
+                        pictures.len() * (fitting.size[0] * fitting.size[1] * art.cell_pixels.pow(2) * 4) as usize;
+                    budget = budget.checked_sub(bytes).ok_or_else(too_much)?;
+                    for frames in pictures.chunks(sprite.frames as usize) {
+                        match is_ground && rules.shape.slant().is_some() {
+                            true => art.add_ground(&stencils, layer.half, sprite, frames),
+                            false => art.add_look(&fitting, frames, sprite.fps),
+                        }
+                    }
+                    Ok(())
                 });
                 if let Err(fault) = added {
                     problems.add(sprite.span.clone(), fault.message, fault.fix);
@@ -153,6 +168,14 @@ impl Art {
                         fix,
                     );
                 }
+            }
+            if art.looks[first..].iter().any(|look| look.cut_to.is_some() != art.looks[first].cut_to.is_some()) {
+                let message = format!("some looks of the tile `{}` are ground, and some are not", tile.name);
+                sources[0].1.add(
+                    tile.span.clone(),
+                    message,
+                    "give all of them the size of a cell, or make its layer `upright`",
+                );
             }
             made.push(first..art.looks.len());
         }
@@ -173,10 +196,13 @@ impl Art {
     }
 
     fn add_tile(&mut self, layer: &Layer, looks: Range<usize>, underlay: Option<usize>) {
-        let own = &self.looks[looks.clone()];
-        let upright = layer.upright || own.iter().any(|look| (look.origin, look.size) != ([0; 2], [1; 2]));
+        let (own, is_slanted) = (&self.looks[looks.clone()], self.shape.slant().is_some());
+        let is_ground =
+            |look: &Look| if is_slanted { look.cut_to.is_some() } else { (look.origin, look.size) == ([0; 2], [1; 2]) };
+        let upright = layer.upright || own.iter().any(|look| !is_ground(look));
         for look in own.iter().filter(|_| upright) {
-            self.reach = [0, 1].map(|axis| self.reach[axis].max(jitter::reach(layer.jitter, look.reach()[axis])));
+            self.reach = [0, 1]
+                .map(|axis| self.reach[axis].max(jitter::reach(layer.jitter, reach(look.origin, look.size)[axis])));
         }
         self.tiles.push(TileArt { looks, upright, underlay });
     }
@@ -197,51 +223,63 @@ impl Art {
         [0, 1, 2].map(|channel| settings.preset().tints[layer][channel] * self.theme.ambient[channel])
     }
 
-    /// Stands pictures on the bottom of their footprint, centred, and pads them to the cell grid.
-    fn add(
-        &mut self,
+    /// Stands pictures on the bottom of their footprint, or on the middle of their triangle, and centres them.
+    fn fitting(
+        &self,
         sprite: &Sprite,
         footprint: [u32; 2],
-        may_be_ground: bool,
-        pictures: Vec<RgbaImage>,
-        budget: &mut usize,
-    ) -> Result<(), decode::Fault> {
+        half: Half,
+        is_ground: bool,
+        pictures: &[RgbaImage],
+    ) -> Result<fit::Fitting, decode::Fault> {
+        if is_ground {
+            return Ok(fit::Fitting::ground(self.shape));
+        }
         let (cell, [across, down]) = (self.cell_pixels, self.shape.pixels.map(|pixels| pixels as i32));
         let (width, height) = pictures.first().map_or((0, 0), RgbaImage::dimensions);
-        let corner = [
-            (footprint[0] as i32 * across - width as i32).div_euclid(2) + sprite.offset[0],
-            down - height as i32 + sprite.offset[1],
-        ];
         if width.max(height) > 2 * MAX_PICTURE_CELLS * cell {
             return Err(too_large([width, height].map(|pixels| pixels.div_ceil(cell)), cell));
         }
-        let fitting = match may_be_ground && (corner, [width, height]) == ([0; 2], self.shape.pixels) {
-            true => fit::Fitting::ground(self.shape),
-            false => fit::Fitting::new(self.shape, corner, &pictures),
+        let bottom = if half == Half::Whole { down } else { self.shape.to_pixels(half.middle())[1].round() as i32 };
+        let left = (footprint[0] as i32 * across - width as i32).div_euclid(2) + self.shape.box_shift(half);
+        let fitting = fit::Fitting::new(
+            self.shape,
+            [left + sprite.offset[0], bottom - height as i32 + sprite.offset[1]],
+            pictures,
+        );
+        let fits = fitting.size.iter().all(|&cells| cells <= MAX_PICTURE_CELLS)
+            && reach(fitting.origin, fitting.size).iter().all(|&cells| cells <= MAX_REACH_CELLS);
+        if fits { Ok(fitting) } else { Err(too_large(fitting.size, cell)) }
+    }
+
+    /// For a hex or a triangle.
+    fn add_ground(&mut self, stencils: &Stencils, half: Half, sprite: &Sprite, frames: &[RgbaImage]) {
+        let (first, stencil, turns) = (self.pictures.len(), stencils.of(half), sprite.turns % 6);
+        let drawn_for = if turns % 2 == 1 { stencils.of(half.opposite()) } else { stencil };
+        let prepare = |frame: &RgbaImage| {
+            let picture =
+                if turns == 0 { stencil.filled(frame) } else { stencil.turned(&drawn_for.filled(frame), turns) };
+            (self.resized(&picture, [self.cell_pixels; 2]), stencil.cut(picture))
         };
-        let (origin, size) = (fitting.origin, fitting.size);
-        let look = Look { frames: 0..0, fps: sprite.fps, origin, size, corner };
-        let reach = look.reach();
-        if size[0].max(size[1]) > MAX_PICTURE_CELLS || reach[0].max(reach[1]) > MAX_REACH_CELLS {
-            return Err(too_large(size, cell));
-        }
-        let bytes = pictures.len() * (size[0] * size[1] * self.cell_pixels.pow(2) * 4) as usize;
-        let past_limit = || {
-            decode::Fault::new(
-                format!("the pack's art is past the limit of {MAX_ART_MIB} MiB"),
-                "use fewer or smaller pictures",
-            )
-        };
-        *budget = budget.checked_sub(bytes).ok_or_else(past_limit)?;
-        pictures.chunks(sprite.frames as usize).for_each(|frames| self.add_look(&fitting, frames, sprite.fps));
-        Ok(())
+        let (pictures, originals): (Vec<_>, Vec<_>) = frames.par_iter().map(prepare).unzip();
+        self.pictures.extend(pictures);
+        self.originals.extend(originals);
+        let corner = [self.shape.box_shift(half), 0];
+        self.looks.push(Look {
+            frames: first..self.pictures.len(),
+            fps: sprite.fps,
+            origin: [0; 2],
+            size: [1; 2],
+            corner,
+            cut_to: Some(half),
+        });
     }
 
     fn add_look(&mut self, fitting: &fit::Fitting, frames: &[RgbaImage], fps: f32) {
         let (first, fit::Fitting { origin, size, corner, .. }) = (self.pictures.len(), *fitting);
-        self.pictures.extend(frames.iter().map(|frame| fitting.apply(frame)));
+        self.pictures.par_extend(frames.par_iter().map(|frame| fitting.apply(frame, self.pixel_art)));
         self.originals.extend(frames.iter().filter(|_| !self.shape.is_square()).cloned());
-        self.looks.push(Look { frames: first..self.pictures.len(), fps, origin, size, corner });
+        self.looks.push(Look { frames: first..self.pictures.len(), fps, origin, size, corner, cut_to: None });
     }
 
     /// A frame of a look as it was drawn, with its place in pixels from the top left of its cell's box.
@@ -280,6 +318,13 @@ pub(crate) fn visible_part<'a>(pictures: impl Iterator<Item = &'a RgbaImage>) ->
     let visible = pictures.flat_map(RgbaImage::enumerate_pixels).filter(|(_, _, pixel)| pixel[3] > 0);
     let boxes = visible.map(|(x, y, _)| [x, y, x + 1, y + 1]);
     boxes.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])]).unwrap_or_default()
+}
+
+fn too_much() -> decode::Fault {
+    decode::Fault::new(
+        format!("the pack's art is past the limit of {MAX_ART_MIB} MiB"),
+        "use fewer or smaller pictures",
+    )
 }
 
 fn too_large([across, down]: [u32; 2], cell_pixels: u32) -> decode::Fault {

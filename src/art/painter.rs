@@ -7,19 +7,20 @@ use image::RgbaImage;
 
 use super::jitter::{PIVOT, Pose};
 use super::shade::{SHADE_COLOR, Shades};
-use super::{Art, TileArt};
-use crate::grid::{Cell, CellShape, Region};
+use super::{Art, Layout, TileArt};
+use crate::grid::{Cell, Grid, Region};
 use crate::rules::Jitter;
 use crate::solve::Settings;
 
 /// What to paint.
 pub(crate) struct Canvas {
-    /// The cells of the whole picture, and the rows of its pixels that are wanted.
+    /// The cells of the whole picture, as a [`Layout`] has them, and the rows of its pixels that are wanted.
     pub region: Region,
     pub rows: Range<u32>,
-    /// The cells whose ground is drawn, and those whose upright tiles are.
-    pub ground: Region,
-    pub upright: Region,
+    /// Holds the cells that may show in those rows.
+    pub cells: Region,
+    /// Whether each upright layer is drawn whole, and not row by row with the others.
+    pub layer_by_layer: bool,
     pub shaded: bool,
     pub jittered: bool,
 }
@@ -27,7 +28,7 @@ pub(crate) struct Canvas {
 pub(crate) struct Painter {
     pub art: Arc<Art>,
     /// A cell as it is painted.
-    pub shape: CellShape,
+    pub shape: Grid,
     /// Each look's first frame at that size, and its place from the top left of its cell's box.
     pub looks: Vec<(RgbaImage, [i32; 2])>,
 }
@@ -39,7 +40,7 @@ impl Painter {
             .looks
             .iter()
             .map(|look| (art.scaled(look.frames.start, scale), look.origin.map(|cells| cells * scale as i32)));
-        Self { looks: looks.collect(), shape: CellShape::square(scale), art }
+        Self { looks: looks.collect(), shape: Grid::square(scale), art }
     }
 
     /// Paints cells in the pack's own shape, `scale` pixels wide.
@@ -48,50 +49,46 @@ impl Painter {
         if art.shape.is_square() {
             return Self::new(art, scale);
         }
-        let pixels = art.shape.pixels.map(|side| (side * scale).div_ceil(art.shape.pixels[0]));
-        let scaled =
-            |axis: usize, length: i32| f64::from(length) * f64::from(pixels[axis]) / f64::from(art.shape.pixels[axis]);
+        let shape = art.shape.scaled(scale);
+        let scaled = |axis: usize, length: i32| {
+            f64::from(length) * f64::from(shape.pixels[axis]) / f64::from(art.shape.pixels[axis])
+        };
+        let stencils = super::Stencils::new(shape);
         let looks = art.looks.iter().map(|look| {
             let (picture, corner) = art.as_drawn(look, 0);
             let size =
                 [scaled(0, picture.width() as i32), scaled(1, picture.height() as i32)].map(|side| side.ceil() as u32);
-            (art.resized(picture, size), [0, 1].map(|axis| scaled(axis, corner[axis]).round() as i32))
+            // Ground is cut again at its new size, or cracks would open between cells.
+            let picture = match look.cut_to.filter(|_| shape != art.shape) {
+                Some(half) => stencils.of(half).cut(art.resized(&art.pictures[look.frames.start], size)),
+                None => art.resized(picture, size),
+            };
+            (picture, [0, 1].map(|axis| scaled(axis, corner[axis]).round() as i32))
         });
-        Self { looks: looks.collect(), shape: CellShape { pixels, ..art.shape }, art }
+        Self { looks: looks.collect(), shape, art }
     }
 
-    /// The width and height of a region's picture.
-    pub fn size(&self, region: Region) -> [u64; 2] {
-        let ([across, down], [width, height]) =
-            ([region.width(), region.height()].map(u64::from), self.shape.pixels.map(u64::from));
-        if self.shape.isometric {
-            [width, height].map(|side| ((across + down) * side).div_ceil(2))
-        } else {
-            [across * width, down * height]
-        }
+    pub fn layout(&self, region: Region) -> Layout {
+        Layout { region, shape: self.shape }
     }
 
     /// The top left of a cell's box, in the image of a canvas.
     fn corner(&self, canvas: &Canvas, cell: Cell) -> [i64; 2] {
-        let (first, [width, height]) = (canvas.region.first(), self.shape.pixels.map(i64::from));
-        let [x, y] = [i64::from(cell.x) - i64::from(first.x), i64::from(cell.y) - i64::from(first.y)];
-        let [left, top] = match self.shape.isometric {
-            true => [(x - y + i64::from(canvas.region.height()) - 1) * width / 2, (x + y) * height / 2],
-            false => [x * width, y * height],
-        };
+        let [left, top] = self.layout(canvas.region).corner(cell);
         [left, top - i64::from(canvas.rows.start)]
     }
 
     /// `plane` gives the tile in a layer of a cell, or past the last layer its zone, for the cells that it knows.
     pub fn paint(&self, settings: &Settings, canvas: &Canvas, plane: impl Fn(Cell, usize) -> Option<u16>) -> RgbaImage {
-        let (rules, mut image) =
-            (&settings.rules.0, RgbaImage::new(self.size(canvas.region)[0] as u32, canvas.rows.len() as u32));
-        let draw = |image: &mut RgbaImage, cells: Region, layers: Range<usize>, upright: bool| {
-            let mut cells: Vec<_> = cells.cells().collect();
-            if self.shape.isometric {
-                cells.sort_by_key(|cell| (i64::from(cell.x) + i64::from(cell.y), cell.x));
-            }
-            for (cell, zone) in cells.into_iter().filter_map(|cell| Some((cell, plane(cell, rules.layers.len())?))) {
+        let (rules, layout) = (&settings.rules.0, self.layout(canvas.region));
+        let mut image = RgbaImage::new(layout.size()[0] as u32, canvas.rows.len() as u32);
+        let mut cells: Vec<_> =
+            canvas.cells.cells().filter_map(|cell| Some((cell, plane(cell, rules.layers.len())?))).collect();
+        if self.shape.steps()[0][1] != 0.0 {
+            cells.sort_by_cached_key(|&(cell, _)| (layout.corner(cell)[1], cell.x));
+        }
+        let draw = |image: &mut RgbaImage, layers: Range<usize>, upright: bool| {
+            for &(cell, zone) in cells.iter().filter(|(cell, _)| upright || layout.contains(*cell)) {
                 let wardrobe = self.art.wardrobe(settings, zone);
                 for (layer, id) in
                     layers.clone().filter_map(|layer| Some((layer, wardrobe + usize::from(plane(cell, layer)?))))
@@ -104,13 +101,13 @@ impl Painter {
             }
         };
         let all = 0..rules.layers.len();
-        draw(&mut image, canvas.ground, all.clone(), false);
-        if let Some(shades) = canvas.shaded.then(|| Shades::new(settings, canvas.ground)).flatten() {
+        draw(&mut image, all.clone(), false);
+        if let Some(shades) = canvas.shaded.then(|| Shades::new(settings, canvas.cells.grown([1; 2]))).flatten() {
             self.shade(&mut image, canvas, &shades);
         }
-        match rules.layer_by_layer {
-            true => all.for_each(|layer| draw(&mut image, canvas.upright, layer..layer + 1, true)),
-            false => draw(&mut image, canvas.upright, all, true),
+        match canvas.layer_by_layer {
+            true => all.for_each(|layer| draw(&mut image, layer..layer + 1, true)),
+            false => draw(&mut image, all, true),
         }
         image
     }
@@ -155,18 +152,23 @@ impl Painter {
         }
     }
 
-    /// Shading needs square cells.
+    /// Between the corners of a cell, the shade is linear along each axis.
     fn shade(&self, image: &mut RgbaImage, canvas: &Canvas, shades: &Shades) {
-        let scale = self.shape.pixels[0];
-        for cell in canvas.ground.cells() {
-            let [tl, tr, bl, br] = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(dx, dy)| shades.at(cell.offset(dx, dy)));
-            let [left, top] = self.corner(canvas, cell).map(|pixels| pixels as u32);
-            for (x, y) in (0..scale).flat_map(|y| (0..scale).map(move |x| (x, y))) {
-                let [tx, ty] = [x, y].map(|pixels| (pixels as f32 + 0.5) / scale as f32);
-                let shade = (tl + (tr - tl) * tx) * (1.0 - ty) + (bl + (br - bl) * tx) * ty;
-                let pixel = image.get_pixel_mut(left + x, top + y);
-                pixel.0 = tinted(pixel.0, SHADE_COLOR.map(|color| 1.0 + shade * color));
+        let (area, first) = (canvas.cells.grown([1; 2]), canvas.region.first());
+        let (corner, mut known) = (self.corner(canvas, first), None);
+        for (x, y, pixel) in image.enumerate_pixels_mut().filter(|(.., pixel)| pixel[3] > 0) {
+            let point =
+                self.shape.to_cells([(x, 0), (y, 1)].map(|(at, axis)| (i64::from(at) - corner[axis]) as f64 + 0.5));
+            let ([tx, ty], cell) = (
+                point.map(|cells| (cells - cells.floor()) as f32),
+                first.offset(point[0].floor() as i32, point[1].floor() as i32),
+            );
+            if known.is_none_or(|(own, _)| own != cell) && area.contains(cell) {
+                known = Some((cell, [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(dx, dy)| shades.at(cell.offset(dx, dy)))));
             }
+            let [tl, tr, bl, br] = known.map_or([0.0; 4], |(_, own)| own);
+            let shade = (tl + (tr - tl) * tx) * (1.0 - ty) + (bl + (br - bl) * tx) * ty;
+            pixel.0 = tinted(pixel.0, SHADE_COLOR.map(|color| 1.0 + shade * color));
         }
     }
 }
@@ -185,7 +187,7 @@ pub(crate) fn tinted([r, g, b, alpha]: [u8; 4], tint: [f32; 3]) -> [u8; 4] {
 }
 
 /// A bilinear sample. Outside the picture, all is transparent.
-fn between_pixels(picture: &RgbaImage, x: f32, y: f32) -> [u8; 4] {
+pub(super) fn between_pixels(picture: &RgbaImage, x: f32, y: f32) -> [u8; 4] {
     let (mut sum, [left, top]) = ([0.5; 4], [x.floor(), y.floor()]);
     for (column, row) in [(left, top), (left + 1.0, top), (left, top + 1.0), (left + 1.0, top + 1.0)] {
         if let Some(pixel) = picture.get_pixel_checked(column as i32 as u32, row as i32 as u32) {

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::grid::Region;
+use crate::grid::{Half, Region};
 use crate::hash::fold;
-use crate::rules::{Compiled, Layer, LayerId, Rules, SIDES, TileId, without_partner};
+use crate::rules::{Compiled, Layer, LayerId, Rules, TileId, beyond, without_partner};
 use crate::survey::Point;
 use crate::world::{World, WorldError};
 
@@ -63,18 +63,21 @@ pub fn diagnose(world: &mut World) -> Result<Diagnosis, WorldError> {
     })
 }
 
-/// For north, east, south and west: the side's name, and the tiles that may stand there beside `tile`.
-pub fn neighbours(rules: &Rules, tile: TileId) -> [(&'static str, Vec<TileId>); 4] {
-    let links = rules.links();
-    let partners = |offset: [i32; 2], own: usize| {
-        let pairs = links.iter().filter(|link| link.offset == offset).flat_map(|link| &link.pairs);
-        pairs
-            .filter(|pair| pair[own] == tile && !rules.0.tiles[pair[1 - own].index()].is_phantom)
-            .map(|pair| pair[1 - own])
-            .collect()
+/// For each side of a tile, clockwise: its name, and the tiles that may stand beyond it.
+pub fn neighbours(rules: &Rules, tile: TileId) -> Vec<(&'static str, Vec<TileId>)> {
+    let (links, layers) = (rules.links(), &rules.0.layers);
+    let Some(layer) = layers.iter().position(|layer| layer.tiles.contains(&tile.index())) else { return Vec::new() };
+    let partners = |offset: [i32; 2]| {
+        let ways = links
+            .iter()
+            .flat_map(|link| [(link, link.offset, link.b, 0), (link, link.offset.map(|step| -step), link.a, 1)]);
+        let own = ways.filter(|&(_, step, to, _)| step == offset && to.index() == beyond(layers, layer));
+        let found = own.flat_map(|(link, .., end)| {
+            link.pairs.iter().filter(move |pair| pair[end] == tile).map(move |pair| pair[1 - end])
+        });
+        found.filter(|other| !rules.0.tiles[other.index()].is_phantom).collect()
     };
-    let ways = [([0, 1], 1), ([1, 0], 0), ([0, 1], 0), ([1, 0], 1)];
-    std::array::from_fn(|side| (SIDES[side], partners(ways[side].0, ways[side].1)))
+    rules.grid().sides(layers[layer].half).map(|side| (side.name, partners(side.offset))).collect()
 }
 
 fn listed<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
@@ -121,23 +124,38 @@ impl Examined<'_> {
     }
 
     fn lonely_sockets(&self) -> Vec<Finding> {
-        let finding = |(side, socket, partner, positions): (usize, String, String, Vec<usize>)| {
-            let ids: Vec<_> = positions.into_iter().map(|position| self.layer.tiles.start + position).collect();
-            let message = format!("nothing fits the {} socket `{socket}` of {}", SIDES[side], self.names(&ids));
-            self.finding(
-                message,
-                format!("add a tile with `{partner}` on its {} side", SIDES[(side + 2) % 4]),
-                ids.into_iter(),
-            )
-        };
-        without_partner(&self.rules.tiles[self.layer.tiles.clone()]).into_iter().map(finding).collect()
+        let Compiled { layers, tiles, shape, .. } = self.rules;
+        let other = &layers[beyond(layers, layers.iter().position(|own| std::ptr::eq(own, self.layer)).unwrap_or(0))];
+        let mut findings = Vec::new();
+        for (at, side) in shape.sides(self.layer.half).enumerate() {
+            let facing = shape.sides(other.half).nth(side.facing).map_or("", |own| own.name);
+            for (socket, partner, positions) in
+                without_partner(&tiles[self.layer.tiles.clone()], &tiles[other.tiles.clone()], (at, side))
+            {
+                let ids: Vec<_> = positions.into_iter().map(|position| self.layer.tiles.start + position).collect();
+                let message = format!("nothing fits the {} socket `{socket}` of {}", side.name, self.names(&ids));
+                findings.push(self.finding(
+                    message,
+                    format!("add a tile with `{partner}` on its {facing} side"),
+                    ids.into_iter(),
+                ));
+            }
+        }
+        findings
+    }
+
+    /// A tile's terrains, clockwise.
+    fn around(&self, id: usize) -> Option<Vec<usize>> {
+        self.rules.tiles[id]
+            .corners
+            .map(|corners| self.layer.half.corners().iter().map(|&corner| corners[corner]).collect())
     }
 
     /// For each two terrains that meet, the tiles that have just those at their corners.
     fn transitions(&self) -> BTreeMap<[usize; 2], Vec<usize>> {
         let mut transitions = BTreeMap::<_, Vec<_>>::new();
-        for (id, corners) in self.layer.tiles.clone().filter_map(|id| Some((id, self.rules.tiles[id].corners?))) {
-            if let Ok(pair) = Vec::from_iter(BTreeSet::from(corners)).try_into() {
+        for (id, corners) in self.layer.tiles.clone().filter_map(|id| Some((id, self.around(id)?))) {
+            if let Ok(pair) = Vec::from_iter(BTreeSet::from_iter(corners)).try_into() {
                 transitions.entry(pair).or_default().push(id);
             }
         }
@@ -147,19 +165,28 @@ impl Examined<'_> {
     /// The two diagonals are left out, since many sets do without them.
     fn missing_transitions(&self) -> Vec<Finding> {
         let finding = |([a, b], ids): ([usize; 2], Vec<usize>)| {
-            let corners = |mask: usize| [1, 2, 4, 8].map(|bit| if mask & bit != 0 { b } else { a });
-            let lacks = |mask: &usize| ids.iter().all(|&id| self.rules.tiles[id].corners != Some(corners(*mask)));
-            let place = |mask: usize| {
-                let own = ["top left", "top right", "bottom left", "bottom right"]
-                    .into_iter()
-                    .enumerate()
-                    .filter(|(bit, _)| mask >> bit & 1 != 0);
-                Vec::from_iter(own.map(|(_, name)| name)).join(" + ")
+            let order = self.layer.half.corners();
+            let names = match self.layer.half {
+                Half::Whole => ["top left", "top right", "bottom left", "bottom right"],
+                Half::Down => ["left", "right", "bottom", ""],
+                Half::Up => ["", "top", "left", "right"],
             };
-            let missing: Vec<_> = (1..15).filter(|mask| ![6, 9].contains(mask)).filter(lacks).map(place).collect();
+            // A mask has a bit for each of the cell's corners.
+            let masks = (0..16_usize).filter(|mask| (0..4).all(|bit| order.contains(&bit) || mask >> bit & 1 == 0));
+            let masks = masks.filter(|mask| {
+                (1..order.len() as u32).contains(&mask.count_ones()) && (order.len() == 3 || ![6, 9].contains(mask))
+            });
+            let lacks = |mask: &usize| {
+                let wanted = Vec::from_iter(order.iter().map(|bit| if mask >> bit & 1 != 0 { b } else { a }));
+                ids.iter().all(|&id| self.around(id).as_ref() != Some(&wanted))
+            };
+            let place = |mask: usize| {
+                Vec::from_iter((0..4).filter(|bit| mask >> bit & 1 != 0).map(|bit| names[bit])).join(" + ")
+            };
+            let (all, missing) = (masks.clone().count(), Vec::from_iter(masks.filter(lacks).map(place)));
             let [a, b] = [a, b].map(|terrain| &self.layer.terrains[terrain]);
             let message = format!(
-                "{} of the 12 transitions between `{a}` and `{b}` are missing, which limits their outlines",
+                "{} of the {all} transitions between `{a}` and `{b}` are missing, which limits their outlines",
                 missing.len()
             );
             let fix = format!("add a tile of `{a}` with `{b}` at each of: {}", missing.join("; "));
@@ -194,11 +221,12 @@ impl Examined<'_> {
         let mut shares: indexmap::IndexMap<_, f64> = self.layer.terrains.iter().map(|name| (name, 0.0)).collect();
         for id in self.layer.tiles.clone() {
             let tile = &self.rules.tiles[id];
-            for name in
-                tile.corners.map_or([&tile.name; 4], |corners| corners.map(|terrain| &self.layer.terrains[terrain]))
-            {
-                *shares.entry(name).or_default() += f64::from(counts[id]) / 4.0 / f64::from(total);
-            }
+            let names: Vec<_> = self.around(id).map_or(vec![&tile.name], |around| {
+                around.into_iter().map(|terrain| &self.layer.terrains[terrain]).collect()
+            });
+            names.iter().for_each(|&name| {
+                *shares.entry(name).or_default() += f64::from(counts[id]) / names.len() as f64 / f64::from(total)
+            });
         }
         shares.sort_by(|_, a, _, b| b.total_cmp(a));
         shares.into_iter().map(|(name, share)| (name.clone(), share)).collect()

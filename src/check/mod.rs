@@ -7,6 +7,7 @@ mod courses;
 mod diagnose;
 mod lines;
 mod pairs;
+mod reach;
 mod spawn;
 #[cfg(test)]
 mod tests;
@@ -42,14 +43,27 @@ pub enum Promise {
     Roads,
     /// A tile with a tag of `check.lines` has such tiles on two sides or more.
     Lines,
+    /// Every tile of the class that `[connect]` declares can be reached on foot.
+    Connected,
+    /// So can a neighbour of each tile with a tag of `check.reached`.
+    Reached,
     /// No block falls back.
     Solved,
 }
 
 impl Promise {
     /// Every promise.
-    pub const ALL: &[Self] =
-        &[Self::Rules, Self::ClearSpawn, Self::WayOut, Self::Rivers, Self::Roads, Self::Lines, Self::Solved];
+    pub const ALL: &[Self] = &[
+        Self::Rules,
+        Self::ClearSpawn,
+        Self::WayOut,
+        Self::Rivers,
+        Self::Roads,
+        Self::Lines,
+        Self::Connected,
+        Self::Reached,
+        Self::Solved,
+    ];
 
     /// A name for scripts, what breaks it, and what is counted as looked at.
     pub fn words(self) -> [&'static str; 3] {
@@ -60,6 +74,8 @@ impl Promise {
             Self::Rivers => ["river_cuts", "cuts in rivers", "points"],
             Self::Roads => ["road_cuts", "cuts in roads", "points"],
             Self::Lines => ["loose_ends", "lines that just stop", "cells of lines"],
+            Self::Connected => ["cut_off_cells", "walkable cells that are cut off", "walkable cells"],
+            Self::Reached => ["unreached_tiles", "doors and the like out of reach", "such tiles"],
             Self::Solved => ["fallback_blocks", "blocks that fell back", "blocks"],
         }
     }
@@ -116,7 +132,7 @@ impl Validator {
         let spawn = self.rules.0.landmarks.spawn.as_ref();
         let home = spawn.and_then(|spawn| spawn.home).map_or(0.0, |(_, distance)| distance);
         for (centre, reach) in [(Cell::default(), REACH + home as u32), (far_place(world), REACH)] {
-            let before = world.stats();
+            let (before, reach) = (world.stats(), reach + reach::margin(&self.rules.0));
             self.look_at(&world.generate(Region::around(centre, [reach; 2]))?);
             let (after, solved) = (world.stats(), &mut self.tallies[Promise::Solved as usize]);
             for block in 0..after.blocks - before.blocks {
@@ -132,12 +148,13 @@ impl Validator {
     }
 
     fn look_at(&mut self, map: &Map) {
-        let [rules, clear_spawn, way_out, rivers, roads, lines, _] = &mut self.tallies;
+        let [rules, clear_spawn, way_out, rivers, roads, lines, connected, reached, _] = &mut self.tallies;
         let strokes = map.settings.survey(|survey| survey.strokes(extent(map.region())));
         self.pairs.check(map, rules);
         spawn::check(map, &strokes, clear_spawn, way_out);
         courses::check(map, &strokes, rivers, roads);
         lines::check(map, lines);
+        reach::check(map, connected, reached);
     }
 
     /// Each promise, with how it has fared so far.

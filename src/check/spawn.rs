@@ -3,8 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::Tally;
-use crate::grid::Cell;
-use crate::rules::FAN;
+use crate::grid::{Cell, Half};
 use crate::survey::{Kind, Point, Stroke};
 use crate::world::Map;
 
@@ -33,7 +32,7 @@ pub(super) fn check(map: &Map, strokes: &[Stroke], clear: &mut Tally, way_out: &
     let (mut reached, mut frontier) = (FxHashSet::default(), vec![origin]);
     while let Some(cell) = frontier.pop() {
         if is_open(cell) && reached.insert(cell) {
-            frontier.extend(FAN.map(|[dx, dy]| cell.offset(dx, dy)));
+            frontier.extend(map.rules().grid().neighbours(cell, Half::Whole).map(|(other, _)| other));
         }
     }
     let arrives = |goal: &Stroke| reached.iter().any(|&cell| goal.distance(middle(cell)) <= ARRIVED);

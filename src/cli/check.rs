@@ -36,6 +36,7 @@ pub struct Check {
 impl Check {
     pub fn run(self) -> miette::Result<()> {
         let mut world = self.world.on_any(self.world.builder(self.pack.as_deref())?.pool_chunks(1))?.build()?;
+        self.rules.iter().chain(&self.sheet).try_for_each(|path| self.world.spare(&world, path))?;
         let rules = world.rules().clone();
         if let Some(path) = &self.rules {
             tileloom::export::write_rules(&rules, path)?;

@@ -31,6 +31,7 @@ impl Fly {
             (self.view.camera(file.as_ref())?, self.world.builder_from(self.pack.as_deref(), file.as_ref())?);
         let gpu = Gpu::request()?;
         let mut world = self.world.on(&gpu, builder).build()?;
+        self.world.spare(&world, &path)?;
         let mut offscreen = Offscreen::new(&gpu, &world, self.view.size)?;
         offscreen.settled_frame(&mut world, &camera, 0.0)?;
         output::warn_of_misfits(&world);
@@ -49,6 +50,9 @@ fn window(pack: Option<&Path>, world: &WorldOptions, view: &ViewOptions) -> miet
         (None, Some(path)) => SavePlace::New(path.clone()),
         (None, None) => SavePlace::Unnamed,
     };
+    // A terminal that closes may hang up twice.
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGHUP, options.quit.clone());
     for &signal in signal_hook::consts::TERM_SIGNALS {
         // A second signal ends the program at once. Without handlers the first does, which is no reason not to start.
         let _ = signal_hook::flag::register_conditional_default(signal, options.quit.clone());

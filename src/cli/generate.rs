@@ -33,6 +33,7 @@ impl Generate {
         let [x, y, width, height] = self.region;
         let region = Region::new(x, y, width, height)?;
         let mut world = self.world.on_any(self.world.builder(self.pack.as_deref())?.pool_chunks(1))?.build()?;
+        self.world.spare(&world, &self.output)?;
         let (path, progress) = (&self.output, output::progress());
         match path
             .extension()

@@ -123,6 +123,23 @@ impl WorldOptions {
         Ok(self.knobs.iter().fold(builder, |builder, (name, value)| builder.knob(name, *value)))
     }
 
+    /// An output never replaces the world file or the height map.
+    pub fn spare(&self, world: &World, output: &Path) -> miette::Result<()> {
+        let (target, image) = (output.canonicalize().ok(), world.heightmap().and_then(Heightmap::file));
+        match self
+            .file
+            .as_deref()
+            .into_iter()
+            .chain(image)
+            .find(|input| target.is_some() && input.canonicalize().ok() == target)
+        {
+            Some(input) => {
+                Err(miette::miette!("writing this would replace `{}`, which the world is made from", input.display()))
+            }
+            None => Ok(()),
+        }
+    }
+
     /// Moves the solving to a device that is open anyway, if `--solver` says so.
     pub fn on(&self, gpu: &Gpu, builder: WorldBuilder) -> WorldBuilder {
         let wanted = self.solver == Solver::Gpu || (self.solver == Solver::Auto && !gpu.is_software());

@@ -29,7 +29,7 @@ fn entry(rules: &Rules) -> serde_json::Value {
     let knob = |knob: &Knob| json!({"name": knob.name(), "min": knob.range().start(), "max": knob.range().end(), "default": knob.default_value()});
     json!({
         "name": rules.id(),
-        "topology": rules.topology(),
+        "topology": rules.grid().topology(),
         "presets": Vec::from_iter(rules.presets()),
         "themes": Vec::from_iter(rules.themes()),
         "knobs": Vec::from_iter(rules.knobs().iter().map(knob)),
@@ -50,5 +50,11 @@ fn describe(rules: &Rules) -> String {
         .iter()
         .filter(|(_, names)| !names.is_empty())
         .map(|(kind, names)| format!("\n  {kind}: {}", names.join(", ")));
-    format!("{} ({}{default}): {}{}", rules.id(), rules.topology(), rules.description(), lines.collect::<String>())
+    format!(
+        "{} ({}{default}): {}{}",
+        rules.id(),
+        rules.grid().topology(),
+        rules.description(),
+        lines.collect::<String>()
+    )
 }

@@ -176,7 +176,9 @@ impl Work<'_> {
                 .min_by_key(|(own, _)| own.cell.distance(pin.cell))
             {
                 Some((_, other)) => conflict(other),
-                None => format!("no tiles within {PIN_REACH} cells were found that join it to the land around"),
+                None => format!(
+                    "no tiles within {PIN_REACH} cells were found that join it to the land around; `tileloom check` lists missing transitions"
+                ),
             },
         )
     }

@@ -8,7 +8,7 @@ use super::Column;
 use super::taste::pick;
 use crate::grid::Cell;
 use crate::hash::{fold, fold_xy};
-use crate::rules::{Kinds, TileId};
+use crate::rules::{KindLink, Kinds, TileId};
 use crate::solve::Settings;
 
 const WORD_BITS: usize = Word::BITS as usize;
@@ -134,6 +134,12 @@ impl<'a> Square<'a> {
         self.narrow(slot, |word| if keeps { !own(word) } else { own(word) })
     }
 
+    /// A link that only pins heed stays broken where it already was, unless that is at the pin itself.
+    fn is_excused(&self, link: &KindLink, from: Slot, to: Slot) -> bool {
+        ![from, to].contains(&self.slot_of(self.demand))
+            && !link.allowed[self.kind(self.old_tile(from))][self.kind(self.old_tile(to))]
+    }
+
     /// Returns false at a contradiction.
     fn propagate(&mut self) -> bool {
         let (kinds, mut lost) = (self.kinds, Vec::new());
@@ -141,13 +147,10 @@ impl<'a> Square<'a> {
             for link in &kinds.layers[slot.layer].links {
                 let [x, y] = [(slot.place % self.side, 0), (slot.place / self.side, 1)]
                     .map(|(at, axis)| at.wrapping_add_signed(link.offset[axis] as isize));
-                // Between two fixed cells nothing can be mended, and a link that only pins heed may be broken there.
-                if x.max(y) >= self.side
-                    || self.distance(slot.place).min(self.distance(y * self.side + x)) > self.radius
-                {
+                let target = Slot { place: y.wrapping_mul(self.side).wrapping_add(x), layer: link.to };
+                if x.max(y) >= self.side || !link.is_rule && self.is_excused(link, slot, target) {
                     continue;
                 }
-                let target = Slot { place: y * self.side + x, layer: link.to };
                 lost.clear();
                 lost.extend_from_slice(&self.domains[self.words(target)]);
                 let is_supported = ones(&self.domains[self.words(slot)]).any(|kind| {

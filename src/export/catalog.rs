@@ -12,8 +12,8 @@ use serde_json::{Value, json};
 use super::png::write_premultiplied;
 use super::{ExportError, at_most, sibling, spare_sources};
 use crate::art::{Art, TileArt, tinted};
-use crate::pack::{FLIP_BITS, TilesetHome, tiled_property};
-use crate::rules::{Gameplay, Property, Tile};
+use crate::pack::{FLIP_BITS, TURN_BIT, TilesetHome, tiled_property};
+use crate::rules::{Compiled, Gameplay, Property, Tile};
 use crate::solve::Settings;
 
 /// Half of what Tiled can number, which leaves room for the atlases.
@@ -75,7 +75,7 @@ impl Catalog {
             for (own, look) in worn.flat_map(|own| {
                 own.looks.clone().map(Some).chain(own.looks.is_empty().then_some(None)).map(move |look| (own, look))
             }) {
-                let flips = FLIP_BITS.iter().sum::<u32>();
+                let flips = FLIP_BITS.iter().sum::<u32>() + TURN_BIT;
                 let gid = known
                     .map_or(0, |&(tileset, number)| (catalog.tilesets[tileset].0 + (number & !flips)) | number & flips);
                 let is_new = catalog.entries.insert((id, look), Entry { gid, object: None }).is_none();
@@ -156,9 +156,13 @@ impl Catalog {
     }
 }
 
-/// Upright tiles are sorted by row across all layers, which only objects can be.
+/// Upright tiles are sorted by row across all layers, which only objects can be. That needs rows that run straight across.
+pub(super) fn has_objects(rules: &Compiled) -> bool {
+    !rules.layer_by_layer && rules.shape.steps()[0][1] == 0.0
+}
+
 pub(super) fn is_object(settings: &Settings, tile: &TileArt) -> bool {
-    tile.upright && !settings.rules.0.layer_by_layer && !settings.rules.0.shape.isometric
+    tile.upright && has_objects(&settings.rules.0)
 }
 
 impl<'a> Slot<'a> {

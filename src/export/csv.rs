@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::spool::{Spool, each_strip};
+use super::spool::{Spool, each_strip, unstaggered};
 use super::{ExportError, sibling, spare_sources, write_atomically};
 use crate::{LayerId, Region, Rules, World};
 
@@ -33,7 +33,7 @@ pub fn write_csv(
     let mut spools = Vec::new();
     write_atomically(&paths[0], |file| {
         spools = paths.iter().map(|path| Spool::beside(path)).collect::<Result<_, _>>()?;
-        each_strip(world, region, progress, |map| {
+        each_strip(world, unstaggered(region), progress, |map, _| {
             for (layer, spool) in rules.layers().zip(&mut spools) {
                 for row in map.layer(layer).chunks(region.width() as usize) {
                     spool.push(

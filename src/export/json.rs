@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::json;
 
-use super::spool::{Spool, each_strip};
+use super::spool::{Spool, each_strip, unstaggered};
 use super::{ExportError, spare_sources, write_atomically};
 use crate::{Link, Region, Rules, World};
 
@@ -24,7 +24,7 @@ pub fn write_json(
     write_atomically(path, |file| {
         let (rules, before) = (world.rules().clone(), world.stats());
         let mut spools = rules.layers().map(|_| Spool::beside(path)).collect::<Result<Vec<_>, _>>()?;
-        each_strip(world, region, progress, |map| {
+        each_strip(world, unstaggered(region), progress, |map, _| {
             rules.layers().zip(&mut spools).try_for_each(|(layer, spool)| {
                 let first = rules.0.layers[layer.index()].tiles.start;
                 map.layer(layer).iter().try_for_each(|tile| spool.push(",", tile.index() - first))
@@ -38,7 +38,7 @@ pub fn write_json(
             ("seed", json!(world.seed().to_string())),
             ("preset", json!(world.preset())),
             ("knobs", json!(knobs)),
-            ("topology", json!(rules.topology())),
+            ("topology", json!(rules.grid().topology())),
             ("region", json!({"x": first.x, "y": first.y, "width": region.width(), "height": region.height()})),
             ("solver", json!(world.solver_name())),
             (

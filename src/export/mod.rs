@@ -64,6 +64,10 @@ pub enum ExportError {
         /// The pack's file.
         path: PathBuf,
     },
+    /// Tiled has no maps of triangles.
+    #[error("Tiled has no maps of triangles")]
+    #[diagnostic(help("write .json, .csv or .png"))]
+    NoTriangles,
     /// The scale is zero or too large.
     #[error("the scale cannot be {scale}; the limit is 1 to {most} pixels a cell")]
     Scale {

@@ -27,7 +27,7 @@ pub fn write_pack(pack: &Pack, folder: &Path) -> Result<(), ExportError> {
         Home::Folder(home) => {
             // Loading the art of each theme tells which files the pack needs.
             crate::check::art(&crate::World::builder(pack.compile()?).pool_chunks(1).threads(1).build()?)?;
-            for file in source.files() {
+            for file in source.files().into_iter().filter(|file| file.exists()) {
                 let outside =
                     || io::Error::other(format!("the pack reads `{}`, which is outside its folder", file.display()));
                 let own = within(home, &file)

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use image::RgbaImage;
 
+use super::catalog::has_objects;
 use super::{ExportError, Interruption, spare_sources, write_atomically};
 use crate::art::{Art, Canvas, Painter};
 use crate::{CHUNK_SIDE, Region, World};
@@ -44,25 +45,38 @@ pub fn write_png(
         return Err(ExportError::Scale { scale, most: MAX_SCALE });
     }
     let painter = Painter::as_drawn(art, scale);
-    let ([width, height], row_pixels) = (painter.size(region), painter.shape.pixels[1]);
+    let layout = painter.layout(region);
+    let ([width, height], row_pixels) = (layout.size(), layout.pitch()[1].max(1) as u32);
     if width.max(height) > MAX_SIDE_PIXELS {
         return Err(ExportError::TooLarge { width, height, most: MAX_SIDE_PIXELS });
     }
     let strip_rows = (STRIP_PIXELS / (width as u32 * row_pixels)).clamp(1, 8 * CHUNK_SIDE as u32);
+    let layer_by_layer = if options.flat { !has_objects(&world.rules().0) } else { world.rules().0.layer_by_layer };
     encode(path, [width as u32, height as u32], png::ColorType::Rgba, |pixels| {
         // A row of an isometric picture crosses the whole region, so that is generated only once.
-        let whole = painter.shape.isometric.then(|| world.generate(region)).transpose().map_err(Interruption::by)?;
+        let whole =
+            painter.shape.is_isometric().then(|| world.generate(region)).transpose().map_err(Interruption::by)?;
         for top in (0..height as u32).step_by((strip_rows * row_pixels) as usize) {
-            let rows = top..(top + strip_rows * row_pixels).min(height as u32);
-            let ground = if whole.is_some() { region } else { region.rows(top / row_pixels, strip_rows) };
-            let upright = if whole.is_some() { region } else { ground.grown(painter.art.reach) };
-            let strip = whole.is_none().then(|| world.generate(upright)).transpose().map_err(Interruption::by)?;
-            let plane = |cell, plane| {
-                let map = whole.as_ref().or(strip.as_ref()).filter(|_| !options.flat || region.contains(cell))?;
-                Some(map.tile(cell)?.plane(plane))
+            let (rows, first) =
+                (top..(top + strip_rows * row_pixels).min(height as u32), (top / row_pixels).min(region.height() - 1));
+            let mut strip = || {
+                // Hexes reach into the rows beside their own.
+                let reach = painter.art.reach.map(|cells| cells + u32::from(painter.shape.slant().is_some()));
+                world.generate(layout.around(first..(first + strip_rows).min(region.height()))?.grown(reach))
             };
+            let strip = whole.is_none().then(&mut strip).transpose().map_err(Interruption::by)?;
+            let Some(map) = whole.as_ref().or(strip.as_ref()) else { continue };
+            let plane =
+                |cell, plane| Some(map.tile(cell).filter(|_| !options.flat || layout.contains(cell))?.plane(plane));
             progress(f64::from(rows.end) / height as f64);
-            let canvas = Canvas { region, rows, ground, upright, shaded: !options.flat, jittered: !options.flat };
+            let canvas = Canvas {
+                region,
+                rows,
+                cells: map.region(),
+                layer_by_layer,
+                shaded: !options.flat,
+                jittered: !options.flat,
+            };
             pixels.write_all(&straightened(painter.paint(world.settings(), &canvas, plane)))?;
         }
         Ok(())

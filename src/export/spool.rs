@@ -3,34 +3,44 @@
 
 use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};
+use std::ops::Range;
 use std::path::Path;
 
 use super::{Interruption, at_most, folder_of};
-use crate::{Map, Region, World};
+use crate::art::Layout;
+use crate::{Grid, Map, Region, World};
 
 const STRIP_CELLS: u32 = 1 << 22;
+/// The map around staggered rows grows wider with each.
+const MOST_STAGGERED_ROWS: u32 = 256;
 /// A slip in a region's size should not fill a disk.
 const MAX_CELLS: u64 = 1 << 32;
 
-/// Calls `visit` with whole rows of the region, from the top down.
+/// Calls `visit` with whole rows of a layout, from the top down, and a map that holds them.
 pub(super) fn each_strip(
     world: &mut World,
-    region: Region,
+    layout: Layout,
     mut progress: impl FnMut(f64),
-    mut visit: impl FnMut(&Map) -> io::Result<()>,
+    mut visit: impl FnMut(&Map, Range<u32>) -> io::Result<()>,
 ) -> Result<(), Interruption> {
-    let [width, height] = [region.width(), region.height()].map(u64::from);
-    at_most("cells in a row", width, STRIP_CELLS.into())
-        .and(at_most("cells", width * height, MAX_CELLS))
+    let (width, height) = (layout.region.width(), layout.region.height());
+    at_most("cells in a row", width.into(), STRIP_CELLS.into())
+        .and(at_most("cells", u64::from(width) * u64::from(height), MAX_CELLS))
         .map_err(Interruption::by)?;
-    let rows = STRIP_CELLS / region.width();
-    for top in (0..region.height()).step_by(rows as usize) {
-        let strip = region.rows(top, rows);
-        let done =
-            |share: f64| progress((f64::from(top) + share * f64::from(strip.height())) / f64::from(region.height()));
-        visit(&world.generate_with_progress(strip, done).map_err(Interruption::by)?)?;
+    let count = (STRIP_CELLS / width).min(if layout.shape.slant().is_some() { MOST_STAGGERED_ROWS } else { u32::MAX });
+    for top in (0..height).step_by(count as usize) {
+        let rows = top..(top + count).min(height);
+        let done = |share: f64| progress((f64::from(top) + share * rows.len() as f64) / f64::from(height));
+        let map =
+            layout.around(rows.clone()).map_err(Into::into).and_then(|strip| world.generate_with_progress(strip, done));
+        visit(&map.map_err(Interruption::by)?, rows)?;
     }
     Ok(())
+}
+
+/// A region along the grid's own axes, however those are drawn.
+pub(super) fn unstaggered(region: Region) -> Layout {
+    Layout { region, shape: Grid::square(1) }
 }
 
 /// A list of items that is kept on disk.

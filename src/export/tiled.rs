@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 use super::catalog::{Catalog, is_object};
 use super::spool::{Spool, each_strip};
 use super::{ExportError, folder_of, sibling, spare_sources, write_atomically, xml};
-use crate::art::Art;
+use crate::art::{Art, Layout};
+use crate::grid::Form;
 use crate::pack::{TilesetHome, tiled_property};
 use crate::{Cell, Map, Region, World};
 
@@ -61,6 +62,10 @@ fn write(
     progress: impl FnMut(f64),
 ) -> Result<(), ExportError> {
     let (settings, art) = (world.settings().clone(), Art::load(&world.rules().0, world.skins())?);
+    let layout = Layout { region, shape: art.shape };
+    if art.shape.form == Form::Triangle {
+        return Err(ExportError::NoTriangles);
+    }
     spare_sources(&settings.rules, path)?;
     let save = |kind: &str, mut tileset: Value| {
         let file = sibling(path, kind, if syntax == Syntax::Xml { "tsx" } else { "tsj" });
@@ -95,7 +100,12 @@ fn write(
             }
         }
         let mut writer = Writer { syntax, region, art, catalog, planes, objects: (Spool::beside(path)?, 0) };
-        each_strip(world, region, progress, |map| map.region().cells().try_for_each(|cell| writer.add(map, cell)))?;
+        each_strip(world, layout, progress, |map, rows| {
+            rows.flat_map(|row| (0..region.width()).map(move |column| (column, row))).try_for_each(|(column, row)| {
+                let [x, y] = layout.cell(column.into(), row.into());
+                writer.add(map, Cell::new(x as i32, y as i32), column == 0)
+            })
+        })?;
         let heading = writer.heading(world, path)?;
         Ok(writer.finish(&heading, file)?)
     })
@@ -120,8 +130,8 @@ fn with_relative_paths(mut owner: Value, map: &Path) -> io::Result<Value> {
 }
 
 impl Writer {
-    fn add(&mut self, map: &Map, cell: Cell) -> io::Result<()> {
-        let (settings, rules, first) = (&*map.settings, &map.rules().0, self.region.first());
+    fn add(&mut self, map: &Map, cell: Cell, starts_row: bool) -> io::Result<()> {
+        let (settings, rules) = (&*map.settings, &map.rules().0);
         let Some(stack) = map.tile(cell) else { return Ok(()) };
         let wardrobe = self.art.wardrobe(settings, stack.plane(rules.layers.len()));
         let entry = |layer: usize, id: usize| {
@@ -131,14 +141,13 @@ impl Writer {
             let id = usize::from(stack.plane(*layer));
             let id = if *is_beneath { rules.tiles[id].underlay.map(crate::TileId::index) } else { Some(id) };
             let own = id.map(|id| entry(*layer, id)).filter(|own| own.object.is_none());
-            gids.push(if cell.x == first.x { ",\n" } else { "," }, own.map_or(0, |own| own.gid))?;
+            gids.push(if starts_row { ",\n" } else { "," }, own.map_or(0, |own| own.gid))?;
         }
         for (id, own) in stack.tiles().enumerate().map(|(layer, id)| (id.index(), entry(layer, id.index()))) {
             let (Some([left, bottom, width, height]), (spool, count)) = (own.object, &mut self.objects) else {
                 continue;
             };
-            let [x, y] = [(cell.x, first.x, 0), (cell.y, first.y, 1)]
-                .map(|(at, from, axis)| i64::from(at.abs_diff(from)) * i64::from(rules.shape.pixels[axis]));
+            let [x, y] = Layout { region: self.region, shape: rules.shape }.corner(cell);
             *count += 1;
             let object = json!({
                 "id": count, "name": rules.tiles[id].name, "gid": own.gid, "x": x + i64::from(left), "y": y + i64::from(bottom),
@@ -176,14 +185,21 @@ impl Writer {
             .chain([("x", json!(first.x)), ("y", json!(first.y))])
             .map(|(name, value)| (name.to_owned(), value));
         let knobs = world.knobs().map(|(knob, value)| (format!("knobs.{}", knob.name()), json!(value)));
-        Ok(json!({
-            "type": "map", "version": VERSION, "orientation": if shape.isometric { "isometric" } else { "orthogonal" },
+        let mut heading = json!({
+            "type": "map", "version": VERSION, "orientation": if shape.is_isometric() { "isometric" } else { "orthogonal" },
             "renderorder": "right-down", "infinite": false, "width": self.region.width(), "height": self.region.height(),
             "tilewidth": shape.pixels[0], "tileheight": shape.pixels[1],
             "nextlayerid": self.planes.len() + 2, "nextobjectid": self.objects.1 + 1,
             "properties": Vec::from_iter(named.chain(knobs).map(|(name, value)| tiled_property(&name, value))),
             "tilesets": self.catalog.tilesets.iter().map(tileset).collect::<io::Result<Vec<_>>>()?,
-        }))
+        });
+        if let Form::Hex { is_flat, side } = shape.form {
+            let (axis, line) = if is_flat { ("x", first.x) } else { ("y", first.y) };
+            (heading["orientation"], heading["hexsidelength"]) = ("hexagonal".into(), side.into());
+            (heading["staggeraxis"], heading["staggerindex"]) =
+                (axis.into(), if line & 1 == 0 { "odd" } else { "even" }.into());
+        }
+        Ok(heading)
     }
 
     fn finish(self, heading: &Value, file: &mut dyn Write) -> io::Result<()> {
@@ -193,7 +209,7 @@ impl Writer {
             format!("{},\"{key}\":[\n", object.to_string().strip_suffix('}').unwrap_or_default())
         };
         if is_xml {
-            let keys = "version orientation renderorder width height tilewidth tileheight nextlayerid nextobjectid";
+            let keys = "version orientation renderorder width height tilewidth tileheight hexsidelength staggeraxis staggerindex nextlayerid nextobjectid";
             writeln!(
                 file,
                 "{}<map{} infinite=\"0\">\n{}",

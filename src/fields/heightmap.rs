@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use crate::grid::Cell;
 
-/// The world's own elevation returns over this share of the image's longer side, and no fewer cells than this.
-const BLEND: (f64, f64) = (0.125, 32.0);
+/// The world's own elevation returns within this share of the image's longer side, and no fewer cells than this.
+const BLEND: (f64, f64) = (0.25, 64.0);
 
 /// Why a height map cannot be made.
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
@@ -88,29 +88,35 @@ impl Heightmap {
         }
     }
 
+    /// The image that it was loaded from.
+    pub fn file(&self) -> Option<&std::path::Path> {
+        self.file.as_deref()
+    }
+
     fn blend_cells(&self) -> f64 {
         (f64::from(self.size[0].max(self.size[1])) * self.cells_per_pixel * BLEND.0).max(BLEND.1)
     }
 
-    /// Whether it may change a cell of the rectangle with these corners.
-    pub(super) fn reaches(&self, first: Cell, last: Cell) -> bool {
-        let along = |side: u32, centre: i32, first: i32, last: i32| {
-            (f64::from(centre.clamp(first, last)) - f64::from(centre)).abs()
-                <= f64::from(side) * self.cells_per_pixel / 2.0 + self.blend_cells()
-        };
-        along(self.size[0], self.centre.x, first.x, last.x) && along(self.size[1], self.centre.y, first.y, last.y)
+    /// Whether it may change the rectangle between two places, which count cells from its middle.
+    pub(super) fn reaches(&self, [first, last]: [[f64; 2]; 2]) -> bool {
+        (0..2).all(|axis| {
+            first[axis].max(-last[axis]) <= f64::from(self.size[axis]) * self.cells_per_pixel / 2.0 + self.blend_cells()
+        })
     }
 
-    /// Its cover of a cell's top left corner, from 0 to 1, and its height there times that.
-    pub(super) fn at(&self, cell: Cell) -> [f64; 2] {
-        let along = |axis: usize, at: i32, centre: i32| {
-            let side = f64::from(self.size[axis]);
-            let pixels = (f64::from(at) - f64::from(centre)) / self.cells_per_pixel;
+    /// Its cover of such a place, from 0 to 1, and its height there times that.
+    pub(super) fn at(&self, place: [f64; 2]) -> [f64; 2] {
+        let [(x, past_x), (y, past_y)] = [0, 1].map(|axis| {
+            let (side, pixels) = (f64::from(self.size[axis]), place[axis] / self.cells_per_pixel);
             ((pixels + (side - 1.0) / 2.0).clamp(0.0, side - 1.0), (pixels.abs() - side / 2.0).max(0.0))
-        };
-        let ((x, past_x), (y, past_y)) = (along(0, cell.x, self.centre.x), along(1, cell.y, self.centre.y));
-        let near =
-            (1.0 - (past_x * past_x + past_y * past_y).sqrt() * self.cells_per_pixel / self.blend_cells()).max(0.0);
+        });
+        // Noise narrows the band here and there, or a coast in it would be as straight as the image's edge.
+        let (shift, cell) =
+            ((self.blend_cells() as u32).ilog2().min(9), Cell::new(place[0] as i32 >> 1, place[1] as i32 >> 1));
+        let band = self.blend_cells()
+            * (0.68 + 0.6 * super::wiggle(shift - 1, 3, cell) + 0.3 * super::wiggle(shift - 3, 4, cell))
+                .clamp(0.35, 1.0);
+        let near = (1.0 - (past_x * past_x + past_y * past_y).sqrt() * self.cells_per_pixel / band).max(0.0);
         let mut sum = [0.0; 2];
         for (row, down) in [(y.floor(), 1.0 - y.fract()), (y.ceil(), y.fract())] {
             for (column, across) in [(x.floor(), 1.0 - x.fract()), (x.ceil(), x.fract())] {

@@ -111,7 +111,7 @@ impl Lattice {
             let start = self.values.len() as u32;
             let cells = |first: i32, index: u32| (f64::from(first) + f64::from(index) - 0.5) * f64::from(1 << shift);
             let warped = |i: u32| {
-                let point = [cells(window.x, i % side), cells(window.y, i / side)];
+                let point = fields.grid.upright([cells(window.x, i % side), cells(window.y, i / side)]);
                 [0, 1].map(|axis| point[axis] + fields.long_warp[axis].at(point))
             };
             let points: Vec<_> = (0..side * side).map(warped).collect();

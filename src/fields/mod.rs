@@ -23,9 +23,11 @@ pub(crate) use probe::Probe;
 pub(crate) use sample::{NODE_STEP, wiggle};
 #[cfg(feature = "render")]
 pub(crate) use shader::base_shader;
-pub(crate) use zones::{BLOCK_SPAN, BlockPaint, BlockStamps, BlockZones, NO_STAMP, ZONE_STRIDE};
+#[cfg(feature = "gpu")]
+pub(crate) use zones::BlockPaint;
+pub(crate) use zones::{BLOCK_SPAN, BlockStamps, BlockZones, NO_STAMP, ZONE_STRIDE};
 
-use crate::grid::Cell;
+use crate::grid::{Cell, Grid};
 use crate::hash::{Seed, fold};
 use crate::rules::{Bounds, Compiled, LONG_WAVE_SHIFT, MAX_FIELDS, MAX_OCTAVES, Preset, Wave};
 
@@ -66,6 +68,8 @@ pub(crate) struct FieldTable {
     pub stamp_count: u32,
     /// A mask like those of [`Fields::fitting`], of all that the fields can choose. Low word first.
     pub candidates: [u32; 2],
+    /// 1 for the axis that the straight rows of a hex or triangle grid run along, else 0.
+    pub slant: [i32; 2],
     /// Half of each field's jitter, in units of [`ONE`].
     pub blends: [i32; MAX_FIELDS],
     /// For each field, the one whose slope is added to it.
@@ -81,6 +85,7 @@ pub(crate) struct Fields {
     /// each stamp, from the highest down. The outermost bits that are set in all masks win.
     pub fitting: Vec<u64>,
     pub coat: Coat,
+    grid: Grid,
     long_waves: Vec<LongWaves>,
     long_warp: [LongWaves; 2],
 }
@@ -124,6 +129,7 @@ impl Fields {
             biome_rows: rules.biome_rows() as u32,
             stamp_count: rules.stamps.len() as u32,
             candidates: [candidates as u32, (candidates >> 32) as u32],
+            slant: [0, 1].map(|axis| rules.shape.slant().is_some_and(|[along, _]| along == axis).into()),
             ..FieldTable::zeroed()
         };
         let long_warp = [0, 1].map(|axis| {
@@ -145,7 +151,14 @@ impl Fields {
                 fits.fold(everywhere, |bits, (bit, _)| bits | bit)
             }));
         }
-        let mut fields = Self { table, fitting, coat: Coat::default(), long_waves, long_warp };
+        let mut fields = Self {
+            table,
+            fitting,
+            coat: Coat::new(rules, preset, &Painting::default()),
+            grid: rules.shape,
+            long_waves,
+            long_warp,
+        };
         rules.landmarks.spawn.iter().filter(|_| !preset.is_plain).for_each(|spawn| fields.ease_origin(&spawn.bounds));
         Self { coat: Coat::new(rules, preset, painting), ..fields }
     }

@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Heightmap, ONE, wiggle};
-use crate::grid::Cell;
+use crate::grid::{Cell, Grid};
 use crate::pack::suggest;
 use crate::rules::{Compiled, Preset};
 
@@ -125,14 +125,13 @@ struct Disc {
 
 impl Disc {
     /// The square of a cell's distance from the middle, where 1 is the rim.
-    fn remoteness(&self, cell: Cell) -> f64 {
-        let [dx, dy] =
-            [(cell.x, self.centre.x), (cell.y, self.centre.y)].map(|(at, centre)| f64::from(at) - f64::from(centre));
+    fn remoteness(&self, grid: Grid, cell: Cell) -> f64 {
+        let [dx, dy] = grid.upright(cell.step_from(self.centre));
         (dx * dx + dy * dy) / f64::from(self.radius * self.radius)
     }
 
-    fn holds(&self, cell: Cell) -> bool {
-        let (remoteness, shift) = (self.remoteness(cell), self.radius.ilog2().clamp(2, 9));
+    fn holds(&self, grid: Grid, cell: Cell) -> bool {
+        let (remoteness, shift) = (self.remoteness(grid, cell), self.radius.ilog2().clamp(2, 9));
         let rim = || {
             1.0 - RAGGEDNESS * (0.5 + 0.7 * wiggle(shift, 1, cell) + 0.3 * wiggle(shift - 1, 2, cell)).clamp(0.0, 1.0)
         };
@@ -141,8 +140,9 @@ impl Disc {
 }
 
 /// The part of a [`Painting`] that has an effect under one preset.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Coat {
+    grid: Grid,
     /// The discs that reach into each square, in order.
     squares: FxHashMap<[i32; 2], Vec<Disc>>,
     heightmap: Option<(usize, Heightmap)>,
@@ -154,11 +154,15 @@ fn square_of(cell: Cell) -> [i32; 2] {
 
 impl Coat {
     pub fn new(rules: &Compiled, preset: &Preset, painting: &Painting) -> Self {
-        let mut coat =
-            Self { heightmap: Painting::elevation(preset).ok().zip(painting.heightmap.clone()), ..Self::default() };
+        let mut coat = Self {
+            heightmap: Painting::elevation(preset).ok().zip(painting.heightmap.clone()),
+            grid: rules.shape,
+            squares: FxHashMap::default(),
+        };
         for dab in &painting.dabs {
             let Ok(effect) = dab.effect(rules, preset) else { continue };
-            let reach = dab.radius_cells as i32;
+            // Along a slanted axis, a disc is up to a sixth more cells across.
+            let reach = dab.radius_cells as i32 * 6 / 5 + 1;
             let [[left, top], [right, bottom]] = [-reach, reach].map(|by| square_of(dab.centre.offset(by, by)));
             for square in (top..=bottom).flat_map(|y| (left..=right).map(move |x| [x, y])) {
                 coat.squares.entry(square).or_default().push(Disc {
@@ -176,8 +180,9 @@ impl Coat {
         let last = first.offset(span_cells, span_cells);
         let [[left, top], [right, bottom]] = [first, last].map(square_of);
         let mut squares = (top..=bottom).flat_map(|y| (left..=right).map(move |x| [x, y]));
-        self.heightmap.as_ref().is_some_and(|(_, map)| map.reaches(first, last))
-            || !self.squares.is_empty() && squares.any(|square| self.squares.contains_key(&square))
+        self.heightmap.as_ref().is_some_and(|(_, map)| {
+            map.reaches([first, last].map(|cell| self.grid.upright(cell.step_from(map.centre))))
+        }) || !self.squares.is_empty() && squares.any(|square| self.squares.contains_key(&square))
     }
 
     fn discs(&self, cell: Cell) -> &[Disc] {
@@ -186,13 +191,16 @@ impl Coat {
 
     /// What [`touched`] does to a field at a cell's top left corner. Zero does nothing.
     pub fn touch(&self, field: usize, cell: Cell) -> i32 {
-        let [cover, mut added] =
-            self.heightmap.as_ref().filter(|(own, _)| *own == field).map_or([0.0; 2], |(_, map)| map.at(cell));
+        let [cover, mut added] = self
+            .heightmap
+            .as_ref()
+            .filter(|(own, _)| *own == field)
+            .map_or([0.0; 2], |(_, map)| map.at(self.grid.upright(cell.step_from(map.centre))));
         for disc in self.discs(cell) {
             if let Effect::Raise(own, by) = disc.effect
                 && own == field
             {
-                let near = (1.0 - disc.remoteness(cell)).max(0.0);
+                let near = (1.0 - disc.remoteness(self.grid, cell)).max(0.0);
                 added += by * near * near;
             }
         }
@@ -209,7 +217,7 @@ impl Coat {
     /// The biome that is painted on a cell's top left corner.
     pub fn biome(&self, cell: Cell) -> Option<u8> {
         self.discs(cell).iter().rev().find_map(|disc| match disc.effect {
-            Effect::Biome(biome) if disc.holds(cell) => Some(biome),
+            Effect::Biome(biome) if disc.holds(self.grid, cell) => Some(biome),
             _ => None,
         })
     }

@@ -1,7 +1,7 @@
 //! Fields at single places: a cell in, the value that the solvers see there out.
 
 use super::painting::touched;
-use super::sample::{NODE_STEP, add_wave, long_wave, slope};
+use super::sample::{NODE_STEP, add_wave, long_wave, slope, upright};
 use super::{Fields, LATTICE_SHIFT, Lattice, ONE};
 use crate::grid::Cell;
 use crate::rules::Bounds;
@@ -19,11 +19,12 @@ impl Probe {
         if self.0.values.len() > MOST_KEPT {
             self.0 = Lattice::default();
         }
-        let mut warp = [0; 2];
+        let (mut warp, (x, y)) = ([0; 2], upright(fields.table.slant, node.x, node.y));
         for octave in fields.warp_octaves() {
-            warp[octave.field as usize] = add_wave(warp[octave.field as usize], octave, node.x, node.y);
+            warp[octave.field as usize] = add_wave(warp[octave.field as usize], octave, x, y);
         }
-        let (window, warped) = (self.0.cover(fields, node, 0, LATTICE_SHIFT), node.offset(warp[0] >> 8, warp[1] >> 8));
+        let (window, warped) =
+            (self.0.cover(fields, node, 0, LATTICE_SHIFT), Cell::new(x, y).offset(warp[0] >> 8, warp[1] >> 8));
         let long = long_wave(&self.0.values, &window, field, node.x, node.y);
         let octaves = &fields.table.octaves[fields.octave_range(field..field + 1)];
         let value = octaves.iter().fold(long, |value, octave| add_wave(value, octave, warped.x, warped.y));

@@ -1,11 +1,13 @@
 //! Coordinates: cells, chunks, blocks and regions. x grows right and y grows down.
 
-mod shape;
+mod pixels;
+mod topology;
 
 use std::fmt;
 use std::ops::Range;
 
-pub(crate) use shape::CellShape;
+pub(crate) use topology::{Form, Side};
+pub use topology::{Grid, Half};
 
 /// The side of a chunk, in cells.
 pub const CHUNK_SIDE: i32 = 32;
@@ -42,6 +44,10 @@ impl Cell {
 
     pub(crate) fn within_limit(self) -> Result<Self, RegionError> {
         Self::checked(self.x.into(), self.y.into())
+    }
+
+    pub(crate) fn step_from(self, other: Self) -> [f64; 2] {
+        [f64::from(self.x) - f64::from(other.x), f64::from(self.y) - f64::from(other.y)]
     }
 
     /// The steps to another cell, where a diagonal one counts once.
@@ -159,13 +165,6 @@ impl Region {
             first: Cell::new(step(self.first.x, -dx), step(self.first.y, -dy)),
             last: Cell::new(step(self.last.x, dx), step(self.last.y, dy)),
         }
-    }
-
-    /// Up to `count` of its rows, from the `top`th on.
-    #[cfg(feature = "export")]
-    pub(crate) fn rows(self, top: u32, count: u32) -> Self {
-        let row = |index: u32| self.first.y.wrapping_add_unsigned(index.min(self.height() - 1));
-        Self { first: Cell::new(self.first.x, row(top)), last: Cell::new(self.last.x, row(top + count - 1)) }
     }
 
     /// The top left cell.

@@ -4,7 +4,7 @@ use image::{GenericImageView, Rgba};
 
 use super::tiled::{File, Placed};
 use super::wang::{Layer, side};
-use crate::grid::CellShape;
+use crate::grid::Grid;
 
 /// Where nothing in the tileset says what lies beneath.
 const NEUTRAL: [u8; 3] = [0x5b, 0x6e, 0x80];
@@ -19,7 +19,7 @@ pub(super) enum Base {
 }
 
 /// Premultiplied samples of the middle of a tile's cell, or of one of its sides.
-fn samples(file: &File, shape: CellShape, tile: Placed, at_side: Option<usize>) -> Vec<[f64; 4]> {
+fn samples(file: &File, shape: Grid, tile: Placed, at_side: Option<usize>) -> Vec<[f64; 4]> {
     let tileset = &file.tilesets[tile.tileset];
     let (Some((picture, [x, y, ..])), [left, top, width, height]) =
         (tileset.cut(tileset.frames(tile.id)[0].0), file.extent(tile, shape))
@@ -50,13 +50,13 @@ fn mean(samples: &[[f64; 4]]) -> [f64; 4] {
 }
 
 /// Whether a colour's own tile is blue.
-pub(super) fn is_watery(file: &File, shape: CellShape, layer: &Layer, color: u8) -> bool {
+pub(super) fn is_watery(file: &File, shape: Grid, layer: &Layer, color: u8) -> bool {
     let tile = layer.full_tile(color).and_then(|at| layer.tiles[at].placed);
     tile.map(|tile| mean(&samples(file, shape, tile, None))).is_some_and(|[r, g, b, _]| b > 1.5 * r && b + 10.0 > g)
 }
 
 /// `None` if the layer hides whatever is beneath it. `others` are the Wang sets that are not in use.
-pub(super) fn choose(file: &File, shape: CellShape, layer: &Layer, others: &[Layer]) -> Option<Base> {
+pub(super) fn choose(file: &File, shape: Grid, layer: &Layer, others: &[Layer]) -> Option<Base> {
     let is_opaque = |tile: &Placed| mean(&samples(file, shape, *tile, None))[3] == 255.0;
     let unflipped = || {
         layer
@@ -66,7 +66,7 @@ pub(super) fn choose(file: &File, shape: CellShape, layer: &Layer, others: &[Lay
             .filter(|(tile, _)| !tile.flips.contains(&true))
     };
     let has_empty = layer.full_tile(0).is_some();
-    if !has_empty && (shape.isometric || unflipped().all(|(tile, _)| is_opaque(&tile))) {
+    if !has_empty && (shape.is_isometric() || unflipped().all(|(tile, _)| is_opaque(&tile))) {
         return None;
     }
     // Each set's full tiles: land first, from the colour that most tiles have down. A colour that
@@ -104,7 +104,8 @@ pub(super) fn choose(file: &File, shape: CellShape, layer: &Layer, others: &[Lay
         tiles.map(distance).filter(|own| own.0 < NEAR_ENOUGH).min_by(|a, b| a.0.total_cmp(&b.0))
     };
     let ids = 0..file.tilesets[layer.tileset].count().min(MOST_CANDIDATES);
-    let mut any = ids.map(|id| Placed { tileset: layer.tileset, id, flips: [false; 3] }).filter(is_opaque);
+    let mut any =
+        ids.map(|id| Placed { tileset: layer.tileset, id, flips: [false; 3], is_turned: false }).filter(is_opaque);
     let color = Base::Color([0, 1, 2].map(|channel| (edge[channel] * 255.0 / edge[3]).round() as u8));
     Some(nearest(&mut grounds).or_else(|| nearest(&mut any)).map_or(color, |(_, tile)| Base::Tile(tile)))
 }

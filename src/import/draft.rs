@@ -10,7 +10,7 @@ use toml::{Table, Value};
 
 use super::tree::{Document, Node};
 use crate::art::{MAX_ART_MIB, decode};
-use crate::grid::CellShape;
+use crate::grid::{Form, Grid};
 use crate::pack::source::{Home, Mark, read_limited};
 use crate::pack::{Origin, Pack, PackError, Problem, Source, Span};
 
@@ -91,7 +91,7 @@ impl Names {
 }
 
 pub(super) struct Draft {
-    pub shape: CellShape,
+    pub shape: Grid,
     pub origin: Origin,
     /// The tilesets of `origin`, by their positions in the foreign file.
     pub tilesets: IndexSet<usize>,
@@ -106,7 +106,7 @@ pub(super) struct Draft {
 
 impl Draft {
     /// Writes the header.
-    pub fn new(document: &Document, id: &str, shape: CellShape, layer_by_layer: bool) -> Self {
+    pub fn new(document: &Document, id: &str, shape: Grid, layer_by_layer: bool) -> Self {
         let mut draft = Self {
             shape,
             origin: Origin::default(),
@@ -129,7 +129,11 @@ impl Draft {
             shape.pixels[0]
         ));
         if !shape.is_square() {
-            draft.line(format_args!("cell_height = {}\nisometric = {}", shape.pixels[1], shape.isometric));
+            draft.line(format_args!("cell_height = {}", shape.pixels[1]));
+            draft.line(match shape.form {
+                Form::Hex { is_flat, side } => format!("topology = \"hex\"\nflat_top = {is_flat}\nhex_side = {side}"),
+                _ => format!("isometric = {}", shape.is_isometric()),
+            });
         }
         if layer_by_layer {
             draft.line(

@@ -7,6 +7,7 @@ use toml::{Table, Value};
 use super::draft::{Draft, Names, Place, join, quoted, sockets, tile_entry};
 use super::tiled::{File, Painting, Placed, painted_layers};
 use super::tree::Document;
+use crate::grid::Half;
 use crate::pack::{Pack, PackError};
 use crate::rules::{MAX_LAYERS, MAX_NAMED_PERIOD};
 
@@ -82,10 +83,11 @@ impl Example {
             && self.size().iter().product::<usize>() == self.cells.len()
     }
 
-    /// The pairs of a layer's tiles that lie one step apart, down and to the right.
+    /// The pairs of a layer's tiles that lie one step apart, along y and x.
     fn pairs(&self, layer: usize, step: [i32; 2], wraps: bool) -> BTreeSet<(usize, usize)> {
         let next = |axis: usize, at: i32| {
-            if wraps && at + step[axis] > self.bounds[axis][1] { self.bounds[axis][0] } else { at + step[axis] }
+            let [low, high] = self.bounds[axis];
+            if wraps { low + (at + step[axis] - low).rem_euclid(high - low + 1) } else { at + step[axis] }
         };
         let pair = |(&(y, x), stack): (_, &Vec<usize>)| {
             Some((stack[layer], self.cells.get(&(next(0, y), next(1, x)))?[layer]))
@@ -101,7 +103,7 @@ fn write(
     example: &Example,
     wraps: bool,
 ) -> Result<Pack, PackError> {
-    let shape = file.shape.unwrap_or(crate::grid::CellShape::square(1));
+    let shape = file.shape.unwrap_or(crate::grid::Grid::square(1));
     let overhangs = |tiles: &Vec<(Option<Placed>, usize)>| {
         tiles.iter().flat_map(|tile| tile.0).any(|tile| file.overhangs(tile, shape))
     };
@@ -134,8 +136,19 @@ fn write(
             );
             entries.push(entry);
         }
-        join(&mut entries, ["east", "west"], "x", &example.pairs(index, [0, 1], wraps));
-        join(&mut entries, ["south", "north"], "y", &example.pairs(index, [1, 0], wraps));
+        let sides: Vec<_> = shape.sides(Half::Whole).collect();
+        for (side, prefix) in sides.iter().filter(|side| side.offset > [0, 0]).zip(["x", "y", "z"]) {
+            join(
+                &mut entries,
+                [side.name, sides[side.facing].name],
+                prefix,
+                &example.pairs(index, [side.offset[1], side.offset[0]], wraps),
+            );
+        }
+        for entry in entries.iter_mut().filter(|_| file.is_hex()) {
+            let edges: Vec<_> = sides.iter().filter_map(|side| entry.remove(side.name)).collect();
+            entry.insert("edges".into(), edges.into());
+        }
         let names: Vec<_> =
             example.cells.values().filter(|_| wraps).map(|stack| entries[stack[index]]["name"].clone()).collect();
         let rows: String =

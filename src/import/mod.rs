@@ -75,7 +75,13 @@ impl Pack {
                 let file = tiled::File::read(document)?;
                 let has_wangset =
                     file.tilesets.iter().flat_map(|tileset| &tileset.wangsets).any(|set| !set.tiles.is_empty());
-                match file.is_map && options.wangset.is_none() && (options.learn || !has_wangset) {
+                if file.is_hex() && options.wangset.is_some() {
+                    return refuse(
+                        "a Wang set has four sides, and a hexagonal map's tiles have six",
+                        "leave out that option, to learn from the map",
+                    );
+                }
+                match file.is_map && options.wangset.is_none() && (options.learn || !has_wangset || file.is_hex()) {
                     true => learn::import(document, &file),
                     false => wang::import(document, &file, options.wangset.as_deref()),
                 }

@@ -8,7 +8,7 @@ use toml::Table;
 
 use super::draft::{Draft, Picture, Place, flip_letters, join, tile_entry};
 use super::tree::{Document, Node};
-use crate::grid::CellShape;
+use crate::grid::{Form, Grid};
 use crate::pack::{Pack, PackError, suggest};
 use crate::rules::{MAX_TILES_IN_LAYER, MAX_WEIGHT};
 
@@ -81,7 +81,7 @@ pub(super) fn import(document: &Document, subset: Option<&str>) -> Result<Pack, 
     let (width, height) =
         variants.iter().find_map(|variant| variant.1.as_ref()).map_or((1, 1), |picture| picture.pixels.dimensions());
     let id = folder.canonicalize().unwrap_or(folder).file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let mut draft = Draft::new(document, &id, CellShape { pixels: [width, height], isometric: false }, false);
+    let mut draft = Draft::new(document, &id, Grid { pixels: [width, height], form: Form::Square }, false);
     draft
         .line("pixel_art = true\n\n# A tile's number counts quarter turns anticlockwise, and from 4 on also a mirror.");
     draft.line("# Two tiles may be neighbours where their facing sides share a socket.");

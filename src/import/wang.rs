@@ -9,7 +9,7 @@ use super::tiled::{File, Labels, Placed, WangSet};
 use super::tree::Document;
 use super::{base, regions};
 use crate::pack::{Pack, PackError, suggest};
-use crate::rules::{MAX_LAYERS, MAX_WEIGHT, SIDES};
+use crate::rules::{MAX_LAYERS, MAX_WEIGHT};
 
 /// The name of colour 0, and of the tile that has no other.
 pub(super) const EMPTY: &str = "empty";
@@ -190,7 +190,12 @@ impl<'a> Layer<'a> {
             {
                 continue;
             }
-            let placed = Placed { tileset, id: tile.id, flips: if is_transformed { flips } else { tile.flips } };
+            let placed = Placed {
+                tileset,
+                id: tile.id,
+                flips: if is_transformed { flips } else { tile.flips },
+                is_turned: false,
+            };
             let chances =
                 labels.iter().filter(|&&color| color != 0).map(|&color| set.colors[usize::from(color) - 1].probability);
             let weight =
@@ -257,7 +262,9 @@ impl<'a> Layer<'a> {
             if self.uses[1] && !is_terrain {
                 entry.insert("corners".into(), [7, 1, 5, 3].map(|at| name(labels[at])).to_vec().into());
             }
-            for (at, key) in SIDES.into_iter().enumerate().filter(|_| self.uses[0] && !is_terrain) {
+            for (at, key) in
+                ["north", "east", "south", "west"].into_iter().enumerate().filter(|_| self.uses[0] && !is_terrain)
+            {
                 let parts = side(labels, at).map(name);
                 entry.insert(key.into(), if self.uses[1] { parts.join("/") } else { parts[1].to_owned() }.into());
             }

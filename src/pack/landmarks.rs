@@ -79,3 +79,43 @@ pub(crate) struct RoadsSpec {
     #[serde(default)]
     pub when: When,
 }
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with keys such as `layer`")]
+pub(crate) struct ConnectSpec {
+    pub layer: Name,
+    pub tag: Name,
+    pub spacing: Option<Number>,
+    pub stamps: RoleStamps,
+    #[serde(default)]
+    pub styles: Vec<Spanned<StyleSpec>>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with keys such as `way` and `rest`")]
+pub(crate) struct RoleStamps {
+    pub way: Name,
+    pub door_x: Option<Name>,
+    pub door_y: Option<Name>,
+    pub room: Option<Name>,
+    pub spot: Option<Name>,
+    pub hollow: Option<Name>,
+    pub edge: Option<Name>,
+    pub rest: Name,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with keys such as `rooms`")]
+pub(crate) struct StyleSpec {
+    #[serde(default)]
+    pub when: When,
+    pub rooms: Option<Number>,
+    pub size: Option<Exactly<Number, 2>>,
+    #[serde(default)]
+    pub rough: bool,
+    pub width: Option<Number>,
+    pub loops: Option<Number>,
+    pub spots: Option<Number>,
+    pub hollows: Option<Number>,
+    pub wander: Option<Number>,
+}

@@ -4,7 +4,9 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use toml::Spanned;
 
-pub(crate) use super::landmarks::{Bands, RiversSpec, RoadsSpec, SitesSpec, SpawnSpec, StampSpec};
+pub(crate) use super::landmarks::{
+    Bands, ConnectSpec, RiversSpec, RoadsSpec, SitesSpec, SpawnSpec, StampSpec, StyleSpec,
+};
 pub(crate) use super::shorthand::{Exactly, Many, Short};
 pub(crate) use super::theme::{SkinSpec, ThemeSpec};
 
@@ -23,10 +25,27 @@ pub(crate) type When = IndexMap<Name, BoundsSpec>;
 /// Wavelength in cells, then amplitude.
 pub(crate) type Octaves = IndexMap<Name, Number>;
 
-/// The one key that every format has.
+/// The keys that say how to read the rest.
 #[derive(Deserialize)]
 pub(super) struct Header {
     pub format: Spanned<i64>,
+    pub extends: Option<Name>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Topology {
+    Square,
+    Hex,
+    Triangle,
+}
+
+/// The way that a triangle points.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Points {
+    Up,
+    Down,
 }
 
 #[derive(Debug, Deserialize)]
@@ -40,6 +59,13 @@ pub(crate) struct Manifest {
     pub license: String,
     #[serde(default)]
     pub description: String,
+    /// It is resolved before the rest is read.
+    #[serde(rename = "extends")]
+    _extends: Option<String>,
+    pub topology: Option<Spanned<Topology>>,
+    #[serde(default)]
+    pub flat_top: bool,
+    pub hex_side: Option<Spanned<u32>>,
     pub cell_pixels: Option<Spanned<u32>>,
     pub cell_height: Option<Spanned<u32>>,
     #[serde(default)]
@@ -64,6 +90,7 @@ pub(crate) struct Manifest {
     pub rivers: Option<RiversSpec>,
     pub sites: Option<SitesSpec>,
     pub roads: Option<RoadsSpec>,
+    pub connect: Option<ConnectSpec>,
     pub shading: Option<ShadingSpec>,
     #[serde(default)]
     pub themes: Vec<Spanned<Short<ThemeSpec>>>,
@@ -157,7 +184,9 @@ pub(crate) struct TileSpec {
     pub east: Option<Names>,
     pub south: Option<Names>,
     pub west: Option<Names>,
-    pub corners: Option<Exactly<Name, 4>>,
+    pub edges: Option<Spanned<Vec<Names>>>,
+    pub points: Option<Spanned<Points>>,
+    pub corners: Option<Spanned<Vec<Name>>>,
     pub up: Option<Names>,
     pub down: Option<Names>,
     pub otherwise: Option<Name>,
@@ -185,6 +214,7 @@ pub(crate) struct SpriteSpec {
     pub fps: Option<f32>,
     pub offset: Option<Exactly<i32, 2>>,
     pub flip: Option<String>,
+    pub turn: Option<u32>,
     pub color_key: Option<String>,
     pub sequence: Option<Vec<FrameSpec>>,
 }
@@ -261,6 +291,7 @@ pub(crate) struct KnobSpec {
 #[serde(deny_unknown_fields, expecting = "a table with keys such as `lines`")]
 pub(crate) struct CheckSpec {
     pub lines: Option<Names>,
+    pub reached: Option<Names>,
 }
 
 #[derive(Debug, Deserialize)]

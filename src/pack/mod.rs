@@ -1,6 +1,7 @@
 //! Packs as authored: a name or a folder in, a manifest with source spans out.
 
 mod error;
+mod extend;
 mod landmarks;
 pub(crate) mod manifest;
 mod origin;
@@ -82,9 +83,11 @@ impl Pack {
         Self::parse(Source::text(text))
     }
 
-    pub(crate) fn parse(source: Source) -> Result<Self, PackError> {
+    pub(crate) fn parse(mut source: Source) -> Result<Self, PackError> {
+        extend::resolve(&mut source, 0)?;
+        let manifest = extend::manifest(&source)?;
         Ok(Self {
-            manifest: parse(&source)?,
+            manifest,
             source: Arc::new(source),
             origin: Arc::default(),
             address: Address::default(),
@@ -93,15 +96,22 @@ impl Pack {
     }
 }
 
-/// Reads a `pack.toml` or a `theme.toml`.
-pub(crate) fn parse<T: serde::de::DeserializeOwned>(source: &Source) -> Result<T, PackError> {
-    let invalid = |error: toml::de::Error| source.error(error.span().unwrap_or(0..0), error.message(), None);
-    // The version goes first: a newer format would otherwise fail on its first new key.
-    let header: manifest::Header = toml::from_str(source.manifest()).map_err(invalid)?;
+fn read<T: serde::de::DeserializeOwned>(source: &Source) -> Result<T, PackError> {
+    toml::from_str(source.manifest()).map_err(|error| source.error(error.span().unwrap_or(0..0), error.message(), None))
+}
+
+/// The version is checked first: a newer format would otherwise fail on its first new key.
+fn header(source: &Source) -> Result<manifest::Header, PackError> {
+    let header: manifest::Header = read(source)?;
     if *header.format.get_ref() != FORMAT {
         let message = format!("this file has format {}, and this tileloom reads format {FORMAT}", header.format);
         let fix = (*header.format.get_ref() > FORMAT).then_some("upgrade tileloom to read newer packs");
         return Err(source.error(header.format.span(), message, fix));
     }
-    toml::from_str(source.manifest()).map_err(invalid)
+    Ok(header)
+}
+
+/// Reads a `theme.toml`.
+pub(crate) fn parse_theme(source: &Source) -> Result<manifest::ThemeSpec, PackError> {
+    header(source).and_then(|_| read(source))
 }

@@ -8,6 +8,10 @@ use rustc_hash::FxHashMap;
 #[cfg(any(feature = "import", feature = "export"))]
 pub(crate) const FLIP_BITS: [u32; 3] = [1 << 29, 1 << 31, 1 << 30];
 
+/// In a hexagonal map, the diagonal bit turns a tile by 60° instead, and this one by 120°.
+#[cfg(any(feature = "import", feature = "export"))]
+pub(crate) const TURN_BIT: u32 = 1 << 28;
+
 #[derive(Clone, Debug)]
 #[cfg_attr(
     not(all(feature = "import", feature = "export")),

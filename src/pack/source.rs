@@ -42,6 +42,8 @@ pub(crate) struct Source {
     manifest: Arc<str>,
     /// In rising order.
     pub marks: Vec<Mark>,
+    /// The pack that it extends. Its places follow on from the end of `manifest`, and it has the files that this one lacks.
+    pub base: Option<Box<Source>>,
     /// The files that were read or looked for. A pack's themes share its list.
     files: Arc<Mutex<BTreeSet<PathBuf>>>,
 }
@@ -53,6 +55,7 @@ impl Source {
             name,
             manifest: text.trim_start_matches('\u{feff}').into(),
             marks: Vec::new(),
+            base: None,
             files: Arc::default(),
         }
     }
@@ -62,7 +65,20 @@ impl Source {
     }
 
     pub fn files(&self) -> Vec<PathBuf> {
-        self.files.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
+        self.chain().flat_map(|own| own.files.lock().unwrap_or_else(PoisonError::into_inner).clone()).collect()
+    }
+
+    /// Itself, the pack that it extends, and so on.
+    pub fn chain(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |own| own.base.as_deref())
+    }
+
+    /// A pack that the manifest names: a built-in one, or a folder.
+    pub(super) fn pack_within(&self, name: &str) -> Result<Self, PackError> {
+        match &self.home {
+            Home::Folder(home) if !builtin_names().contains(&name) => Self::folder(&home.join(name.replace('\\', "/"))),
+            _ => Self::builtin(name),
+        }
     }
 
     pub(super) fn folder(path: &Path) -> Result<Self, PackError> {
@@ -81,11 +97,12 @@ impl Source {
     /// A theme's folder that the manifest names.
     pub fn theme_within(&self, folder: &str) -> Result<Self, PackError> {
         let folder = folder.replace('\\', "/");
-        match &self.home {
-            Home::Folder(home) => self.theme_at(&home.join(folder)),
+        let own = match &self.home {
+            Home::Folder(home) => self.theme_at(&home.join(&folder)),
             Home::Builtin(home) => Self::embedded(&format!("{home}/{folder}"), THEME),
-            _ => Err(PackError::Read { path: folder.into(), cause: no_files() }),
-        }
+            _ => Err(PackError::Read { path: folder.as_str().into(), cause: no_files() }),
+        };
+        own.or_else(|error| self.base.as_ref().and_then(|base| base.theme_within(&folder).ok()).ok_or(error))
     }
 
     fn on_disk(path: &Path, manifest: &str) -> Result<Self, PackError> {
@@ -121,15 +138,15 @@ impl Source {
     }
 
     /// Reads a file that the manifest names, with either kind of slash.
-    #[cfg_attr(not(feature = "art"), expect(dead_code, reason = "only art lives in other files"))]
+    #[cfg_attr(not(feature = "art"), allow(dead_code, reason = "only art lives in other files"))]
     pub fn read(&self, path: &str) -> io::Result<Cow<'static, [u8]>> {
         let path = path.replace('\\', "/");
         let from_disk = |path: &Path| {
             self.note_file(path);
             read_limited(path).map(Cow::Owned)
         };
-        match &self.home {
-            Home::Folder(folder) => from_disk(&folder.join(path)),
+        let own = match &self.home {
+            Home::Folder(folder) => from_disk(&folder.join(&path)),
             #[cfg(feature = "import")]
             Home::Imported(files) => from_disk(files.get(&path).ok_or(io::ErrorKind::NotFound)?),
             Home::Builtin(name) => match BUILTIN.get_file(without_dots(&format!("{name}/{path}"))) {
@@ -137,10 +154,17 @@ impl Source {
                 None => Err(io::ErrorKind::NotFound.into()),
             },
             Home::Nowhere => Err(no_files()),
+        };
+        match (own, &self.base) {
+            (Err(error), Some(base)) if error.kind() == io::ErrorKind::NotFound => base.read(&path),
+            (own, _) => own,
         }
     }
 
     pub fn problem(&self, span: Span, message: String, fix: Option<String>) -> Problem {
+        if let (Some(base), Some(start)) = (&self.base, span.start.checked_sub(self.manifest.len() + 1)) {
+            return base.problem(start..start + span.len(), message, fix);
+        }
         if let Some((_, source, span)) = self.marks[..self.marks.partition_point(|mark| mark.0 <= span.start)].last() {
             return source.problem(span.clone(), message, fix);
         }
@@ -165,7 +189,7 @@ fn without_dots(path: &str) -> String {
 }
 
 fn no_files() -> io::Error {
-    io::Error::other("a pack made from text has no files")
+    io::Error::new(io::ErrorKind::NotFound, "a pack made from text has no files")
 }
 
 pub(crate) fn read_limited(path: &Path) -> io::Result<Vec<u8>> {

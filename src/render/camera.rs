@@ -2,7 +2,7 @@
 
 use glam::{DMat2, DVec2};
 
-use crate::grid::{Cell, WORLD_LIMIT};
+use crate::grid::{Cell, Grid, WORLD_LIMIT};
 use crate::rules::Rules;
 
 /// A view straight down on the world.
@@ -11,6 +11,7 @@ pub struct Camera {
     /// 64-bit, which still resolves a ten-millionth of a cell at the world's edge.
     centre: DVec2,
     zoom: f64,
+    grid: Grid,
     /// Turns cells into the screen's directions, and keeps their area.
     pub(super) screen_from_cells: DMat2,
 }
@@ -26,6 +27,7 @@ impl Camera {
         let mut camera = Self {
             centre: DVec2::new(centre.x.into(), centre.y.into()),
             zoom: 1.0,
+            grid: Grid::square(1),
             screen_from_cells: DMat2::IDENTITY,
         };
         camera.zoom_by(zoom, [0.0; 2]);
@@ -37,7 +39,7 @@ impl Camera {
     #[must_use]
     pub fn shaped_for(self, rules: &Rules) -> Self {
         let steps = DMat2::from_cols_array_2d(&rules.0.shape.steps());
-        Self { screen_from_cells: steps / steps.determinant().sqrt(), ..self }
+        Self { grid: rules.grid(), screen_from_cells: steps / steps.determinant().sqrt(), ..self }
     }
 
     /// The point, in cells, that lies this many pixels right and down from the middle of the view.
@@ -70,8 +72,7 @@ impl Camera {
 
     /// The cell that lies this many pixels right and down from the middle of the view.
     pub fn cell_at(&self, pixels: [f64; 2]) -> Cell {
-        let point = DVec2::from(self.point_at(pixels)).floor();
-        Cell::new(point.x as i32, point.y as i32)
+        self.grid.locate(self.point_at(pixels)).0
     }
 
     /// Moves right and down by pixels. It stops at the world's edge.

@@ -79,7 +79,7 @@ pub struct Renderer {
     inks: Inks,
     /// The world's own pool, or a copy of it if the CPU solves.
     chunks: wgpu::Buffer,
-    /// For each slot of that copy, the chunk in it and its edition.
+    /// For each slot of that copy, the chunk in it and its revision.
     uploaded: Vec<Option<(Chunk, u64)>>,
     pool_chunks: usize,
     passes: Passes,
@@ -306,8 +306,8 @@ impl Renderer {
         for chunk in painted.flat_map(|placed| placed.page.first.chunk().neighbourhood()) {
             if let Some(resident) = world.resident(chunk)
                 && let Some(tiles) = resident.tiles.as_deref()
-                && self.uploaded[resident.slot as usize].replace((chunk, resident.edition))
-                    != Some((chunk, resident.edition))
+                && self.uploaded[resident.slot as usize].replace((chunk, resident.revision))
+                    != Some((chunk, resident.revision))
             {
                 self.gpu.write(&self.chunks, resident.slot as usize * size_of_val(tiles), tiles);
                 self.stats.chunks_uploaded += 1;

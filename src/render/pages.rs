@@ -80,7 +80,7 @@ struct PaintedChunk {
     chunk: Chunk,
     at_seconds: f64,
     /// The latest among it and its neighbours.
-    edition: u64,
+    revision: u64,
 }
 
 pub(super) struct Pages {
@@ -137,7 +137,7 @@ impl Pages {
             .iter()
             .copied()
             .filter(|chunk| {
-                self.painted(chunk).is_none_or(|own| own.edition != edition(world, chunk.page))
+                self.painted(chunk).is_none_or(|own| own.revision != revision(world, chunk.page))
                     && is_surrounded(world, chunk.page)
             })
             .collect();
@@ -148,8 +148,11 @@ impl Pages {
         let birth = if self.frame == 1 { f64::NEG_INFINITY } else { pace.birth() };
         for chunk in &unpainted {
             let at_seconds = self.painted(chunk).map_or(birth, |own| own.at_seconds);
-            self.chunks[chunk.slot as usize] =
-                Some(PaintedChunk { chunk: chunk.page.first.chunk(), at_seconds, edition: edition(world, chunk.page) });
+            self.chunks[chunk.slot as usize] = Some(PaintedChunk {
+                chunk: chunk.page.first.chunk(),
+                at_seconds,
+                revision: revision(world, chunk.page),
+            });
         }
         chunks
             .iter_mut()
@@ -217,9 +220,9 @@ fn is_surrounded(world: &World, page: Page) -> bool {
         .all(|chunk| world.resident(chunk).is_some() || is_outside(chunk.origin()))
 }
 
-fn edition(world: &World, page: Page) -> u64 {
+fn revision(world: &World, page: Page) -> u64 {
     let around = page.first.chunk().neighbourhood().into_iter().take_while(|_| world.edition() > 0);
-    around.filter_map(|chunk| Some(world.resident(chunk)?.edition)).max().unwrap_or(0)
+    around.filter_map(|chunk| Some(world.resident(chunk)?.revision)).max().unwrap_or(0)
 }
 
 fn overview_alpha(view: &View, page: Page, pace: Pace, since_seconds: f64) -> f32 {

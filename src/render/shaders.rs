@@ -5,7 +5,7 @@ use super::frame::Kind;
 use crate::art::{Art, BACKDROP, MOST_RELIEF, PIVOT, SHADE_COLOR, WARMTH};
 use crate::fields::{Fields, base_shader};
 use crate::gpu::{Shader, wgsl};
-use crate::grid::CHUNK_SIDE;
+use crate::grid::{CHUNK_SIDE, Form, Half};
 use crate::rules::{Compiled, Layer, MAX_BIOMES, MAX_LAYERS, MAX_RAMP_STOPS};
 use crate::solve::{NO_SLOT, chunk_len};
 
@@ -63,6 +63,13 @@ impl Shaders<'_> {
             ("CHUNK_WORDS", chunk_len(self.rules) / 2),
             ("GROUND_LAYERS", self.ground_layers()),
             ("SPRITE_LAYERS", self.layers_with(|tile| tile.upright && !tile.looks.is_empty())),
+            ("HEXES", self.rules.shape.hex().is_some().into()),
+            ("FLAT_TOP", (self.rules.shape.slant() == Some([1, 0])).into()),
+            ("TRIANGLES", (self.rules.shape.form == Form::Triangle).into()),
+            (
+                "UP_LAYERS",
+                self.rules.layers.iter().rev().fold(0, |bits, layer| bits << 1 | usize::from(layer.half == Half::Up)),
+            ),
             ("HAS_UNDERLAYS", self.art.tiles.iter().any(|tile| tile.underlay.is_some()).into()),
             ("PIXEL_ART", self.art.pixel_art.into()),
             ("STACKS_ACROSS", super::view::STACKS_ACROSS as usize),
@@ -86,6 +93,7 @@ impl Shaders<'_> {
             ))
             .add(format_args!("const SHADE_COLOR = {};", vector(SHADE_COLOR)))
             .add(format_args!("const MOST_RELIEF = {MOST_RELIEF:?};"))
+            .add(format_args!("const HEX_TIP = {:?};", self.rules.shape.hex().map_or(0.5, |(_, tip)| tip)))
             .add(format_args!("const WARMTH = {};", vector(WARMTH)))
             .add(format_args!("const PIVOT = vec2f({:?}, {:?});", PIVOT[0], PIVOT[1]))
             .add(wgsl!("render/common"))
@@ -110,6 +118,6 @@ impl Shaders<'_> {
     }
 
     pub fn draw(&self) -> Shader {
-        self.common(base_shader()).add(wgsl!("render/draw"))
+        self.common(base_shader()).add(wgsl!("render/grid")).add(wgsl!("render/draw"))
     }
 }

@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
 use crate::art::{BACKDROP, Canvas, Painter};
+use crate::fields::NO_STAMP;
 use crate::grid::{CHUNK_CELLS, CHUNK_SIDE, Cell, Chunk, Region};
 use crate::rules::{MAX_BIOMES, MAX_LAYERS, MAX_RAMP_STOPS};
 use crate::solve::Settings;
@@ -72,6 +73,12 @@ pub(super) fn mean_color(settings: &Settings, painter: &Painter, zone: u16) -> [
     let chunk = Chunk::new(0, 0);
     let mut block = Block::new(&settings.rules.0);
     block.zones.fill(zone);
+    // Where ways and rooms are planned all over, a biome is never seen without them.
+    let (rules, roles) = (&settings.rules.0, settings.survey(|survey| survey.warren_stamps(chunk.block_origin())));
+    for (own, stamp) in block.zones.iter_mut().zip(roles.into_iter().flatten()) {
+        *own = rules
+            .zone(rules.zone_parts(zone).0, (stamp != NO_STAMP).then_some(stamp.into()).or(rules.zone_parts(zone).1));
+    }
     solve_block(settings, &Sources { chunk, blocks: [None; 9] }, &mut block, &mut ());
     let planes =
         compose(settings, &Sources { chunk, blocks: std::array::from_fn(|index| (index == 4).then_some(&block)) });
@@ -79,9 +86,9 @@ pub(super) fn mean_color(settings: &Settings, painter: &Painter, zone: u16) -> [
     // out, where the background may show.
     let plane = |cell: Cell, plane| Some(planes[plane * CHUNK_CELLS + cell.index_in_chunk()]);
     let middle = Region::around(Cell::new(CHUNK_SIDE / 2, CHUNK_SIDE / 2), [CHUNK_SIDE as u32 * 3 / 8; 2]);
-    let upright = middle.grown(painter.art.reach);
+    let (cells, layer_by_layer) = (middle.grown(painter.art.reach), rules.layer_by_layer);
     let canvas =
-        Canvas { region: middle, rows: 0..middle.height(), ground: middle, upright, shaded: false, jittered: false };
+        Canvas { region: middle, rows: 0..middle.height(), cells, layer_by_layer, shaded: false, jittered: false };
     let image = painter.paint(settings, &canvas, plane);
     let pixels = (image.width() * image.height()) as f32;
     let mean = |channel: usize| image.pixels().map(|pixel| f32::from(pixel[channel])).sum::<f32>() / pixels / 255.0;

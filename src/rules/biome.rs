@@ -27,6 +27,17 @@ pub const BIOMES: &[&str] = &[
     "snow",
     "tundra",
     "ice",
+    "volcano",
+    "cave",
+    "halls",
+    "temple",
+    "commons",
+    "market",
+    "noble_quarter",
+    "harbour",
+    "canal",
+    "embankment",
+    "rampart",
 ];
 
 /// What a biome or a stamp says about tiles. It leaves the rest to whatever lies beneath it.
@@ -95,8 +106,7 @@ impl Reader<'_, '_> {
     /// `left_out` is the affinity of the terrains that a layer's table does not name.
     pub fn wishes(&mut self, terrains: &Affinities, left_out: Option<f64>, weights: &Factors) -> Wishes {
         let mut affinities: Vec<_> = self.layers.iter().map(|layer| vec![None; layer.terrains.len()]).collect();
-        for (layer_name, wanted) in terrains {
-            let Some(layer) = self.find_layer(layer_name.get_ref(), layer_name.span()) else { continue };
+        for (layer, layer_name, wanted) in self.by_layer(terrains) {
             affinities[layer].fill(if matches!(wanted.get_ref(), Short::Name(_)) { Some(0.0) } else { left_out });
             let wanted: Vec<_> = match wanted.get_ref() {
                 Short::Name(name) => vec![(name, wanted.span(), 1.0)],
@@ -122,12 +132,14 @@ impl Reader<'_, '_> {
     pub fn factors(&mut self, spec: &Factors) -> Vec<Option<f64>> {
         let mut factors = vec![None; self.tiles.len()];
         for (name, patterns) in spec {
-            let Some(layer) = self.find_layer(name.get_ref(), name.span()) else { continue };
+            let layers = self.find_layers(name.get_ref(), name.span());
             let mut patterns: Vec<_> = patterns.iter().collect();
             patterns.sort_by_key(|(pattern, _)| (!pattern.get_ref().ends_with('*'), pattern.get_ref().len()));
             for (pattern, factor) in patterns {
                 let factor = Some(self.problems.within("a factor", factor, 0.0..=MAX_FACTOR));
-                self.matching(layer, pattern.get_ref(), pattern.span()).into_iter().for_each(|id| factors[id] = factor);
+                self.matching(&layers, pattern.get_ref(), pattern.span())
+                    .into_iter()
+                    .for_each(|id| factors[id] = factor);
             }
         }
         factors

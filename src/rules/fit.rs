@@ -27,7 +27,7 @@ pub(crate) struct Fit {
 /// Takes the links between followers and the layers beneath them out of `links`.
 pub(super) fn detach(layers: &[Layer], tiles: &[Tile], links: &mut Vec<Link>, problems: &mut Problems) -> Vec<Fit> {
     let (mut fits, mut needs) = (vec![Fit::zeroed(); tiles.len()], IndexSet::new());
-    let follows = |link: &mut Link| link.from != link.to && layers[link.from.max(link.to)].follows;
+    let follows = |link: &mut Link| link.side.is_none() && layers[link.from.max(link.to)].follows;
     for link in links.extract_if(.., follows).filter(|link| link.from > link.to) {
         for (id, row) in layers[link.from].tiles.clone().zip(link.allowed).filter(|(_, row)| !row.is_full()) {
             let (need, _) = needs.insert_full((link.to, row.clone()));

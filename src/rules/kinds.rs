@@ -19,6 +19,8 @@ pub(crate) struct LayerKinds {
 pub(crate) struct KindLink {
     pub to: usize,
     pub offset: [i32; 2],
+    /// False if generated tiles may break it, and only pins heed it.
+    pub is_rule: bool,
     /// For each kind, those that it allows there.
     pub allowed: Vec<FixedBitSet>,
 }
@@ -32,7 +34,7 @@ pub(crate) struct Kinds {
 
 impl Kinds {
     pub(super) fn new(rules: &Compiled) -> Self {
-        let links = sockets::links(&rules.layers, &rules.tiles, &sockets::SQUARE);
+        let links = sockets::links(&rules.layers, &rules.tiles, rules.shape);
         let mut kinds = Self { layers: Vec::new(), of_tile: vec![None; rules.tiles.len()] };
         for (index, layer) in rules.layers.iter().enumerate() {
             let mut groups = IndexMap::<Vec<_>, Vec<_>>::new();
@@ -63,7 +65,12 @@ impl Kinds {
             };
             let allowed: Vec<_> = firsts(link.from).map(row).collect();
             if !allowed.iter().all(FixedBitSet::is_full) {
-                kinds.layers[link.from].links.push(KindLink { to: link.to, offset: link.offset, allowed });
+                kinds.layers[link.from].links.push(KindLink {
+                    to: link.to,
+                    offset: link.offset,
+                    is_rule: link.is_rule(&rules.layers),
+                    allowed,
+                });
             }
         }
         kinds

@@ -1,7 +1,7 @@
 //! A manifest's spawn, rivers, sites and roads in; the same with names resolved and numbers checked out.
 
-use super::Stamp;
 use super::reader::{Bounds, Reader};
+use super::{Connect, Stamp};
 use crate::pack::manifest::{self, Manifest, RiversSpec, SitesSpec};
 
 /// How far a stamp may reach from a site's middle.
@@ -75,10 +75,12 @@ pub(crate) struct Landmarks {
     /// The side of the squares that hold at most one site each.
     pub site_spacing: f64,
     pub roads: Option<Roads>,
+    pub connect: Option<Connect>,
 }
 
 impl Reader<'_, '_> {
-    pub fn landmarks(&mut self, manifest: &Manifest, stamps: &[Stamp]) -> Landmarks {
+    pub fn landmarks(&mut self, manifest: &Manifest, stamps: &mut [Stamp]) -> Landmarks {
+        let connect = manifest.connect.as_ref().and_then(|spec| self.connect(spec, stamps));
         let spacing = manifest.sites.as_ref().and_then(|sites| sites.spacing.as_ref());
         let site_spacing = self.problems.number("a spacing", spacing, SITE_SPACINGS, 160.0);
         // A site keeps within its square, so that none overlaps another.
@@ -116,7 +118,7 @@ impl Reader<'_, '_> {
             }
         });
         let rivers = manifest.rivers.as_ref().map(|spec| self.rivers(spec, stamps));
-        Landmarks { spawn, rivers, sites, site_spacing, roads }
+        Landmarks { connect, spawn, rivers, sites, site_spacing, roads }
     }
 
     fn bands(&mut self, spec: &manifest::Bands, stamps: &[Stamp], most: f64) -> Bands {

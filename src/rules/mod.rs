@@ -6,6 +6,7 @@
 
 mod biome;
 mod component;
+mod connect;
 mod field;
 mod fit;
 mod gameplay;
@@ -14,6 +15,7 @@ mod landmarks;
 mod preset;
 mod reader;
 mod reduce;
+mod shape;
 mod sockets;
 mod sprite;
 mod stamp;
@@ -28,20 +30,19 @@ use std::sync::{Arc, OnceLock};
 pub use biome::BIOMES;
 pub(crate) use biome::{Biome, MAX_BIOMES, Wishes};
 pub(crate) use component::{Channel, Class, Component, FAN};
+pub(crate) use connect::{Connect, Role};
 #[cfg(feature = "render")]
 pub(crate) use field::MAX_RAMP_STOPS;
 pub(crate) use field::{Field, LONG_WAVE_SHIFT, MAX_FIELDS, MAX_OCTAVES, Shading, Wave};
 pub(crate) use fit::Fit;
 pub use gameplay::{Gameplay, Property};
-pub(crate) use kinds::Kinds;
+pub(crate) use kinds::{KindLink, Kinds};
 pub(crate) use landmarks::{Bands, Landmarks, Rivers, Roads};
 pub use preset::Knob;
 pub(crate) use preset::Preset;
 pub(crate) use reader::Bounds;
 use reader::{Reader, listed};
-#[cfg(all(test, feature = "gpu"))]
-pub(crate) use sockets::SQUARE;
-pub(crate) use sockets::{SIDES, without_partner};
+pub(crate) use sockets::{beyond, without_partner};
 pub(crate) use sprite::Jitter;
 #[cfg(feature = "art")]
 pub(crate) use sprite::{Cut, Paint, Sprite};
@@ -55,7 +56,7 @@ pub(crate) use weights::{Choice, ComponentWeights, Weights};
 #[cfg(feature = "import")]
 pub(crate) use {sprite::MAX_SEQUENCE, strategy::MAX_NAMED_PERIOD, tiles::MAX_TILES_IN_LAYER, tiles::MAX_WEIGHT};
 
-use crate::grid::CellShape;
+use crate::grid::{Grid, Half};
 pub(crate) use crate::pack::manifest::Order;
 use crate::pack::{Address, Origin, Pack, PackError, Problem, Problems, Source, Span};
 
@@ -93,6 +94,9 @@ impl LayerId {
 #[derive(Debug)]
 pub(crate) struct Layer {
     pub name: String,
+    /// As its author knows it. On a triangle grid that names two layers, of which the down triangles' comes first.
+    pub family: String,
+    pub half: Half,
     pub span: Span,
     /// Whether its sprites stand up and are sorted by y.
     pub upright: bool,
@@ -113,6 +117,12 @@ pub(crate) struct Layer {
     pub plane: Option<usize>,
 }
 
+impl Layer {
+    pub fn is_called(&self, name: &str) -> bool {
+        self.name == name || self.family == name
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Compiled {
     pub id: String,
@@ -120,7 +130,7 @@ pub(crate) struct Compiled {
     pub license: String,
     pub description: String,
     pub source: Arc<Source>,
-    pub shape: CellShape,
+    pub shape: Grid,
     /// Whether each upright layer is drawn whole, and not row by row with the others.
     pub layer_by_layer: bool,
     pub pixel_art: bool,
@@ -137,6 +147,8 @@ pub(crate) struct Compiled {
     pub themes: Vec<Arc<Theme>>,
     /// The tags of tiles that form lines without ends.
     pub line_tags: Vec<String>,
+    /// The tags of tiles that can be walked up to.
+    pub reached_tags: Vec<String>,
     pub presets: Vec<Preset>,
     pub shading: Option<Shading>,
     pub warnings: Vec<Problem>,
@@ -153,34 +165,34 @@ pub(crate) struct Compiled {
 impl Compiled {
     /// Everything but the components' strategies, which come from trials unless the pack names them.
     pub fn new(pack: &Pack) -> Result<Self, PackError> {
-        Self::on_grid(pack, &sockets::SQUARE)
-    }
-
-    pub fn on_grid(pack: &Pack, grid: &[sockets::Adjacency]) -> Result<Self, PackError> {
         let manifest = &pack.manifest;
         let mut problems = Problems::new(&pack.source);
-        let shape = sprite::cell_shape(manifest, &mut problems);
-        let (mut layers, tiles) = tiles::expand(manifest, &mut problems);
+        let shape = shape::read(manifest, &mut problems);
+        let (mut layers, tiles) = tiles::expand(manifest, shape, &mut problems);
         let field_names = manifest.fields.keys().map(|name| name.get_ref().as_str()).collect();
         let mut reader = Reader { layers: &layers, tiles: &tiles, field_names, problems: &mut problems };
         let (fields, warp) = (reader.fields(manifest), reader.warp(&manifest.warp));
-        let (biomes, stamps) = (reader.biomes(&manifest.biomes), reader.stamps(manifest));
-        let landmarks = reader.landmarks(manifest, &stamps);
+        let (biomes, mut stamps) = (reader.biomes(&manifest.biomes), reader.stamps(manifest));
+        let landmarks = reader.landmarks(manifest, &mut stamps);
         let shading = manifest.shading.as_ref().map(|spec| reader.shading(spec, &fields));
         let mut presets = reader.presets(manifest, fields, &landmarks);
         let knobs = manifest.knobs.iter().map(|(name, spec)| reader.knob(name, spec, &landmarks)).collect();
         let themes = reader.themes(manifest, &pack.source, &biomes);
         let tags = tiles.iter().flat_map(|tile| &tile.gameplay.tags).map(String::as_str);
-        let line_tags = listed(manifest.check.lines.as_ref())
-            .filter_map(|(tag, span)| {
+        let [line_tags, reached_tags] = [&manifest.check.lines, &manifest.check.reached].map(|list| {
+            let known = |(tag, span): (&str, _)| {
                 problems.find("tile with the tag", tag, span, tags.clone()).map(|_| tag.to_owned())
-            })
-            .collect();
+            };
+            listed(list.as_ref()).filter_map(known).collect()
+        });
+        if let Some(reached) = manifest.check.reached.as_ref().filter(|_| landmarks.connect.is_none()) {
+            problems.add(reached.span(), "`reached` needs ways to reach them by", "add a [connect] table");
+        }
         sockets::check(&layers, &tiles, &mut problems);
         problems.check()?;
 
         let mut warnings = Problems::new(&pack.source);
-        let mut links = sockets::links(&layers, &tiles, grid);
+        let mut links = sockets::links(&layers, &tiles, shape);
         links.retain(|link| link.is_rule(&layers));
         let mut fits = fit::detach(&layers, &tiles, &mut links, &mut problems);
         let links = reduce::reduce(&mut layers, &tiles, links, &mut problems, &mut warnings);
@@ -214,6 +226,7 @@ impl Compiled {
             knobs,
             themes,
             line_tags,
+            reached_tags,
             presets,
             shading,
             warnings: pack.notes.iter().cloned().chain(warnings.take()).collect(),
@@ -254,7 +267,7 @@ impl Compiled {
 
     /// Whether some stamp forces one of a component's layers.
     pub fn is_forced(&self, component: &Component) -> bool {
-        self.stamps.iter().any(|stamp| component.slices.iter().any(|slice| stamp.forces[slice.layer].is_some()))
+        self.stamps.iter().any(|stamp| component.slices.iter().any(|slice| stamp.restricts(slice.layer)))
     }
 }
 
@@ -297,9 +310,9 @@ impl Rules {
         &self.0.description
     }
 
-    /// The shape of its grid.
-    pub fn topology(&self) -> &'static str {
-        "square"
+    /// The shape of its cells.
+    pub fn grid(&self) -> Grid {
+        self.0.shape
     }
 
     /// The presets' names. The first is the default, and the last is `plain`.
@@ -342,6 +355,11 @@ impl Rules {
         &self.0.layers[layer.index()].name
     }
 
+    /// The part of each cell that a layer fills. Panics if the id comes from other rules and is out of range.
+    pub fn layer_half(&self, layer: LayerId) -> Half {
+        self.0.layers[layer.index()].half
+    }
+
     /// A layer's tiles. Panics if the id comes from other rules and is out of range.
     pub fn tiles(&self, layer: LayerId) -> impl ExactSizeIterator<Item = TileId> + Clone + use<> {
         self.0.layers[layer.index()].tiles.clone().map(|tile| TileId(tile as u16))
@@ -362,7 +380,7 @@ impl Rules {
         &self.0.tiles[tile.index()].gameplay
     }
 
-    /// The allowed pairs as authored, before merging: east and south within each layer, and from
+    /// The allowed pairs as authored, before merging: one way across each side, and from
     /// each layer to each one below it.
     pub fn links(&self) -> Vec<Link> {
         let Compiled { layers, tiles, .. } = &*self.0;
@@ -376,7 +394,7 @@ impl Rules {
                 pairs: rows.flat_map(|(a, row)| row.ones().map(move |b| [id(link.from, a), id(link.to, b)])).collect(),
             }
         };
-        sockets::one_way(layers, tiles, &sockets::SQUARE)
+        sockets::one_way(layers, tiles, self.0.shape)
             .into_iter()
             .filter(|link| link.is_rule(layers))
             .map(list)

@@ -108,10 +108,8 @@ impl Reader<'_, '_> {
                 self.problems.add(source.span(), "a preset cannot change `slope_of`", "set it under [fields]");
             }
         }
-        for (name, tint) in &spec.tint {
-            if let Some(layer) = self.find_layer(name.get_ref(), name.span()) {
-                preset.tints[layer] = self.tint(tint);
-            }
+        for (layer, _, tint) in self.by_layer(&spec.tint) {
+            preset.tints[layer] = self.tint(tint);
         }
         preset
     }

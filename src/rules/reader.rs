@@ -44,18 +44,24 @@ impl Reader<'_, '_> {
         self.problems.find("field", name.get_ref(), name.span(), self.field_names.iter().copied())
     }
 
-    pub fn find_layer(&mut self, name: &str, span: Span) -> Option<usize> {
-        self.problems.find("layer", name, span, self.layers.iter().map(|layer| layer.name.as_str()))
+    /// The layers that go by a name: one, or the two of a triangle grid. If there is none, that is a problem.
+    pub fn find_layers(&mut self, name: &str, span: Span) -> Vec<usize> {
+        let found: Vec<_> = (0..self.layers.len()).filter(|&layer| self.layers[layer].is_called(name)).collect();
+        if found.is_empty() {
+            self.problems.find("layer", name, span, self.layers.iter().map(|layer| layer.family.as_str()));
+        }
+        found
     }
 
-    /// The ids of a layer's tiles that have this name, or that start with what precedes a `*`.
-    pub fn matching(&mut self, layer: usize, pattern: &str, span: Span) -> Vec<usize> {
-        let Layer { name, tiles: ids, .. } = &self.layers[layer];
-        let names = self.tiles[ids.clone()].iter().map(|tile| tile.name.as_str());
+    /// The ids of some layers' tiles that have this name, or that start with what precedes a `*`.
+    pub fn matching(&mut self, layers: &[usize], pattern: &str, span: Span) -> Vec<usize> {
+        let (all, tiles) = (self.layers, self.tiles);
+        let ids = layers.iter().flat_map(|&layer| all[layer].tiles.clone());
         let matches = |name: &str| pattern.strip_suffix('*').map_or(name == pattern, |prefix| name.starts_with(prefix));
-        let found: Vec<_> = ids.clone().filter(|&id| matches(&self.tiles[id].name)).collect();
-        if found.is_empty() {
-            self.problems.find(&format!("tile in the layer `{name}` called"), pattern, span, names);
+        let found: Vec<_> = ids.clone().filter(|&id| matches(&tiles[id].name)).collect();
+        if let Some(&layer) = layers.first().filter(|_| found.is_empty()) {
+            let kind = format!("tile in the layer `{}` called", all[layer].family);
+            self.problems.find(&kind, pattern, span, ids.map(|id| tiles[id].name.as_str()));
         }
         found
     }
@@ -64,12 +70,20 @@ impl Reader<'_, '_> {
     pub fn selection(&mut self, spec: &IndexMap<Name, Names>) -> Vec<bool> {
         let mut selected = vec![false; self.tiles.len()];
         for (name, patterns) in spec {
-            let Some(layer) = self.find_layer(name.get_ref(), name.span()) else { continue };
+            let layers = self.find_layers(name.get_ref(), name.span());
             for (pattern, span) in listed(Some(patterns)) {
-                self.matching(layer, pattern, span).into_iter().for_each(|id| selected[id] = true);
+                self.matching(&layers, pattern, span).into_iter().for_each(|id| selected[id] = true);
             }
         }
         selected
+    }
+
+    /// Each entry of a table by layer, once for each layer that its key names.
+    pub fn by_layer<'t, T>(&mut self, table: &'t IndexMap<Name, T>) -> Vec<(usize, &'t Name, &'t T)> {
+        let entry = |(name, value): (&'t Name, _)| {
+            self.find_layers(name.get_ref(), name.span()).into_iter().map(move |layer| (layer, name, value))
+        };
+        table.iter().flat_map(entry).collect()
     }
 
     pub fn bounds(&mut self, when: &When) -> Bounds {

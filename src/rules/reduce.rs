@@ -3,8 +3,9 @@
 use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
 
-use super::sockets::{EAST, Link, NORTH, SIDES, SOUTH, WEST};
+use super::sockets::Link;
 use super::{Class, Layer, Tile, TileId};
+use crate::grid::Side;
 use crate::pack::Problems;
 
 /// Fills in each layer's classes, and returns the links that still forbid something.
@@ -87,21 +88,17 @@ fn real_tiles(tiles: &[Tile]) -> FixedBitSet {
 
 /// Why the `index`th tile of a layer has no partner along a link.
 fn reason(link: &Link, index: usize, tile: &Tile, layers: &[Layer], tiles: &[Tile]) -> String {
-    let side = match link.offset {
-        [0, 0] => return format!("no tile of the layer `{}` can share its cell", layers[link.to].name),
-        [1, _] => EAST,
-        [-1, _] => WEST,
-        [_, 1] => SOUTH,
-        _ => NORTH,
+    let Some((at, Side { name: side, .. })) = link.side else {
+        return format!("no tile of the layer `{}` can share its cell", layers[link.to].name);
     };
     let mut partners = link.allowed[index].ones().map(|other| &tiles[layers[link.to].tiles.start + other]);
-    let sockets: Vec<_> = tile.sockets.sides[side].iter().map(|socket| format!("`{socket}`")).collect();
+    let sockets: Vec<_> = tile.sockets.sides[at].iter().map(|socket| format!("`{socket}`")).collect();
     match partners.find(|other| !other.is_phantom) {
         Some(other) => {
-            format!("its {} side fits only tiles that cannot be placed, such as `{}`", SIDES[side], other.name)
+            format!("its {side} side fits only tiles that cannot be placed, such as `{}`", other.name)
         }
-        None if sockets.is_empty() => format!("no tile fits its {} side", SIDES[side]),
-        None => format!("no tile fits its {} side, which is {}", SIDES[side], sockets.join(" or ")),
+        None if sockets.is_empty() => format!("no tile fits its {side} side"),
+        None => format!("no tile fits its {side} side, which is {}", sockets.join(" or ")),
     }
 }
 

@@ -4,6 +4,7 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use super::{Layer, Tile};
+use crate::grid::{Grid, Half, Side};
 use crate::pack::manifest::Names;
 use crate::pack::{Problems, Span};
 
@@ -11,11 +12,6 @@ pub(super) const NORTH: usize = 0;
 pub(super) const EAST: usize = 1;
 pub(super) const SOUTH: usize = 2;
 pub(super) const WEST: usize = 3;
-pub(crate) const SIDES: [&str; 4] = ["north", "east", "south", "west"];
-
-/// A side, the neighbour's side that it meets, and the offset to that neighbour.
-pub(crate) type Adjacency = (usize, usize, [i32; 2]);
-pub(crate) const SQUARE: [Adjacency; 2] = [(EAST, WEST, [1, 0]), (SOUTH, NORTH, [0, 1])];
 
 /// The socket of a side that names none.
 const OPEN: &str = "open";
@@ -57,8 +53,8 @@ impl std::fmt::Display for Socket {
 
 #[derive(Clone, Debug)]
 pub(super) struct Sockets {
-    /// Clockwise from north. A side fits if any of its sockets does.
-    pub sides: [Vec<Socket>; 4],
+    /// In the order of [`Grid::sides`], which may have fewer. A side fits if any of its sockets does.
+    pub sides: [Vec<Socket>; 6],
     /// What the tile offers to higher layers.
     up: Vec<String>,
     /// What it needs from lower ones.
@@ -67,7 +63,7 @@ pub(super) struct Sockets {
 }
 
 impl Sockets {
-    /// Open on all four sides.
+    /// Open on all sides.
     pub fn stacked(up: Option<&Names>, down: Option<&Names>) -> Self {
         let names = |names: Option<&Names>| names.map(|names| names.get_ref().0.clone()).unwrap_or_default();
         Self {
@@ -85,21 +81,24 @@ pub(crate) struct Link {
     pub from: usize,
     pub to: usize,
     pub offset: [i32; 2],
+    /// The side of `from` that it crosses, with its position. A link between stacked layers has none.
+    pub side: Option<(usize, Side)>,
     pub allowed: Vec<FixedBitSet>,
 }
 
 impl Link {
     /// Whether every world obeys it, and not just what pins change.
     pub fn is_rule(&self, layers: &[Layer]) -> bool {
-        self.from == self.to || !layers[self.from.max(self.to)].down_for_pins
+        self.side.is_some() || !layers[self.from.max(self.to)].down_for_pins
     }
 
-    fn reverse(&self, targets: usize) -> Self {
-        let mut allowed = vec![FixedBitSet::with_capacity(self.allowed.len()); targets];
+    fn reverse(&self, layers: &[Layer], grid: Grid) -> Self {
+        let side = self.side.and_then(|(_, side)| grid.sides(layers[self.to].half).enumerate().nth(side.facing));
+        let mut allowed = vec![FixedBitSet::with_capacity(self.allowed.len()); layers[self.to].tiles.len()];
         for (source, row) in self.allowed.iter().enumerate() {
             row.ones().for_each(|target| allowed[target].insert(source));
         }
-        Self { from: self.to, to: self.from, offset: self.offset.map(|step| -step), allowed }
+        Self { from: self.to, to: self.from, offset: self.offset.map(|step| -step), side, allowed }
     }
 }
 
@@ -119,40 +118,60 @@ pub(super) fn check(layers: &[Layer], tiles: &[Tile], problems: &mut Problems) {
     }
 }
 
-/// Each socket of a layer's tiles that no facing side fits: its side, itself, the socket that would
+/// The layer that lies beyond the sides of a layer's tiles: itself, or that of the other triangles.
+pub(crate) fn beyond(layers: &[Layer], layer: usize) -> usize {
+    match layers[layer].half {
+        Half::Whole => layer,
+        Half::Down => layer + 1,
+        Half::Up => layer - 1,
+    }
+}
+
+/// Each socket of some tiles that none of `others` fits across `side`: itself, the socket that would
 /// fit it, and the positions of the tiles that have it.
-pub(crate) fn without_partner(tiles: &[Tile]) -> Vec<(usize, String, String, Vec<usize>)> {
+pub(crate) fn without_partner(
+    tiles: &[Tile],
+    others: &[Tile],
+    (at, side): (usize, Side),
+) -> Vec<(String, String, Vec<usize>)> {
     let mut lonely = indexmap::IndexMap::<_, Vec<_>>::new();
-    for side in 0..4 {
-        let facing = index(tiles, |tile| if tile.is_phantom { &[] } else { &tile.sockets.sides[(side + 2) % 4] });
-        for (position, tile) in tiles.iter().enumerate().filter(|(_, tile)| !tile.is_phantom) {
-            for socket in tile.sockets.sides[side].iter().filter(|socket| !facing.contains_key(&socket.partner())) {
-                lonely.entry((side, socket)).or_default().push(position);
-            }
+    let facing = index(others, |tile| if tile.is_phantom { &[] } else { &tile.sockets.sides[side.facing] });
+    for (position, tile) in tiles.iter().enumerate().filter(|(_, tile)| !tile.is_phantom) {
+        for socket in tile.sockets.sides[at].iter().filter(|socket| !facing.contains_key(&socket.partner())) {
+            lonely.entry(socket).or_default().push(position);
         }
     }
-    lonely
-        .into_iter()
-        .map(|((side, socket), own)| (side, socket.to_string(), socket.partner().to_string(), own))
-        .collect()
+    lonely.into_iter().map(|(socket, own)| (socket.to_string(), socket.partner().to_string(), own)).collect()
 }
 
 /// All links, each with its reverse.
-pub(super) fn links(layers: &[Layer], tiles: &[Tile], grid: &[Adjacency]) -> Vec<Link> {
+pub(super) fn links(layers: &[Layer], tiles: &[Tile], grid: Grid) -> Vec<Link> {
     let mut links = one_way(layers, tiles, grid);
-    let reversed: Vec<_> = links.iter().map(|link| link.reverse(layers[link.to].tiles.len())).collect();
+    let reversed: Vec<_> = links.iter().map(|link| link.reverse(layers, grid)).collect();
     links.extend(reversed);
     links
 }
 
-pub(super) fn one_way(layers: &[Layer], tiles: &[Tile], grid: &[Adjacency]) -> Vec<Link> {
+pub(super) fn one_way(layers: &[Layer], tiles: &[Tile], grid: Grid) -> Vec<Link> {
     let of = |layer: usize| &tiles[layers[layer].tiles.clone()];
     let mut links = Vec::new();
-    for from in 0..layers.len() {
-        for &(side, facing, offset) in grid {
-            links.push(Link { from, to: from, offset, allowed: beside(of(from), side, facing) });
+    for (from, Layer { half, .. }) in layers.iter().enumerate() {
+        let (to, is_onward) =
+            (
+                beyond(layers, from),
+                |side: &Side| if *half == Half::Whole { side.offset > [0, 0] } else { *half == Half::Up },
+            );
+        for (at, side) in grid.sides(*half).enumerate().filter(|(_, side)| is_onward(side)) {
+            links.push(Link {
+                from,
+                to,
+                offset: side.offset,
+                side: Some((at, side)),
+                allowed: beside(of(from), of(to), at, side.facing),
+            });
         }
-        links.extend((0..from).map(|to| Link { from, to, offset: [0, 0], allowed: beneath(of(from), of(to)) }));
+        let lower = (0..from).filter(|&to| layers[to].half == *half);
+        links.extend(lower.map(|to| Link { from, to, offset: [0, 0], side: None, allowed: beneath(of(from), of(to)) }));
     }
     links
 }
@@ -171,10 +190,10 @@ fn index<'t, K: Eq + std::hash::Hash>(
     holders
 }
 
-fn beside(tiles: &[Tile], side: usize, facing: usize) -> Vec<FixedBitSet> {
-    let holders = index(tiles, |tile| &tile.sockets.sides[facing]);
+fn beside(tiles: &[Tile], others: &[Tile], side: usize, facing: usize) -> Vec<FixedBitSet> {
+    let holders = index(others, |tile| &tile.sockets.sides[facing]);
     let row = |tile: &Tile| {
-        let mut row = FixedBitSet::with_capacity(tiles.len());
+        let mut row = FixedBitSet::with_capacity(others.len());
         let fitting = tile.sockets.sides[side].iter().filter_map(|socket| holders.get(&socket.partner()));
         fitting.for_each(|tiles| row.union_with(tiles));
         row

@@ -1,14 +1,10 @@
 //! Sprite entries of a manifest in, checked references to art out. No file is opened here.
 
-use crate::grid::CellShape;
-use crate::pack::manifest::{Exactly, FrameSpec, JitterSpec, Looks, Manifest, Short, SpriteSpec};
+use crate::pack::manifest::{Exactly, FrameSpec, JitterSpec, Looks, Short, SpriteSpec};
 use crate::pack::{Problems, Span};
 
-const DEFAULT_CELL_PIXELS: u32 = 32;
-const MAX_CELL_PIXELS: u32 = 256;
 const MAX_ROWS: u32 = 256;
 pub(crate) const MAX_SEQUENCE: usize = 128;
-const MAX_ASPECT: u32 = 8;
 const MAX_OFFSET: u32 = 2048;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -42,40 +38,10 @@ pub(crate) struct Sprite {
     pub color_key: Option<[u8; 4]>,
     /// Along the diagonal from the top left, then left to right, then top to bottom.
     pub flips: [bool; 3],
-    /// Clockwise, after the flips.
-    pub quarter_turns: u32,
-}
-
-pub(super) fn cell_shape(manifest: &Manifest, problems: &mut Problems) -> CellShape {
-    let mut side = |key, pixels: &Option<toml::Spanned<u32>>, default| {
-        let Some(pixels) = pixels else { return default };
-        if !(1..=MAX_CELL_PIXELS).contains(pixels.get_ref()) {
-            problems.add(
-                pixels.span(),
-                format!("{key} cannot be {pixels}"),
-                format!("the limit is 1 to {MAX_CELL_PIXELS}"),
-            );
-        }
-        (*pixels.get_ref()).clamp(1, MAX_CELL_PIXELS)
-    };
-    let width = side("cell_pixels", &manifest.cell_pixels, DEFAULT_CELL_PIXELS);
-    let height = side("cell_height", &manifest.cell_height, if manifest.isometric { width.div_ceil(2) } else { width });
-    if let Some(own) = manifest.cell_height.as_ref().filter(|_| width.max(height) > MAX_ASPECT * width.min(height)) {
-        problems.add(
-            own.span(),
-            format!("a cell cannot be {width}×{height} pixels"),
-            format!("the limit is {MAX_ASPECT} to 1"),
-        );
-    }
-    let shape = CellShape { pixels: [width, height], isometric: manifest.isometric };
-    if let Some(shading) = manifest.shading.as_ref().filter(|_| !shape.is_square()) {
-        problems.add(
-            shading.field.span(),
-            "shading needs square cells",
-            "remove [shading], or `cell_height` and `isometric`",
-        );
-    }
-    shape
+    /// Degrees clockwise about its middle, after the flips.
+    pub degrees: u32,
+    /// How often it then turns clockwise with its tile: by quarters on a square grid, and else by sixths.
+    pub turns: u32,
 }
 
 pub(super) fn read(looks: Option<&Looks>, problems: &mut Problems) -> Vec<Sprite> {
@@ -132,7 +98,8 @@ fn read_one(spec: &SpriteSpec, span: Span, problems: &mut Problems) -> Sprite {
         offset: spec.offset.map_or([0; 2], |offset| offset.0),
         color_key: spec.color_key.as_ref().map(|key| color(key, span.clone(), problems)),
         flips: ['d', 'h', 'v'].map(|letter| flip.contains(letter)),
-        quarter_turns: 0,
+        degrees: spec.turn.unwrap_or(0) % 360,
+        turns: 0,
     };
     spec.sequence.iter().for_each(|frames| play(&mut sprite, spec, frames, problems));
     for (key, count) in [("variants", sprite.variants), ("frames", sprite.frames)] {

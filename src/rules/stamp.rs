@@ -2,6 +2,7 @@
 
 use super::reader::{Bounds, Reader, listed};
 use super::{Class, MAX_BIOMES, Wishes};
+use crate::grid::Half;
 use crate::pack::manifest::{Manifest, StampSpec};
 
 /// Each has a bit while shapes are laid over each other.
@@ -20,14 +21,6 @@ impl Force {
     pub fn allows_tile(&self, tile: usize) -> bool {
         !matches!(self, Self::Tiles(tiles) if !tiles.contains(&tile))
     }
-
-    /// Whether a cell may hold `class` with this at one of its corners.
-    pub fn allows(&self, class: &Class, corner: usize) -> bool {
-        match self {
-            Self::Terrains(terrains) => class.corners.is_some_and(|corners| terrains.contains(&corners[corner])),
-            Self::Tiles(_) => corner > 0 || class.members.iter().any(|tile| self.allows_tile(tile.index())),
-        }
-    }
 }
 
 /// Overrules the biome in an area. Where several lie, the first counts.
@@ -42,6 +35,31 @@ pub(crate) struct Stamp {
     pub forces: Vec<Option<Force>>,
     pub wishes: Wishes,
     pub on_map: bool,
+    /// If `[connect]` lays it: a layer, and the tiles of it that it rules out. Unlike a force, that changes no wish.
+    pub bars: Option<(usize, Vec<usize>)>,
+}
+
+impl Stamp {
+    pub fn restricts(&self, layer: usize) -> bool {
+        self.forces[layer].is_some() || self.bars.as_ref().is_some_and(|(own, _)| *own == layer)
+    }
+
+    /// Whether a cell whose top left corner it covers may hold a tile.
+    pub fn allows_tile(&self, layer: usize, tile: usize) -> bool {
+        self.forces[layer].as_ref().is_none_or(|force| force.allows_tile(tile))
+            && self.bars.as_ref().is_none_or(|(_, barred)| barred.binary_search(&tile).is_err())
+    }
+
+    /// Whether a part of a cell may hold `class` with this at one of the cell's corners.
+    pub fn allows(&self, layer: usize, half: Half, class: &Class, corner: usize) -> bool {
+        let fits = match &self.forces[layer] {
+            Some(Force::Terrains(terrains)) if half.corners().contains(&corner) => {
+                class.corners.is_some_and(|corners| terrains.contains(&corners[corner]))
+            }
+            _ => true,
+        };
+        fits && (corner > 0 || class.members.iter().any(|tile| self.allows_tile(layer, tile.index())))
+    }
 }
 
 impl Reader<'_, '_> {
@@ -58,12 +76,11 @@ impl Reader<'_, '_> {
     fn stamp(&mut self, spec: &StampSpec, all: &[StampSpec]) -> Stamp {
         let mut forces = vec![None; self.layers.len()];
         for (name, span) in listed(spec.clear.as_ref()) {
-            if let Some(layer) = self.find_layer(name, span) {
+            for layer in self.find_layers(name, span) {
                 forces[layer] = Some(Force::Tiles(vec![self.layers[layer].tiles.start]));
             }
         }
-        for (name, kept) in &spec.force {
-            let Some(layer) = self.find_layer(name.get_ref(), name.span()) else { continue };
+        for (layer, name, kept) in self.by_layer(&spec.force) {
             if forces[layer].is_some() || kept.get_ref().0.is_empty() {
                 let message = format!("the stamp `{}` leaves nothing for the layer `{name}`", spec.name);
                 self.problems.add(name.span(), message, "either clear a layer, or force some of its terrains or tiles");
@@ -71,9 +88,9 @@ impl Reader<'_, '_> {
             let terrain = |(name, _)| self.layers[layer].terrains.iter().position(|terrain| terrain == name);
             forces[layer] = Some(match listed(Some(kept)).map(terrain).collect() {
                 Some(terrains) => Force::Terrains(terrains),
-                None => {
-                    Force::Tiles(listed(Some(kept)).flat_map(|(name, span)| self.matching(layer, name, span)).collect())
-                }
+                None => Force::Tiles(
+                    listed(Some(kept)).flat_map(|(name, span)| self.matching(&[layer], name, span)).collect(),
+                ),
             });
         }
         for (layer, force) in self.layers.iter().zip(&forces).filter(|(layer, _)| !layer.crowding.is_empty()) {
@@ -110,6 +127,7 @@ impl Reader<'_, '_> {
             forces,
             wishes: self.wishes(&spec.terrains, None, &spec.weights),
             on_map: spec.on_map,
+            bars: None,
         }
     }
 }

@@ -116,8 +116,8 @@ pub(super) fn of_preset(
 }
 
 fn check_layers(grids: &Grids, layers: &[Layer], problems: &mut Problems) {
-    for name in grids.keys() {
-        problems.find("layer", name.get_ref(), name.span(), layers.iter().map(|layer| layer.name.as_str()));
+    for name in grids.keys().filter(|name| !layers.iter().any(|layer| layer.is_called(name.get_ref()))) {
+        problems.find("layer", name.get_ref(), name.span(), layers.iter().map(|layer| layer.family.as_str()));
     }
 }
 
@@ -129,7 +129,7 @@ fn named_background(
     problems: &mut Problems,
 ) -> Option<Background> {
     let layers: Vec<_> = component.slices.iter().map(|slice| &layers[slice.layer]).collect();
-    let entry = |layer: &Layer| named.iter().find(|(name, _)| *name.get_ref() == layer.name);
+    let entry = |layer: &Layer| named.iter().find(|(name, _)| layer.is_called(name.get_ref()));
     let (key, first) = layers.iter().find_map(|layer| entry(layer))?;
     let period = [first.first().map_or(0, Vec::len), first.len()];
     let fits = |rows: &Vec<Vec<Name>>| rows.len() == period[1] && rows.iter().all(|row| row.len() == period[0]);

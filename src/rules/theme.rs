@@ -67,7 +67,7 @@ impl Reader<'_, '_> {
     }
 
     fn theme_file(&self, source: Source, biomes: &[Biome]) -> Result<Theme, PackError> {
-        let (spec, source) = (pack::parse(&source)?, Arc::new(source));
+        let (spec, source) = (pack::parse_theme(&source)?, Arc::new(source));
         let problems = &mut Problems::new(&source);
         let mut reader = Reader { layers: self.layers, tiles: self.tiles, field_names: Vec::new(), problems };
         let theme = reader.theme(&spec, source.clone(), biomes);

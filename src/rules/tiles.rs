@@ -3,7 +3,8 @@
 use super::sockets::{EAST, NORTH, SOUTH, Socket, Sockets, WEST};
 use super::sprite::{self, Sprite};
 use super::{Gameplay, Layer, MAX_LAYERS, MAX_SPACING, TileId, gameplay};
-use crate::pack::manifest::{Exactly, LayerSpec, Manifest, Name, Names, Number, TileSpec};
+use crate::grid::{Grid, Half};
+use crate::pack::manifest::{Exactly, LayerSpec, Manifest, Name, Names, Number, Points, TileSpec};
 use crate::pack::{Problems, Span};
 
 /// Before merging. With [`MAX_LAYERS`], this keeps tile ids within 16 bits.
@@ -29,6 +30,9 @@ const BORDER_TILES: [(&str, u32); 14] = [
     ("diagonal_tl", 9),
     ("diagonal_tr", 6),
 ];
+
+/// The same for a triangle, whose corners are 1, 2 and 4, clockwise from its tip.
+const TRIANGLE_BORDER_TILES: [(&str, u32); 6] = [("1", 1), ("2", 2), ("3", 3), ("4", 4), ("5", 5), ("6", 6)];
 
 /// What stands in one layer of a cell.
 #[derive(Clone, Debug)]
@@ -63,33 +67,38 @@ impl Tile {
     }
 }
 
-pub(super) fn expand(manifest: &Manifest, problems: &mut Problems) -> (Vec<Layer>, Vec<Tile>) {
-    let specs = manifest.layers.get_ref();
+pub(super) fn expand(manifest: &Manifest, grid: Grid, problems: &mut Problems) -> (Vec<Layer>, Vec<Tile>) {
+    let (specs, most) = (manifest.layers.get_ref(), MAX_LAYERS / grid.halves().len());
     if specs.is_empty() {
         problems.add(manifest.layers.span(), "the pack has no layers", "add a [[layers]] table");
     }
-    if let Some(extra) = specs.get(MAX_LAYERS) {
-        let message = format!("the pack has {} layers, and the limit is {MAX_LAYERS} layers", specs.len());
+    if let Some(extra) = specs.get(most) {
+        let message = format!("the pack has {} layers, and the limit is {most} layers", specs.len());
         problems.add(extra.name.span(), message, "put tiles that never share a cell in one layer");
     }
     problems.require_unique("layer", specs.iter().map(|spec| (spec.name.get_ref().as_str(), spec.name.span())));
 
     let (mut layers, mut tiles) = (Vec::new(), Vec::new());
-    for spec in specs.iter().take(MAX_LAYERS) {
+    for (spec, &half) in specs.iter().take(most).flat_map(|spec| grid.halves().iter().map(move |half| (spec, half))) {
         let first = tiles.len();
         let terrains = spec.terrains.iter().map(|terrain| terrain.name.get_ref().clone()).collect();
-        let mut expander = Expander { spec, terrains, first, tiles: Vec::new(), problems };
+        let mut expander = Expander { spec, grid, half, terrains, first, tiles: Vec::new(), problems };
         expander.run();
         let Expander { terrains, tiles: expanded, .. } = expander;
         tiles.extend(expanded);
         layers.push(Layer {
-            name: spec.name.get_ref().clone(),
+            name: format!("{}{}", spec.name, ["", ".down", ".up"][half as usize]),
+            family: spec.name.get_ref().clone(),
+            half,
             span: spec.name.span(),
             upright: spec.upright,
             follows: spec.follows || spec.spacing.is_some(),
             opt_in: spec.opt_in,
             down_for_pins: spec.down_for_pins,
-            crowding: crowding(problems.number("a spacing", spec.spacing.as_ref(), 1.0..=MAX_SPACING as f64, 1.0)),
+            crowding: crowding(
+                grid,
+                problems.number("a spacing", spec.spacing.as_ref(), 1.0..=MAX_SPACING as f64, 1.0),
+            ),
             jitter: sprite::jitter(&spec.jitter, problems),
             terrains,
             tiles: first..tiles.len(),
@@ -101,14 +110,18 @@ pub(super) fn expand(manifest: &Manifest, problems: &mut Problems) -> (Vec<Layer
 }
 
 /// The offsets of the cells that are nearer than `spacing`.
-fn crowding(spacing: f64) -> Vec<[i32; 2]> {
-    let steps = || -(MAX_SPACING as i32)..=MAX_SPACING as i32;
+fn crowding(grid: Grid, spacing: f64) -> Vec<[i32; 2]> {
+    let (steps, slant) = (|| -(MAX_SPACING as i32)..=MAX_SPACING as i32, i32::from(grid.slant().is_some()));
     let offsets = steps().flat_map(|dy| steps().map(move |dx| [dx, dy]));
-    offsets.filter(|&[dx, dy]| [dx, dy] != [0, 0] && f64::from(dx * dx + dy * dy) < spacing * spacing).collect()
+    offsets
+        .filter(|&[dx, dy]| [dx, dy] != [0, 0] && f64::from(dx * dx + slant * dx * dy + dy * dy) < spacing * spacing)
+        .collect()
 }
 
 struct Expander<'a, 'p> {
     spec: &'a LayerSpec,
+    grid: Grid,
+    half: Half,
     terrains: Vec<String>,
     /// The id of the layer's first tile.
     first: usize,
@@ -118,6 +131,13 @@ struct Expander<'a, 'p> {
 
 impl Expander<'_, '_> {
     fn run(&mut self) {
+        if let Some(terrain) = self.spec.terrains.first().filter(|_| self.grid.hex().is_some()) {
+            self.refuse(
+                terrain.name.span(),
+                "terrains",
+                "use `tiles`, with `sides` or `edges`, and choose them by `weights`",
+            );
+        }
         self.terrain_tiles();
         self.border_tiles();
         for spec in &self.spec.tiles {
@@ -161,10 +181,18 @@ impl Expander<'_, '_> {
         self.problems.find(&kind, name.get_ref(), name.span(), self.terrains.iter().map(String::as_str))
     }
 
-    fn set_corners(&self, tile: &mut Tile, corners: [usize; 4]) {
-        let [tl, tr, bl, br] = corners.map(|terrain| self.terrains[terrain].as_str());
-        tile.sockets.sides = [[tl, tr], [tr, br], [br, bl], [bl, tl]].map(|ends| vec![Socket::from_parts(&ends)]);
+    /// `around` goes clockwise. The corner of a cell that a triangle lacks repeats its first, and counts for nothing.
+    fn set_corners(&self, tile: &mut Tile, around: &[usize]) {
+        let mut corners = [around[0]; 4];
+        for (at, &corner) in self.half.corners().iter().enumerate() {
+            let ends = [at, (at + 1) % around.len()].map(|end| self.terrains[around[end]].as_str());
+            (corners[corner], tile.sockets.sides[at]) = (around[at], vec![Socket::from_parts(&ends)]);
+        }
         tile.corners = Some(corners);
+    }
+
+    fn refuse(&mut self, span: Span, key: &str, fix: &str) {
+        self.problems.add(span, format!("a {} pack cannot have `{key}` like this", self.grid.topology()), fix);
     }
 
     /// These come first, so that a terrain's position is also its tile's.
@@ -177,7 +205,7 @@ impl Expander<'_, '_> {
             (tile.otherwise, tile.gameplay) =
                 (terrain.otherwise.clone(), gameplay::read(&terrain.gameplay, self.problems));
             tile.is_phantom = terrain.tile == Some(false);
-            self.set_corners(&mut tile, [index; 4]);
+            self.set_corners(&mut tile, &[index; 4]);
             self.tiles.push(tile);
         }
     }
@@ -205,13 +233,18 @@ impl Expander<'_, '_> {
                     .collect();
                 let sprites = if sprites.is_empty() { fallback } else { sprites };
                 let count = if border.diagonals.unwrap_or(true) { 14 } else { 12 };
-                for (suffix, mask) in BORDER_TILES.into_iter().take(count) {
+                let shapes = if self.half == Half::Whole { &BORDER_TILES[..count] } else { &TRIANGLE_BORDER_TILES };
+                for &(suffix, mask) in shapes {
                     let sockets = Sockets::stacked(border.up.as_ref(), border.down.as_ref().or(terrain.down.as_ref()));
                     let mut tile =
                         self.tile(format!("{prefix}_{suffix}"), border.on.span(), border.weight.as_ref(), sockets);
-                    self.set_corners(&mut tile, [1, 2, 4, 8].map(|bit| if mask & bit != 0 { inner } else { outer }));
+                    let bits: &[u32] = if self.half == Half::Whole { &[1, 2, 8, 4] } else { &[1, 2, 4] };
+                    self.set_corners(
+                        &mut tile,
+                        &Vec::from_iter(bits.iter().map(|bit| if mask & bit != 0 { inner } else { outer })),
+                    );
                     tile.sprites = sprites.clone();
-                    tile.corner_mask = Some(mask);
+                    tile.corner_mask = Some(mask + 8 * u32::from(self.half == Half::Down));
                     tile.gameplay = gameplay::read(&border.gameplay, self.problems);
                     tile.otherwise = (border.otherwise.as_ref())
                         .map(|prefix| Name::new(prefix.span(), format!("{prefix}_{suffix}")));
@@ -224,24 +257,32 @@ impl Expander<'_, '_> {
     }
 
     fn authored_tile(&mut self, spec: &TileSpec) {
+        let points = spec
+            .points
+            .as_ref()
+            .map(|way| (if *way.get_ref() == Points::Up { Half::Up } else { Half::Down }, way.span()));
+        match points.clone() {
+            Some((_, span)) if self.half == Half::Whole => {
+                self.refuse(span, "points", "only triangles point up or down")
+            }
+            Some((half, _)) if half != self.half => return,
+            _ => {}
+        }
         let sockets = Sockets::stacked(spec.up.as_ref(), spec.down.as_ref());
         let mut tile = self.tile(spec.name.get_ref().clone(), spec.name.span(), spec.weight.as_ref(), sockets);
         tile.sprites = sprite::read(spec.sprite.as_ref(), self.problems);
         (tile.otherwise, tile.gameplay) = (spec.otherwise.clone(), gameplay::read(&spec.gameplay, self.problems));
-        if let Some(names) = &spec.corners {
-            let [Some(tl), Some(tr), Some(bl), Some(br)] = names.0.each_ref().map(|name| self.terrain(name)) else {
-                return self.tiles.push(tile);
-            };
-            self.set_corners(&mut tile, [tl, tr, bl, br]);
-        }
-        for (side, names) in [(NORTH, &spec.north), (EAST, &spec.east), (SOUTH, &spec.south), (WEST, &spec.west)] {
-            if let Some(names) = names.as_ref().or(spec.sides.as_ref()) {
-                tile.sockets.sides[side] = parse_sockets(names);
-            }
+        self.set_sides(spec, &mut tile);
+        // A triangle is authored as one that points up.
+        let turns = if self.half == Half::Down && points.is_none() { 3 } else { 0 };
+        tile.sprites.iter_mut().for_each(|sprite| sprite.turns = turns);
+        if let Some(size) = spec.size.as_ref().filter(|_| self.grid.slant().is_some()) {
+            self.refuse(size.span(), "size", "join tiles with sockets of their own");
+            return self.tiles.push(tile);
         }
         match (&spec.rotations, &spec.size) {
             (None, None) if spec.parts.is_none() => self.tiles.push(tile),
-            (Some(_), None) if spec.parts.is_none() => self.rotations(spec, tile),
+            (Some(_), None) if spec.parts.is_none() => self.rotations(spec, tile, turns),
             (None, Some(size)) => self.parts(spec, size, tile),
             _ => {
                 let message = format!("the tile `{}` mixes keys that do not go together", spec.name);
@@ -251,23 +292,58 @@ impl Expander<'_, '_> {
         }
     }
 
-    /// Each rotation is a quarter turn clockwise from the one before.
-    fn rotations(&mut self, spec: &TileSpec, mut tile: Tile) {
-        let Some(rotations) = &spec.rotations else { return };
-        if !(1..=4).contains(&rotations.get_ref().len()) {
-            let message = format!("the tile `{}` has {} rotations", spec.name, rotations.get_ref().len());
-            self.problems.add(rotations.span(), message, "list up to four, as in [{}, {}, {}, {}]");
+    fn set_sides(&mut self, spec: &TileSpec, tile: &mut Tile) {
+        let count = self.grid.sides(self.half).len();
+        if let Some(names) = &spec.corners {
+            match names.get_ref().iter().map(|name| self.terrain(name)).collect::<Option<Vec<_>>>().as_deref() {
+                Some(&[tl, tr, bl, br]) if count == 4 => self.set_corners(tile, &[tl, tr, br, bl]),
+                Some(around @ [_, _, _]) if count == 3 => self.set_corners(tile, around),
+                Some(_) => self.refuse(names.span(), "corners", "a square needs 4 items, and a triangle 3"),
+                None => {}
+            }
         }
-        for (turns, rotation) in rotations.get_ref().iter().take(4).enumerate() {
+        let edges = spec.edges.as_ref().map_or(&[][..], |edges| edges.get_ref());
+        if let Some(own) = spec.edges.as_ref().filter(|_| edges.len() != count) {
+            self.refuse(own.span(), "edges", &format!("list {count}, clockwise"));
+        }
+        let named = [("north", &spec.north), ("east", &spec.east), ("south", &spec.south), ("west", &spec.west)];
+        for (key, names) in named.into_iter().filter(|_| count != 4) {
+            names.iter().for_each(|names| self.refuse(names.span(), key, "use `edges` or `sides`"));
+        }
+        for at in 0..count {
+            if let Some(names) =
+                named.get(at).and_then(|(_, names)| names.as_ref()).or(edges.get(at)).or(spec.sides.as_ref())
+            {
+                tile.sockets.sides[at] = parse_sockets(names);
+            }
+        }
+    }
+
+    /// Each rotation is one side further clockwise than the one before.
+    fn rotations(&mut self, spec: &TileSpec, mut tile: Tile, own_turns: u32) {
+        let (Some(rotations), count) = (&spec.rotations, self.grid.sides(self.half).len()) else { return };
+        if !(1..=count).contains(&rotations.get_ref().len()) {
+            let message = format!("the tile `{}` has {} rotations", spec.name, rotations.get_ref().len());
+            self.problems.add(
+                rotations.span(),
+                message,
+                format!("list up to {count}, as in [{}]", vec!["{}"; count].join(", ")),
+            );
+        }
+        for (turns, rotation) in rotations.get_ref().iter().take(count).enumerate() {
             let mut turned = tile.clone();
             turned.name = rotation.name.clone().unwrap_or_else(|| format!("{}_{turns}", spec.name));
-            match &rotation.sprite {
-                Some(own) => turned.sprites = sprite::read(Some(own), self.problems),
-                None => turned.sprites.iter_mut().for_each(|sprite| sprite.quarter_turns = turns as u32),
+            if rotation.sprite.is_some() {
+                turned.sprites = sprite::read(rotation.sprite.as_ref(), self.problems);
+                turned.sprites.iter_mut().for_each(|sprite| sprite.turns = own_turns);
             }
             self.tiles.push(turned);
-            tile.sockets.sides.rotate_right(1);
-            tile.corners = tile.corners.map(|[tl, tr, bl, br]| [bl, tl, br, tr]);
+            tile.sprites.iter_mut().for_each(|sprite| sprite.turns += if count == 3 { 2 } else { 1 });
+            tile.sockets.sides[..count].rotate_right(1);
+            if let (Some(corners), order) = (&mut tile.corners, self.half.corners()) {
+                let before = *corners;
+                order.iter().zip(order.iter().cycle().skip(1)).for_each(|(&from, &to)| corners[to] = before[from]);
+            }
         }
     }
 

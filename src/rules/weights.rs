@@ -118,6 +118,11 @@ impl<'a> Taste<'a> {
             }
             taste.halvings.push(counts);
         }
+        stamp
+            .iter()
+            .flat_map(|stamp| &stamp.bars)
+            .flat_map(|(_, barred)| barred)
+            .for_each(|&tile| taste.factors[tile] = 0.0);
         taste
     }
 
@@ -132,7 +137,7 @@ impl<'a> Taste<'a> {
     /// An authored weight of zero leaves a class wanted, since its neighbours may need it; a factor
     /// or affinity of zero does not.
     fn verdicts(&self, layer: usize) -> impl Iterator<Item = Verdict> {
-        let Layer { classes, .. } = &self.rules.layers[layer];
+        let Layer { classes, half, .. } = &self.rules.layers[layer];
         let total = |class: &Class| class.members.iter().map(|tile| self.weight(tile.index())).sum::<f64>();
         let heaviest = classes.iter().map(total).fold(0.0, f64::max);
         let authored =
@@ -140,9 +145,14 @@ impl<'a> Taste<'a> {
         let heaviest_authored = classes.iter().map(authored).fold(0.0, f64::max);
         let scaled = |weight: f64, heaviest: f64| ((weight / heaviest * HEAVIEST).round() as u32).max(1);
         classes.iter().map(move |class| {
-            let mut halvings =
-                class.corners.map_or([0; 4], |corners| corners.map(|terrain| self.halvings[layer][terrain]));
-            let allowed = [0, 1, 2, 3].map(|corner| self.force(layer).is_none_or(|force| force.allows(class, corner)));
+            let mut halvings = [0; 4];
+            for (terrains, &corner) in
+                class.corners.iter().flat_map(|terrains| half.corners().iter().map(move |corner| (terrains, corner)))
+            {
+                halvings[corner] = self.halvings[layer][terrains[corner]];
+            }
+            let allowed =
+                [0, 1, 2, 3].map(|corner| self.stamp.is_none_or(|stamp| stamp.allows(layer, *half, class, corner)));
             let mut wanted = [0, 1, 2, 3].map(|corner| allowed[corner] && halvings[corner] < FORBIDDEN);
             wanted[0] &= class.members.iter().any(|tile| self.factors[tile.index()] > 0.0);
             let mut weight = scaled(total(class), heaviest);
@@ -161,7 +171,7 @@ impl<'a> Taste<'a> {
         for (index, layer) in self.rules.layers.iter().enumerate() {
             for class in layer.classes.iter().filter(|class| class.members.len() > 1) {
                 let members = class.members.iter().map(|tile| tile.index());
-                let allowed = |&tile: &usize| self.force(index).is_none_or(|force| force.allows_tile(tile));
+                let allowed = |&tile: &usize| self.stamp.is_none_or(|stamp| stamp.allows_tile(index, tile));
                 let (any_wanted, any_allowed) =
                     (members.clone().any(|tile| self.weight(tile) > 0.0), members.clone().any(|tile| allowed(&tile)));
                 let weight = |tile| match (any_wanted, any_allowed && !allowed(&tile)) {

@@ -7,8 +7,10 @@ use crate::fields::Heightmap;
 use crate::rules::Compiled;
 
 /// Keys that change only how a world looks, or what it is called. An author can change these and keep their worlds.
-const COSMETIC: [&str; 11] = [
+const COSMETIC: [&str; 13] = [
     "id",
+    "extends",
+    "hex_side",
     "version",
     "license",
     "licence",
@@ -20,7 +22,7 @@ const COSMETIC: [&str; 11] = [
     "shading",
     "check",
 ];
-const COSMETIC_IN_LAYERS: [&str; 5] = ["sprite", "sheet", "jitter", "upright", "gameplay"];
+const COSMETIC_IN_LAYERS: [&str; 5] = ["gameplay", "sprite", "sheet", "jitter", "upright"];
 
 fn hex(bytes: &[u8]) -> String {
     format!("{:016x}", XxHash64::oneshot(0, bytes))
@@ -33,11 +35,12 @@ pub(super) fn of_heightmap(heightmap: &Heightmap) -> String {
 
 /// Comments, spacing, line ends and the form of numbers do not count.
 pub(super) fn of_pack(rules: &Compiled) -> String {
-    let mut bytes = Vec::new();
-    let manifest: Table = rules.source.manifest().parse().unwrap_or_default();
-    for (key, value) in manifest.iter().filter(|(key, _)| !COSMETIC.contains(&key.as_str())) {
+    // Tags tell `[connect]` where its ways may run.
+    let (mut bytes, skipped) = (Vec::new(), &COSMETIC_IN_LAYERS[usize::from(rules.landmarks.connect.is_some())..]);
+    let manifests: Vec<Table> = rules.source.chain().map(|own| own.manifest().parse().unwrap_or_default()).collect();
+    for (key, value) in manifests.iter().flatten().filter(|(key, _)| !COSMETIC.contains(&key.as_str())) {
         spell_text(key, &mut bytes);
-        spell(value, if key == "layers" { &COSMETIC_IN_LAYERS } else { &[] }, &mut bytes);
+        spell(value, if key == "layers" { skipped } else { &[] }, &mut bytes);
     }
     hex(&bytes)
 }

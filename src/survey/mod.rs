@@ -9,12 +9,14 @@ mod raster;
 mod rivers;
 mod roads;
 mod sites;
+mod warren;
 
 use std::sync::Arc;
 
 pub(crate) use geometry::{Extent, Kind, Point, Stroke};
 use rustc_hash::FxHashMap;
 use sites::Site;
+pub(crate) use warren::GROUP;
 
 use crate::fields::{Fields, Probe};
 use crate::hash::{Seed, fold_xy};
@@ -76,6 +78,8 @@ pub(crate) struct Notes {
     river_key: u32,
     site_key: u32,
     road_key: u32,
+    warren_key: u32,
+    plots: FxHashMap<Square, warren::Plot>,
     knots: FxHashMap<Square, rivers::Knot>,
     /// By the square of their source.
     rivers: FxHashMap<Square, Course>,
@@ -88,8 +92,9 @@ pub(crate) struct Notes {
 
 impl Notes {
     pub fn new(seed: &Seed) -> Self {
-        let [river_key, site_key, road_key] = ["rivers", "sites", "roads"].map(|stream| seed.key(stream));
-        Self { river_key, site_key, road_key, ..Self::default() }
+        let [river_key, site_key, road_key, warren_key] =
+            ["rivers", "sites", "roads", "warren"].map(|stream| seed.key(stream));
+        Self { river_key, site_key, road_key, warren_key, ..Self::default() }
     }
 }
 

@@ -25,6 +25,13 @@ impl Stroke {
 impl Survey<'_> {
     /// `None` if no landmark comes near.
     pub fn block_stamps(&mut self, chunk: Chunk) -> Option<BlockStamps> {
+        let both = [self.warren_stamps(chunk.block_origin()), self.stroke_stamps(chunk)];
+        both.into_iter()
+            .flatten()
+            .reduce(|first, second| std::array::from_fn(|corner| first[corner].min(second[corner])))
+    }
+
+    fn stroke_stamps(&mut self, chunk: Chunk) -> Option<BlockStamps> {
         if self.rules.stamps.is_empty() {
             return None;
         }

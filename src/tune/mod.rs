@@ -22,7 +22,7 @@ impl Pack {
     }
 }
 
-pub(crate) fn finish(mut rules: Compiled) -> Result<Rules, PackError> {
+fn finish(mut rules: Compiled) -> Result<Rules, PackError> {
     let source = rules.source.clone();
     let (mut problems, mut warnings) = (Problems::new(&source), Problems::new(&source));
     let plain = rules.presets.last().map(|plain| Weights::new(&rules, plain));

@@ -7,9 +7,9 @@ use glam::DVec2;
 
 use super::controls::Touch;
 use super::palette::Palette;
-use super::sketch::{Sketch, middle, square};
+use super::sketch::Sketch;
 use crate::art::Art;
-use crate::{Brush, Camera, Cell, Dab, Edit, Misfit, Rules, World, WorldError};
+use crate::{Brush, Camera, Cell, Dab, Edit, Half, Misfit, Pin, Rules, World, WorldError};
 
 /// Further out a pin is too small to see, and a short drag would be thousands of them.
 const LEAST_PIN_ZOOM: f64 = 3.0;
@@ -34,10 +34,6 @@ pub(super) struct Editor {
     strength: f64,
     /// Where the present drag last did something, in cells.
     last: Option<DVec2>,
-}
-
-fn cell_of(point: DVec2) -> Cell {
-    Cell::new(point.x.floor() as i32, point.y.floor() as i32)
 }
 
 impl Editor {
@@ -74,12 +70,12 @@ impl Editor {
         while let Some(point) =
             self.last.map_or(Some(to), |last| (last.distance(to) >= spacing).then(|| last.move_towards(to, spacing)))
         {
-            let cell = cell_of(point);
-            let done = match (&brush, self.last.replace(point).map(cell_of)) {
-                (_, Some(before)) if before == cell => Ok(()),
+            let (grid, (cell, half)) = (world.rules().grid(), world.rules().grid().locate(point.into()));
+            let done = match (&brush, self.last.replace(point).map(|last| grid.locate(last.into()))) {
+                (_, Some(before)) if before == (cell, half) => Ok(()),
                 (Some(brush), _) => world.paint(Dab::new(cell, self.radius_cells, brush.clone())),
                 (None, _) if touch.erases => world.unpin(cell).map(drop),
-                (None, _) => world.pin(cell, &self.palette.choice(world.rules())),
+                (None, _) => world.pin(cell, &self.palette.choice(world.rules(), half)),
             };
             match done {
                 Err(error @ WorldError::Solve(_)) => return Err(error),
@@ -121,28 +117,29 @@ impl Editor {
     }
 
     /// Marks the pins, in red those that do not fit, and what a click would touch.
-    pub fn sketch(&self, sketch: &Sketch, world: &World, misfits: &[Misfit], pointed: Option<Cell>) {
-        let [first, last] = sketch.visible();
-        let shows = |cell: &Cell| (first.x..=last.x).contains(&cell.x) && (first.y..=last.y).contains(&cell.y);
-        let fitting =
-            world.pins().map(|pin| pin.cell).filter(shows).take(MOST_MARKS).map(|cell| (cell, Color32::WHITE));
-        let unfit = misfits
-            .iter()
-            .filter(|misfit| matches!(misfit.edit, Edit::Pin(_)))
-            .filter_map(Misfit::cell)
-            .filter(shows)
-            .take(MOST_MARKS);
-        for (cell, color) in fitting.chain(unfit.map(|cell| (cell, Color32::RED))) {
+    pub fn sketch(&self, sketch: &Sketch, world: &World, misfits: &[Misfit], pointed: Option<(Cell, Half)>) {
+        let ([first, last], rules, grid) = (sketch.visible(), world.rules(), world.rules().grid());
+        let shows = |pin: &&Pin| (first.x..=last.x).contains(&pin.cell.x) && (first.y..=last.y).contains(&pin.cell.y);
+        let unfit =
+            misfits.iter().filter_map(|misfit| if let Edit::Pin(pin) = &misfit.edit { Some(pin) } else { None });
+        let fitting = world.pins().filter(shows).take(MOST_MARKS).map(|pin| (pin, Color32::WHITE));
+        for (pin, color) in fitting.chain(unfit.filter(shows).take(MOST_MARKS).map(|pin| (pin, Color32::RED))) {
+            let half = rules.layer(&pin.layer).map_or(Half::Whole, |layer| rules.layer_half(layer));
             let radius = (sketch.cell_size() / 8.0).clamp(1.5, 4.0);
-            sketch.painter.circle(sketch.place(middle(cell)), radius, color, (1.0, Color32::from_black_alpha(200)));
+            sketch.painter.circle(
+                sketch.place(grid.middle(pin.cell, half)),
+                radius,
+                color,
+                (1.0, Color32::from_black_alpha(200)),
+            );
         }
-        let Some(cell) = pointed else { return };
+        let Some((cell, half)) = pointed else { return };
         let rim = (0..64).map(|step| {
-            DVec2::from(middle(cell))
-                + DVec2::from_angle(f64::from(step) / 64.0 * std::f64::consts::TAU) * f64::from(self.radius_cells)
+            let heading = DVec2::from_angle(f64::from(step) / 64.0 * std::f64::consts::TAU);
+            DVec2::from(grid.middle(cell, half))
+                + heading / DVec2::from(grid.upright(heading.into())).length() * f64::from(self.radius_cells)
         });
-        let outline: Vec<_> =
-            if self.tool == Tool::Pin { square(cell, 1).into() } else { rim.map(Into::into).collect() };
+        let outline = if self.tool == Tool::Pin { grid.outline(cell, half) } else { rim.map(Into::into).collect() };
         sketch.outline(outline.clone(), 3.5, Color32::from_black_alpha(120));
         sketch.outline(outline, 1.5, Color32::WHITE);
     }

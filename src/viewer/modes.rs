@@ -11,7 +11,7 @@ use super::editor::Editor;
 use super::sketch::Sketch;
 use super::walker::Walker;
 use crate::art::{Art, STRIDE_FRAMES};
-use crate::{Camera, Cell, FrameStats, Misfit, World, WorldError};
+use crate::{Camera, Cell, FrameStats, Half, Misfit, World, WorldError};
 
 /// A walk starts no further out than this many pixels to a cell.
 const WALK_ZOOM: f64 = 40.0;
@@ -122,7 +122,7 @@ impl Modes {
         }
     }
 
-    pub fn sketch(&mut self, sketch: &Sketch, world: &World, pointed: Option<Cell>) {
+    pub fn sketch(&mut self, sketch: &Sketch, world: &World, pointed: Option<(Cell, Half)>) {
         self.debug.iter_mut().for_each(|debug| debug.sketch(sketch, world));
         if self.is_editing {
             self.editor.sketch(sketch, world, &self.misfits, pointed);

@@ -6,7 +6,7 @@ use egui::{ColorImage, TextureHandle, Ui};
 use rustc_hash::FxHashMap;
 
 use crate::art::Art;
-use crate::{LayerId, Rules, TileId};
+use crate::{Half, LayerId, Rules, TileId};
 
 const ROW_HEIGHT: f32 = 26.0;
 const ROWS_SHOWN: f32 = 7.0;
@@ -33,9 +33,15 @@ impl Palette {
         Self { layer: chosen.0, chosen, shows_all: false, art: None, pictures: FxHashMap::default() }
     }
 
-    /// As [`World::pin`](crate::World::pin) takes it.
-    pub fn choice(&self, rules: &Rules) -> String {
-        format!("{}/{}", rules.layer_name(self.chosen.0), rules.tile_name(self.chosen.1))
+    /// As [`World::pin`](crate::World::pin) takes it, for the part of a cell that was clicked if that can have it.
+    pub fn choice(&self, rules: &Rules, half: Half) -> String {
+        let (own, name) = (&rules.0.layers[self.chosen.0.index()], rules.tile_name(self.chosen.1));
+        let has_it = |layer: &LayerId| {
+            rules.0.layers[layer.index()].family == own.family
+                && rules.tiles(*layer).any(|tile| rules.tile_name(tile) == name)
+        };
+        let layer = rules.layers().filter(has_it).find(|&layer| rules.layer_half(layer) == half);
+        format!("{}/{name}", layer.map_or(&*own.name, |layer| rules.layer_name(layer)))
     }
 
     pub fn show(&mut self, ui: &mut Ui, rules: &Rules, art: &Arc<Art>) {

@@ -1,18 +1,18 @@
 //! The cell under the cursor: a cell in, rows of text about it out.
 
-use crate::{Cell, FocusId, Stack, World};
+use crate::{Cell, FocusId, Half, Stack, World};
 
 /// Keeps the chunk under the cursor readable, at any zoom.
 #[derive(Default)]
-pub(super) struct Pointer(Option<(FocusId, Cell)>);
+pub(super) struct Pointer(Option<(FocusId, (Cell, Half))>);
 
 impl Pointer {
-    pub fn follow(&mut self, world: &mut World, cell: Option<Cell>) {
-        self.0 = match (self.0, cell) {
-            (None, cell) => cell.map(|cell| (world.add_focus(cell, 0), cell)),
-            (Some((focus, _)), Some(cell)) => {
-                world.move_focus(focus, cell);
-                Some((focus, cell))
+    pub fn follow(&mut self, world: &mut World, place: Option<(Cell, Half)>) {
+        self.0 = match (self.0, place) {
+            (None, place) => place.map(|place| (world.add_focus(place.0, 0), place)),
+            (Some((focus, _)), Some(place)) => {
+                world.move_focus(focus, place.0);
+                Some((focus, place))
             }
             (Some((focus, _)), None) => {
                 world.remove_focus(focus);
@@ -21,16 +21,20 @@ impl Pointer {
         };
     }
 
-    pub fn cell(&self) -> Option<Cell> {
-        self.0.map(|(_, cell)| cell)
+    pub fn place(&self) -> Option<(Cell, Half)> {
+        self.0.map(|(_, place)| place)
     }
 
     /// Names and values. There are none while the cursor is away.
     pub fn rows(&self, world: &World) -> Vec<(&'static str, String)> {
-        let Some((_, cell)) = self.0 else { return Vec::new() };
+        let Some((_, (cell, half))) = self.0 else { return Vec::new() };
         let mut rows = vec![("cell", cell.to_string())];
         rows.extend(
-            world.tile(cell).into_iter().flat_map(|stack| describe(world, stack)).filter(|(_, text)| !text.is_empty()),
+            world
+                .tile(cell)
+                .into_iter()
+                .flat_map(|stack| describe(world, stack.half(half)))
+                .filter(|(_, text)| !text.is_empty()),
         );
         rows.extend(world.pins_at(cell).map(|pin| ("pin", pin.tile.clone())));
         rows

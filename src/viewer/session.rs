@@ -162,7 +162,7 @@ impl Session {
             Command::Save => _ = self.save(),
             Command::Debug => self.modes.toggle_debug(&self.world),
             Command::Inspect(order) => {
-                let pointed = self.pointer.cell().unwrap_or(self.camera.cell_at([0.0; 2]));
+                let pointed = self.pointer.place().map_or(self.camera.cell_at([0.0; 2]), |(cell, _)| cell);
                 self.modes.debug.iter_mut().for_each(|debug| debug.obey(order, &self.world, pointed));
             }
             Command::Benchmark if self.benchmark.is_some() => self.end_benchmark(),
@@ -254,8 +254,8 @@ impl Session {
             None => {}
         }
         let pointed = self.controls.pointer(size).filter(|_| self.benchmark.is_none());
-        self.pointer
-            .follow(&mut self.world, pointed.and_then(|pixels| self.camera.cell_at(pixels).within_limit().ok()));
+        let place = pointed.map(|pixels| self.world.rules().grid().locate(self.camera.point_at(pixels)));
+        self.pointer.follow(&mut self.world, place.filter(|(cell, _)| cell.within_limit().is_ok()));
         self.message.take_if(|(_, since)| since.elapsed() > MESSAGE_TIME);
         if self.meter.count(self.world.stats().chunks) {
             self.retitle();
@@ -289,7 +289,7 @@ impl Session {
         };
         let mut commands = Vec::new();
         self.overlay.draw(&self.screen, &target, |ui| {
-            self.modes.sketch(&Sketch::new(ui, &self.camera, self.screen.size()), &self.world, self.pointer.cell());
+            self.modes.sketch(&Sketch::new(ui, &self.camera, self.screen.size()), &self.world, self.pointer.place());
             self.hud.show(ui, &readings, &mut self.modes, &mut commands);
         });
         if std::mem::take(&mut self.wants_screenshot) {

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::{Camera, Cell, FocusId, Region, World};
+use crate::{Camera, Cell, FocusId, Half, Region, Stack, World};
 
 const CELLS_PER_SECOND: f64 = 5.0;
 /// Half the width and depth of its feet, in cells.
@@ -34,20 +34,24 @@ pub(super) struct Walker {
     focus: FocusId,
 }
 
-fn cell_of([x, y]: [f64; 2]) -> Cell {
-    Cell::new(x.floor() as i32, y.floor() as i32)
+fn cell_of(world: &World, point: [f64; 2]) -> Cell {
+    world.rules().grid().locate(point).0
 }
 
-fn is_open(world: &World, cell: Cell) -> bool {
-    Cell::checked(cell.x.into(), cell.y.into()).is_ok() && world.tile(cell).is_some_and(|stack| !stack.is_solid())
+fn ground(world: &World, (cell, half): (Cell, Half)) -> Option<Stack<'_>> {
+    Some(world.tile(Cell::checked(cell.x.into(), cell.y.into()).ok()?)?.half(half))
 }
 
-fn has_room(world: &World, start: Cell) -> bool {
+fn is_open(world: &World, place: (Cell, Half)) -> bool {
+    ground(world, place).is_some_and(|stack| !stack.is_solid())
+}
+
+fn has_room(world: &World, start: (Cell, Half)) -> bool {
     let (mut found, mut next) = (Vec::new(), vec![start]);
-    while let Some(cell) = next.pop().filter(|_| found.len() < LEAST_ROOM) {
-        if is_open(world, cell) && !found.contains(&cell) {
-            found.push(cell);
-            next.extend([(1, 0), (-1, 0), (0, 1), (0, -1)].map(|(dx, dy)| Cell::new(cell.x + dx, cell.y + dy)));
+    while let Some(place) = next.pop().filter(|_| found.len() < LEAST_ROOM) {
+        if is_open(world, place) && !found.contains(&place) {
+            found.push(place);
+            next.extend(world.rules().grid().neighbours(place.0, place.1));
         }
     }
     found.len() == LEAST_ROOM
@@ -55,7 +59,7 @@ fn has_room(world: &World, start: Cell) -> bool {
 
 impl Walker {
     pub fn new(world: &mut World, feet: [f64; 2]) -> Self {
-        Self { feet, facing: Facing::South, stride: 0.0, focus: world.add_focus(cell_of(feet), LANDING_REACH) }
+        Self { feet, facing: Facing::South, stride: 0.0, focus: world.add_focus(cell_of(world, feet), LANDING_REACH) }
     }
 
     pub fn leave(self, world: &mut World) {
@@ -63,22 +67,25 @@ impl Walker {
     }
 
     fn fits(world: &World, feet: DVec2) -> bool {
-        let corners =
-            [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)].map(|corner| feet + DVec2::from(corner) * GIRTH);
-        corners.into_iter().all(|corner| is_open(world, cell_of(corner.into())))
+        let grid = world.rules().grid();
+        let corners = [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)]
+            .map(|corner| feet + DVec2::from(corner) * GIRTH / grid.halves().len() as f64);
+        corners.into_iter().all(|corner| is_open(world, grid.locate(corner.into())))
     }
 
     /// Moves it to the nearest open ground if it stands on none: at first, or after the world has
     /// changed under it. Returns false if there is none near.
     pub fn land(&mut self, world: &World) -> bool {
-        let (here, around) = (cell_of(self.feet), Region::around(cell_of(self.feet), [LANDING_REACH; 2]));
+        let (here, grid) = (cell_of(world, self.feet), world.rules().grid());
+        let around = Region::around(here, [LANDING_REACH; 2]);
         if Self::fits(world, self.feet.into()) || around.cells().any(|cell| world.tile(cell).is_none()) {
             return true;
         }
-        let mut open: Vec<_> = around.cells().filter(|&cell| is_open(world, cell)).collect();
-        open.sort_by_key(|cell| (cell.x - here.x).pow(2) + (cell.y - here.y).pow(2));
-        let place = open.iter().find(|&&cell| has_room(world, cell)).or(open.first());
-        place.map(|cell| self.feet = [cell.x, cell.y].map(|cells| f64::from(cells) + 0.5)).is_some()
+        let places = around.cells().flat_map(|cell| grid.halves().iter().map(move |&half| (cell, half)));
+        let mut open: Vec<_> = places.filter(|&place| is_open(world, place)).collect();
+        open.sort_by_key(|(cell, _)| (cell.x - here.x).pow(2) + (cell.y - here.y).pow(2));
+        let place = open.iter().find(|&&place| has_room(world, place)).or(open.first());
+        place.map(|&(cell, half)| self.feet = grid.middle(cell, half)).is_some()
     }
 
     /// Walks for `seconds` along `heading`, which is a direction on the screen. It slides along what stops it.
@@ -86,11 +93,17 @@ impl Walker {
         let velocity = (DVec2::from(camera.point_at((heading * camera.zoom()).into())) - DVec2::from(camera.centre()))
             * CELLS_PER_SECOND;
         let (start, mut feet) = (DVec2::from(self.feet), DVec2::from(self.feet));
+        // Triangles also have sides along their cells' diagonals.
+        let slant = f64::from(u8::from(world.rules().grid().halves().len() > 1));
         let steps = (velocity.length() * seconds / LEAST_COST / LONGEST_STEP).ceil();
         for _ in 0..steps as u32 {
-            let cost = world.tile(cell_of(feet.into())).map_or(1.0, |stack| stack.cost()).max(LEAST_COST);
+            let cost = ground(world, world.rules().grid().locate(feet.into()))
+                .map_or(1.0, |stack| stack.cost())
+                .max(LEAST_COST);
             let step = velocity * seconds / steps / cost;
-            let ways = [step, step * DVec2::X, step * DVec2::Y].map(|way| feet + way);
+            let ways =
+                [step, step * DVec2::X, step * DVec2::Y, DVec2::new(1.0, -1.0) * (step.x - step.y) / 2.0 * slant]
+                    .map(|way| feet + way);
             feet = ways.into_iter().find(|&to| to != feet && Self::fits(world, to)).unwrap_or(feet);
         }
         self.facing = match (heading.x.abs() >= heading.y.abs(), heading.x > 0.0, heading.y > 0.0) {
@@ -102,7 +115,7 @@ impl Walker {
         };
         self.stride = if feet == start { 0.0 } else { (self.stride + feet.distance(start) / CELLS_PER_STRIDE).fract() };
         self.feet = feet.into();
-        world.move_focus(self.focus, cell_of(self.feet));
+        world.move_focus(self.focus, cell_of(world, self.feet));
     }
 }
 

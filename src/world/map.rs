@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Stack;
-use crate::grid::{CHUNK_CELLS, CHUNK_SIDE, Cell, Chunk, Region};
+use crate::grid::{CHUNK_CELLS, CHUNK_SIDE, Cell, Chunk, Half, Region};
 use crate::rules::{LayerId, Rules, TileId};
 use crate::solve::Settings;
 
@@ -61,7 +61,13 @@ impl Map {
 
     /// What stands in a cell, if it is in the region.
     pub fn tile(&self, cell: Cell) -> Option<Stack<'_>> {
-        let stack = || Stack { settings: &self.settings, planes: &self.planes, index: self.index(cell), cell };
+        let stack = || Stack {
+            settings: &self.settings,
+            planes: &self.planes,
+            index: self.index(cell),
+            cell,
+            half: Half::Whole,
+        };
         self.region.contains(cell).then(stack)
     }
 

@@ -29,7 +29,7 @@ use plan::Planner;
 pub use stack::Stack;
 use stream::Store;
 
-use crate::grid::{CHUNK_SIDE, Cell, Chunk, Region, WORLD_LIMIT};
+use crate::grid::{CHUNK_SIDE, Cell, Chunk, Half, Region, WORLD_LIMIT};
 use crate::rules::{Rules, Theme};
 use crate::solve::{Batch, Outcome, Settings, Solver};
 
@@ -173,7 +173,7 @@ impl World {
     /// What stands in a cell: `None` until its chunk is ready, and after it despawns.
     pub fn tile(&self, cell: Cell) -> Option<Stack<'_>> {
         let planes = self.store.get(cell.chunk())?.tiles.as_deref()?;
-        Some(Stack { settings: &self.settings, planes, index: cell.index_in_chunk(), cell })
+        Some(Stack { settings: &self.settings, planes, index: cell.index_in_chunk(), cell, half: Half::Whole })
     }
 
     /// A field at the top left corner of any cell, with nothing solved. The preset `plain` has no fields.

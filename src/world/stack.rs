@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::grid::Cell;
+use crate::grid::{Cell, Half};
 use crate::rules::{Gameplay, LayerId, Property, Tile, TileId};
 use crate::solve::Settings;
 
@@ -14,6 +14,8 @@ pub struct Stack<'a> {
     pub(super) planes: &'a [u16],
     pub(super) index: usize,
     pub(super) cell: Cell,
+    /// The part of the cell that it answers for.
+    pub(super) half: Half,
 }
 
 impl<'a> Stack<'a> {
@@ -29,8 +31,19 @@ impl<'a> Stack<'a> {
 
     /// Each layer with its tile.
     fn top_down(self) -> impl Iterator<Item = (usize, &'a Tile)> {
-        let rules = &self.settings.rules.0;
-        (0..rules.layers.len()).rev().map(move |layer| (layer, &rules.tiles[usize::from(self.plane(layer))]))
+        self.layers().rev().map(move |layer| (layer, &self.settings.rules.0.tiles[usize::from(self.plane(layer))]))
+    }
+
+    fn layers(self) -> impl DoubleEndedIterator<Item = usize> + use<'a> {
+        let layers = &self.settings.rules.0.layers;
+        (0..layers.len())
+            .filter(move |&layer| self.half == Half::Whole || [Half::Whole, self.half].contains(&layers[layer].half))
+    }
+
+    /// On a triangle grid, just one of the cell's two triangles. On others, this changes nothing.
+    #[must_use]
+    pub fn half(self, half: Half) -> Self {
+        Self { half, ..self }
     }
 
     fn gameplay(self) -> impl Iterator<Item = &'a Gameplay> {
@@ -44,7 +57,7 @@ impl<'a> Stack<'a> {
 
     /// The tile in each layer, from the bottom up.
     pub fn tiles(self) -> impl Iterator<Item = TileId> + use<'a> {
-        self.settings.rules.layers().map(move |layer| self.get(layer))
+        self.layers().map(move |layer| TileId(self.plane(layer)))
     }
 
     /// The names of those tiles.
@@ -79,20 +92,27 @@ impl<'a> Stack<'a> {
         let terrain =
             |(layer, tile): (usize, &Tile)| Some(&rules.tiles[rules.layers[layer].tiles.start + tile.corners?[0]]);
         let shown = self.top_down().filter_map(terrain).find(|terrain| !terrain.is_blank());
-        &shown.unwrap_or(&rules.tiles[usize::from(self.plane(0))]).name
+        &shown.unwrap_or(&rules.tiles[usize::from(self.plane(self.layers().next().unwrap_or(0)))]).name
     }
 
     /// The tiles above the bottom layer that show and are no terrain or border, from the bottom up.
     pub fn objects(self) -> impl Iterator<Item = TileId> + use<'a> {
-        self.tiles().skip(1).filter(move |tile| {
+        let bottom = if self.half == Half::Whole { self.settings.rules.0.shape.halves().len() } else { 1 };
+        self.tiles().skip(bottom).filter(move |tile| {
             let tile = &self.settings.rules.0.tiles[tile.index()];
             tile.corners.is_none() && !tile.is_blank()
         })
     }
 
     /// Whether the cell blocks movement. The topmost tile that says decides, so a bridge overrules its river.
+    /// A cell of two triangles does if either does.
     pub fn is_solid(&self) -> bool {
-        self.gameplay().find_map(|tile| tile.solid).unwrap_or(false)
+        let halves = if self.half == Half::Whole {
+            self.settings.rules.0.shape.halves()
+        } else {
+            std::slice::from_ref(&self.half)
+        };
+        halves.iter().any(|&half| self.half(half).gameplay().find_map(|tile| tile.solid).unwrap_or(false))
     }
 
     /// The time that it takes to cross, from the topmost tile that has a cost. Otherwise it is 1.

@@ -14,9 +14,8 @@ pub(crate) struct Resident {
     pub slot: u32,
     /// Absent while they are only on the device.
     pub tiles: Option<ChunkTiles>,
-    /// The world's when these tiles came.
-    #[cfg_attr(not(feature = "render"), expect(dead_code, reason = "only drawing keeps copies of chunks"))]
-    pub edition: u64,
+    /// Higher than any before it whenever an edit may have changed these tiles.
+    pub revision: u64,
     /// Whether it was solved before the latest painting.
     is_outdated: bool,
 }
@@ -31,6 +30,7 @@ pub(super) struct Store {
     running: Option<Vec<(Chunk, u32)>>,
     events: Vec<Event>,
     pub edition: u64,
+    revision: u64,
 }
 
 impl Store {
@@ -43,6 +43,7 @@ impl Store {
             running: None,
             events: Vec::new(),
             edition: 0,
+            revision: 0,
         }
     }
 
@@ -78,7 +79,11 @@ impl Store {
             _ => Some(Event::Ready(chunk)),
         };
         self.events.extend(event);
-        self.resident.insert(chunk, Resident { slot, tiles, edition: self.edition, is_outdated: false });
+        let unchanged =
+            self.resident.get(&chunk).filter(|before| !before.is_outdated && !is_edited).map(|before| before.revision);
+        self.revision += u64::from(self.edition > 0);
+        self.resident
+            .insert(chunk, Resident { slot, tiles, revision: unchanged.unwrap_or(self.revision), is_outdated: false });
     }
 
     /// Drops up to `most` chunks that pass the test, in a fixed order.

@@ -58,11 +58,11 @@ fn the_world_regenerates_in_place_under_the_brush_and_undo_is_exact() {
 #[test]
 fn a_height_map_replaces_the_elevation_and_blends_into_the_world() {
     let mut world = small(&overworld()).build().unwrap();
-    let own = Vec::from_iter((0..100).map(|x| elevation(&world, x)));
+    let own = Vec::from_iter((0..130).map(|x| elevation(&world, x)));
     world.set_heightmap(Some(cliff())).unwrap();
     assert_eq!([-40, -8, 8, 40].map(|x| elevation(&world, x)), [-1.0, -1.0, 1.0, 1.0]);
-    assert!((40..99).all(|x| (elevation(&world, x + 1) - elevation(&world, x)).abs() < 0.06));
-    assert!((72..100).all(|x| elevation(&world, x) == own[x as usize]));
+    assert!((40..129).all(|x| (elevation(&world, x + 1) - elevation(&world, x)).abs() < 0.06));
+    assert!((104..130).all(|x| elevation(&world, x) == own[x as usize]));
     assert!(world.undo().unwrap() && elevation(&world, 8) == own[8]);
 }
 

@@ -160,6 +160,13 @@ fn a_tree_at_sea_grows_an_island_and_a_house_comes_whole() {
 }
 
 #[test]
+fn links_that_only_pins_heed_are_excused_where_they_were_broken() {
+    let mut world = small(&overworld()).preset("plain").build().unwrap();
+    (0..8).for_each(|step| world.pin(Cell::new(183 + 40 * step, 88), "mushrooms").unwrap());
+    assert!(obeys_links(&world.generate(Region::new(160, 70, 330, 36).unwrap()).unwrap()));
+}
+
+#[test]
 fn a_refused_pin_says_why() {
     let mut world = small(&overworld()).build().unwrap();
     world.pin(Cell::new(31, 0), "water").unwrap();

@@ -265,3 +265,19 @@ fn edits_show_at_every_level_as_in_a_world_that_always_had_them() {
         while fresh.world.undo().unwrap() {}
     }
 }
+
+#[test]
+fn chunks_that_are_solved_again_one_by_one_all_show() {
+    let Some(gpu) = gpu() else { return };
+    let dab = Dab::new(Cell::default(), 90, Brush::Raise { field: "elevation".to_owned(), by: -0.8 });
+    let [mut edited, mut fresh] = [1, 64].map(|blocks| {
+        let world = World::builder(meadow()).pool_chunks(256).batch_blocks(blocks).build().unwrap();
+        Scene { offscreen: Offscreen::new(&gpu, &world, SIZE).unwrap(), world }
+    });
+    edited.settled(origin(4.0), 0.0);
+    [&mut edited, &mut fresh].into_iter().for_each(|scene| scene.world.paint(dab.clone()).unwrap());
+    while !edited.world.is_settled() {
+        edited.next_frame(origin(4.0), 0.0);
+    }
+    assert!(edited.settled(origin(4.0), 0.0) == fresh.settled(origin(4.0), 0.0));
+}

@@ -139,6 +139,10 @@ fn the_binary_pins_and_unpins_in_an_imported_set() {
     let text = folder.read("saves/a.world");
     assert!(text.contains("path = \"../art/set.tsx\"") && text.contains("wangset = "), "{text}");
     assert_ne!(generate("--world saves/a.world"), before);
+    folder.write("saves/a.json", &text);
+    let (status, _, err) =
+        run(&mut command(folder.root(), "generate --world saves/a.json --region 0,0,1,1 -o saves/a.json"));
+    assert!(status == 1 && err.contains("would replace") && folder.read("saves/a.json") == text, "{err}");
     let (status, _, err) = run(&mut command(folder.root(), "pin saves/a.world --at=-1,3 --tile rock"));
     assert!(
         status == 1 && err.contains("conflicts with the pin `water` at -2,3") && folder.read("saves/a.world") == text,

@@ -4,9 +4,9 @@ use serde_json::json;
 use toml::{Table, Value};
 
 use super::{File, Tileset};
-use crate::grid::CellShape;
+use crate::grid::{Form, Grid};
 use crate::import::draft::{Draft, Picture, flip_letters};
-use crate::pack::{FLIP_BITS, TilesetHome};
+use crate::pack::{FLIP_BITS, TURN_BIT, TilesetHome};
 use crate::rules::MAX_SEQUENCE;
 
 /// Properties of these names, in any case, make a tile solid.
@@ -19,6 +19,8 @@ pub(in crate::import) struct Placed {
     pub id: u32,
     /// In the order of [`FLIP_BITS`].
     pub flips: [bool; 3],
+    /// Whether it has the [`TURN_BIT`].
+    pub is_turned: bool,
 }
 
 impl Placed {
@@ -27,23 +29,25 @@ impl Placed {
 
     /// Its number and flips, as in `12` and `12_hv`.
     pub fn label(self) -> String {
-        format!("{}_{}", self.id, flip_letters(self.flips)).trim_end_matches('_').to_owned()
+        format!("{}_{}{}", self.id, flip_letters(self.flips), if self.is_turned { "t" } else { "" })
+            .trim_end_matches('_')
+            .to_owned()
     }
 }
 
 impl File {
     /// A tile's picture, from its cell's box: left, top, width and height. Tiled stands it on the bottom left corner.
-    pub fn extent(&self, tile: Placed, shape: CellShape) -> [i32; 4] {
+    pub fn extent(&self, tile: Placed, shape: Grid) -> [i32; 4] {
         let tileset = &self.tilesets[tile.tileset];
         let [.., width, height] =
             tileset.cut(tileset.frames(tile.id)[0].0).map_or([0; 4], |(_, rect)| rect.map(|pixels| pixels as i32));
-        let [width, height] = if tile.flips[0] { [height, width] } else { [width, height] };
+        let [width, height] = if tile.flips[0] && shape.hex().is_none() { [height, width] } else { [width, height] };
         [tileset.offset[0], shape.pixels[1] as i32 - height + tileset.offset[1], width, height]
     }
 
-    pub fn overhangs(&self, tile: Placed, shape: CellShape) -> bool {
+    pub fn overhangs(&self, tile: Placed, shape: Grid) -> bool {
         let [left, top, width, height] = self.extent(tile, shape);
-        shape.isometric
+        shape.form != Form::Square
             || left.min(top) < 0
             || left + width > shape.pixels[0] as i32
             || top + height > shape.pixels[1] as i32
@@ -71,7 +75,11 @@ impl File {
         let [left, _, width, _] = self.extent(tile, draft.shape);
         let offset = [left - (draft.shape.pixels[0] as i32 - width).div_euclid(2), tileset.offset[1]];
         sprite.extend((offset != [0; 2]).then(|| ("offset".to_owned(), offset.to_vec().into())));
-        sprite.extend(tile.flips.contains(&true).then(|| ("flip".to_owned(), flip_letters(tile.flips).into())));
+        let mut flips = tile.flips;
+        let degrees = 60 * u32::from(draft.shape.hex().is_some() && std::mem::take(&mut flips[0]))
+            + 120 * u32::from(tile.is_turned);
+        sprite.extend(flips.contains(&true).then(|| ("flip".to_owned(), flip_letters(flips).into())));
+        sprite.extend((degrees > 0).then(|| ("turn".to_owned(), degrees.into())));
         sprite.extend(picture.color_key.clone().map(|key| ("color_key".to_owned(), key.into())));
         entry.insert("sprite".into(), sprite.into());
 
@@ -87,7 +95,9 @@ impl File {
         let number = FLIP_BITS
             .iter()
             .zip(tile.flips)
-            .fold(tile.id, |number, (bit, flipped)| number | (bit * u32::from(flipped)));
+            .fold(tile.id | (TURN_BIT * u32::from(tile.is_turned)), |number, (bit, flipped)| {
+                number | (bit * u32::from(flipped))
+            });
         let key = (layer.to_owned(), entry["name"].as_str().unwrap_or_default().to_owned());
         let position = self.refer(draft, tile.tileset);
         draft.origin.tiles.insert(key, (position, number));

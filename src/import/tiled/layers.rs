@@ -16,7 +16,7 @@ const MAX_COORDINATE: i32 = 1 << 24;
 pub(in crate::import) struct Painting {
     pub name: String,
     pub place: Place,
-    /// Tiled's number, or 0, for each cell that the file stores, by y and x. A staggered map's are turned into a diamond's.
+    /// Tiled's number, or 0, for each cell that the file stores, by y and x. A staggered or hexagonal map's are put on the grid's own axes.
     pub gids: BTreeMap<(i32, i32), u32>,
 }
 
@@ -114,8 +114,12 @@ impl Reader<'_> {
     /// The y and x of a cell on a plain grid.
     fn unstaggered(&self, x: i32, y: i32) -> (i32, i32) {
         let map = &self.document.root;
-        if map.get("orientation") != Some("staggered") {
-            return (y, x);
+        let back = |line: i32| (line + i32::from(map.get("staggerindex") == Some("even"))) >> 1;
+        match map.get("orientation") {
+            Some("hexagonal") if map.get("staggeraxis") == Some("x") => return (y - back(x), x),
+            Some("hexagonal") => return (y, x - back(y)),
+            Some("staggered") => {}
+            _ => return (y, x),
         }
         // In halves of a cell's box, with the sum made even.
         let shift = |line: i32| if map.get("staggerindex") == Some("even") { -(line & 1) } else { line & 1 };

@@ -11,7 +11,7 @@ pub(super) use tileset::Tileset;
 pub(super) use wangset::{Labels, WangSet};
 
 use super::tree::{Document, Node};
-use crate::grid::CellShape;
+use crate::grid::{Form, Grid};
 use crate::pack::PackError;
 
 const MAX_TILESETS: usize = 256;
@@ -22,7 +22,7 @@ pub(super) struct File {
     /// In rising order of their first tile numbers.
     pub tilesets: Vec<Tileset>,
     /// A map's cell.
-    pub shape: Option<CellShape>,
+    pub shape: Option<Grid>,
 }
 
 impl File {
@@ -32,19 +32,25 @@ impl File {
             let tileset = Tileset::read(document, root, 1);
             return document.check().map(|()| Self { is_map: false, tilesets: vec![tileset], shape: None });
         }
-        let isometric = match root.get("orientation").unwrap_or("orthogonal") {
-            "orthogonal" => false,
-            "isometric" | "staggered" => true,
+        let pixels = ["tilewidth", "tileheight"].map(|key| document.required(root, key, 1..=tileset::MAX_TILE_PIXELS));
+        let shape = match root.get("orientation").unwrap_or("orthogonal") {
+            "orthogonal" => Grid { pixels, form: Form::Square },
+            "isometric" | "staggered" => Grid { pixels, form: Form::Isometric },
+            "hexagonal" => {
+                // Tiled rounds odd lengths down as it draws.
+                let (pixels, is_flat) = (pixels.map(|side| (side & !1).max(2)), root.get("staggeraxis") == Some("x"));
+                let side = document.number(root, "hexsidelength", 0..=pixels[usize::from(!is_flat)]).unwrap_or(0) & !1;
+                Grid { pixels, form: Form::Hex { is_flat, side } }
+            }
             other => {
                 document.complain(
                     root,
                     format!("a {other} map cannot be imported"),
-                    "use an orthogonal or isometric one",
+                    "use an orthogonal, isometric or hexagonal one",
                 );
-                false
+                Grid::square(1)
             }
         };
-        let pixels = ["tilewidth", "tileheight"].map(|key| document.required(root, key, 1..=tileset::MAX_TILE_PIXELS));
         let entries = root.list("tilesets", "tileset");
         if let Some(extra) = entries.clone().nth(MAX_TILESETS) {
             document.complain(
@@ -56,7 +62,11 @@ impl File {
         let mut tilesets: Vec<_> =
             entries.take(MAX_TILESETS).filter_map(|entry| tileset_of_map(document, entry)).collect();
         tilesets.sort_by_key(|tileset| tileset.first_gid);
-        document.check().map(|()| Self { is_map: true, tilesets, shape: Some(CellShape { pixels, isometric }) })
+        document.check().map(|()| Self { is_map: true, tilesets, shape: Some(shape) })
+    }
+
+    pub fn is_hex(&self) -> bool {
+        self.shape.is_some_and(|shape| shape.hex().is_some())
     }
 
     /// The tile that a map's number stands for, if any tileset has it.
@@ -68,6 +78,7 @@ impl File {
             tileset,
             id,
             flips: crate::pack::FLIP_BITS.map(|bit| gid & bit != 0),
+            is_turned: gid & crate::pack::TURN_BIT != 0 && self.is_hex(),
         })
     }
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use toml::{Table, Value};
 
 use super::{Placed, WangSet, wangset};
-use crate::grid::CellShape;
+use crate::grid::{Form, Grid};
 use crate::import::draft::{Picture, Place};
 use crate::import::tree::{Document, Node};
 
@@ -38,7 +38,7 @@ pub(in crate::import) struct Tileset {
     pub offset: [i32; 2],
     pub sheet: Option<Picture>,
     /// The cell that its tiles are meant for, where no map says.
-    pub shape: CellShape,
+    pub shape: Grid,
     pub tiles: BTreeMap<u32, TileInfo>,
     pub wangsets: Vec<WangSet>,
 }
@@ -51,11 +51,11 @@ impl Tileset {
         let offset =
             |key| node.child("tileoffset").and_then(|offset| document.number(offset, key, -2048..=2048)).unwrap_or(0);
         let shape = match node.child("grid").filter(|grid| grid.get("orientation") == Some("isometric")) {
-            Some(grid) => CellShape {
+            Some(grid) => Grid {
                 pixels: ["width", "height"].map(|key| document.required(grid, key, 1..=MAX_TILE_PIXELS)),
-                isometric: true,
+                form: Form::Isometric,
             },
-            None => CellShape { pixels: tile_size, isometric: false },
+            None => Grid { pixels: tile_size, form: Form::Square },
         };
         let mut tileset = Self {
             name: node.get("name").unwrap_or("tileset").to_owned(),
@@ -79,7 +79,7 @@ impl Tileset {
             tileset.tiles.entry(tile_id(document, tile)).or_default().properties.extend(plain_properties(tile));
         }
         // A collection's tile size is that of its largest picture, and its commonest is more likely the cell.
-        if let Some(size) = tileset.commonest_size().filter(|_| !shape.isometric) {
+        if let Some(size) = tileset.commonest_size().filter(|_| !shape.is_isometric()) {
             tileset.shape.pixels = size;
         }
         if tileset.count() == 0

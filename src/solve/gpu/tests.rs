@@ -3,11 +3,10 @@
 use super::pools::Dispatch;
 use super::tables::Tables;
 use super::{Mark, kernel, read_marks};
+use crate::Pack;
 use crate::fields::{FieldTable, Octave, Window};
 use crate::gpu::inspect::layout;
-use crate::rules::{Compiled, SQUARE};
 use crate::solve::Job;
-use crate::{Cell, Pack, World};
 
 /// A tile for each way to put `sockets` sockets on the four sides, named by them clockwise from north.
 fn every_tile(sockets: usize) -> Pack {
@@ -31,7 +30,7 @@ fn shaders_match_their_structs_and_fit_the_default_limits() {
         layout!(Job: x y slot sources window stamps paint),
         layout!(Window: x y shift side start),
         layout!(Octave: shift amplitude key field ridged),
-        layout!(FieldTable: field_count warp_count octave_count blend_key solve_key member_key biome_rows stamp_count candidates blends slopes octaves),
+        layout!(FieldTable: field_count warp_count octave_count blend_key solve_key member_key biome_rows stamp_count candidates slant blends slopes octaves),
     ];
     let two_words = Pack::from_toml(
         "format = 1\nid = ''\nversion = ''\nlicense = ''\nlayers = [{ name = 'l', tiles = [{ name = 'a' }, { name = 'b', size = [7, 7] }] }]",
@@ -55,25 +54,4 @@ fn a_block_without_its_completion_mark_is_never_accepted() {
     assert_eq!(read_marks(&[4, 0, solved, marks(Mark::Solved, Mark::Paused)], 2).unwrap(), None);
     assert_eq!(read_marks(&[4, 0, solved, marks(Mark::New, Mark::Solved)], 2).unwrap(), None);
     assert!(read_marks(&[4, 1, solved, solved], 2).is_err());
-}
-
-#[test]
-fn diagonal_links_hold_on_both_solvers() {
-    // A tile's north socket must also match the west one of the tile up and to its right.
-    let grid = [SQUARE[0], SQUARE[1], (0, 3, [1, -1])];
-    let rules = crate::tune::finish(Compiled::on_grid(&every_tile(2), &grid).unwrap()).unwrap();
-    assert_eq!(rules.0.components[0].shades(), 4);
-    let (mut world, region) = (World::builder(rules.clone()).build().unwrap(), Cell::new(-40, -40)..Cell::new(40, 40));
-    let map = world.generate(region.clone()).unwrap();
-    let socket = |cell, side: usize| map.tile(cell).map(|stack| stack.names().next().unwrap().as_bytes()[side]);
-    for (cell, (side, facing, [dx, dy])) in map.region().cells().flat_map(|cell| grid.map(|link| (cell, link))) {
-        assert!(socket(cell.offset(dx, dy), facing).is_none_or(|theirs| Some(theirs) == socket(cell, side)));
-    }
-    assert!(
-        world.stats().fallback_blocks == 0
-            && map.region().cells().any(|cell| socket(cell, 0) != socket(Cell::new(0, 0), 0))
-    );
-    if let Some(gpu) = crate::skip::gpu() {
-        assert!(World::builder(rules).pool_chunks(1).gpu(gpu).build().unwrap().generate(region).unwrap() == map);
-    }
 }

@@ -2,7 +2,7 @@
 
 use egui::{Color32, Ui};
 
-use crate::grid::{BLOCK_CELLS, BLOCK_SIDE, Chunk};
+use crate::grid::{BLOCK_CELLS, BLOCK_SIDE, Chunk, Grid, Half};
 use crate::rules::{Compiled, Component};
 use crate::solve::cpu::{Probe, Solo};
 use crate::viewer::sketch::{Sketch, middle, square};
@@ -24,6 +24,7 @@ struct Round {
 
 pub(super) struct Replay {
     chunk: Chunk,
+    grid: Grid,
     /// The names of each one's layers, and how many tiles they have.
     components: Vec<(String, u16)>,
     rounds: Vec<Round>,
@@ -77,7 +78,14 @@ impl Replay {
             (Vec::from_iter(layers.map(|layer| layer.name.as_str())).join(", "), tiles.min(u16::MAX.into()) as u16)
         };
         let (components, rounds) = (rules.0.components.iter().map(describe).collect(), recorder.rounds);
-        (!rounds.is_empty()).then_some(Self { chunk, components, rounds, position: 0.0, is_playing: false })
+        (!rounds.is_empty()).then_some(Self {
+            chunk,
+            grid: rules.grid(),
+            components,
+            rounds,
+            position: 0.0,
+            is_playing: false,
+        })
     }
 
     pub fn step(&mut self, rounds: f64) {
@@ -114,9 +122,10 @@ impl Replay {
         let (round, before) = (&self.rounds[at], &self.rounds[at - usize::from(self.rounds[at].number > 0)]);
         for (index, &left) in round.left.iter().enumerate() {
             let cell = origin.offset((index % BLOCK_SIDE) as i32, (index / BLOCK_SIDE) as i32);
+            let outline = self.grid.outline(cell, Half::Whole);
             let share = f32::from(left).ln() / f32::from(self.components[round.component].1).ln();
             match left {
-                0 => sketch.fill(square(cell, 1), Color32::from_rgb(235, 40, 40)),
+                0 => sketch.fill(outline.clone(), Color32::from_rgb(235, 40, 40)),
                 1 => {}
                 _ => sketch.fill(
                     square(cell, 1),
@@ -125,7 +134,7 @@ impl Replay {
                 ),
             }
             if left != before.left[index] {
-                sketch.outline(square(cell, 1), 1.0, Color32::from_rgb(255, 214, 80));
+                sketch.outline(outline, 1.0, Color32::from_rgb(255, 214, 80));
             }
             if left != 1 && sketch.cell_size() >= LEAST_TEXT_SIZE {
                 sketch.text(middle(cell), &left.to_string(), (sketch.cell_size() * 0.55).min(16.0).round());

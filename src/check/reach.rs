@@ -1,0 +1,55 @@
+//! A map in; its walkable cells, and its doors, that cannot be reached on foot out.
+
+use rustc_hash::FxHashSet;
+
+use super::Tally;
+use crate::grid::{Cell, Half, Region};
+use crate::rules::{Compiled, LayerId};
+use crate::survey::GROUP;
+use crate::world::Map;
+
+/// How far outside an area the ways that join its cells may run, in cells.
+pub(super) fn margin(rules: &Compiled) -> u32 {
+    rules.landmarks.connect.as_ref().map_or(0, |connect| ((GROUP + 2) * connect.spacing) as u32)
+}
+
+/// Walks from the origin if the map has it, and else from any walkable cell. This reads only the tiles.
+pub(super) fn check(map: &Map, connected: &mut Tally, doors: &mut Tally) {
+    let rules = &*map.rules().0;
+    let Some(connect) = rules.landmarks.connect.as_ref().filter(|_| !map.settings.preset().is_plain) else { return };
+    let (region, margin) = (map.region(), i64::from(margin(rules)));
+    let inner = |cells: u32| i64::from(cells) - 2 * margin;
+    let first = [region.first().x, region.first().y].map(|cells| i64::from(cells) + margin);
+    let Ok(inner) = Region::new(first[0], first[1], inner(region.width()), inner(region.height())) else { return };
+    let is_tagged = |cell: &Cell| {
+        map.tile(*cell).is_some_and(|stack| {
+            rules.tiles[stack.get(LayerId(connect.layer as u8)).index()].gameplay.tags.contains(&connect.tag)
+        })
+    };
+    let beside = |cell| rules.shape.neighbours(cell, Half::Whole).map(|(other, _)| other);
+    let start = Some(Cell::default()).filter(|&origin| inner.contains(origin)).or(inner.cells().find(is_tagged));
+    let (mut reached, mut frontier) = (FxHashSet::default(), Vec::from_iter(start));
+    while let Some(cell) = frontier.pop() {
+        if is_tagged(&cell) && map.tile(cell).is_some_and(|stack| !stack.is_solid()) && reached.insert(cell) {
+            frontier.extend(beside(cell));
+        }
+    }
+    let from = start.unwrap_or_default();
+    for cell in inner.cells() {
+        if is_tagged(&cell) {
+            connected.count(reached.contains(&cell), cell, || {
+                format!("a `{}` tile cannot be reached from {from}", connect.tag)
+            });
+        }
+        let tiles = map.tile(cell).into_iter().flat_map(|stack| stack.tiles()).map(|tile| &rules.tiles[tile.index()]);
+        for tile in tiles
+            .filter(|tile| !tile.is_covered && tile.gameplay.tags.iter().any(|tag| rules.reached_tags.contains(tag)))
+        {
+            let [width, height] = tile.footprint.map(|cells| cells as i32);
+            let mut around = (0..width * height).flat_map(|part| beside(cell.offset(part % width, -part / width)));
+            doors.count(around.any(|cell| reached.contains(&cell)), cell, || {
+                format!("`{}` cannot be reached from {from}", tile.name)
+            });
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! A pack that extends others in, one table with the keys of them all out. Each value keeps its place for errors.
+
+use serde::Deserialize;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::manifest::Manifest;
+use super::{PackError, Source, header};
+
+/// The longest chain of packs, which also ends a loop.
+const MOST_DEPTH: usize = 8;
+/// The keys of one of these belong together, so a new one replaces the old whole.
+const WHOLE: [&str; 5] = ["sprite", "sheet", "when", "octaves", "ridges"];
+
+/// Opens the pack that `source` extends, and so on.
+pub(super) fn resolve(source: &mut Source, depth: usize) -> Result<(), PackError> {
+    let Some(name) = header(source)?.extends else { return Ok(()) };
+    if depth == MOST_DEPTH {
+        let message = format!("more than {MOST_DEPTH} packs extend each other here");
+        return Err(source.error(name.span(), message, Some("no pack can extend itself")));
+    }
+    let fix = "give a built-in pack's name, or a folder from that of this pack.toml";
+    let mut base =
+        source.pack_within(name.get_ref()).map_err(|error| source.error(name.span(), error.to_string(), Some(fix)))?;
+    resolve(&mut base, depth + 1)?;
+    source.base = Some(Box::new(base));
+    Ok(())
+}
+
+pub(super) fn manifest(source: &Source) -> Result<Manifest, PackError> {
+    let invalid = |error: toml::de::Error| source.error(error.span().unwrap_or(0..0), error.message(), None);
+    // Spaces before each base move its places past those of the pack that extends it, as `Source::problem` expects.
+    let mut start = 0;
+    let padded = |own: &Source| {
+        let text = " ".repeat(start) + own.manifest();
+        start = text.len() + 1;
+        text
+    };
+    let texts: Vec<_> = source.chain().map(padded).collect();
+    let mut merged = Spanned::new(0..0, DeTable::new());
+    for text in texts.iter().rev() {
+        let own = DeTable::parse(text).map_err(invalid)?;
+        // A world file tells packs apart by these.
+        ["id", "version"].into_iter().for_each(|key| drop(merged.get_mut().remove(key)));
+        merge(merged.get_mut(), own.into_inner());
+    }
+    Manifest::deserialize(toml::de::Deserializer::from(merged)).map_err(invalid)
+}
+
+fn name<'a>(entry: &'a Spanned<DeValue>) -> Option<&'a str> {
+    entry.get_ref().get("name")?.get_ref().as_str()
+}
+
+fn merge<'i>(base: &mut DeTable<'i>, own: DeTable<'i>) {
+    for (key, value) in own {
+        let (span, is_whole) = (value.span(), WHOLE.contains(&&**key.get_ref()));
+        match (base.get_mut(&key).filter(|_| !is_whole).map(Spanned::get_mut), value.into_inner()) {
+            (Some(DeValue::Table(below)), DeValue::Table(table)) => merge(below, table),
+            (Some(DeValue::Array(below)), DeValue::Array(list))
+                if key.get_ref() == "themes" || below.iter().chain(&list).all(|entry| name(entry).is_some()) =>
+            {
+                let (mut entries, mut added) = (below.to_vec(), Vec::new());
+                for entry in list {
+                    // Of biomes with one name, the last is the ordinary form, and hands its wishes on.
+                    match (
+                        entries
+                            .iter_mut()
+                            .rfind(|other| name(&entry).is_some() && name(other) == name(&entry))
+                            .map(Spanned::get_mut),
+                        entry.get_ref(),
+                    ) {
+                        (Some(DeValue::Table(below)), DeValue::Table(table)) => merge(below, table.clone()),
+                        _ => added.push(entry),
+                    }
+                }
+                // The last biome has no `when`, and would hide any that followed it.
+                *below = if key.get_ref() == "biomes" { [added, entries] } else { [entries, added] }
+                    .into_iter()
+                    .flatten()
+                    .collect();
+            }
+            (_, value) => drop(base.insert(key, Spanned::new(span, value))),
+        }
+    }
+}

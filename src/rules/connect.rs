@@ -1,0 +1,138 @@
+//! A manifest's `[connect]` in; its roles and styles, and stamps that keep the promise, out.
+
+use super::Stamp;
+use super::reader::{Bounds, Reader};
+use crate::grid::Half;
+use crate::pack::manifest::{ConnectSpec, StyleSpec};
+
+const SPACINGS: std::ops::RangeInclusive<f64> = 8.0..=64.0;
+/// The cells that a room leaves free across its square.
+const ROOM_MARGIN: f64 = 4.0;
+
+/// What the plan makes of a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Way,
+    DoorX,
+    DoorY,
+    Room,
+    Spot,
+    Hollow,
+    Edge,
+    Rest,
+}
+
+/// How one square is laid out.
+#[derive(Debug)]
+pub(crate) struct Style {
+    pub bounds: Bounds,
+    pub rooms: f64,
+    pub size: [i32; 2],
+    pub is_rough: bool,
+    pub width: i32,
+    pub loops: f64,
+    pub spots: f64,
+    pub hollows: f64,
+    pub wander: f64,
+}
+
+/// A class of tiles that is connected across the whole world.
+#[derive(Debug)]
+pub(crate) struct Connect {
+    pub layer: usize,
+    pub tag: String,
+    pub spacing: i32,
+    /// For each [`Role`].
+    pub stamps: [Option<usize>; 8],
+    /// The last fits everywhere.
+    pub styles: Vec<Style>,
+}
+
+impl Reader<'_, '_> {
+    pub fn connect(&mut self, spec: &ConnectSpec, stamps: &mut [Stamp]) -> Option<Connect> {
+        let spacing = self.problems.number("a spacing", spec.spacing.as_ref(), SPACINGS, 16.0).round();
+        let mut styles: Vec<_> = spec.styles.iter().map(|own| self.style(own.get_ref(), spacing)).collect();
+        if let Some(last) = spec.styles.last().filter(|last| !last.get_ref().when.is_empty()) {
+            self.problems.add(
+                last.span(),
+                "the last style has a `when`, so some places might have none",
+                "end the list with one that has no `when`",
+            );
+        }
+        styles.extend(spec.styles.is_empty().then(|| self.style(&StyleSpec::default(), spacing)));
+        let layer = *self.find_layers(spec.layer.get_ref(), spec.layer.span()).first()?;
+        let (own, tiles) = (&self.layers[layer], self.tiles);
+        if own.half != Half::Whole || own.follows {
+            let fix = "it needs a square or hex grid, and a layer that neither follows nor has a `spacing`";
+            self.problems.add(spec.layer.span(), format!("the layer `{}` cannot be connected", spec.layer), fix);
+        }
+        let is_tagged = |tile: usize| tiles[tile].gameplay.tags.contains(spec.tag.get_ref());
+
+        let names = &spec.stamps;
+        let (way, rest, room) = (Some(&names.way), Some(&names.rest), names.room.as_ref().or(Some(&names.way)));
+        // In the order of `Role`: each one's stamp, and whether its tiles have to be tagged or untagged.
+        let roles = [
+            (way, Some(true)),
+            (names.door_x.as_ref().or(way), Some(true)),
+            (names.door_y.as_ref().or(way), Some(true)),
+            (room, Some(true)),
+            (names.spot.as_ref().or(room), None),
+            (names.hollow.as_ref().or(rest), Some(false)),
+            (names.edge.as_ref(), None),
+            (rest, Some(false)),
+        ];
+        let found = roles.map(|(name, _)| {
+            self.problems.find("stamp", name?.get_ref(), name?.span(), stamps.iter().map(|stamp| stamp.name.as_str()))
+        });
+        for (name, index, walkable) in
+            roles.into_iter().zip(found).filter_map(|((name, walkable), index)| Some((name?, index?, walkable)))
+        {
+            let stamp = &mut stamps[index];
+            if stamp.bounds.is_some() || stamp.over != 0 || (0..index).any(|earlier| !found.contains(&Some(earlier))) {
+                let fix = "put the stamps of [connect] before all others, with no `when` or `over`";
+                self.problems.add(
+                    name.span(),
+                    format!("the stamp `{name}` could lie elsewhere, or be hidden by another"),
+                    fix,
+                );
+            }
+            let Some(walkable) = walkable else { continue };
+            let barred = &mut stamp.bars.get_or_insert((layer, Vec::new())).1;
+            *barred = own.tiles.clone().filter(|&tile| is_tagged(tile) != walkable || barred.contains(&tile)).collect();
+            if !own.tiles.clone().any(|tile| stamp.allows_tile(layer, tile) && !tiles[tile].is_phantom) {
+                let message = format!(
+                    "the stamp `{name}` leaves the layer `{}` no tile {} the tag `{}`",
+                    spec.layer,
+                    if walkable { "with" } else { "without" },
+                    spec.tag
+                );
+                self.problems.add(
+                    name.span(),
+                    message,
+                    "ways, doors and rooms need tagged tiles, and hollows and the rest need others",
+                );
+            }
+        }
+        Some(Connect { layer, tag: spec.tag.get_ref().clone(), spacing: spacing as i32, stamps: found, styles })
+    }
+
+    fn style(&mut self, spec: &StyleSpec, spacing: f64) -> Style {
+        let (most, side) = (spacing - ROOM_MARGIN, |end: usize| spec.size.as_ref().map(|size| &size.0[end]));
+        let least = self.problems.number("a room's side", side(0), 1.0..=most, 4.0);
+        let [rooms, loops, spots, hollows, wander] =
+            [(&spec.rooms, 0.8), (&spec.loops, 0.3), (&spec.spots, 0.0), (&spec.hollows, 0.0), (&spec.wander, 1.0)]
+                .map(|(share, default)| self.problems.number("a share", share.as_ref(), 0.0..=1.0, default));
+        Style {
+            bounds: self.bounds(&spec.when),
+            size: [least, self.problems.number("a room's side", side(1), least..=most, most)]
+                .map(|cells| cells.round() as i32),
+            is_rough: spec.rough,
+            width: self.problems.number("a width", spec.width.as_ref(), 1.0..=4.0, 1.0).round() as i32,
+            rooms,
+            loops,
+            spots,
+            hollows,
+            wander,
+        }
+    }
+}

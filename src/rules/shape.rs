@@ -1,0 +1,68 @@
+//! A manifest's topology and cell size in, its grid out.
+
+use toml::Spanned;
+
+use crate::grid::{Form, Grid};
+use crate::pack::Problems;
+use crate::pack::manifest::{Manifest, Topology};
+
+const DEFAULT_CELL_PIXELS: u32 = 32;
+const MAX_CELL_PIXELS: u32 = 256;
+const MAX_ASPECT: u32 = 8;
+
+pub(super) fn read(manifest: &Manifest, problems: &mut Problems) -> Grid {
+    let topology = manifest.topology.as_ref().map_or(Topology::Square, |own| *own.get_ref());
+    // Rows are shifted by half a box, which has to be whole pixels.
+    let step = if topology == Topology::Square { 1 } else { 2 };
+    let mut length = |key, given: &Option<Spanned<u32>>, default: u32, range: std::ops::RangeInclusive<u32>| {
+        let Some(pixels) = given else { return default.next_multiple_of(step) };
+        if !range.contains(pixels.get_ref()) || !pixels.get_ref().is_multiple_of(step) {
+            let fix = format!(
+                "the limit is {} to {}{}",
+                range.start(),
+                range.end(),
+                if step == 2 { ", and even" } else { "" }
+            );
+            problems.add(pixels.span(), format!("{key} cannot be {pixels}"), fix);
+        }
+        (*pixels.get_ref()).clamp(*range.start(), *range.end())
+    };
+    let width = length("cell_pixels", &manifest.cell_pixels, DEFAULT_CELL_PIXELS, step..=MAX_CELL_PIXELS);
+    let regular = match topology {
+        Topology::Square => width.div_ceil(1 + u32::from(manifest.isometric)),
+        Topology::Hex if !manifest.flat_top => width * 8 / 7,
+        Topology::Hex | Topology::Triangle => width * 7 / 8,
+    };
+    let pixels = [width, length("cell_height", &manifest.cell_height, regular, step..=MAX_CELL_PIXELS)];
+    let tall = pixels[usize::from(!manifest.flat_top)];
+    let side = length("hex_side", &manifest.hex_side, tall / 2, 0..=tall);
+    if let Some(own) =
+        manifest.cell_height.as_ref().filter(|_| width.max(pixels[1]) > MAX_ASPECT * width.min(pixels[1]))
+    {
+        problems.add(
+            own.span(),
+            format!("a cell cannot be {width}×{} pixels", pixels[1]),
+            format!("the limit is {MAX_ASPECT} to 1"),
+        );
+    }
+    let keys = [
+        ("isometric", manifest.isometric, Topology::Square),
+        ("flat_top", manifest.flat_top, Topology::Hex),
+        ("hex_side", manifest.hex_side.is_some(), Topology::Hex),
+    ];
+    for (key, ..) in keys.into_iter().filter(|&(_, is_given, own)| is_given && own != topology) {
+        let place = manifest.topology.as_ref().map_or(manifest.id.span(), Spanned::span);
+        problems.add(
+            place,
+            format!("`{key}` does not go with this pack's topology"),
+            "remove it, or change `topology`",
+        );
+    }
+    let form = match topology {
+        Topology::Square if manifest.isometric => Form::Isometric,
+        Topology::Square => Form::Square,
+        Topology::Hex => Form::Hex { is_flat: manifest.flat_top, side },
+        Topology::Triangle => Form::Triangle,
+    };
+    Grid { pixels, form }
+}
