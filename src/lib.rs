@@ -5,26 +5,42 @@
 //! edits and position: never on the order of visits, the number of threads or the device.
 //!
 //! ```
-//! use tileloom::{Cell, Pack, World};
+//! # #[cfg(not(feature = "gpu"))] fn main() {}
+//! # #[cfg(feature = "gpu")]
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! # let own = match tileloom::Gpu::request() {
+//! #     Err(_) if std::env::var_os("CI").is_none() => return Ok(()),
+//! #     own => own?,
+//! # };
+//! # let (device, queue, player_cell) = (own.device(), own.queue(), Cell::new(3, -7));
+//! # struct Game(Vec<tileloom::Event>);
+//! # impl Game { fn apply(&mut self, event: tileloom::Event) { self.0.push(event) } }
+//! # let mut game = Game(Vec::new());
+//! use tileloom::{Cell, Gpu, Pack, World};
 //!
-//! let rules = Pack::builtin("meadow")?.compile()?;
-//! let mut world = World::builder(rules).seed(42).preset("forest").build()?;
+//! let rules = Pack::load("assets/packs/overworld")?.compile()?;
+//! let gpu = Gpu::from_device(device.clone(), queue.clone())?; // Optional: the CPU gives the same tiles.
+//! let mut world = World::builder(rules).seed(42).gpu(gpu).build()?;
+//! let focus = world.add_focus(Cell::new(0, 0), 256); // The radius is in cells.
 //!
-//! // A game streams chunks around its players.
-//! let player = Cell::new(3, -7);
-//! let focus = world.add_focus(player, 64);
-//! while world.tile(player).is_none() {
-//!     world.move_focus(focus, player);
-//!     for event in world.update()? {
-//!         println!("{event:?}");
-//!     }
+//! // In each frame:
+//! world.move_focus(focus, player_cell);
+//! for event in world.update()? {
+//!     game.apply(event); // Ready, Changed or Dropped. `update` never blocks.
 //! }
+//! let tile = world.tile(player_cell); // None until its chunk is ready.
+//! # assert!(tile.is_none());
 //!
-//! // A tool asks for a region, and gets the same tiles.
-//! let map = world.generate(Cell::new(-50, -50)..Cell::new(50, 50))?;
-//! assert!(map.tile(player).unwrap().names().eq(world.tile(player).unwrap().names()));
-//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! world.pin(Cell::new(3, -7), "water")?; // An edit. Its surroundings are solved again.
+//! let map = world.generate(Cell::new(0, 0)..Cell::new(512, 512))?; // This blocks: it is for tools and tests.
+//! # assert_eq!(map.region().width(), 512);
+//! # world.settle()?;
+//! # assert_eq!(world.tile(player_cell).unwrap().terrain(), "water");
+//! # Ok(())
+//! # }
 //! ```
+//!
+//! With no default features, the crate generates on the CPU and depends on neither wgpu nor winit.
 
 // Each module uses only those listed above it.
 mod grid;
@@ -88,9 +104,10 @@ pub use grid::{CHUNK_SIDE, Cell, Chunk, Grid, Half, Region, RegionError, WORLD_L
 pub use hash::Seed;
 #[cfg(feature = "import")]
 pub use import::ImportOptions;
+pub use noise;
 pub use pack::{Pack, PackError, Problem};
 #[cfg(feature = "render")]
-pub use render::{Camera, Detail, Flight, FrameStats, FrameTimes, Offscreen, RenderError, Renderer};
+pub use render::{Camera, Detail, Flight, FrameStats, FrameTimes, Offscreen, RenderError, Renderer, Target};
 pub use rules::{BIOMES, Gameplay, Knob, LayerId, Link, Property, Rules, TileId};
 #[cfg(feature = "save")]
 pub use save::{SaveError, Viewpoint, WorldFile};

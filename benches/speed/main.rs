@@ -6,6 +6,7 @@
 mod edits;
 mod measure;
 mod peer;
+mod soak;
 mod tilesets;
 mod wide;
 
@@ -39,6 +40,10 @@ fn main() -> Result {
         gpu: Gpu::request().ok(),
     };
     println!("adapter: {}", bench.gpu.as_ref().map_or("none, so GPU rows are left out".to_owned(), Gpu::name));
+    // This one runs only when it is named.
+    if let Some(gpu) = bench.gpu.as_ref().filter(|_| wanted.iter().any(|word| word == "soak")) {
+        soak::fly(gpu, &bench.overworld)?;
+    }
     let sections = [
         ("peers", Bench::peers as fn(&Bench) -> Result),
         ("packs", Bench::packs),

@@ -21,13 +21,17 @@ pub(super) fn check(map: &Map, strokes: &[Stroke], rivers: &mut Tally, roads: &m
             let crossing =
                 rules.stamps.iter().find(|stamp| stamp.over >> own & 1 != 0 && at_corner.stamp() == Some(&stamp.name));
             let stamp = crossing.unwrap_or(&rules.stamps[own]);
-            let stray = at_corner.tiles().zip(&stamp.forces).find(|(tile, force)| match force {
-                Some(Force::Terrains(kept)) => {
-                    rules.tiles[tile.index()].corners.is_none_or(|[own, ..]| !kept.contains(&own))
-                }
-                Some(Force::Tiles(kept)) => !kept.contains(&tile.index()),
-                None => false,
-            });
+            let stray =
+                at_corner.tiles().zip(stamp.forces.iter().zip(&rules.layers)).find(
+                    |(tile, (force, layer))| match force {
+                        Some(Force::Terrains(_)) if !layer.half.corners().contains(&0) => false,
+                        Some(Force::Terrains(kept)) => {
+                            rules.tiles[tile.index()].corners.is_none_or(|[own, ..]| !kept.contains(&own))
+                        }
+                        Some(Force::Tiles(kept)) => !kept.contains(&tile.index()),
+                        None => false,
+                    },
+                );
             let is_blocked = stroke.kind == Kind::Road && around.is_solid();
             tally.count(stray.is_none() && !is_blocked, point.corner(), || match stray {
                 Some((tile, _)) => {

@@ -44,7 +44,9 @@ fn broken_by(cells: impl Iterator<Item = Cell>, layer: &str, tile: &str) -> Vec<
     cells.for_each(|cell| map.overwrite(cell, layer, tile));
     let mut validator = Validator::new(rules);
     validator.look_at(&map);
-    assert!(validator.tallies().all(|(promise, tally)| tally.checked > 0 || promise == Promise::Solved));
+    assert!(
+        validator.tallies().all(|(promise, tally)| tally.checked > 0 || promise as usize > Promise::Lines as usize)
+    );
     assert!(validator.tallies().all(|(_, tally)| tally.first.is_some() == (tally.faults > 0)));
     validator.tallies().filter(|(_, tally)| tally.faults > 0).map(|(promise, _)| promise).collect()
 }
@@ -107,4 +109,30 @@ fn a_block_without_rounds_falls_back() {
     let broken: Vec<_> = validator.tallies().filter(|(_, tally)| tally.faults > 0).collect();
     let [(Promise::Solved, tally)] = broken[..] else { panic!("{broken:?}") };
     assert!(tally.faults == tally.checked && tally.first.as_ref().unwrap().starts_with("seed 9, preset plain"));
+}
+
+#[test]
+fn a_walled_in_room_and_its_door_are_found() {
+    let mut world =
+        World::builder(Pack::builtin("dungeon").unwrap().compile().unwrap()).pool_chunks(1).build().unwrap();
+    let mut map =
+        world.generate(Region::around(Cell::default(), [40 + super::reach::margin(&world.rules().0); 2])).unwrap();
+    let faults = |map: &Map| {
+        let mut validator = Validator::new(map.rules());
+        validator.look_at(map);
+        [Promise::Connected, Promise::Reached].map(|promise| validator.tallies[promise as usize].faults)
+    };
+    assert_eq!(faults(&map), [0, 0]);
+    let is_door =
+        |cell: &Cell| cell.distance(Cell::default()) > 9 && map.tile(*cell).unwrap().tags().any(|tag| tag == "door");
+    let (door, floor) = (
+        Region::around(Cell::default(), [35; 2]).cells().find(is_door).unwrap(),
+        world.rules().layer("floor").unwrap(),
+    );
+    let rock = world.rules().tiles(floor).find(|&tile| world.rules().tile_name(tile) == "rock").unwrap();
+    Region::around(door, [3; 2])
+        .cells()
+        .filter(|cell| cell.distance(door) == 3)
+        .for_each(|cell| map.overwrite(cell, floor, rock));
+    assert!(faults(&map).iter().all(|&count| count > 0));
 }

@@ -61,7 +61,10 @@ pub fn of_tile(rules: &Rules, wanted: &str) -> miette::Result<Report> {
     let all = rules.layers().flat_map(|layer| {
         rules.tiles(layer).map(move |tile| (format!("{}/{}", rules.layer_name(layer), rules.tile_name(tile)), tile))
     });
-    let found: Vec<_> = all.clone().filter(|(full, tile)| full == wanted || rules.tile_name(*tile) == wanted).collect();
+    let mut found: Vec<_> =
+        all.clone().filter(|(full, tile)| full == wanted || rules.tile_name(*tile) == wanted).collect();
+    // Of a triangle's two layers, the first stands for both.
+    found.dedup_by(|(a, _), (b, _)| a.replace(".up/", ".down/") == *b);
     let [(full, tile)] = &found[..] else {
         let nearest = all
             .min_by_key(|(_, tile)| strsim::levenshtein(wanted, rules.tile_name(*tile)))

@@ -8,7 +8,7 @@ use tileloom::viewer::{self, Notice, SavePlace, ViewerError};
 use tileloom::{Gpu, Offscreen, Region, World};
 
 use super::options::{ViewOptions, WorldOptions};
-use super::{output, values};
+use super::{output, signals, values};
 
 #[derive(clap::Args)]
 pub struct Fly {
@@ -50,14 +50,7 @@ fn window(pack: Option<&Path>, world: &WorldOptions, view: &ViewOptions) -> miet
         (None, Some(path)) => SavePlace::New(path.clone()),
         (None, None) => SavePlace::Unnamed,
     };
-    // A terminal that closes may hang up twice.
-    #[cfg(unix)]
-    let _ = signal_hook::flag::register(signal_hook::consts::SIGHUP, options.quit.clone());
-    for &signal in signal_hook::consts::TERM_SIGNALS {
-        // A second signal ends the program at once. Without handlers the first does, which is no reason not to start.
-        let _ = signal_hook::flag::register_conditional_default(signal, options.quit.clone());
-        let _ = signal_hook::flag::register(signal, options.quit.clone());
-    }
+    options.quit = signals::or_hangup(signals::interruption());
     let reload = || world.rules(pack, file.as_ref()).map(World::builder);
     Ok(viewer::run(
         options,
@@ -82,7 +75,7 @@ pub fn window_or_picture(options: &WorldOptions, view: &ViewOptions) -> miette::
         (view.camera(file.as_ref())?, options.on_any(options.builder_from(None, file.as_ref())?)?.build()?);
     let mut picture = PngOptions::default();
     let scale = *picture.scale.insert((camera.zoom().round() as u32).max(1));
-    let region = Region::around(camera.cell_at([0.0; 2]), view.size.map(|pixels| pixels / scale / 2));
+    let region = Region::around(camera.centre_cell(), view.size.map(|pixels| pixels / scale / 2));
     let mut write = |folder: PathBuf| {
         let path = export::unused_picture_path(&folder);
         export::write_png(&mut world, region, &path, picture, output::progress()).map(|()| path)

@@ -6,7 +6,7 @@ use tileloom::Region;
 use tileloom::export::{self, PngOptions};
 
 use super::options::WorldOptions;
-use super::{output, values};
+use super::{output, signals, values};
 
 #[derive(clap::Args)]
 pub struct Generate {
@@ -32,7 +32,10 @@ impl Generate {
     pub fn run(self) -> miette::Result<()> {
         let [x, y, width, height] = self.region;
         let region = Region::new(x, y, width, height)?;
-        let mut world = self.world.on_any(self.world.builder(self.pack.as_deref())?.pool_chunks(1))?.build()?;
+        let mut world = self
+            .world
+            .on_any(self.world.builder(self.pack.as_deref())?.pool_chunks(1).interrupt(signals::interruption()))?
+            .build()?;
         self.world.spare(&world, &self.output)?;
         let (path, progress) = (&self.output, output::progress());
         match path

@@ -2,6 +2,7 @@
 
 mod bench;
 mod check;
+mod completions;
 mod diagnosis;
 mod fly;
 mod frames;
@@ -11,6 +12,7 @@ mod options;
 pub mod output;
 mod packs;
 mod pin;
+mod signals;
 mod values;
 
 /// Endless, seamless tile worlds from Wave Function Collapse, solved and drawn on the GPU.
@@ -19,6 +21,10 @@ mod values;
 /// picture of the world instead.
 #[derive(clap::Parser)]
 #[command(version, args_conflicts_with_subcommands = true)]
+#[command(after_help = "Examples:\
+        \n  tileloom fly hexworld\
+        \n  tileloom generate --region 0,0,64,64 -o map.png\
+        \n  tileloom help generate")]
 pub struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
@@ -31,19 +37,43 @@ pub struct Arguments {
 #[derive(clap::Subcommand)]
 enum Command {
     /// Fly over a world in a window, or take a screenshot of it
+    #[command(after_help = "Examples:\
+        \n  tileloom fly --preset archipelago --seed 7\
+        \n  tileloom fly --world my.world\
+        \n  tileloom fly island --zoom 32 --screenshot island.png")]
     Fly(fly::Fly),
     /// Write a region of a world as JSON, PNG, TMX, TMJ or CSV
+    #[command(after_help = "Examples:\
+        \n  tileloom generate --region -32,-32,64,64 -o map.tmx\
+        \n  tileloom generate dungeon --region 0,0,48,48 --scale 16 -o dungeon.png")]
     Generate(generate::Generate),
     /// Measure chunks per second, or frame times
+    #[command(after_help = "Examples:\
+        \n  tileloom bench meadow --solver cpu --chunks 1000 --json")]
     Bench(bench::Bench),
     /// Find the faults of a pack, and validate its worlds
+    #[command(after_help = "Examples:\
+        \n  tileloom check city --seeds 2\
+        \n  tileloom check meadow --tile water --sheet water.png")]
     Check(check::Check),
     /// Write a pack to edit
+    #[command(after_help = "Examples:\
+        \n  tileloom new my-pack\
+        \n  tileloom new my-island --from island")]
     New(new::New),
     /// Fix a tile in a world file
+    #[command(after_help = "Examples:\
+        \n  tileloom pin lake.world --seed 7 --at 10,-4 --tile water\
+        \n  tileloom pin lake.world --at 10,-4 --remove")]
     Pin(pin::Pin),
     /// List the built-in packs
+    #[command(after_help = "Examples:\
+        \n  tileloom packs --json")]
     Packs(packs::Packs),
+    /// Print a script that completes commands and options in a shell
+    #[command(after_help = "Examples:\
+        \n  tileloom completions bash > tileloom.bash")]
+    Completions(completions::Completions),
 }
 
 impl Arguments {
@@ -56,6 +86,7 @@ impl Arguments {
             Some(Command::Check(command)) => command.run(),
             Some(Command::New(command)) => command.run(),
             Some(Command::Pin(command)) => command.run(),
+            Some(Command::Completions(command)) => command.run(),
             Some(Command::Packs(command)) => command.run(),
         }
     }

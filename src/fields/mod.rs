@@ -11,6 +11,7 @@ mod probe;
 mod sample;
 #[cfg(feature = "gpu")]
 mod shader;
+mod source;
 mod zones;
 
 use bytemuck::{Pod, Zeroable};
@@ -23,6 +24,7 @@ pub(crate) use probe::Probe;
 pub(crate) use sample::{NODE_STEP, wiggle};
 #[cfg(feature = "render")]
 pub(crate) use shader::base_shader;
+pub(crate) use source::FieldSource;
 #[cfg(feature = "gpu")]
 pub(crate) use zones::BlockPaint;
 pub(crate) use zones::{BLOCK_SPAN, BlockStamps, BlockZones, NO_STAMP, ZONE_STRIDE};

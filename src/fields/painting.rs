@@ -1,11 +1,11 @@
-//! Dabs of a brush and a height map in; how they change the fields, and which biome they force, at any place out.
+//! Dabs of a brush, a height map and a game's own noise in; how they change the fields, and which biome they force, at any place out.
 //!
 //! This runs on the CPU for both solvers, in floats that every machine computes alike. A solver
 //! gets only the resulting integers, with each block that they touch.
 
 use rustc_hash::FxHashMap;
 
-use super::{Heightmap, ONE, wiggle};
+use super::{FieldSource, Heightmap, ONE, wiggle};
 use crate::grid::{Cell, Grid};
 use crate::pack::suggest;
 use crate::rules::{Compiled, Preset};
@@ -105,6 +105,7 @@ pub(crate) enum Effect {
 /// All that a user has painted, by name, so that it outlasts a change of preset.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Painting {
+    pub sources: Vec<FieldSource>,
     pub dabs: Vec<Dab>,
     pub heightmap: Option<Heightmap>,
 }
@@ -146,6 +147,8 @@ pub(crate) struct Coat {
     /// The discs that reach into each square, in order.
     squares: FxHashMap<[i32; 2], Vec<Disc>>,
     heightmap: Option<(usize, Heightmap)>,
+    /// Each with its field, and that field's offset.
+    sources: Vec<(usize, f64, FieldSource)>,
 }
 
 fn square_of(cell: Cell) -> [i32; 2] {
@@ -154,7 +157,11 @@ fn square_of(cell: Cell) -> [i32; 2] {
 
 impl Coat {
     pub fn new(rules: &Compiled, preset: &Preset, painting: &Painting) -> Self {
+        let sourced = |source: &FieldSource| {
+            find_field(preset, &source.field).ok().map(|field| (field, preset.fields[field].offset, source.clone()))
+        };
         let mut coat = Self {
+            sources: painting.sources.iter().filter_map(sourced).collect(),
             heightmap: Painting::elevation(preset).ok().zip(painting.heightmap.clone()),
             grid: rules.shape,
             squares: FxHashMap::default(),
@@ -180,9 +187,11 @@ impl Coat {
         let last = first.offset(span_cells, span_cells);
         let [[left, top], [right, bottom]] = [first, last].map(square_of);
         let mut squares = (top..=bottom).flat_map(|y| (left..=right).map(move |x| [x, y]));
-        self.heightmap.as_ref().is_some_and(|(_, map)| {
-            map.reaches([first, last].map(|cell| self.grid.upright(cell.step_from(map.centre))))
-        }) || !self.squares.is_empty() && squares.any(|square| self.squares.contains_key(&square))
+        !self.sources.is_empty()
+            || self.heightmap.as_ref().is_some_and(|(_, map)| {
+                map.reaches([first, last].map(|cell| self.grid.upright(cell.step_from(map.centre))))
+            })
+            || !self.squares.is_empty() && squares.any(|square| self.squares.contains_key(&square))
     }
 
     fn discs(&self, cell: Cell) -> &[Disc] {
@@ -191,11 +200,15 @@ impl Coat {
 
     /// What [`touched`] does to a field at a cell's top left corner. Zero does nothing.
     pub fn touch(&self, field: usize, cell: Cell) -> i32 {
-        let [cover, mut added] = self
+        let [mut cover, mut added] = self
             .heightmap
             .as_ref()
             .filter(|(own, _)| *own == field)
             .map_or([0.0; 2], |(_, map)| map.at(self.grid.upright(cell.step_from(map.centre))));
+        if let Some((_, offset, source)) = self.sources.iter().rfind(|(own, ..)| *own == field) {
+            (cover, added) =
+                (1.0, added + (1.0 - cover) * (offset + source.at(self.grid.upright(cell.step_from(Cell::default())))));
+        }
         for disc in self.discs(cell) {
             if let Effect::Raise(own, by) = disc.effect
                 && own == field

@@ -17,6 +17,11 @@ pub(crate) use layout;
 impl Shader {
     /// Panics unless it is valid with no optional features, fits the default limits, and has these structs.
     pub fn inspect(&self, layouts: &[Layout]) {
+        // `.ci/browser-shaders` has a browser check what naga does not.
+        if let Some(folder) = std::env::var_os("TILELOOM_SHADER_DIR") {
+            let name = format!("{:08x}.wgsl", crate::hash::fold_text(0, &self.source));
+            std::fs::write(std::path::Path::new(&folder).join(name), &self.source).unwrap();
+        }
         let module = naga::front::wgsl::parse_str(&self.source)
             .unwrap_or_else(|error| panic!("{}", error.emit_to_string(&self.source)));
         let mut validator =

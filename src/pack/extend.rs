@@ -1,10 +1,9 @@
 //! A pack that extends others in, one table with the keys of them all out. Each value keeps its place for errors.
 
-use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::manifest::Manifest;
 use super::{PackError, Source, header};
 
 /// The longest chain of packs, which also ends a loop.
@@ -27,7 +26,7 @@ pub(super) fn resolve(source: &mut Source, depth: usize) -> Result<(), PackError
     Ok(())
 }
 
-pub(super) fn manifest(source: &Source) -> Result<Manifest, PackError> {
+pub(crate) fn merged<T: DeserializeOwned>(source: &Source) -> Result<T, PackError> {
     let invalid = |error: toml::de::Error| source.error(error.span().unwrap_or(0..0), error.message(), None);
     // Spaces before each base move its places past those of the pack that extends it, as `Source::problem` expects.
     let mut start = 0;
@@ -44,7 +43,7 @@ pub(super) fn manifest(source: &Source) -> Result<Manifest, PackError> {
         ["id", "version"].into_iter().for_each(|key| drop(merged.get_mut().remove(key)));
         merge(merged.get_mut(), own.into_inner());
     }
-    Manifest::deserialize(toml::de::Deserializer::from(merged)).map_err(invalid)
+    T::deserialize(toml::de::Deserializer::from(merged)).map_err(invalid)
 }
 
 fn name<'a>(entry: &'a Spanned<DeValue>) -> Option<&'a str> {
@@ -73,11 +72,12 @@ fn merge<'i>(base: &mut DeTable<'i>, own: DeTable<'i>) {
                         _ => added.push(entry),
                     }
                 }
-                // The last biome has no `when`, and would hide any that followed it.
-                *below = if key.get_ref() == "biomes" { [added, entries] } else { [entries, added] }
-                    .into_iter()
-                    .flatten()
-                    .collect();
+                // The last biome would hide any that followed it, and a stamp with a `when` those that [connect] lays.
+                let goes_first = |entry: &Spanned<DeValue>| {
+                    key.get_ref() == "biomes" || key.get_ref() == "stamps" && entry.get_ref().get("when").is_none()
+                };
+                let (first, last) = added.into_iter().partition(goes_first);
+                *below = [first, entries, last].into_iter().flatten().collect();
             }
             (_, value) => drop(base.insert(key, Spanned::new(span, value))),
         }

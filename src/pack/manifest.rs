@@ -214,7 +214,7 @@ pub(crate) struct SpriteSpec {
     pub fps: Option<f32>,
     pub offset: Option<Exactly<i32, 2>>,
     pub flip: Option<String>,
-    pub turn: Option<u32>,
+    pub turn: Option<i32>,
     pub color_key: Option<String>,
     pub sequence: Option<Vec<FrameSpec>>,
 }

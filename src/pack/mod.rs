@@ -1,7 +1,7 @@
 //! Packs as authored: a name or a folder in, a manifest with source spans out.
 
 mod error;
-mod extend;
+pub(crate) mod extend;
 mod landmarks;
 pub(crate) mod manifest;
 mod origin;
@@ -85,7 +85,7 @@ impl Pack {
 
     pub(crate) fn parse(mut source: Source) -> Result<Self, PackError> {
         extend::resolve(&mut source, 0)?;
-        let manifest = extend::manifest(&source)?;
+        let manifest = extend::merged(&source)?;
         Ok(Self {
             manifest,
             source: Arc::new(source),

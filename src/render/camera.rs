@@ -65,6 +65,11 @@ impl Camera {
         self.centre.into()
     }
 
+    /// The cell that [`new`](Self::new) would take for this view.
+    pub fn centre_cell(&self) -> Cell {
+        Grid::square(1).locate(self.centre()).0
+    }
+
     /// Pixels to a cell.
     pub fn zoom(&self) -> f64 {
         self.zoom

@@ -15,6 +15,7 @@ mod passes;
 mod resources;
 mod shaders;
 mod style;
+mod target;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -31,6 +32,7 @@ use pages::{Pace, Pages, Selection};
 use passes::{Passes, Shows};
 use resources::MOST_PAINT_JOBS;
 use style::Style;
+pub use target::Target;
 pub use view::Detail;
 use view::View;
 
@@ -100,8 +102,8 @@ pub struct Renderer {
 }
 
 impl Renderer {
-    /// Loads the pack's art and builds pipelines for targets of `format`, without depth or multisampling.
-    pub fn new(gpu: &Gpu, world: &World, format: wgpu::TextureFormat) -> Result<Self, RenderError> {
+    /// Loads the pack's art and builds pipelines for passes like `target`, which may be just a texture format.
+    pub fn new(gpu: &Gpu, world: &World, target: impl Into<Target>) -> Result<Self, RenderError> {
         if world.gpu().is_some_and(|own| own.device != gpu.device) {
             return Err(RenderError::WrongWorld);
         }
@@ -116,7 +118,7 @@ impl Renderer {
             let chunks = world.device_tiles().cloned().unwrap_or_else(copy);
             Ok(Self {
                 gpu: gpu.clone(),
-                passes: Passes::new(gpu, &rules.0, &art, &chunks, pool_chunks, format)?,
+                passes: Passes::new(gpu, &rules.0, &art, &chunks, pool_chunks, target.into())?,
                 painter: Painter::new(art, 1),
                 inks: Inks::default(),
                 pages: Pages::new(pool_chunks),
@@ -181,7 +183,7 @@ impl Renderer {
         self.stats.draw_calls += self.passes.draw(pass, self.shows);
     }
 
-    /// Prepares a frame and draws it into `target`.
+    /// Prepares a frame and draws it into `target`, in a pass with no depth and one sample.
     pub fn render(
         &mut self,
         world: &mut World,

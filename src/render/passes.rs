@@ -1,11 +1,11 @@
 //! The renderer's pipelines, and the passes that use them: paint, cull and draw.
 
-use super::RenderError;
 use super::atlas::Atlas;
 use super::frame::{Instance, Uploads};
 use super::pages::OVERVIEW_SLOTS;
 use super::resources::Resources;
 use super::shaders::{CULL_GROUP, PAGE_TEXELS, Shaders};
+use super::{RenderError, Target};
 use crate::art::Art;
 use crate::gpu::{Gpu, UNIFORM_STRIDE};
 use crate::grid::{CHUNK_CELLS, CHUNK_SIDE};
@@ -27,7 +27,7 @@ pub(super) struct Passes {
     pub atlas: Atlas,
     pool_chunks: usize,
     sweeps: u32,
-    format: wgpu::TextureFormat,
+    target: Target,
     /// Of the shaders that the pipelines were built from.
     signature: (String, u32),
     /// For painting, culling and drawing.
@@ -55,7 +55,7 @@ impl Passes {
         art: &Art,
         chunks: &wgpu::Buffer,
         pool_chunks: usize,
-        format: wgpu::TextureFormat,
+        target: Target,
     ) -> Result<Self, RenderError> {
         if pool_chunks > MAX_POOL_CHUNKS {
             return Err(RenderError::PoolTooLarge { most_chunks: MAX_POOL_CHUNKS });
@@ -70,14 +70,14 @@ impl Passes {
             cull: ["stack_ground", "count_segments", "sum_segments", "write_segments"]
                 .map(|entry| gpu.kernel(&cull_module, entry, &cull.0)),
             draw: [Shows::Pages, Shows::Tiles, Shows::Both]
-                .map(|shows| draw_pipeline(gpu, &draw_module, &draw.0, format, shows)),
+                .map(|shows| draw_pipeline(gpu, &draw_module, &draw.0, target, shows)),
             groups: [paint.1, cull.1, draw.1],
             signature: shaders.signature(),
             sweeps: shaders.sweeps(),
             resources,
             atlas,
             pool_chunks,
-            format,
+            target,
         })
     }
 
@@ -87,7 +87,7 @@ impl Passes {
             self.atlas = Atlas::new(gpu, art)?;
             self.groups = self.resources.bind(gpu, &self.atlas).map(|(_, group)| group);
         } else {
-            *self = Self::new(gpu, rules, art, &self.resources.chunks, self.pool_chunks, self.format)?;
+            *self = Self::new(gpu, rules, art, &self.resources.chunks, self.pool_chunks, self.target)?;
         }
         Ok(())
     }
@@ -131,13 +131,13 @@ fn draw_pipeline(
     gpu: &Gpu,
     module: &wgpu::ShaderModule,
     layout: &wgpu::PipelineLayout,
-    format: wgpu::TextureFormat,
+    target: Target,
     shows: Shows,
 ) -> wgpu::RenderPipeline {
     let switches = [
         ("SHOWS_PAGES", !matches!(shows, Shows::Tiles)),
         ("SHOWS_TILES", !matches!(shows, Shows::Pages)),
-        ("SRGB_TARGET", format.is_srgb() || format == wgpu::TextureFormat::Rgba16Float),
+        ("SRGB_TARGET", target.format.is_srgb() || target.format == wgpu::TextureFormat::Rgba16Float),
     ];
     let constants = switches.map(|(name, on)| (name, f64::from(u8::from(on))));
     let compilation_options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
@@ -146,8 +146,8 @@ fn draw_pipeline(
         step_mode: wgpu::VertexStepMode::Instance,
         attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Uint32x3, 4 => Float32],
     };
-    let target =
-        wgpu::ColorTargetState { blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING), ..format.into() };
+    let color =
+        wgpu::ColorTargetState { blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING), ..target.format.into() };
     gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some("world"),
         layout: Some(layout),
@@ -161,11 +161,17 @@ fn draw_pipeline(
             module,
             entry_point: Some("color_quad"),
             compilation_options,
-            targets: &[Some(target)],
+            targets: &[Some(color)],
         }),
         primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
-        depth_stencil: None,
-        multisample: Default::default(),
+        depth_stencil: target.depth_format.map(|format| wgpu::DepthStencilState {
+            format,
+            depth_write_enabled: format.has_depth_aspect().then_some(false),
+            depth_compare: format.has_depth_aspect().then_some(wgpu::CompareFunction::Always),
+            stencil: Default::default(),
+            bias: Default::default(),
+        }),
+        multisample: wgpu::MultisampleState { count: target.samples, ..Default::default() },
         multiview_mask: None,
         cache: None,
     })

@@ -11,8 +11,12 @@ use crate::{Camera, Cell, Pack, World};
 
 #[test]
 fn shaders_match_their_structs_and_fit_the_default_limits() {
-    let rules = Pack::builtin("overworld").unwrap().compile().unwrap();
-    let art = Art::load(&rules.0, &rules.0.themes[0]).unwrap();
+    ["overworld", "hexworld", "island"].into_iter().for_each(inspect_shaders);
+}
+
+fn inspect_shaders(pack: &str) {
+    let rules = Pack::builtin(pack).unwrap().compile().unwrap();
+    let art = Art::load(&rules.0, &crate::rules::Theme::none(&rules.0).into()).unwrap();
     let shaders = Shaders { rules: &rules.0, art: &art, cell_texels: 64, pages_across: 9 };
     for (_, shader) in shaders.paint() {
         shader.inspect(&[

@@ -99,7 +99,7 @@ impl View {
         // The view moves by whole pixels, so art is sampled the same way in every frame of a flight.
         let corner_pixels = (camera.screen_from_cells * DVec2::from(camera.centre()) * zoom - pixels / 2.0).round();
         let cell = |point: DVec2| Cell::new(point.x.floor() as i32, point.y.floor() as i32);
-        let anchor = cell(camera.centre().into());
+        let anchor = camera.centre_cell();
         // The screen's middle, and half of the box around it, as if cells were square.
         let cells_from_screen = camera.screen_from_cells.inverse();
         let middle = cells_from_screen * (corner_pixels + pixels / 2.0);

@@ -87,9 +87,10 @@ impl Reader<'_, '_> {
         for (name, index, walkable) in
             roles.into_iter().zip(found).filter_map(|((name, walkable), index)| Some((name?, index?, walkable)))
         {
+            let is_hidden = stamps[..=index].iter().any(|stamp| stamp.bounds.is_some());
             let stamp = &mut stamps[index];
-            if stamp.bounds.is_some() || stamp.over != 0 || (0..index).any(|earlier| !found.contains(&Some(earlier))) {
-                let fix = "put the stamps of [connect] before all others, with no `when` or `over`";
+            if is_hidden || stamp.over != 0 {
+                let fix = "give the stamps of [connect] no `when` or `over`, and put them before any that has a `when`";
                 self.problems.add(
                     name.span(),
                     format!("the stamp `{name}` could lie elsewhere, or be hidden by another"),

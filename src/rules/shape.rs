@@ -15,7 +15,7 @@ pub(super) fn read(manifest: &Manifest, problems: &mut Problems) -> Grid {
     // Rows are shifted by half a box, which has to be whole pixels.
     let step = if topology == Topology::Square { 1 } else { 2 };
     let mut length = |key, given: &Option<Spanned<u32>>, default: u32, range: std::ops::RangeInclusive<u32>| {
-        let Some(pixels) = given else { return default.next_multiple_of(step) };
+        let Some(pixels) = given else { return default.next_multiple_of(step).min(*range.end()) };
         if !range.contains(pixels.get_ref()) || !pixels.get_ref().is_multiple_of(step) {
             let fix = format!(
                 "the limit is {} to {}{}",

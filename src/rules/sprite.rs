@@ -98,7 +98,7 @@ fn read_one(spec: &SpriteSpec, span: Span, problems: &mut Problems) -> Sprite {
         offset: spec.offset.map_or([0; 2], |offset| offset.0),
         color_key: spec.color_key.as_ref().map(|key| color(key, span.clone(), problems)),
         flips: ['d', 'h', 'v'].map(|letter| flip.contains(letter)),
-        degrees: spec.turn.unwrap_or(0) % 360,
+        degrees: spec.turn.unwrap_or(0).rem_euclid(360) as u32,
         turns: 0,
     };
     spec.sequence.iter().for_each(|frames| play(&mut sprite, spec, frames, problems));

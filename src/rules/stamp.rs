@@ -86,11 +86,13 @@ impl Reader<'_, '_> {
                 self.problems.add(name.span(), message, "either clear a layer, or force some of its terrains or tiles");
             }
             let terrain = |(name, _)| self.layers[layer].terrains.iter().position(|terrain| terrain == name);
-            forces[layer] = Some(match listed(Some(kept)).map(terrain).collect() {
-                Some(terrains) => Force::Terrains(terrains),
-                None => Force::Tiles(
-                    listed(Some(kept)).flat_map(|(name, span)| self.matching(&[layer], name, span)).collect(),
-                ),
+            forces[layer] = listed(Some(kept)).map(terrain).collect::<Option<_>>().map(Force::Terrains).or_else(|| {
+                let family = self.find_layers(name.get_ref(), name.span());
+                let mut tiles: Vec<_> =
+                    listed(Some(kept)).flat_map(|(name, span)| self.matching(&family, name, span)).collect();
+                // If all of them point the other way, these triangles stay free.
+                tiles.retain(|tile| self.layers[layer].tiles.contains(tile));
+                (!tiles.is_empty()).then_some(Force::Tiles(tiles))
             });
         }
         for (layer, force) in self.layers.iter().zip(&forces).filter(|(layer, _)| !layer.crowding.is_empty()) {

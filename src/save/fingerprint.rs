@@ -37,8 +37,8 @@ pub(super) fn of_heightmap(heightmap: &Heightmap) -> String {
 pub(super) fn of_pack(rules: &Compiled) -> String {
     // Tags tell `[connect]` where its ways may run.
     let (mut bytes, skipped) = (Vec::new(), &COSMETIC_IN_LAYERS[usize::from(rules.landmarks.connect.is_some())..]);
-    let manifests: Vec<Table> = rules.source.chain().map(|own| own.manifest().parse().unwrap_or_default()).collect();
-    for (key, value) in manifests.iter().flatten().filter(|(key, _)| !COSMETIC.contains(&key.as_str())) {
+    let manifest: Table = crate::pack::extend::merged(&rules.source).unwrap_or_default();
+    for (key, value) in manifest.iter().filter(|(key, _)| !COSMETIC.contains(&key.as_str())) {
         spell_text(key, &mut bytes);
         spell(value, if key == "layers" { skipped } else { &[] }, &mut bytes);
     }

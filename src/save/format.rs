@@ -31,6 +31,8 @@ pub(super) struct Record {
     pub theme_folder: Option<String>,
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub knobs: IndexMap<String, f64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub field_sources: Vec<String>,
     pub camera: Option<CameraRecord>,
     pub heightmap: Option<HeightmapRecord>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

@@ -18,6 +18,7 @@ use crate::{Heightmap, ImportOptions, Pack, Pin, Rules, Seed, WORLD_LIMIT, World
 
 /// Where a camera looks.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Viewpoint {
     /// The point in the middle of the view, in cells.
     pub centre: [f64; 2],
@@ -26,6 +27,11 @@ pub struct Viewpoint {
 }
 
 impl Viewpoint {
+    /// Looks at a point, with `zoom` pixels to a cell.
+    pub fn new(centre: [f64; 2], zoom: f64) -> Self {
+        Self { centre, zoom }
+    }
+
     fn is_usable(&self) -> bool {
         self.centre.iter().all(|cells| cells.abs() <= WORLD_LIMIT.into()) && self.zoom > 0.0 && self.zoom.is_finite()
     }
@@ -123,6 +129,7 @@ impl WorldFile {
             .seed(seed)
             .pins(pins.iter().map(|pin| Pin::new(pin.at.0, &pin.layer, &pin.tile)))
             .dabs(paint.iter().map(|dab| dab.0.clone()));
+        builder.needed_sources = self.record.field_sources.clone();
         if !self.accepts_changes || rules.presets().any(|own| own == preset) {
             builder = builder.preset(preset);
         }
@@ -223,6 +230,7 @@ fn describe(folder: &Path, world: &World, view: Option<Viewpoint>) -> io::Result
         theme: world.theme().filter(|_| world.theme_folder().is_none()).map(str::to_owned),
         theme_folder: world.theme_folder().map(relative).transpose()?,
         knobs: world.knobs().map(|(knob, value)| (knob.name().to_owned(), value)).collect(),
+        field_sources: world.settings().painting.sources.iter().map(|source| source.field.clone()).collect(),
         camera: view.filter(Viewpoint::is_usable).map(CameraRecord),
         heightmap: heightmap.transpose()?,
         paint: world.dabs().iter().cloned().map(DabRecord).collect(),

@@ -26,9 +26,9 @@ impl Survey<'_> {
     /// `None` if no landmark comes near.
     pub fn block_stamps(&mut self, chunk: Chunk) -> Option<BlockStamps> {
         let both = [self.warren_stamps(chunk.block_origin()), self.stroke_stamps(chunk)];
-        both.into_iter()
-            .flatten()
-            .reduce(|first, second| std::array::from_fn(|corner| first[corner].min(second[corner])))
+        both.into_iter().flatten().reduce(|first, second| {
+            std::array::from_fn(|corner| if first[corner] == NO_STAMP { second[corner] } else { first[corner] })
+        })
     }
 
     fn stroke_stamps(&mut self, chunk: Chunk) -> Option<BlockStamps> {

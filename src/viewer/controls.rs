@@ -47,6 +47,9 @@ pub(super) enum Command {
     Save,
     Debug,
     Inspect(Order),
+    /// These two rehearse a fault, and need the debug overlay.
+    LoseDevice,
+    LoseSurface,
     Benchmark,
     Help,
     Screenshot,
@@ -200,6 +203,8 @@ fn command(key: KeyCode) -> Option<Command> {
         Period => Some(Command::Inspect(Order::Step(1))),
         Space => Some(Command::Inspect(Order::Play)),
         KeyB => Some(Command::Benchmark),
+        F9 => Some(Command::LoseDevice),
+        F10 => Some(Command::LoseSurface),
         F1 => Some(Command::Help),
         F12 => Some(Command::Screenshot),
         Escape => Some(Command::Quit),

@@ -160,7 +160,7 @@ fn presets(ui: &mut Ui, world: &World, commands: &mut Vec<Command>) {
 fn figures(Readings { world, camera, meter, frame, .. }: &Readings) -> [(&'static str, String); 8] {
     let stats = world.stats();
     [
-        ("position", camera.cell_at([0.0; 2]).to_string()),
+        ("position", camera.centre_cell().to_string()),
         ("zoom", zoom_text(camera)),
         ("frames/s", format!("{:.0}", meter.frames_per_second)),
         ("chunks/s", format!("{:.0}", meter.chunks_per_second)),

@@ -1,6 +1,7 @@
 //! A window in, its device and a texture for each frame out.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use wgpu::TextureFormat::{Bgra8Unorm, Bgra8UnormSrgb, Rgba8Unorm, Rgba8UnormSrgb};
 use winit::event_loop::ActiveEventLoop;
@@ -13,6 +14,7 @@ const DOING: &str = "drawing to the window";
 pub(super) struct Screen {
     pub window: Arc<Window>,
     pub gpu: Gpu,
+    lost: Arc<AtomicBool>,
     instance: wgpu::Instance,
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
@@ -21,9 +23,16 @@ pub(super) struct Screen {
 
 impl Screen {
     pub fn new(event_loop: &ActiveEventLoop, window: Arc<Window>) -> Result<Self, GpuError> {
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(
-            event_loop.owned_display_handle(),
-        )));
+        let display = Box::new(event_loop.owned_display_handle());
+        Self::open(wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display)), window)
+    }
+
+    /// The same window with a new device. Its surface is not in use until this one is dropped.
+    pub fn reopened(&self) -> Result<Self, GpuError> {
+        Self::open(self.instance.clone(), self.window.clone())
+    }
+
+    fn open(instance: wgpu::Instance, window: Arc<Window>) -> Result<Self, GpuError> {
         let surface =
             instance.create_surface(window.clone()).map_err(|error| GpuError::NoAdapter(error.to_string()))?;
         let adapter = Gpu::adapter(&instance, Some(&surface))?;
@@ -36,7 +45,22 @@ impl Screen {
             return Err(GpuError::NoAdapter(format!("{} cannot draw to this window", adapter.get_info().name)));
         };
         let config = wgpu::SurfaceConfiguration { format, present_mode: wgpu::PresentMode::AutoVsync, ..default };
-        Ok(Self { gpu: Gpu::open(&adapter)?, window, instance, surface, config, configured: false })
+        let (gpu, lost) = (Gpu::open(&adapter)?, Arc::<AtomicBool>::default());
+        let flag = lost.clone();
+        gpu.device.set_device_lost_callback(move |_, _| flag.store(true, Ordering::Relaxed));
+        Ok(Self { gpu, lost, window, instance, surface, config, configured: false })
+    }
+
+    /// With `waits`, the device first finishes its work, which is when it may find out.
+    pub fn is_lost(&self, waits: bool) -> bool {
+        self.lost.load(Ordering::Relaxed) || self.gpu.poll(waits).is_err() || self.lost.load(Ordering::Relaxed)
+    }
+
+    pub fn replace_surface(&mut self) -> Result<(), GpuError> {
+        self.surface =
+            self.instance.create_surface(self.window.clone()).map_err(|error| GpuError::failed(DOING, error))?;
+        self.configured = false;
+        Ok(())
     }
 
     pub fn format(&self) -> wgpu::TextureFormat {
@@ -70,10 +94,7 @@ impl Screen {
         match texture {
             Success(texture) | Suboptimal(texture) => return Ok(Some(texture)),
             Timeout | Occluded | Outdated => {}
-            Lost => {
-                self.surface =
-                    self.instance.create_surface(self.window.clone()).map_err(|error| GpuError::failed(DOING, error))?
-            }
+            Lost => self.replace_surface()?,
             Validation => return Err(GpuError::failed(DOING, "the surface was refused")),
         }
         Ok(None)

@@ -1,21 +1,20 @@
 //! Options in, a world with its solver and pools out.
 
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use super::choices::{find_preset, turn};
+use super::engine::Engine;
 use super::{World, WorldError};
 use crate::edit::{Edit, Misfit, Pin, Pins};
-use crate::fields::{Dab, Heightmap, Painting};
+use crate::fields::{Dab, FieldSource, Heightmap, Painting};
 use crate::hash::Seed;
+use crate::pack::suggest;
 use crate::rules::{Knob, Rules};
-use crate::solve::cpu::CpuSolver;
-use crate::solve::{Settings, Solver};
+use crate::solve::Settings;
 
-const DEFAULT_POOL_CHUNKS: usize = 4096;
-const MAX_POOL_CHUNKS: usize = 1 << 20;
-const MAX_THREADS: usize = 1024;
-
-/// Sets up a [`World`]. Only the seed, the preset, the knobs and the edits change its tiles.
+/// Sets up a [`World`]. Only the seed, the preset, the knobs, the sources of fields and the edits change its tiles.
 #[must_use]
 pub struct WorldBuilder {
     rules: Rules,
@@ -25,11 +24,10 @@ pub struct WorldBuilder {
     theme: Option<PathBuf>,
     pins: Pins,
     painting: Painting,
-    pool_chunks: usize,
-    threads: Option<usize>,
-    batch_blocks: Option<usize>,
-    #[cfg(feature = "gpu")]
-    gpu: Option<crate::gpu::Gpu>,
+    /// The fields that a world file says come from a game.
+    pub(crate) needed_sources: Vec<String>,
+    interrupt: Arc<AtomicBool>,
+    engine: Engine,
 }
 
 impl WorldBuilder {
@@ -42,11 +40,9 @@ impl WorldBuilder {
             theme: None,
             pins: Pins::default(),
             painting: Painting::default(),
-            pool_chunks: DEFAULT_POOL_CHUNKS,
-            threads: None,
-            batch_blocks: None,
-            #[cfg(feature = "gpu")]
-            gpu: None,
+            needed_sources: Vec::new(),
+            interrupt: Arc::default(),
+            engine: Engine::default(),
         }
     }
 
@@ -90,41 +86,61 @@ impl WorldBuilder {
         self
     }
 
+    /// Takes one of [`Rules::fields`] from `noise`, in place of the pack's own waves. Its `offset` and knobs still add to it.
+    ///
+    /// `noise` is given places in cells, every fourth on each axis, and should answer from about -1 to 1.
+    /// It runs on the CPU for both solvers. Worlds are the same on every machine only if its answers are.
+    pub fn field_source(
+        mut self,
+        name: impl Into<String>,
+        noise: impl noise::NoiseFn<f64, 2> + Send + Sync + 'static,
+    ) -> Self {
+        self.painting.sources.push(FieldSource { field: name.into(), noise: Arc::new(noise) });
+        self
+    }
+
+    /// While this flag is set, [`World::generate`] and exports stop early with [`WorldError::Interrupted`].
+    pub fn interrupt(self, flag: Arc<AtomicBool>) -> Self {
+        Self { interrupt: flag, ..self }
+    }
+
     /// How many chunks can be resident at once. The default is 4,096; a device's limits may lower it.
     /// If the foci ask for more, the nearest are kept.
     pub fn pool_chunks(self, chunks: usize) -> Self {
-        Self { pool_chunks: chunks, ..self }
+        Self { engine: Engine { pool_chunks: Some(chunks), ..self.engine }, ..self }
     }
 
     /// How many threads the CPU solver runs. The default is one for each core.
     pub fn threads(self, threads: usize) -> Self {
-        Self { threads: Some(threads), ..self }
+        Self { engine: Engine { threads: Some(threads), ..self.engine }, ..self }
     }
 
     /// The most blocks solved in one go. More fill a large GPU better and take more memory.
     /// The default suits the solver, and a device's limits may lower it.
     pub fn batch_blocks(self, blocks: usize) -> Self {
-        Self { batch_blocks: Some(blocks), ..self }
+        Self { engine: Engine { batch_blocks: Some(blocks), ..self.engine }, ..self }
     }
 
     /// Solves with compute shaders on this device. The tiles are the same as without.
     #[cfg(feature = "gpu")]
     pub fn gpu(self, gpu: crate::gpu::Gpu) -> Self {
-        Self { gpu: Some(gpu), ..self }
+        Self { engine: Engine { gpu: Some(gpu), ..self.engine }, ..self }
     }
 
     /// Allocates the pools and, for a GPU, compiles the kernels.
     pub fn build(self) -> Result<World, WorldError> {
-        let limits = [
-            ("pool_chunks", Some(self.pool_chunks), MAX_POOL_CHUNKS),
-            ("threads", self.threads, MAX_THREADS),
-            ("batch_blocks", self.batch_blocks, MAX_POOL_CHUNKS),
-        ];
-        for (option, value, most) in limits {
-            if let Some(value) = value.filter(|value| !(1..=most).contains(value)) {
-                return Err(WorldError::OutOfRange { option, value, most });
-            }
+        let known = self.rules.fields();
+        if let Some(FieldSource { field, .. }) =
+            self.painting.sources.iter().find(|source| known.clone().all(|own| own != source.field))
+        {
+            return Err(WorldError::UnknownField { name: field.clone(), advice: suggest(field, known) });
         }
+        if let Some(name) =
+            self.needed_sources.iter().find(|name| self.painting.sources.iter().all(|source| source.field != **name))
+        {
+            return Err(WorldError::MissingSource { name: name.clone() });
+        }
+        drop(known);
         let preset = self.preset.as_ref().map_or(Ok(0), |name| find_preset(&self.rules, name))?;
         let mut knobs: Vec<_> = self.rules.knobs().iter().map(Knob::default_value).collect();
         self.knobs.iter().try_for_each(|(name, value)| turn(&self.rules, &mut knobs, name, *value))?;
@@ -132,19 +148,11 @@ impl WorldBuilder {
         if let Some((reason, dab)) = self.painting.dabs.iter().find_map(|dab| Some((dab.flaw()?, dab))) {
             return Err(Box::new(Misfit { edit: Edit::Dab(dab.clone()), reason }).into());
         }
-        let solver = self.solver()?;
-        let mut world = World::new(Settings::new(&self.rules, preset, self.seed, knobs, self.painting), solver);
-        world.mending.pins = self.pins.into();
+        let solver = self.engine.start(&self.rules)?;
+        let mut world =
+            World::new(Settings::new(&self.rules, preset, self.seed, knobs, self.painting), self.engine, solver);
+        (world.mending.pins, world.interrupt) = (self.pins.into(), self.interrupt);
         self.theme.map_or(Ok(()), |theme| world.set_theme(theme))?;
         Ok(world)
-    }
-
-    fn solver(&self) -> Result<Box<dyn Solver>, WorldError> {
-        #[cfg(feature = "gpu")]
-        if let Some(gpu) = &self.gpu {
-            let solver = crate::solve::gpu::GpuSolver::new(gpu, &self.rules.0, self.pool_chunks, self.batch_blocks);
-            return Ok(Box::new(solver.map_err(crate::solve::SolveError::from)?));
-        }
-        Ok(Box::new(CpuSolver::new(&self.rules.0, self.pool_chunks, self.threads, self.batch_blocks)?))
     }
 }

@@ -81,6 +81,9 @@ impl World {
         let capacity = self.solver.capacity();
         let (mut chunks, mut running, mut stages) = (chunks.peekable(), Vec::new(), IndexMap::new());
         loop {
+            if self.interrupt.load(std::sync::atomic::Ordering::Relaxed) {
+                return self.collect(true).and(Err(WorldError::Interrupted));
+            }
             let mut batch = Batch::new(self.settings.clone());
             self.planner.begin_batch();
             // Results pass through the slots that follow the resident ones.

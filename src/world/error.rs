@@ -25,6 +25,24 @@ pub enum WorldError {
         /// The likely typo, or the choices.
         advice: String,
     },
+    /// The pack has no field of this name.
+    #[error("the pack has no field `{name}`; {advice}")]
+    UnknownField {
+        /// The name given.
+        name: String,
+        /// The likely typo, or the choices.
+        advice: String,
+    },
+    /// A saved world took a field from a game's own noise, which a file cannot hold.
+    #[error("this world's field `{name}` comes from the program that saved it, so only that can open it")]
+    #[diagnostic(help("give the same noise to `WorldBuilder::field_source`"))]
+    MissingSource {
+        /// The field.
+        name: String,
+    },
+    /// The flag of [`WorldBuilder::interrupt`](crate::WorldBuilder::interrupt) is set.
+    #[error("interrupted")]
+    Interrupted,
     /// A knob's value lies outside its range.
     #[error("the knob `{name}` cannot be {value}; its range is {} to {}", range.start(), range.end())]
     KnobRange {
@@ -63,7 +81,7 @@ pub enum WorldError {
         /// The largest value allowed.
         most: usize,
     },
-    /// A region would not fit in memory as one [`Map`].
+    /// A region would not fit in memory as one [`Map`](crate::Map).
     #[error("a region of {cells} cells is past this pack's limit of {most} cells in one map")]
     #[diagnostic(help("generate it in parts; they join exactly"))]
     TooLarge {

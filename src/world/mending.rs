@@ -59,6 +59,11 @@ impl Mending {
         Ok(())
     }
 
+    #[cfg(feature = "gpu")]
+    pub fn abandon(&mut self) {
+        self.running = None;
+    }
+
     pub fn is_busy(&self) -> bool {
         self.running.as_ref().is_some_and(|thread| !thread.is_finished())
     }

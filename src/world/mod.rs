@@ -5,6 +5,7 @@ mod bulk;
 mod choices;
 mod collision;
 mod edits;
+mod engine;
 mod error;
 mod focus;
 mod history;
@@ -17,8 +18,10 @@ mod stream;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 pub use builder::WorldBuilder;
+use engine::Engine;
 pub use error::WorldError;
 pub use focus::FocusId;
 use focus::{Foci, Focus};
@@ -67,7 +70,7 @@ pub struct Stats {
     pub batch_blocks: usize,
     /// Host threads that solve. A GPU needs one.
     pub threads: usize,
-    /// The size of all pools, which never changes.
+    /// The size of all pools, which never grow.
     pub pool_bytes: u64,
 }
 
@@ -82,7 +85,13 @@ pub struct World {
     theme: Arc<Theme>,
     /// Where those were loaded from, by name.
     theme_folders: BTreeMap<String, PathBuf>,
+    #[cfg_attr(
+        not(feature = "gpu"),
+        expect(dead_code, reason = "only a move to another device starts a solver again")
+    )]
+    engine: Engine,
     solver: Box<dyn Solver>,
+    interrupt: Arc<AtomicBool>,
     planner: Planner,
     foci: Foci,
     store: Store,
@@ -100,7 +109,7 @@ impl World {
         WorldBuilder::new(rules)
     }
 
-    fn new(settings: Arc<Settings>, solver: Box<dyn Solver>) -> Self {
+    fn new(settings: Arc<Settings>, engine: Engine, solver: Box<dyn Solver>) -> Self {
         let capacity = solver.capacity();
         let themes = settings.rules.0.themes.clone();
         Self {
@@ -113,13 +122,9 @@ impl World {
             history: History::default(),
             foci: Foci::default(),
             store: Store::new(capacity.chunk_slots),
-            stats: Stats {
-                pool_chunks: capacity.chunk_slots,
-                batch_blocks: capacity.batch_jobs,
-                threads: solver.threads(),
-                pool_bytes: solver.bytes(),
-                ..Stats::default()
-            },
+            stats: Stats::default(),
+            interrupt: Arc::default(),
+            engine,
             solver,
             #[cfg(feature = "render")]
             identity: Arc::default(),
@@ -133,7 +138,15 @@ impl World {
 
     /// Its counters.
     pub fn stats(&self) -> Stats {
-        Stats { resident_chunks: self.store.len(), ..self.stats }
+        let capacity = self.solver.capacity();
+        Stats {
+            resident_chunks: self.store.len(),
+            pool_chunks: capacity.chunk_slots,
+            batch_blocks: capacity.batch_jobs,
+            threads: self.solver.threads(),
+            pool_bytes: self.solver.bytes(),
+            ..self.stats
+        }
     }
 
     /// The device that it is solved on, if not the CPU.

@@ -64,6 +64,13 @@ impl Store {
         }
     }
 
+    /// Empties it for another solver, which knows nothing of the running batch.
+    #[cfg(feature = "gpu")]
+    pub fn restart(&mut self, slots: usize) {
+        (self.slots, self.running) = (slots, None);
+        self.clear();
+    }
+
     /// Has every resident chunk solved again, in its place.
     pub fn outdate(&mut self) {
         self.resident.values_mut().for_each(|resident| resident.is_outdated = true);

@@ -107,13 +107,14 @@ fn failures_and_wrong_usage_say_why_and_leave_files_alone() {
 #[test]
 fn packs_lists_presets_as_json() {
     let listed: Value = serde_json::from_str(&run(&mut command(Path::new("."), "packs --json")).1).unwrap();
+    let pack = |name: &str| listed.as_array().unwrap().iter().find(|pack| pack["name"] == name).unwrap().clone();
     let presets = ["lakes", "archipelago", "forest", "plains", "swamp", "plain"];
     assert_eq!(
-        listed[0],
+        pack("meadow"),
         json!({"name": "meadow", "topology": "square", "presets": presets, "themes": [], "knobs": []})
     );
-    assert!(listed[1]["name"] == "overworld" && listed[1]["themes"] == json!(["summer", "autumn", "winter"]));
-    assert_eq!(listed[1]["knobs"][0], json!({"name": "sea_level", "min": -0.4, "max": 0.4, "default": 0.0}));
+    assert_eq!(pack("overworld")["themes"], json!(["summer", "autumn", "winter"]));
+    assert_eq!(pack("overworld")["knobs"][0], json!({"name": "sea_level", "min": -0.4, "max": 0.4, "default": 0.0}));
 }
 
 #[test]

@@ -20,7 +20,7 @@ fn rasterised(map: &Path) -> Option<RgbaImage> {
     Some(image::open(picture).unwrap().into_rgba8())
 }
 
-fn assert_tiled_agrees(folder: &Folder, world: &mut World, region: Region) {
+pub fn assert_tiled_agrees(folder: &Folder, world: &mut World, region: Region) {
     let ours = folder.picture(world, region, true);
     write_tmx(world, region, &folder.path("out & about/map.tmx"), |_| ()).unwrap();
     write_tmj(world, region, &folder.path("out & about/map.tmj"), |_| ()).unwrap();
@@ -28,8 +28,8 @@ fn assert_tiled_agrees(folder: &Folder, world: &mut World, region: Region) {
     for name in ["out & about/map.tmx", "out & about/map.tmj"] {
         let Some(theirs) = rasterised(&folder.path(name)) else { return };
         assert_eq!(theirs.dimensions(), ours.dimensions());
-        let wrong = ours.pixels().zip(theirs.pixels()).filter(|(a, b)| a != b).count();
-        assert!(wrong == 0, "{name} of {}: {wrong} pixels differ", world.rules().id());
+        let wrong = Vec::from_iter(ours.pixels().zip(theirs.pixels()).filter(|(a, b)| a != b).take(12));
+        assert!(wrong.is_empty(), "{name} of {} differs: {wrong:?}", world.rules().id());
     }
 }
 

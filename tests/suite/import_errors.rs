@@ -37,7 +37,7 @@ fn each_fault_is_named() {
         (tileset("", ""), "has no Wang set"),
         (tileset("", "<wangsets><wangset name='w'/></wangsets>"), "the Wang set `w` has no tiles"),
         (tileset("", &format!("<wangsets>{}</wangsets>", wangset("w", 0, &[[1, 2, 3, 1]]))), "no tiles of the layer `w` can be placed"),
-        (map("orientation='hexagonal'", ""), "a hexagonal map cannot be imported"),
+        (map("orientation='oblique'", ""), "the orientation `oblique` cannot be imported"),
         (map("", "<tileset firstgid='99' source='bad.tsx'/>"), "this is no tileset"),
         (map("", "<tileset firstgid='99' source='lost.tsx'/>"), "lost.tsx"),
         (map("", ""), "0 visible layers"),

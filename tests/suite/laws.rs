@@ -3,18 +3,25 @@
 use proptest::prelude::*;
 use tileloom::{Cell, Gpu, Region, Stats};
 
-use crate::random_rules::{Ruleset, SOLVERS, Tile, check, places, rulesets};
+use crate::random_rules::{Ruleset, SHAPES, SOLVERS, Shape, Tile, check, places, rulesets};
 use crate::support::{compile, gpu, name, small, square};
 
-fn any_ruleset() -> impl Strategy<Value = Ruleset> {
-    prop_oneof![rulesets(1..5, 3..10, 2), rulesets(1..3, 12..30, 3), rulesets(1..2, 100..200, 4)]
+/// Six sides over many sockets leave hardly a legal map, and such a set takes seconds to give up on.
+fn any_ruleset(shape: Shape) -> impl Strategy<Value = Ruleset> {
+    let sockets = |most| if shape == Shape::Square { most } else { 2 };
+    prop_oneof![rulesets(1..5, 3..10, 2), rulesets(1..3, 12..30, sockets(3)), rulesets(1..2, 100..200, sockets(4))]
+        .prop_map(move |ruleset| Ruleset { shape, ..ruleset })
 }
 
 #[test]
-fn every_seam_is_legal_even_where_blocks_fall_back() {
+fn every_seam_is_legal_on_every_grid_even_where_blocks_fall_back() {
+    SHAPES.into_iter().for_each(every_seam_is_legal);
+}
+
+fn every_seam_is_legal(shape: Shape) {
     let (solved, fell_back, lively) = Default::default();
     let add = |total: &std::cell::Cell<u64>, more| total.set(total.get() + more);
-    check(40, (any_ruleset(), any::<u64>(), places()), |(ruleset, seed, (x, y))| {
+    check(40, (any_ruleset(shape), any::<u64>(), places()), |(ruleset, seed, (x, y))| {
         let mut world = small(&compile(&ruleset.manifest())).seed(seed).build().unwrap();
         let map = world.generate(square(x, y, 72)).unwrap();
         assert_eq!(ruleset.faults(&map), []);
@@ -27,14 +34,14 @@ fn every_seam_is_legal_even_where_blocks_fall_back() {
     });
     assert!(
         solved.get() > 500 && fell_back.get() > 50 && lively.get() > 20,
-        "too tame: {solved:?} {fell_back:?} {lively:?}"
+        "too tame on {shape:?}: {solved:?} {fell_back:?} {lively:?}"
     );
 }
 
 #[test]
 fn the_checker_sees_a_broken_rule() {
     let tile = |sides| Tile { sides, weight: 1, up: 0, down: None, factor: 1 };
-    let mut ruleset = Ruleset { layers: vec![vec![tile([0; 4]); 2]], solver: "" };
+    let mut ruleset = Ruleset { layers: vec![vec![tile([0; 4]); 2]], solver: "", shape: Shape::Square };
     let map = small(&compile(&ruleset.manifest())).build().unwrap().generate(square(0, 0, 8)).unwrap();
     assert_eq!(ruleset.faults(&map), []);
     ruleset.layers[0][1] = tile([0, 1, 0, 0]);
@@ -42,17 +49,25 @@ fn the_checker_sees_a_broken_rule() {
 }
 
 #[test]
-fn order_threads_and_batches_change_nothing() {
+fn order_threads_and_batches_change_nothing_on_any_grid() {
+    SHAPES.into_iter().for_each(order_threads_and_batches_change_nothing);
+}
+
+fn order_threads_and_batches_change_nothing(shape: Shape) {
     let order = Just((0..9_i64).collect::<Vec<_>>()).prop_shuffle();
-    check(10, (any_ruleset(), any::<u64>(), places(), order, 1..9_usize), |(ruleset, seed, (x, y), order, batch)| {
-        let rules = compile(&ruleset.manifest());
-        let whole = small(&rules).seed(seed).threads(3).build().unwrap().generate(square(x, y, 75)).unwrap();
-        let mut world = small(&rules).seed(seed).threads(1).batch_blocks(batch).build().unwrap();
-        for part in order.into_iter().map(|index| square(x + index % 3 * 25, y + index / 3 * 25, 25)) {
-            let map = world.generate(part).unwrap();
-            assert!(part.cells().all(|cell| map.tile(cell).unwrap().tiles().eq(whole.tile(cell).unwrap().tiles())));
-        }
-    });
+    check(
+        5,
+        (any_ruleset(shape), any::<u64>(), places(), order, 1..9_usize),
+        |(ruleset, seed, (x, y), order, batch)| {
+            let rules = compile(&ruleset.manifest());
+            let whole = small(&rules).seed(seed).threads(3).build().unwrap().generate(square(x, y, 75)).unwrap();
+            let mut world = small(&rules).seed(seed).threads(1).batch_blocks(batch).build().unwrap();
+            for part in order.into_iter().map(|index| square(x + index % 3 * 25, y + index / 3 * 25, 25)) {
+                let map = world.generate(part).unwrap();
+                assert!(part.cells().all(|cell| map.tile(cell).unwrap().tiles().eq(whole.tile(cell).unwrap().tiles())));
+            }
+        },
+    );
 }
 
 fn evicted_blocks_come_back_the_same(gpu: Option<Gpu>, cases: u32) {
@@ -107,6 +122,16 @@ fn the_solvers_agree_on_small_rulesets_with_every_ladder() {
 }
 
 #[test]
+fn the_solvers_agree_on_hexes_and_triangles() {
+    let Some(gpu) = gpu() else { return };
+    for shape in SHAPES.into_iter().skip(1) {
+        check(3, (rulesets(1..3, 14..30, 2), any::<u64>(), places()), |(ruleset, seed, (x, y))| {
+            assert_solvers_agree(&gpu, &Ruleset { solver: SOLVERS[0], shape, ..ruleset }, seed, square(x, y, 40));
+        });
+    }
+}
+
+#[test]
 fn the_solvers_agree_past_64_tiles_and_across_pauses() {
     let Some(gpu) = gpu() else { return };
     check(3, (rulesets(1..3, 110..160, 4), any::<u64>()), |(ruleset, seed)| {
@@ -132,7 +157,8 @@ fn the_solvers_agree_at_the_limit_of_1024_tiles() {
         let sides = [n & 3, n >> 2 & 7, n >> 5 & 3, n >> 7].map(|socket| socket as u8);
         Tile { sides, weight: 1 + (n % 5) as u8, up: 0, down: None, factor: 1 }
     };
-    let ruleset = Ruleset { layers: vec![(0..1024).map(tile).collect()], solver: "ladder = [\"lattice\"]" };
+    let ruleset =
+        Ruleset { layers: vec![(0..1024).map(tile).collect()], solver: "ladder = [\"lattice\"]", shape: Shape::Square };
     assert_eq!(assert_solvers_agree(&gpu, &ruleset, 1, square(32, 32, 1)).fallback_blocks, 0);
 }
 

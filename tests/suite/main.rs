@@ -1,11 +1,15 @@
 //! Integration tests, in one binary because each binary takes long to link.
 #![cfg(feature = "cli")]
 
+mod built_in;
 mod cli;
+mod connect;
 mod diagnose;
 mod export;
+mod extends;
 mod fields;
 mod fixtures;
+mod grids;
 mod import_errors;
 mod import_maps;
 mod import_mxgmn;

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use tileloom::{Cell, Chunk, Edit, Event, PIN_REACH, Pack, Pin, Region, World, WorldError, WorldFile};
 
 use crate::fixtures::Folder;
-use crate::random_rules::{Ruleset, check, places, rulesets};
+use crate::random_rules::{Ruleset, SHAPES, check, places, rulesets};
 use crate::support::{HEADER, changed, compile, gpu, is_streamed, name, obeys_links, overworld, small, square};
 
 /// A place, a layer and a tile; or with no tile, an unpinning.
@@ -17,7 +17,8 @@ fn actions() -> impl Strategy<Value = Vec<Action>> {
 }
 
 fn any_ruleset() -> impl Strategy<Value = Ruleset> {
-    prop_oneof![rulesets(1..4, 5..12, 2), rulesets(1..3, 20..40, 3), rulesets(1..2, 70..90, 3)]
+    let rulesets = prop_oneof![rulesets(1..4, 5..12, 2), rulesets(1..3, 20..40, 3), rulesets(1..2, 70..90, 3)];
+    (rulesets, prop::sample::select(&SHAPES[..])).prop_map(|(ruleset, shape)| Ruleset { shape, ..ruleset })
 }
 
 /// Returns whether the world was edited.
@@ -43,7 +44,7 @@ fn corner_near((x, y): (i64, i64)) -> Cell {
 #[test]
 fn any_sequence_of_pins_is_legal_stays_within_reach_and_is_undone_exactly() {
     let (taken, refused) = (std::cell::Cell::new(0), std::cell::Cell::new(0));
-    check(16, (any_ruleset(), any::<u64>(), places(), actions()), |(ruleset, seed, place, actions)| {
+    check(20, (any_ruleset(), any::<u64>(), places(), actions()), |(ruleset, seed, place, actions)| {
         let (rules, corner) = (compile(&ruleset.manifest()), corner_near(place));
         let (mut world, region) = (small(&rules).seed(seed).build().unwrap(), Region::around(corner, [40; 2]));
         world.add_focus(corner, 40);
@@ -55,7 +56,7 @@ fn any_sequence_of_pins_is_legal_stays_within_reach_and_is_undone_exactly() {
             assert!(is_streamed(&world, &map) && ruleset.faults(&map).is_empty());
             let misfits = world.misfits();
             for pin in world.pins().filter(|&pin| misfits.iter().all(|misfit| misfit.edit != Edit::Pin(pin.clone()))) {
-                assert_eq!(name(&map, pin.layer[1..].parse().unwrap(), pin.cell), Some(&*pin.tile));
+                assert_eq!(name(&map, rules.layer(&pin.layer).unwrap().index(), pin.cell), Some(&*pin.tile));
             }
             let is_near = |cell: &Cell| {
                 world.pins().any(|pin| pin.cell.x.abs_diff(cell.x).max(pin.cell.y.abs_diff(cell.y)) <= PIN_REACH)

@@ -26,6 +26,41 @@ pub struct Ruleset {
     pub layers: Vec<Vec<Tile>>,
     /// The `[solver]` table's keys.
     pub solver: &'static str,
+    pub shape: Shape,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Shape {
+    Square,
+    PointyHex,
+    FlatHex,
+    Triangle,
+}
+
+pub const SHAPES: [Shape; 4] = [Shape::Square, Shape::PointyHex, Shape::FlatHex, Shape::Triangle];
+
+impl Shape {
+    pub fn keys(self) -> &'static str {
+        ["", "topology = 'hex'\n", "topology = 'hex'\nflat_top = true\n", "topology = 'triangle'\n"][self as usize]
+    }
+
+    /// A side, the side that it meets, and the step to that cell. For triangles these lead from one that points up.
+    fn joints(self) -> &'static [(usize, usize, [i32; 2])] {
+        match self {
+            Self::Square => &[(1, 3, [1, 0]), (2, 0, [0, 1])],
+            Self::PointyHex => &[(0, 3, [1, -1]), (1, 4, [1, 0]), (2, 5, [0, 1])],
+            Self::FlatHex => &[(1, 4, [1, -1]), (2, 5, [1, 0]), (3, 0, [0, 1])],
+            Self::Triangle => &[(0, 0, [1, 0]), (1, 1, [0, 1]), (2, 2, [0, 0])],
+        }
+    }
+}
+
+impl Tile {
+    /// A hex's last two repeat some of the first four.
+    fn edges(&self, shape: Shape) -> Vec<u8> {
+        let extra = [self.weight, self.factor].map(|number| self.sides[usize::from(number) % 4]);
+        self.sides.into_iter().chain(extra).take([4, 6, 6, 3][shape as usize]).collect()
+    }
 }
 
 /// Few tiles over many sockets contradict often, and short ladders then fall back.
@@ -79,13 +114,13 @@ pub fn rulesets(
                 tile.down = tile.down.filter(|_| index > 0).map(|(below, offer)| (below % index, offer));
             }
         }
-        Ruleset { layers, solver }
+        Ruleset { layers, solver, shape: Shape::Square }
     })
 }
 
 impl Ruleset {
     pub fn manifest(&self) -> String {
-        let mut text = format!("[solver]\n{}\n", self.solver);
+        let mut text = format!("{}[solver]\n{}\n", self.shape.keys(), self.solver);
         text += "[fields.wet]\noctaves = { 1024 = 0.2, 32 = 0.5 }\nblend = 0.05\n";
         text += "[[biomes]]\nname = \"wet\"\nwhen.wet.above = 0.1\n";
         for (index, layer) in self.layers.iter().enumerate() {
@@ -95,9 +130,9 @@ impl Ruleset {
         text += "[[biomes]]\nname = \"dry\"\n";
         for (index, layer) in self.layers.iter().enumerate() {
             writeln!(text, "[[layers]]\nname = \"l{index}\"").unwrap();
-            for (n, Tile { sides: [north, east, south, west], weight, up, down, .. }) in layer.iter().enumerate() {
+            for (n, tile @ Tile { weight, up, down, .. }) in layer.iter().enumerate() {
                 writeln!(text, "[[layers.tiles]]\nname = \"t{n}\"\nweight = {weight}\nup = \"{index}-{up}\"").unwrap();
-                writeln!(text, "north = \"{north}\"\neast = \"{east}\"\nsouth = \"{south}\"\nwest = \"{west}\"")
+                writeln!(text, "edges = {:?}", Vec::from_iter(tile.edges(self.shape).iter().map(u8::to_string)))
                     .unwrap();
                 if let Some((below, offer)) = down {
                     writeln!(text, "down = \"{below}-{offer}\"").unwrap();
@@ -109,13 +144,23 @@ impl Ruleset {
 
     /// The cells and layers at which a rule is broken.
     pub fn faults(&self, map: &Map) -> Vec<(Cell, usize)> {
-        let tile =
-            |layer: usize, cell| Some(&self.layers[layer][name(map, layer, cell)?[1..].parse::<usize>().unwrap()]);
+        let halves = if self.shape == Shape::Triangle { 2 } else { 1 };
+        let tile = |layer: usize, half: usize, cell| {
+            Some(&self.layers[layer][name(map, halves * layer + half, cell)?[1..].parse::<usize>().unwrap()])
+        };
         let is_broken = |&(cell, layer): &(Cell, usize)| {
-            let here = tile(layer, cell).unwrap();
-            tile(layer, Cell::new(cell.x + 1, cell.y)).is_some_and(|east| here.sides[1] != east.sides[3])
-                || tile(layer, Cell::new(cell.x, cell.y + 1)).is_some_and(|south| here.sides[2] != south.sides[0])
-                || here.down.is_some_and(|(below, offer)| tile(below, cell).unwrap().up != offer)
+            let edges = tile(layer, halves - 1, cell).unwrap().edges(self.shape);
+            let clashes = |&(side, facing, [dx, dy]): &(usize, usize, [i32; 2])| {
+                tile(layer, 0, Cell::new(cell.x + dx, cell.y + dy))
+                    .is_some_and(|other| edges[side] != other.edges(self.shape)[facing])
+            };
+            let lacks = |half| {
+                tile(layer, half, cell)
+                    .unwrap()
+                    .down
+                    .is_some_and(|(below, offer)| tile(below, half, cell).unwrap().up != offer)
+            };
+            self.shape.joints().iter().any(clashes) || (0..halves).any(lacks)
         };
         map.region()
             .cells()

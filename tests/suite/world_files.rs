@@ -29,7 +29,7 @@ fn a_file_holds_every_choice_and_edit_and_moves_with_its_folder() {
     world.paint(Dab::new(Cell::new(20, 20), 9, Brush::Biome("desert".to_owned()))).unwrap();
     world.paint(Dab::new(Cell::new(-20, 9), 30, Brush::Raise { field: "moisture".to_owned(), by: -0.3 })).unwrap();
     world.pin(Cell::new(3, -7), "highland").unwrap();
-    let view = Some(Viewpoint { centre: [-1e9 + 0.25, 3.0], zoom: 0.1 });
+    let view = Some(Viewpoint::new([-1e9 + 0.25, 3.0], 0.1));
     WorldFile::create(folder.path("one/my.world"), &world, view).unwrap();
     std::fs::rename(folder.path("one"), folder.path("two")).unwrap();
 

@@ -45,7 +45,7 @@ impl File {
             other => {
                 document.complain(
                     root,
-                    format!("a {other} map cannot be imported"),
+                    format!("the orientation `{other}` cannot be imported"),
                     "use an orthogonal, isometric or hexagonal one",
                 );
                 Grid::square(1)

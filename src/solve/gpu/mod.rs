@@ -44,6 +44,8 @@ pub(crate) struct GpuSolver {
     /// Dispatches of each pass in a submission. It grows while blocks come back paused.
     repeats: u32,
     running: Option<Running>,
+    /// After a batch has failed, the pools cannot be trusted, so every later call fails alike.
+    failure: Option<GpuError>,
     stopwatch: Option<Stopwatch<3>>,
 }
 
@@ -73,6 +75,7 @@ impl GpuSolver {
                 tiles: None,
                 repeats: 1,
                 running: None,
+                failure: None,
                 stopwatch: None,
                 pools,
             }
@@ -168,6 +171,35 @@ impl GpuSolver {
         Ok(())
     }
 
+    fn unless_failed<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, GpuError>) -> Result<T, SolveError> {
+        let result = self.failure.take().map_or_else(|| work(self), Err);
+        self.failure = result.as_ref().err().cloned();
+        Ok(result?)
+    }
+
+    fn advance(&mut self, wait: bool) -> Result<Option<Outcome>, GpuError> {
+        while let Some(mut running) = self.running.take() {
+            match self.receive(&mut running, wait)? {
+                Some(true) => {
+                    // Spare repeats are cheap but not free, so they wear off.
+                    self.repeats -= u32::from(running.submissions == 1 && self.repeats > 1);
+                    return Ok(Some(running.outcome));
+                }
+                Some(false) => {
+                    // Beside a frame, short submissions matter more than few.
+                    let most = if wait || !self.gpu.is_software() { MOST_REPEATS } else { 1 };
+                    self.repeats = (2 * self.repeats).min(most);
+                    self.resume(running)?;
+                }
+                None => self.running = Some(running),
+            }
+            if !wait {
+                break;
+            }
+        }
+        Ok(None)
+    }
+
     /// Takes in the running submission's results, if they are there. Says whether the batch is done.
     fn receive(&mut self, running: &mut Running, wait: bool) -> Result<Option<bool>, GpuError> {
         let Running { batch, outcome, .. } = running;
@@ -220,30 +252,11 @@ impl Solver for GpuSolver {
     }
 
     fn submit(&mut self, batch: Batch) -> Result<(), SolveError> {
-        Ok(self.resume(Running { batch, outcome: Outcome::default(), submissions: 0 })?)
+        self.unless_failed(|solver| solver.resume(Running { batch, outcome: Outcome::default(), submissions: 0 }))
     }
 
     fn collect(&mut self, wait: bool) -> Result<Option<Outcome>, SolveError> {
-        while let Some(mut running) = self.running.take() {
-            match self.receive(&mut running, wait)? {
-                Some(true) => {
-                    // Spare repeats are cheap but not free, so they wear off.
-                    self.repeats -= u32::from(running.submissions == 1 && self.repeats > 1);
-                    return Ok(Some(running.outcome));
-                }
-                Some(false) => {
-                    // Beside a frame, short submissions matter more than few.
-                    let most = if wait || !self.gpu.is_software() { MOST_REPEATS } else { 1 };
-                    self.repeats = (2 * self.repeats).min(most);
-                    self.resume(running)?;
-                }
-                None => self.running = Some(running),
-            }
-            if !wait {
-                break;
-            }
-        }
-        Ok(None)
+        self.unless_failed(|solver| solver.advance(wait))
     }
 
     fn overwrite(&mut self, slot: u32, tiles: &[u16]) {

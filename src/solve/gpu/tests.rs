@@ -36,14 +36,17 @@ fn shaders_match_their_structs_and_fit_the_default_limits() {
         "format = 1\nid = ''\nversion = ''\nlicense = ''\nlayers = [{ name = 'l', tiles = [{ name = 'a' }, { name = 'b', size = [7, 7] }] }]",
     );
     let mut widths = Vec::new();
-    for pack in [Pack::builtin("meadow").unwrap(), two_words.unwrap(), every_tile(3)] {
+    for pack in [Pack::builtin("meadow").unwrap(), two_words.unwrap(), every_tile(3)]
+        .into_iter()
+        .chain(Pack::builtin_names().into_iter().flat_map(Pack::builtin))
+    {
         let rules = pack.compile().unwrap();
         let tables = Tables::new(&rules.0);
         kernel::outer(&rules.0, &tables).inspect(&layouts);
         (0..rules.0.components.len()).for_each(|index| kernel::block(&rules.0, &tables, index).inspect(&layouts));
         widths.push(rules.0.components.iter().map(|component| component.words).collect::<Vec<_>>());
     }
-    assert_eq!(widths, [vec![1, 1], vec![2], vec![4]]);
+    assert_eq!(widths[..3], [vec![1, 1], vec![2], vec![4]]);
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! An open window: events in, frames out.
 
-use std::hash::BuildHasher;
+mod commands;
+mod renewal;
+
 use std::time::{Duration, Instant};
 
 use winit::event::WindowEvent;
@@ -17,7 +19,7 @@ use super::screen::Screen;
 use super::sketch::Sketch;
 use super::watch::Watch;
 use super::{Notice, ViewerError};
-use crate::{Camera, Gpu, RenderError, Renderer, World, WorldError, export};
+use crate::{Camera, RenderError, Renderer, World, WorldError, export};
 
 const MESSAGE_TIME: Duration = Duration::from_secs(12);
 /// A stalled frame moves the camera no further than one this long.
@@ -37,6 +39,8 @@ pub(super) struct Session {
     keeper: Keeper,
     /// Whether the last try to quit was refused, because edits could not be saved.
     was_held_back: bool,
+    /// Devices lost since the last frame that was shown.
+    losses: u32,
     watch: Watch,
     /// Why the last reload failed. It shows until one succeeds.
     fault: Option<String>,
@@ -62,6 +66,7 @@ impl Session {
             modes: Modes::new(&world),
             keeper: Keeper::new(place, &world),
             was_held_back: false,
+            losses: 0,
             world,
             screen,
             controls: Controls::default(),
@@ -85,109 +90,19 @@ impl Session {
         Ok(session)
     }
 
-    /// Swaps in the world that `build` makes, if the pack's files have changed.
-    pub fn reload_if_changed(&mut self, build: impl FnOnce(&Gpu) -> Result<World, WorldError>) {
-        if !self.watch.has_changed() {
-            return;
-        }
-        let reloaded = build(&self.screen.gpu).map_err(RenderError::from).and_then(|mut world| {
-            world.adopt_choices(&self.world);
-            let renderer = Renderer::new(&self.screen.gpu, &world, self.screen.format());
-            self.watch.add(world.rules().files());
-            Ok((renderer?, world))
-        });
-        self.fault = reloaded.as_ref().err().map(ToString::to_string);
-        match reloaded {
-            Ok((renderer, mut world)) => {
-                self.modes = self.modes.carried_to(&mut world);
-                (self.renderer, self.world, self.pointer, self.meter) =
-                    (renderer, world, Pointer::default(), Meter::new());
-                (self.camera, self.drawn_theme) = (self.camera.shaped_for(self.world.rules()), None);
-                self.benchmark.iter_mut().for_each(|benchmark| benchmark.chunks_before = 0);
-                self.say(format!("reloaded {}", self.world.rules().id()));
-            }
-            Err(error) => {
-                // A file that is missing may be about to appear in any of these folders.
-                self.watch.add(
-                    self.world
-                        .rules()
-                        .files()
-                        .iter()
-                        .filter_map(|file| Some(file.canonicalize().ok()?.parent()?.to_owned())),
-                );
-                self.notices.push(Notice::Message(error.to_string()));
-            }
-        }
-    }
-
     pub fn handle(&mut self, event: &WindowEvent) -> Result<(), ViewerError> {
-        match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.obey(Command::Quit),
-            WindowEvent::RedrawRequested => self.frame(),
+        self.surviving_loss(|session| match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => session.obey(Command::Quit),
+            WindowEvent::RedrawRequested => session.frame(),
             _ => {
-                let for_hud = self.overlay.handle(&self.screen, event);
-                self.controls.handle(event, for_hud).map_or(Ok(()), |command| self.obey(command))
+                let for_hud = session.overlay.handle(&session.screen, event);
+                session.controls.handle(event, for_hud).map_or(Ok(()), |command| session.obey(command))
             }
-        }
-    }
-
-    fn obey(&mut self, command: Command) -> Result<(), ViewerError> {
-        let was_held_back = std::mem::take(&mut self.was_held_back);
-        match command {
-            Command::Preset(index) => {
-                let name = self.world.rules().presets().nth(index).map(str::to_owned);
-                name.map_or(Ok(()), |name| self.world.set_preset(&name))?;
-            }
-            Command::Seed(text) => self.world.set_seed(text.as_str()),
-            // Short enough to note down.
-            Command::RandomSeed => {
-                self.world.set_seed(std::hash::RandomState::new().hash_one(self.world.seed()) % 1_000_000)
-            }
-            Command::Knob(name, value) => self.world.set_knob(&name, value)?,
-            Command::Theme(name) => self.world.set_theme(name)?,
-            Command::NextTheme => {
-                let (themes, present) = (self.world.themes(), self.world.theme());
-                let next =
-                    themes.clone().skip_while(|name| Some(*name) != present).chain(themes).nth(1).map(str::to_owned);
-                next.map_or(Ok(()), |name| self.world.set_theme(name))?;
-            }
-            Command::Walk if self.benchmark.is_some() => {}
-            Command::Walk => self.modes.toggle_walking(&mut self.world, &mut self.camera),
-            Command::Edit => {
-                self.modes.is_editing ^= true;
-                self.controls.is_editing = self.modes.is_editing;
-            }
-            Command::Undo => _ = self.world.undo()?,
-            Command::Redo => _ = self.world.redo()?,
-            Command::Save => _ = self.save(),
-            Command::Debug => self.modes.toggle_debug(&self.world),
-            Command::Inspect(order) => {
-                let pointed = self.pointer.place().map_or(self.camera.cell_at([0.0; 2]), |(cell, _)| cell);
-                self.modes.debug.iter_mut().for_each(|debug| debug.obey(order, &self.world, pointed));
-            }
-            Command::Benchmark if self.benchmark.is_some() => self.end_benchmark(),
-            Command::Benchmark => {
-                if self.modes.is_walking() {
-                    self.modes.toggle_walking(&mut self.world, &mut self.camera);
-                }
-                self.benchmark = Some(Benchmark::new(self.camera, self.world.stats().chunks));
-                self.screen.set_vsync(false);
-            }
-            Command::Help => self.hud.shows_help ^= true,
-            Command::Screenshot => self.wants_screenshot = true,
-            Command::Quit if self.save_edits() || was_held_back => self.quitting = true,
-            Command::Quit => {
-                let why = self.message.take().map(|(why, _)| why).unwrap_or_default();
-                self.message = Some((format!("{why}\nQuit again to lose the edits."), Instant::now()));
-                self.was_held_back = true;
-            }
-        }
-        self.retitle();
-        Ok(())
+        })
     }
 
     fn retitle(&self) {
-        let (world, place) = (&self.world, self.camera.cell_at([0.0; 2]));
+        let (world, place) = (&self.world, self.camera.centre_cell());
         let pins = Some(world.pins().count()).filter(|&count| count > 0).map(|count| format!("pins {count}"));
         let states = [
             (self.keeper.has_unsaved(world), "unsaved"),
@@ -265,6 +180,9 @@ impl Session {
 
     fn frame(&mut self) -> Result<(), ViewerError> {
         self.screen.window.request_redraw();
+        if self.screen.is_lost(false) {
+            return self.recover();
+        }
         let Some(texture) = self.screen.acquire().map_err(RenderError::from)? else {
             std::thread::sleep(HIDDEN_REST);
             return Ok(());
@@ -297,6 +215,7 @@ impl Session {
         }
         self.screen.window.pre_present_notify();
         self.screen.gpu.queue.present(texture);
+        self.losses = 0;
         if is_first {
             self.screen.gpu.wait().map_err(RenderError::from)?;
             self.notices.push(Notice::Opened);
