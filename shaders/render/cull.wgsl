@@ -102,7 +102,7 @@ fn add_sprite(look: u32, picture: u32, cell: vec2f, pose: Pose, opacity: f32, wr
     let extent = (look_visible(look).zw - look_visible(look).xy) * frame.zoom;
     let alpha = opacity * saturate((max(extent.x, extent.y) - SPECK_PIXELS) / 1.5);
     let shows = alpha > 0.0 && on_screen(corners);
-    if shows && write && index < MAX_INSTANCES {
+    if shows && write && index < arrayLength(&instances) {
         let place = atlas_cell(frame_place(look, picture));
         let source = vec4f(place.xyxy);
         let bounds = source + vec4(vec2(frame.inset), size - frame.inset);
@@ -181,7 +181,7 @@ fn sum_segments(@builtin(local_invocation_index) index: u32) {
         total += count;
     }
     if index == CULL_GROUP - 1u {
-        draw_arguments = array(4u, min(total, MAX_INSTANCES), 0u, 0u);
+        draw_arguments = array(4u, min(total, arrayLength(&instances)), 0u, 0u);
     }
 }
 

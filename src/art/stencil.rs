@@ -42,7 +42,9 @@ impl Stencil {
                         as u32
                 })
             };
-            (0..=steps).map(on_the_way).find(|&own| grid.covers(half, own)).unwrap_or(pixel)
+            // In a box of a few pixels, even the middle one may lie outside.
+            let anywhere = (0..width * height).map(|index| [index % width, index / width]);
+            (0..=steps).map(on_the_way).chain(anywhere).find(|&own| grid.covers(half, own)).unwrap_or(pixel)
         };
         Self { grid, half, nearest: (0..width * height).map(nearest).collect() }
     }

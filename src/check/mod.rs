@@ -66,6 +66,7 @@ impl Promise {
     ];
 
     /// A name for scripts, what breaks it, and what is counted as looked at.
+    #[doc(hidden)]
     pub fn words(self) -> [&'static str; 3] {
         match self {
             Self::Rules => ["broken_rules", "broken rules", "pairs of tiles"],

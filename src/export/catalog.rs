@@ -9,8 +9,8 @@ use image::{RgbaImage, imageops};
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
-use super::png::write_premultiplied;
-use super::{ExportError, at_most, sibling, spare_sources};
+use super::png::stage_premultiplied;
+use super::{ExportError, Staged, at_most, sibling, spare_sources};
 use crate::art::{Art, TileArt, tinted};
 use crate::pack::{FLIP_BITS, TURN_BIT, TilesetHome, tiled_property};
 use crate::rules::{Compiled, Gameplay, Property, Tile};
@@ -41,7 +41,10 @@ struct Slot<'a> {
     frame_ms: u32,
 }
 
+#[derive(Default)]
 pub(super) struct Catalog {
+    /// Its own atlases and their tilesets, which wait for the map.
+    pub files: Vec<Staged>,
     /// Each with its first number. Paths are as they were opened.
     pub tilesets: Vec<(u32, TilesetHome)>,
     /// By tile and look.
@@ -54,10 +57,9 @@ impl Catalog {
         settings: &Settings,
         art: &Art,
         map: &Path,
-        mut save: impl FnMut(&str, Value) -> Result<TilesetHome, ExportError>,
+        mut save: impl FnMut(&str, Value) -> Result<Staged, ExportError>,
     ) -> Result<Self, ExportError> {
-        let (rules, mut catalog, mut next_gid) =
-            (&settings.rules.0, Self { tilesets: Vec::new(), entries: FxHashMap::default() }, 1);
+        let (rules, mut catalog, mut next_gid) = (&settings.rules.0, Self::default(), 1);
         // A theme's looks are not those of the tilesets.
         let origin = Some(&rules.origin).filter(|_| art.theme.skins.is_empty() && art.theme.ambient == [1.0; 3]);
         for (home, count) in origin.iter().flat_map(|origin| &origin.tilesets) {
@@ -95,7 +97,9 @@ impl Catalog {
             spare_sources(&settings.rules, &image)?;
             let tileset = catalog.atlas(art, slots, kind == "objects", next_gid, &image)?;
             let count = tileset["tilecount"].as_u64().unwrap_or(0) as u32;
-            catalog.tilesets.push((next_gid, save(kind, tileset)?));
+            let file = save(kind, tileset)?;
+            catalog.tilesets.push((next_gid, TilesetHome::File(file.path.clone())));
+            catalog.files.push(file);
             next_gid += count;
         }
         Ok(catalog)
@@ -145,7 +149,7 @@ impl Catalog {
             self.entries.insert(slot.key, Entry { gid: first_gid + id, object });
             id += slot.frames.len() as u32;
         }
-        write_premultiplied(path, &image)?;
+        self.files.push(stage_premultiplied(path, &image)?);
         let offset = if are_objects { [0; 2] } else { [shared[0], shared[3] - down] };
         Ok(json!({
             "name": path.file_stem().unwrap_or_default().to_string_lossy(), "tilewidth": width, "tileheight": height,

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::spool::{Spool, each_strip, unstaggered};
-use super::{ExportError, sibling, spare_sources, write_atomically};
+use super::{ExportError, commit, sibling, spare_sources, stage};
 use crate::{LayerId, Region, Rules, World};
 
 /// Generates a region and writes a row of cells to a line. Returns the files: `path` for a pack of
@@ -31,7 +31,7 @@ pub fn write_csv(
     paths.iter().try_for_each(|path| spare_sources(&rules, path))?;
     let words: Vec<_> = rules.layers().flat_map(|layer| words(&rules, layer)).collect();
     let mut spools = Vec::new();
-    write_atomically(&paths[0], |file| {
+    let first = stage(&paths[0], |file| {
         spools = paths.iter().map(|path| Spool::beside(path)).collect::<Result<_, _>>()?;
         each_strip(world, unstaggered(region), progress, |map, _| {
             for (layer, spool) in rules.layers().zip(&mut spools) {
@@ -46,10 +46,8 @@ pub fn write_csv(
         })?;
         Ok(spools.remove(0).copy_to(file)?)
     })?;
-    paths[1..]
-        .iter()
-        .zip(spools)
-        .try_for_each(|(path, spool)| write_atomically(path, |file| Ok(spool.copy_to(file)?)))?;
+    let others = paths[1..].iter().zip(spools).map(|(path, spool)| stage(path, |file| Ok(spool.copy_to(file)?)));
+    commit(others.collect::<Result<Vec<_>, _>>()?.into_iter().chain([first]))?;
     Ok(paths)
 }
 

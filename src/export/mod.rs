@@ -20,7 +20,7 @@ pub use sheet::write_contact_sheet;
 pub use tiled::{write_tmj, write_tmx};
 
 pub use self::png::{PngOptions, write_image, write_png};
-use crate::files::{self, folder_of};
+use crate::files::{self, Staged, folder_of};
 use crate::{PackError, Rules, WorldError};
 
 /// Why a file was not written. Whatever was at its path before is still there.
@@ -29,6 +29,7 @@ use crate::{PackError, Rules, WorldError};
 pub enum ExportError {
     /// The file system refused.
     #[error("cannot write `{}`: {cause}", path.display())]
+    #[non_exhaustive]
     Write {
         /// The file.
         path: PathBuf,
@@ -38,6 +39,7 @@ pub enum ExportError {
     /// The picture would be too large.
     #[error("the picture would be {width}×{height} pixels, and the limit is {most} a side")]
     #[diagnostic(help("lower the scale, or write the region in parts; they join exactly"))]
+    #[non_exhaustive]
     TooLarge {
         /// In pixels.
         width: u64,
@@ -49,6 +51,7 @@ pub enum ExportError {
     /// The region, or the art that goes with a map, is too large for one file.
     #[error("the export would have {count} {what}, which is past the limit of {most}")]
     #[diagnostic(help("a region can be written in parts, which join exactly"))]
+    #[non_exhaustive]
     Limit {
         /// What there would be too many of.
         what: &'static str,
@@ -60,9 +63,17 @@ pub enum ExportError {
     /// A file that a map would bring along has the name of one that the pack reads.
     #[error("writing this would replace `{}`, which the pack reads", path.display())]
     #[diagnostic(help("choose another name"))]
+    #[non_exhaustive]
     WouldReplace {
         /// The pack's file.
         path: PathBuf,
+    },
+    /// A tile is not one of the world's.
+    #[error("{tile:?} belongs to other rules")]
+    #[non_exhaustive]
+    ForeignTile {
+        /// The tile given.
+        tile: crate::TileId,
     },
     /// Tiled has no maps of triangles.
     #[error("Tiled has no maps of triangles")]
@@ -70,6 +81,7 @@ pub enum ExportError {
     NoTriangles,
     /// The scale is zero or too large.
     #[error("the scale cannot be {scale}; the limit is 1 to {most} pixels a cell")]
+    #[non_exhaustive]
     Scale {
         /// The scale given.
         scale: u32,
@@ -87,6 +99,7 @@ pub enum ExportError {
 }
 
 /// The first of `tileloom-1.png`, `tileloom-2.png` and so on that does not exist in `folder`.
+#[doc(hidden)]
 pub fn unused_picture_path(folder: &Path) -> PathBuf {
     files::unused_path(folder, "png")
 }
@@ -133,7 +146,19 @@ fn write_atomically(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> Result<(), Interruption>,
 ) -> Result<(), ExportError> {
-    files::replace(path, write).map_err(|interruption| match interruption {
+    commit([stage(path, write)?])
+}
+
+/// Files that belong together take their places only once all are written, so a failure leaves the old set whole.
+fn commit(files: impl IntoIterator<Item = Staged>) -> Result<(), ExportError> {
+    files.into_iter().try_for_each(|file| {
+        let path = file.path.clone();
+        file.commit().map_err(|cause| ExportError::Write { path, cause })
+    })
+}
+
+fn stage(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<(), Interruption>) -> Result<Staged, ExportError> {
+    files::stage(path, write).map_err(|interruption| match interruption {
         Interruption::File(cause) => ExportError::Write { path: path.to_owned(), cause },
         Interruption::Other(error) => error,
     })

@@ -79,5 +79,11 @@ fn fill(folder: &Path, write: impl FnOnce(&Path) -> io::Result<()>) -> Result<()
         names.sort_by_key(|name| name == MANIFEST);
         names.iter().try_for_each(|name| std::fs::rename(draft.path().join(name), folder.join(name)))
     };
-    attempt().map_err(|cause| ExportError::Write { path: folder.to_owned(), cause })
+    let is_new = !folder.exists();
+    let outcome = attempt().map_err(|cause| ExportError::Write { path: folder.to_owned(), cause });
+    if outcome.is_err() && is_new {
+        // This removes only an empty folder.
+        drop(std::fs::remove_dir(folder));
+    }
+    outcome
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use image::RgbaImage;
 
 use super::catalog::has_objects;
-use super::{ExportError, Interruption, spare_sources, write_atomically};
+use super::{ExportError, Interruption, Staged, commit, spare_sources, stage};
 use crate::art::{Art, Canvas, Painter};
 use crate::{CHUNK_SIDE, Region, World};
 
@@ -52,7 +52,7 @@ pub fn write_png(
     }
     let strip_rows = (STRIP_PIXELS / (width as u32 * row_pixels)).clamp(1, 8 * CHUNK_SIDE as u32);
     let layer_by_layer = if options.flat { !has_objects(&world.rules().0) } else { world.rules().0.layer_by_layer };
-    encode(path, [width as u32, height as u32], png::ColorType::Rgba, |pixels| {
+    let picture = encode(path, [width as u32, height as u32], png::ColorType::Rgba, |pixels| {
         // A row of an isometric picture crosses the whole region, so that is generated only once.
         let whole =
             painter.shape.is_isometric().then(|| world.generate(region)).transpose().map_err(Interruption::by)?;
@@ -80,16 +80,17 @@ pub fn write_png(
             pixels.write_all(&straightened(painter.paint(world.settings(), &canvas, plane)))?;
         }
         Ok(())
-    })
+    })?;
+    commit([picture])
 }
 
 /// Writes opaque RGBA pixels, row by row, as a PNG of this size.
 pub fn write_image(path: &Path, size: [u32; 2], rgba: &[u8]) -> Result<(), ExportError> {
     let opaque: Vec<_> = rgba.as_chunks().0.iter().map(|&[r, g, b, _]| [r, g, b]).collect();
-    encode(path, size, png::ColorType::Rgb, |pixels| Ok(pixels.write_all(opaque.as_flattened())?))
+    commit([encode(path, size, png::ColorType::Rgb, |pixels| Ok(pixels.write_all(opaque.as_flattened())?))?])
 }
 
-pub(super) fn write_premultiplied(path: &Path, image: &RgbaImage) -> Result<(), ExportError> {
+pub(super) fn stage_premultiplied(path: &Path, image: &RgbaImage) -> Result<Staged, ExportError> {
     encode(path, image.dimensions().into(), png::ColorType::Rgba, |pixels| {
         Ok(pixels.write_all(&straightened(image.clone()))?)
     })
@@ -111,8 +112,8 @@ fn encode(
     [width, height]: [u32; 2],
     color: png::ColorType,
     rows: impl FnOnce(&mut dyn Write) -> Result<(), Interruption>,
-) -> Result<(), ExportError> {
-    write_atomically(path, |file| {
+) -> Result<Staged, ExportError> {
+    stage(path, |file| {
         let mut encoder = png::Encoder::new(file, width, height);
         encoder.set_color(color);
         let mut writer = encoder.write_header()?;

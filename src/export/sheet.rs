@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use image::{Rgba, RgbaImage, imageops};
 
-use super::png::write_premultiplied;
-use super::{ExportError, spare_sources};
+use super::png::stage_premultiplied;
+use super::{ExportError, commit, spare_sources};
 use crate::art::{Art, Painter};
 use crate::{TileId, World};
 
@@ -21,6 +21,9 @@ const CHEQUERS: [[u8; 4]; 2] = [[150, 150, 150, 255], [190, 190, 190, 255]];
 
 /// Draws each group's tiles in order, 12 to a row, on a chequerboard. Groups alternate between a dark and a light band.
 pub fn write_contact_sheet(world: &World, groups: &[Vec<TileId>], path: &Path) -> Result<(), ExportError> {
+    if let Some(&tile) = groups.iter().flatten().find(|tile| tile.index() >= world.rules().0.tiles.len()) {
+        return Err(ExportError::ForeignTile { tile });
+    }
     let (art, (side, gap)) = (Arc::new(Art::load(&world.rules().0, world.skins())?), PIXELS);
     spare_sources(world.rules(), path)?;
     let painter = Painter::as_drawn(art.clone(), side);
@@ -47,5 +50,5 @@ pub fn write_contact_sheet(world: &World, groups: &[Vec<TileId>], path: &Path) -
         }
         top += band_height(group);
     }
-    write_premultiplied(path, &image)
+    commit([stage_premultiplied(path, &image)?])
 }

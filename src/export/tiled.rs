@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::catalog::{Catalog, is_object};
 use super::spool::{Spool, each_strip};
-use super::{ExportError, folder_of, sibling, spare_sources, write_atomically, xml};
+use super::{ExportError, commit, folder_of, sibling, spare_sources, stage, xml};
 use crate::art::{Art, Layout};
 use crate::grid::Form;
 use crate::pack::{TilesetHome, tiled_property};
@@ -15,6 +15,8 @@ use crate::{Cell, Map, Region, World};
 
 /// The version of Tiled's formats that is written.
 const VERSION: &str = "1.10";
+/// Some loaders refuse a map that names no release of Tiled.
+const TILED_VERSION: &str = "1.10.2";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Syntax {
@@ -71,18 +73,18 @@ fn write(
         let file = sibling(path, kind, if syntax == Syntax::Xml { "tsx" } else { "tsj" });
         spare_sources(&settings.rules, &file)?;
         (tileset["type"], tileset["version"]) = ("tileset".into(), VERSION.into());
-        write_atomically(&file, |file| {
-            let tileset = with_relative_paths(tileset, path)?;
+        stage(&file, |file| {
+            let tileset = as_written(tileset, path)?;
             Ok(if syntax == Syntax::Xml {
                 write!(file, "{}{}", xml::DECLARATION, xml::tileset(&tileset))
             } else {
                 writeln!(file, "{tileset}")
             }?)
-        })?;
-        Ok(TilesetHome::File(file))
+        })
     };
-    let catalog = Catalog::new(&settings, &art, path, save)?;
-    write_atomically(path, |file| {
+    let mut catalog = Catalog::new(&settings, &art, path, save)?;
+    let companions = std::mem::take(&mut catalog.files);
+    let map = stage(path, |file| {
         let (rules, mut planes) = (&settings.rules.0, Vec::new());
         for (index, layer) in rules.layers.iter().enumerate() {
             let tiles = || {
@@ -108,7 +110,8 @@ fn write(
         })?;
         let heading = writer.heading(world, path)?;
         Ok(writer.finish(&heading, file)?)
-    })
+    })?;
+    commit(companions.into_iter().chain([map]))
 }
 
 /// The way from the folder of `map` to `target`, with forward slashes.
@@ -119,12 +122,16 @@ fn relative(target: &Path, map: &Path) -> io::Result<String> {
     Ok(text.replace(std::path::MAIN_SEPARATOR, "/"))
 }
 
-fn with_relative_paths(mut owner: Value, map: &Path) -> io::Result<Value> {
+/// A tileset or a tile with relative paths and, since loaders take any animation to have frames, no empty lists.
+fn as_written(mut owner: Value, map: &Path) -> io::Result<Value> {
+    if let Some(members) = owner.as_object_mut() {
+        members.retain(|_, value| value.as_array().is_none_or(|list| !list.is_empty()));
+    }
     if let Some(image) = owner["image"].as_str() {
         owner["image"] = relative(Path::new(image), map)?.into();
     }
     for tile in owner.get_mut("tiles").and_then(Value::as_array_mut).into_iter().flatten() {
-        *tile = with_relative_paths(tile.take(), map)?;
+        *tile = as_written(tile.take(), map)?;
     }
     Ok(owner)
 }
@@ -169,7 +176,7 @@ impl Writer {
         let tileset = |(first_gid, home): &(u32, TilesetHome)| {
             let mut own = match home {
                 TilesetHome::File(file) => json!({"source": relative(file, path)?}),
-                TilesetHome::Embedded(own) => with_relative_paths(own.clone(), path)?,
+                TilesetHome::Embedded(own) => as_written(own.clone(), path)?,
             };
             own["firstgid"] = (*first_gid).into();
             Ok(own)
@@ -186,7 +193,8 @@ impl Writer {
             .map(|(name, value)| (name.to_owned(), value));
         let knobs = world.knobs().map(|(knob, value)| (format!("knobs.{}", knob.name()), json!(value)));
         let mut heading = json!({
-            "type": "map", "version": VERSION, "orientation": if shape.is_isometric() { "isometric" } else { "orthogonal" },
+            "type": "map", "version": VERSION, "tiledversion": TILED_VERSION,
+            "orientation": if shape.is_isometric() { "isometric" } else { "orthogonal" },
             "renderorder": "right-down", "infinite": false, "width": self.region.width(), "height": self.region.height(),
             "tilewidth": shape.pixels[0], "tileheight": shape.pixels[1],
             "nextlayerid": self.planes.len() + 2, "nextobjectid": self.objects.1 + 1,
@@ -209,7 +217,7 @@ impl Writer {
             format!("{},\"{key}\":[\n", object.to_string().strip_suffix('}').unwrap_or_default())
         };
         if is_xml {
-            let keys = "version orientation renderorder width height tilewidth tileheight hexsidelength staggeraxis staggerindex nextlayerid nextobjectid";
+            let keys = "version tiledversion orientation renderorder width height tilewidth tileheight hexsidelength staggeraxis staggerindex nextlayerid nextobjectid";
             writeln!(
                 file,
                 "{}<map{} infinite=\"0\">\n{}",

@@ -45,7 +45,9 @@ pub(super) fn properties(owner: &Value) -> String {
 
 fn image(owner: &Value) -> String {
     let keys = "image=source transparentcolor=trans imagewidth=width imageheight=height";
-    owner.get("image").map(|_| format!("<image{}/>", attributes(owner, keys))).unwrap_or_default()
+    // Tiled writes this colour without its sign, and some loaders need that.
+    let element = |_| format!("<image{}/>", attributes(owner, keys).replace(" trans=\"#", " trans=\""));
+    owner.get("image").map(element).unwrap_or_default()
 }
 
 /// A whole tileset, or a map's reference to one.

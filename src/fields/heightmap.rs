@@ -14,6 +14,7 @@ const BLEND: (f64, f64) = (0.25, 64.0);
 pub enum HeightmapError {
     /// The image cannot be read or decoded.
     #[error("cannot read the height map `{}`: {cause}", path.display())]
+    #[non_exhaustive]
     Read {
         /// The image.
         path: PathBuf,
@@ -22,6 +23,7 @@ pub enum HeightmapError {
     },
     /// The samples do not fill whole rows.
     #[error("{samples} samples do not make rows of {width}")]
+    #[non_exhaustive]
     Shape {
         /// The width given.
         width: u32,

@@ -7,6 +7,8 @@ mod resources;
 mod shader;
 mod stopwatch;
 
+use std::sync::Arc;
+
 pub(crate) use readback::Readback;
 pub(crate) use resources::{Binding, UNIFORM_STRIDE};
 pub(crate) use shader::{Shader, wgsl};
@@ -24,6 +26,7 @@ pub enum GpuError {
     NoAdapter(String),
     /// The device falls short of WebGPU's default limits.
     #[error("the device's {limit} is {has}, and at least {needs} is needed")]
+    #[non_exhaustive]
     Limit {
         /// The field of [`wgpu::Limits`].
         limit: &'static str,
@@ -34,6 +37,7 @@ pub enum GpuError {
     },
     /// wgpu or the driver reported an error.
     #[error("the GPU failed while {doing}: {cause}")]
+    #[non_exhaustive]
     Failed {
         /// What was going on.
         doing: &'static str,
@@ -53,7 +57,8 @@ impl GpuError {
 pub struct Gpu {
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
-    info: wgpu::AdapterInfo,
+    /// Only clones share it. wgpu's own comparison takes the devices of two instances for the same.
+    info: Arc<wgpu::AdapterInfo>,
 }
 
 impl Gpu {
@@ -66,7 +71,7 @@ impl Gpu {
     /// Uses a game's own device, which needs WebGPU's default limits. Its error handler is left alone.
     pub fn from_device(device: wgpu::Device, queue: wgpu::Queue) -> Result<Self, GpuError> {
         check_limits(&device.limits())?;
-        Ok(Self { info: device.adapter_info(), device, queue })
+        Ok(Self { info: device.adapter_info().into(), device, queue })
     }
 
     pub(crate) fn adapter(
@@ -109,7 +114,12 @@ impl Gpu {
         };
         let opened = pollster::block_on(adapter.request_device(&descriptor));
         let (device, queue) = opened.map_err(|error| GpuError::failed("opening the device", error))?;
-        Ok(Self { info: adapter.get_info(), device, queue })
+        Ok(Self { info: adapter.get_info().into(), device, queue })
+    }
+
+    #[cfg(feature = "render")]
+    pub(crate) fn is_clone_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.info, &other.info)
     }
 
     /// The device.

@@ -118,6 +118,7 @@ impl Chunk {
 pub enum RegionError {
     /// A cell lies past [`WORLD_LIMIT`].
     #[error("cell {x},{y} is outside the world, whose limit is ±{WORLD_LIMIT} cells on each axis")]
+    #[non_exhaustive]
     OutsideWorld {
         /// The cell's x.
         x: i64,
@@ -126,6 +127,7 @@ pub enum RegionError {
     },
     /// A region has no cells.
     #[error("a region needs a width and a height of at least 1, not {width}×{height}")]
+    #[non_exhaustive]
     Empty {
         /// The width given.
         width: i64,

@@ -179,15 +179,13 @@ impl<'a> Layer<'a> {
                 place: set.place.clone(),
             });
         }
-        let as_painted: BTreeSet<_> = painted.iter().map(|tile| tile.labels).collect();
+        let mut patterns: BTreeSet<_> = painted.iter().map(|tile| tile.labels).collect();
         let is_square = file.shape.unwrap_or(own.shape).is_square();
         for (flips, tile) in
             allowed_flips(set, is_square).flat_map(|flips| painted.iter().map(move |&tile| (flips, tile)))
         {
             let (labels, is_transformed) = (flipped(tile.labels, flips), flips.contains(&true));
-            if is_transformed
-                && (tile.flips.contains(&true) || set.prefers_untransformed && as_painted.contains(&labels))
-            {
+            if is_transformed && (tile.flips.contains(&true) || set.prefers_untransformed && !patterns.insert(labels)) {
                 continue;
             }
             let placed = Placed {

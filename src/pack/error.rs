@@ -18,6 +18,7 @@ pub enum PackError {
     /// Neither a built-in pack nor a file has this name.
     #[error("there is no pack at `{}`", path.display())]
     #[diagnostic(help("give a folder that holds a pack.toml, a Tiled or mxgmn file, or a built-in pack: {}", builtin.join(", ")))]
+    #[non_exhaustive]
     NotFound {
         /// Where the pack was looked for.
         path: PathBuf,
@@ -26,6 +27,7 @@ pub enum PackError {
     },
     /// A manifest, or a file to import, cannot be read.
     #[error("cannot read `{}`: {cause}", path.display())]
+    #[non_exhaustive]
     Read {
         /// The file.
         path: PathBuf,
@@ -34,6 +36,7 @@ pub enum PackError {
     },
     /// The pack's content is wrong. The text lists the problems, a line each.
     #[error("{}", problems.iter().map(Problem::with_place).collect::<Vec<_>>().join("\n"))]
+    #[non_exhaustive]
     Invalid {
         /// Every problem found, in the order of the file.
         problems: Vec<Problem>,

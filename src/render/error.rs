@@ -10,18 +10,21 @@ use crate::world::WorldError;
 pub enum RenderError {
     /// The pack's pictures do not fit in the atlas.
     #[error("the pack's art is past the atlas's limit of {most_cells} cells")]
+    #[non_exhaustive]
     TooMuchArt {
         /// The most cells of art at this pack's size.
         most_cells: u32,
     },
     /// The world's chunk pool does not fit on the device.
     #[error("the world's pool is past the renderer's limit of {most_chunks} chunks")]
+    #[non_exhaustive]
     PoolTooLarge {
         /// The largest pool that can be drawn.
         most_chunks: usize,
     },
     /// A target has no pixels, or too many.
     #[error("cannot draw {width}×{height} pixels; the limit is 1 to {most} a side")]
+    #[non_exhaustive]
     Size {
         /// The width given.
         width: u32,
@@ -30,8 +33,8 @@ pub enum RenderError {
         /// The device's longest side.
         most: u32,
     },
-    /// The world is solved on another device, or is not the one that the renderer was made for.
-    #[error("a renderer draws only the world that it was made for, on that world's device")]
+    /// The world is solved with another [`Gpu`](crate::Gpu), or is not the one that the renderer was made for.
+    #[error("a renderer draws only the world that it was made for, with a clone of that world's `Gpu`")]
     WrongWorld,
     /// The pack's art cannot be loaded.
     #[error(transparent)]

@@ -12,6 +12,7 @@ const PIXELS_PER_FRAME: f64 = 16.0;
 /// A camera for each of [`Flight::FRAMES`] frames. It moves by frames and not by time, so every
 /// machine draws the same views.
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct Flight {
     camera: Camera,
     frame: usize,
@@ -45,6 +46,7 @@ impl Iterator for Flight {
 /// How long some frames took, in milliseconds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct FrameTimes {
     /// How many there were.
     pub frames: usize,

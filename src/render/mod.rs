@@ -29,7 +29,7 @@ use frame::{PaintJob, Sampling, Stacks, Uploads};
 use ink::Inks;
 pub use offscreen::Offscreen;
 use pages::{Pace, Pages, Selection};
-use passes::{Passes, Shows};
+use passes::{MAX_POOL_CHUNKS, Passes, Shows};
 use resources::MOST_PAINT_JOBS;
 use style::Style;
 pub use target::Target;
@@ -101,14 +101,21 @@ pub struct Renderer {
     stopwatch: Option<Stopwatch<3>>,
 }
 
+impl std::fmt::Debug for Renderer {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.debug_struct("Renderer").field("stats", &self.stats).finish_non_exhaustive()
+    }
+}
+
 impl Renderer {
     /// Loads the pack's art and builds pipelines for passes like `target`, which may be just a texture format.
+    /// If the world is solved on a GPU, `gpu` must be that [`Gpu`] or a clone of it.
     pub fn new(gpu: &Gpu, world: &World, target: impl Into<Target>) -> Result<Self, RenderError> {
-        if world.gpu().is_some_and(|own| own.device != gpu.device) {
+        if world.gpu().is_some_and(|own| !own.is_clone_of(gpu)) {
             return Err(RenderError::WrongWorld);
         }
         let (rules, pool_chunks) = (world.rules(), world.stats().pool_chunks);
-        let most_chunks = gpu.largest_storage() / (2 * chunk_len(&rules.0));
+        let most_chunks = MAX_POOL_CHUNKS.min(gpu.largest_storage() / (2 * chunk_len(&rules.0)));
         if pool_chunks > most_chunks {
             return Err(RenderError::PoolTooLarge { most_chunks });
         }
@@ -243,6 +250,7 @@ impl Renderer {
         self.collect_count(false)?;
         let gpu = self.gpu.clone();
         Ok(gpu.checked("preparing a frame", || {
+            self.passes.make_room(&gpu, self.stats.instances);
             self.restyle(world.settings());
             let sampling = Sampling {
                 cell_texels: self.passes.atlas.cell_texels,

@@ -5,6 +5,7 @@ use crate::gpu::{Gpu, GpuError, Readback, Stopwatch};
 use crate::world::World;
 
 /// A [`Renderer`] with a target of its own, for screenshots, tests and benchmarks.
+#[derive(Debug)]
 pub struct Offscreen {
     pub(super) renderer: Renderer,
     target: wgpu::TextureView,
@@ -55,6 +56,7 @@ impl Offscreen {
 
     /// Draws a frame, and returns the seconds that painting, culling and drawing took by the
     /// device's clock. `None` if it has none.
+    #[doc(hidden)]
     pub fn timed_frame(
         &mut self,
         world: &mut World,

@@ -3,7 +3,7 @@
 use super::atlas::Atlas;
 use super::frame::{Instance, Uploads};
 use super::pages::OVERVIEW_SLOTS;
-use super::resources::Resources;
+use super::resources::{MOST_INSTANCES, Resources, USUAL_INSTANCES, instance_buffer};
 use super::shaders::{CULL_GROUP, PAGE_TEXELS, Shaders};
 use super::{RenderError, Target};
 use crate::art::Art;
@@ -12,7 +12,7 @@ use crate::grid::{CHUNK_CELLS, CHUNK_SIDE};
 use crate::rules::Compiled;
 
 /// The largest chunk pool whose pages fit in a texture of WebGPU's default size.
-const MAX_POOL_CHUNKS: usize = (8192 / PAGE_TEXELS).pow(2) as usize - OVERVIEW_SLOTS;
+pub(super) const MAX_POOL_CHUNKS: usize = (8192 / PAGE_TEXELS).pow(2) as usize - OVERVIEW_SLOTS;
 
 /// Which kinds of instance a frame has.
 #[derive(Clone, Copy)]
@@ -44,7 +44,7 @@ fn shaders<'a>(rules: &'a Compiled, art: &'a Art, atlas: &Atlas, pool_chunks: us
         rules,
         art,
         cell_texels: atlas.cell_texels,
-        pages_across: (pool_chunks + OVERVIEW_SLOTS).isqrt() as u32 + 1,
+        pages_across: (pool_chunks + OVERVIEW_SLOTS - 1).isqrt() as u32 + 1,
     }
 }
 
@@ -57,9 +57,6 @@ impl Passes {
         pool_chunks: usize,
         target: Target,
     ) -> Result<Self, RenderError> {
-        if pool_chunks > MAX_POOL_CHUNKS {
-            return Err(RenderError::PoolTooLarge { most_chunks: MAX_POOL_CHUNKS });
-        }
         let atlas = Atlas::new(gpu, art)?;
         let shaders = shaders(rules, art, &atlas, pool_chunks);
         let resources = Resources::new(gpu, &shaders, chunks, pool_chunks);
@@ -90,6 +87,15 @@ impl Passes {
             *self = Self::new(gpu, rules, art, &self.resources.chunks, self.pool_chunks, self.target)?;
         }
         Ok(())
+    }
+
+    /// Enlarges the buffer of instances, if a frame with this many has filled it and it can still grow.
+    pub fn make_room(&mut self, gpu: &Gpu, instances: u32) {
+        let buffer = &mut self.resources.buffers.instances;
+        if instances as usize == USUAL_INSTANCES && buffer.size() as usize == USUAL_INSTANCES * size_of::<Instance>() {
+            *buffer = instance_buffer(gpu, MOST_INSTANCES);
+            self.groups = self.resources.bind(gpu, &self.atlas).map(|(_, group)| group);
+        }
     }
 
     /// Paints this many overview pages, then this many chunks, from the uploaded jobs.
@@ -134,10 +140,11 @@ fn draw_pipeline(
     target: Target,
     shows: Shows,
 ) -> wgpu::RenderPipeline {
+    use wgpu::TextureFormat::{Rg11b10Ufloat, Rgba16Float, Rgba32Float};
     let switches = [
         ("SHOWS_PAGES", !matches!(shows, Shows::Tiles)),
         ("SHOWS_TILES", !matches!(shows, Shows::Pages)),
-        ("SRGB_TARGET", target.format.is_srgb() || target.format == wgpu::TextureFormat::Rgba16Float),
+        ("SRGB_TARGET", target.format.is_srgb() || matches!(target.format, Rgba16Float | Rgba32Float | Rg11b10Ufloat)),
     ];
     let constants = switches.map(|(name, on)| (name, f64::from(u8::from(on))));
     let compilation_options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };

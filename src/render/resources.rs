@@ -1,4 +1,4 @@
-//! The renderer's buffers and textures, allocated once, and their bind groups.
+//! The renderer's buffers and textures, and their bind groups.
 
 use wgpu::{BufferUsages, ShaderStages};
 
@@ -6,7 +6,7 @@ use super::atlas::{Atlas, array_layers};
 use super::frame::{Frame, Instance, MOST_NODES, MOST_WINDOW_SIDE, NearChunk, PaintJob, Rect, StackJob};
 use super::ink::PageInk;
 use super::pages::OVERVIEW_SLOTS;
-use super::shaders::{MAX_INSTANCES, PAGE_TEXELS, Shaders};
+use super::shaders::{PAGE_TEXELS, Shaders};
 use super::style::Style;
 use super::view::{MAX_NEAR_CHUNKS, STACKS_ACROSS};
 use crate::fields::Fields;
@@ -17,6 +17,14 @@ use crate::rules::MAX_FIELDS;
 
 /// Pages painted in one submission.
 pub(super) const MOST_PAINT_JOBS: usize = 512;
+
+pub(super) const USUAL_INSTANCES: usize = 1 << 18;
+/// As many as WebGPU's default storage binding holds.
+pub(super) const MOST_INSTANCES: usize = (128 << 20) / size_of::<Instance>();
+
+pub(super) fn instance_buffer(gpu: &Gpu, instances: usize) -> wgpu::Buffer {
+    gpu.buffer("instances", instances * size_of::<Instance>(), BufferUsages::STORAGE | BufferUsages::VERTEX)
+}
 
 pub(super) struct Buffers {
     pub frame: wgpu::Buffer,
@@ -50,11 +58,7 @@ impl Buffers {
             rects: gpu.storage("rectangles", rects * size_of::<Rect>()),
             near_chunks: gpu.storage("near chunks", MAX_NEAR_CHUNKS * size_of::<NearChunk>()),
             segments: gpu.storage("segments", 4 * (rects + rows)),
-            instances: gpu.buffer(
-                "instances",
-                MAX_INSTANCES * size_of::<Instance>(),
-                BufferUsages::STORAGE | BufferUsages::VERTEX,
-            ),
+            instances: instance_buffer(gpu, USUAL_INSTANCES),
             draw_arguments: gpu.buffer(
                 "draw arguments",
                 16,

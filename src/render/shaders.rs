@@ -11,7 +11,6 @@ use crate::solve::{NO_SLOT, chunk_len};
 
 /// A page's texels along a side, with a border that makes filtering seamless.
 pub(super) const PAGE_TEXELS: u32 = CHUNK_SIDE as u32 + 2;
-pub(super) const MAX_INSTANCES: usize = 1 << 18;
 /// Invocations in a workgroup of the culling kernels.
 pub(super) const CULL_GROUP: u32 = 64;
 
@@ -50,7 +49,6 @@ impl Shaders<'_> {
             ("MAX_BIOMES", MAX_BIOMES),
             ("MAX_ZONES", super::style::MAX_ZONES),
             ("MAX_RAMP_STOPS", MAX_RAMP_STOPS),
-            ("MAX_INSTANCES", MAX_INSTANCES),
             ("CULL_GROUP", CULL_GROUP as usize),
             ("NO_SLOT", NO_SLOT as usize),
             ("NO_TILE", NO_TILE as usize),

@@ -163,6 +163,11 @@ pub(crate) struct Compiled {
 }
 
 impl Compiled {
+    #[track_caller]
+    pub fn expect_layer(&self, layer: LayerId) {
+        assert!(layer.index() < self.layers.len(), "{layer:?} belongs to other rules");
+    }
+
     /// Everything but the components' strategies, which come from trials unless the pack names them.
     pub fn new(pack: &Pack) -> Result<Self, PackError> {
         let manifest = &pack.manifest;

@@ -10,6 +10,7 @@ use crate::{HeightmapError, PackError};
 pub enum SaveError {
     /// The file cannot be read.
     #[error("cannot read the world file `{}`: {cause}", path.display())]
+    #[non_exhaustive]
     Read {
         /// The file.
         path: PathBuf,
@@ -18,6 +19,7 @@ pub enum SaveError {
     },
     /// The file cannot be written.
     #[error("cannot write the world file `{}`: {cause}", path.display())]
+    #[non_exhaustive]
     Write {
         /// The file.
         path: PathBuf,
@@ -26,6 +28,7 @@ pub enum SaveError {
     },
     /// The file is cut short, or is no world file.
     #[error("{}:{line}: the world file is damaged: {cause}", path.display())]
+    #[non_exhaustive]
     Damaged {
         /// The file.
         path: PathBuf,
@@ -37,6 +40,7 @@ pub enum SaveError {
     /// A later tileloom wrote the file.
     #[error("`{}` is from a newer tileloom: its {what} is {found}, and this one knows {known}", path.display())]
     #[diagnostic(help("upgrade tileloom to open it"))]
+    #[non_exhaustive]
     Newer {
         /// The file.
         path: PathBuf,
@@ -50,6 +54,7 @@ pub enum SaveError {
     /// The pack or the height map is not the one that the world was saved with.
     #[error("`{}` would not give the world that was saved: {cause}", path.display())]
     #[diagnostic(help("restore it, or open the world with --accept-changes, which keeps all edits"))]
+    #[non_exhaustive]
     Mismatch {
         /// The file.
         path: PathBuf,
@@ -58,6 +63,7 @@ pub enum SaveError {
     },
     /// Saving would replace what something else has written.
     #[error("`{}` was written by something else meanwhile, so it was not replaced", path.display())]
+    #[non_exhaustive]
     Overtaken {
         /// The file.
         path: PathBuf,

@@ -196,7 +196,7 @@ fn write(
         }
         _ => {}
     }
-    files::replace(&target, |file| file.write_all(&bytes)).map_err(failed)?;
+    files::stage(&target, |file| file.write_all(&bytes)).and_then(files::Staged::commit).map_err(failed)?;
     Ok((record, bytes))
 }
 

@@ -138,7 +138,7 @@ pub(crate) struct Capacity {
 }
 
 /// Why a solver stopped. A contradiction is never the reason: generation cannot fail.
-#[derive(Debug, thiserror::Error, miette::Diagnostic)]
+#[derive(Clone, Debug, thiserror::Error, miette::Diagnostic)]
 #[non_exhaustive]
 pub enum SolveError {
     /// The system refused to start worker threads.

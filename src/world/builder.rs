@@ -15,6 +15,7 @@ use crate::rules::{Knob, Rules};
 use crate::solve::Settings;
 
 /// Sets up a [`World`]. Only the seed, the preset, the knobs, the sources of fields and the edits change its tiles.
+#[derive(Clone)]
 #[must_use]
 pub struct WorldBuilder {
     rules: Rules,
@@ -28,6 +29,16 @@ pub struct WorldBuilder {
     pub(crate) needed_sources: Vec<String>,
     interrupt: Arc<AtomicBool>,
     engine: Engine,
+}
+
+impl std::fmt::Debug for WorldBuilder {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter
+            .debug_struct("WorldBuilder")
+            .field("pack", &self.rules.id())
+            .field("seed", &self.seed)
+            .finish_non_exhaustive()
+    }
 }
 
 impl WorldBuilder {
@@ -104,7 +115,7 @@ impl WorldBuilder {
         Self { interrupt: flag, ..self }
     }
 
-    /// How many chunks can be resident at once. The default is 4,096; a device's limits may lower it.
+    /// How many chunks can be resident at once. The default is 4,096, or 3,855 with 16 layers. A device's limits may lower it.
     /// If the foci ask for more, the nearest are kept.
     pub fn pool_chunks(self, chunks: usize) -> Self {
         Self { engine: Engine { pool_chunks: Some(chunks), ..self.engine }, ..self }

@@ -39,6 +39,7 @@ impl World {
 
     /// Finishes the first `chunks` chunks of a region from an empty cache, and keeps none of them.
     /// This is what a benchmark times: a GPU's tiles stay on the device, as they do for drawing.
+    #[doc(hidden)]
     pub fn exercise(&mut self, region: Region, chunks: usize) -> Result<(), WorldError> {
         self.planner.clear();
         self.run(self.strips(region.chunks()).take(chunks), false, |_, _| ()).map(drop)
@@ -46,6 +47,7 @@ impl World {
 
     /// Like [`exercise`](Self::exercise), and returns the seconds spent in each stage: summed over
     /// threads on the CPU, and by timestamps on a GPU. It is empty for a device without them.
+    #[doc(hidden)]
     pub fn profile(&mut self, region: Region, chunks: usize) -> Result<Vec<(&'static str, f64)>, WorldError> {
         self.take_in(true)?;
         self.planner.clear();

@@ -18,7 +18,8 @@ impl World {
     /// `tile` is a tile's or a terrain's name, or `LAYER/NAME` if several layers have it. This waits
     /// until the pin shows in [`tile`](Self::tile). If it cannot be satisfied, nothing changes.
     pub fn pin(&mut self, cell: Cell, tile: &str) -> Result<(), WorldError> {
-        let pin = Pin::named(&self.rules().0, cell.within_limit()?, tile).map_err(WorldError::UnknownTile)?;
+        let pin = Pin::named(&self.rules().0, cell.within_limit()?, tile)
+            .map_err(|reason| WorldError::UnknownTile { name: tile.to_owned(), reason })?;
         let replaced = self.pins_at(cell).find(|other| other.layer == pin.layer).cloned();
         let changes: Vec<_> =
             replaced.iter().cloned().map(Change::RemovePin).chain([Change::AddPin(pin.clone())]).collect();

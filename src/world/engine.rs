@@ -2,10 +2,12 @@
 
 use super::WorldError;
 use crate::rules::Rules;
-use crate::solve::Solver;
 use crate::solve::cpu::CpuSolver;
+use crate::solve::{Solver, chunk_len};
 
 const DEFAULT_POOL_CHUNKS: usize = 4096;
+/// WebGPU's default storage binding, which a renderer's copy of the pool must fit in.
+const DRAWABLE_BYTES: usize = 128 << 20;
 const MAX_POOL_CHUNKS: usize = 1 << 20;
 const MAX_THREADS: usize = 1024;
 
@@ -31,7 +33,8 @@ impl Engine {
                 return Err(WorldError::OutOfRange { option, value, most });
             }
         }
-        let pool_chunks = self.pool_chunks.unwrap_or(DEFAULT_POOL_CHUNKS);
+        let pool_chunks =
+            self.pool_chunks.unwrap_or(DEFAULT_POOL_CHUNKS.min(DRAWABLE_BYTES / (2 * chunk_len(&rules.0))));
         #[cfg(feature = "gpu")]
         if let Some(gpu) = &self.gpu {
             let solver = crate::solve::gpu::GpuSolver::new(gpu, &rules.0, pool_chunks, self.batch_blocks);

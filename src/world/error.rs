@@ -11,6 +11,7 @@ use crate::solve::SolveError;
 pub enum WorldError {
     /// The pack has no preset of this name.
     #[error("the pack has no preset `{name}`; {advice}")]
+    #[non_exhaustive]
     UnknownPreset {
         /// The name given.
         name: String,
@@ -19,6 +20,7 @@ pub enum WorldError {
     },
     /// The pack has no knob of this name.
     #[error("the pack has no knob `{name}`; {advice}")]
+    #[non_exhaustive]
     UnknownKnob {
         /// The name given.
         name: String,
@@ -27,6 +29,7 @@ pub enum WorldError {
     },
     /// The pack has no field of this name.
     #[error("the pack has no field `{name}`; {advice}")]
+    #[non_exhaustive]
     UnknownField {
         /// The name given.
         name: String,
@@ -36,6 +39,7 @@ pub enum WorldError {
     /// A saved world took a field from a game's own noise, which a file cannot hold.
     #[error("this world's field `{name}` comes from the program that saved it, so only that can open it")]
     #[diagnostic(help("give the same noise to `WorldBuilder::field_source`"))]
+    #[non_exhaustive]
     MissingSource {
         /// The field.
         name: String,
@@ -45,6 +49,7 @@ pub enum WorldError {
     Interrupted,
     /// A knob's value lies outside its range.
     #[error("the knob `{name}` cannot be {value}; its range is {} to {}", range.start(), range.end())]
+    #[non_exhaustive]
     KnobRange {
         /// The knob.
         name: String,
@@ -55,6 +60,7 @@ pub enum WorldError {
     },
     /// Neither a theme of the pack nor a folder has this name.
     #[error("the pack has no theme `{name}`, and there is no such folder; {advice}")]
+    #[non_exhaustive]
     UnknownTheme {
         /// The name given.
         name: String,
@@ -62,8 +68,14 @@ pub enum WorldError {
         advice: String,
     },
     /// A name stands for no tile, or for several.
-    #[error("{0}")]
-    UnknownTile(String),
+    #[error("{reason}")]
+    #[non_exhaustive]
+    UnknownTile {
+        /// The name given.
+        name: String,
+        /// What is wrong with it, with the likely typo or the choices.
+        reason: String,
+    },
     /// An edit cannot take effect, and was not made.
     #[error(transparent)]
     Misfit(#[from] Box<Misfit>),
@@ -73,6 +85,7 @@ pub enum WorldError {
     Pack(#[from] PackError),
     /// A builder's option is zero or too large.
     #[error("{option} cannot be {value}; the limit is 1 to {most}")]
+    #[non_exhaustive]
     OutOfRange {
         /// The builder's method.
         option: &'static str,
@@ -84,6 +97,7 @@ pub enum WorldError {
     /// A region would not fit in memory as one [`Map`](crate::Map).
     #[error("a region of {cells} cells is past this pack's limit of {most} cells in one map")]
     #[diagnostic(help("generate it in parts; they join exactly"))]
+    #[non_exhaustive]
     TooLarge {
         /// The cells asked for.
         cells: u64,

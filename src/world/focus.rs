@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::Weak;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::grid::{CHUNK_SIDE, Cell, Chunk, ChunkRect, Region};
 
@@ -47,7 +48,6 @@ impl Focus {
 #[derive(Default)]
 pub(super) struct Foci {
     all: BTreeMap<FocusId, Focus>,
-    next_id: u64,
     /// Foci that end with their owners.
     leases: BTreeMap<FocusId, Weak<()>>,
     /// Whether the set of wanted chunks may differ from the last [`Foci::wanted`].
@@ -58,11 +58,12 @@ pub(super) struct Foci {
 
 impl Foci {
     pub fn add(&mut self, focus: Focus) -> FocusId {
-        self.next_id += 1;
-        self.still_updates = 0;
-        self.all.insert(FocusId(self.next_id), focus);
-        self.changed = true;
-        FocusId(self.next_id)
+        // No two worlds share an id, so one that is kept across a rebuild moves nothing.
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        let id = FocusId(NEXT_ID.fetch_add(1, Ordering::Relaxed));
+        self.all.insert(id, focus);
+        (self.still_updates, self.changed) = (0, true);
+        id
     }
 
     #[cfg(feature = "render")]

@@ -54,8 +54,9 @@ impl Map {
         &self.settings.rules
     }
 
-    /// One layer's tiles, row by row from the top left.
+    /// One layer's tiles, row by row from the top left. It panics if its rules have no such layer.
     pub fn layer(&self, layer: LayerId) -> &[TileId] {
+        self.settings.rules.0.expect_layer(layer);
         bytemuck::cast_slice(&self.planes[layer.index() * self.cells()..][..self.cells()])
     }
 

@@ -24,6 +24,8 @@ pub(super) struct Mending {
     /// Away while a batch runs.
     pub mender: Option<Mender>,
     running: Option<JoinHandle<Mended>>,
+    /// Its batch never ends, so every later call reports this again.
+    pub failure: Option<SolveError>,
 }
 
 impl Mending {
@@ -55,13 +57,14 @@ impl Mending {
             mended
         };
         let thread = std::thread::Builder::new().name("tileloom-pins".to_owned()).spawn(mend);
-        self.running = Some(thread.map_err(|error| SolveError::Threads(error.to_string()))?);
+        self.running =
+            Some(thread.map_err(|error| self.failure.insert(SolveError::Threads(error.to_string())).clone())?);
         Ok(())
     }
 
     #[cfg(feature = "gpu")]
     pub fn abandon(&mut self) {
-        self.running = None;
+        (self.running, self.failure) = (None, None);
     }
 
     pub fn is_busy(&self) -> bool {
@@ -76,7 +79,8 @@ impl Mending {
         outcome: &mut Outcome,
     ) -> Result<(), SolveError> {
         let Some(thread) = self.running.take() else { return Ok(()) };
-        let Mended { mender, chunks, misfits } = thread.join().map_err(|_| SolveError::Stopped)?;
+        let Mended { mender, chunks, misfits } =
+            thread.join().map_err(|_| self.failure.insert(SolveError::Stopped).clone())?;
         for (index, slot, tiles) in chunks {
             solver.overwrite(slot, &tiles);
             outcome.tiles[index] = Some(tiles);

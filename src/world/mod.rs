@@ -103,6 +103,17 @@ pub struct World {
     pub(crate) identity: Arc<()>,
 }
 
+impl std::fmt::Debug for World {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter
+            .debug_struct("World")
+            .field("pack", &self.rules().id())
+            .field("seed", &self.seed())
+            .field("preset", &self.preset())
+            .finish_non_exhaustive()
+    }
+}
+
 impl World {
     /// Starts to set up a world.
     pub fn builder(rules: Rules) -> WorldBuilder {
@@ -169,7 +180,7 @@ impl World {
         self.foci.add(Focus { centre, reach: [radius_cells; 2], on_host: true, step: [0; 2] })
     }
 
-    /// Moves a focus. Chunks ahead of its motion load first. A removed focus is ignored.
+    /// Moves a focus. Chunks ahead of its motion load first. A removed focus, or another world's, is ignored.
     pub fn move_focus(&mut self, focus: FocusId, centre: Cell) {
         self.foci.edit(focus, |focus| {
             focus.step = [(centre.x, focus.centre.x), (centre.y, focus.centre.y)]
@@ -210,6 +221,7 @@ impl World {
     }
 
     fn collect(&mut self, wait: bool) -> Result<Option<Outcome>, WorldError> {
+        self.mending.failure.clone().map_or(Ok(()), Err)?;
         let mut outcome = if wait || !self.mending.is_busy() { self.solver.collect(wait)? } else { None };
         if let Some(outcome) = &mut outcome {
             self.mending.finish(&self.settings, &mut *self.solver, outcome)?;

@@ -50,8 +50,9 @@ impl<'a> Stack<'a> {
         self.top_down().map(|(_, tile)| &tile.gameplay)
     }
 
-    /// The tile in one layer.
+    /// The tile in one layer. It panics if these rules have no such layer.
     pub fn get(&self, layer: LayerId) -> TileId {
+        self.settings.rules.0.expect_layer(layer);
         TileId(self.plane(layer.index()))
     }
 

@@ -47,7 +47,7 @@ fn every_preset_of_the_other_grids_and_of_the_connected_packs_keeps_every_promis
 
 #[test]
 fn water_can_be_pinned_on_hexes_and_triangles() {
-    for (name, tile) in [("hexworld", "terrain/deep_ocean"), ("island", "land/deep"), ("island", "land.up/plateau")] {
+    for (name, tile) in [("hexworld", "terrain/deep_ocean"), ("island", "land/water"), ("island", "land.up/plateau")] {
         let mut world: World = small(&built_in(name)).build().unwrap();
         let before = world.generate(square(-20, -20, 40)).unwrap();
         let is_other = |cell: &Cell| before.tile(*cell).unwrap().is_solid() == tile.ends_with("plateau");

@@ -179,3 +179,31 @@ fn both_solvers_give_the_same_screenshot() {
     assert!(on_cpu.dimensions() == (333, 200) && on_cpu == on_gpu);
     assert!(on_cpu.pixels().map(|pixel| pixel.0).collect::<std::collections::BTreeSet<_>>().len() > 500);
 }
+
+#[test]
+fn every_command_has_examples_that_work_and_completions() {
+    let folder = tempfile::tempdir().unwrap();
+    let tileloom = |arguments: &str| run(&mut command(folder.path(), arguments));
+    let scripts =
+        ["bash", "zsh", "fish", "powershell", "elvish"].map(|shell| tileloom(&format!("completions {shell}")).1);
+    for name in ["", "generate", "bench", "check", "new", "pin", "packs", "completions", "fly"] {
+        assert!(scripts.iter().all(|script| script.contains(name) && script.contains("heightmap")), "{name}");
+        let help = tileloom(&format!("{name} --help")).1;
+        let examples = Vec::from_iter(help.split_once("Examples:\n").unwrap().1.lines());
+        assert!(!examples.is_empty());
+        for example in examples {
+            let arguments = example.trim().strip_prefix("tileloom ").unwrap().split(" > ").next().unwrap();
+            // Unlike the window, a screenshot needs the file to exist.
+            let arguments = arguments.replace("my.world", "lake.world");
+            let is_flight = arguments.starts_with("fly");
+            if !is_flight || gpu().is_some() {
+                let opens_window = is_flight && !arguments.contains("--screenshot");
+                let (status, _, err) = tileloom(&format!(
+                    "{arguments}{}",
+                    if opens_window { " --size 64x64 --screenshot a.png" } else { "" }
+                ));
+                assert_eq!(status, 0, "{example}: {err}");
+            }
+        }
+    }
+}

@@ -71,6 +71,10 @@ fn tiled_draws_an_imported_world_as_we_do() {
         .replace("<wangsets>", "<tileoffset x='3' y='-2'/><wangsets>");
     let map = folder.write("embedded.tmx", format!("<map tilewidth='8' tileheight='8'>{moved}</map>"));
     assert_tiled_agrees(&folder, &mut plain(&open(&map)), square(0, 0, 12));
+    // Other loaders are stricter than Tiled.
+    let [xml, json] = ["tmx", "tmj"].map(|form| folder.read(&format!("out & about/map.{form}")));
+    assert!(xml.contains(" trans=\"ff00ff\"") && !json.contains("[]"), "{xml}{json}");
+    assert!(xml.contains("tiledversion") && json.contains("tiledversion"));
     assert_tiled_agrees(&folder, &mut isometric(&folder), Region::new(-3, 2, 14, 9).unwrap());
 }
 

@@ -68,6 +68,14 @@ fn summary(rules: &Rules) -> impl PartialEq + use<> {
 }
 
 #[test]
+fn flags_that_mean_nothing_are_ignored() {
+    let stray = |(index, gid): (u32, &u32)| gid | ((index % 2) * if *gid == 0 { FLIPPED } else { 1 << 28 });
+    let (folder, flagged) = (setting(), tmx("", |gids| csv(&Vec::from_iter((0..).zip(gids).map(stray)))));
+    let [clean, flagged] = [tmx("", csv), flagged].map(|text| open(&folder.write("a.tmx", text)));
+    assert!((0..2).all(|layer| tile_names(&clean, layer) == tile_names(&flagged, layer)));
+}
+
+#[test]
 fn a_world_has_only_the_neighbours_of_its_example() {
     let folder = setting();
     let rules = open(&folder.write("example.tmx", tmx("", csv)));

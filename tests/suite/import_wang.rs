@@ -264,6 +264,46 @@ fn properties_become_gameplay_data() {
 }
 
 #[test]
+fn a_tiles_own_properties_win_in_any_form_and_classes_nest_in_json() {
+    let folder = Folder::new();
+    folder.sheet("sheet.png", &pair(1, 2));
+    let inherited =
+        json!([{"name": "solid", "type": "bool", "value": true}, {"name": "cost", "type": "int", "value": 9}]);
+    let own = json!([
+        {"name": "collides", "value": "false"}, {"name": "collision", "value": "top"}, {"name": "Cost", "value": "2"},
+        {"name": "loot", "type": "class", "value": {"coins": {"gold": 7}}},
+    ]);
+    let frames = json!([{"tileid": 0, "duration": 50}, {"tileid": 15, "duration": 0}, {"tileid": 1, "duration": 50}]);
+    let tileset = json!({
+        "tilewidth": 8, "tileheight": 8, "margin": 1, "spacing": 2, "image": "sheet.png",
+        "tiles": [{"id": 0, "properties": own, "animation": frames}],
+        "wangsets": [{"name": "a", "colors": [{"name": "grass", "properties": inherited}], "wangtiles": [{"tileid": 0, "wangid": wang_id([1; 4])}]}],
+    });
+    let mut world = plain(&open(&folder.write("a.tsj", tileset.to_string())));
+    let map = world.generate(square(0, 0, 1)).unwrap();
+    let stack = map.tile(map.region().first()).unwrap();
+    assert_eq!(
+        (stack.is_solid(), stack.cost(), stack.property("loot.coins.gold")),
+        (false, 2.0, Some(&Property::Integer(7)))
+    );
+    // The animation rests on its frame of no length.
+    assert_eq!(folder.picture(&mut world, map.region(), true)[(4, 4)].0, COLORS[2]);
+}
+
+#[test]
+fn sets_of_one_name_can_each_be_chosen_and_a_missing_pattern_gets_one_copy() {
+    let (folder, shore) = (Folder::new(), [[1; 4], [2; 4], [2, 1, 2, 1]]);
+    folder.sheet("sheet.png", &[&pair(1, 3)[..], &shore].concat());
+    let sets = format!("<wangsets>{}{}</wangsets>", wangset("land", 0, &pair(1, 3)), wangset("land", 16, &shore));
+    let path = folder.write(
+        "two.tsx",
+        tileset("", &format!("<transformations hflip='1' vflip='1' preferuntransformed='1'/>{sets}")),
+    );
+    let second = import(&path, |options| options.wangset = Some("land 2".into())).unwrap();
+    assert_eq!(tile_names(&second, 0), ["grass", "water", "grass+water_18", "grass+water_18_h"]);
+}
+
+#[test]
 fn a_saved_pack_gives_the_same_world() {
     let folder = Folder::new();
     let animation = "<tile id='14'><animation><frame tileid='14' duration='100'/><frame tileid='0' duration='250'/></animation></tile>";

@@ -1,8 +1,10 @@
 //! What the renderer draws, checked without a window.
 
+use proptest::prelude::*;
 use tileloom::export::{PngOptions, write_png};
 use tileloom::{Brush, Camera, Cell, Dab, Gpu, Offscreen, Pack, Region, RenderError, Rules, World};
 
+use crate::random_rules::check;
 use crate::support::{HEADER, compile, difference, gpu, meadow};
 
 const SIZE: [u32; 2] = [320, 192];
@@ -280,4 +282,67 @@ fn chunks_that_are_solved_again_one_by_one_all_show() {
         edited.next_frame(origin(4.0), 0.0);
     }
     assert!(edited.settled(origin(4.0), 0.0) == fresh.settled(origin(4.0), 0.0));
+}
+
+#[test]
+fn a_pool_too_small_for_the_view_draws_a_coarser_level_with_no_holes() {
+    let Some(gpu) = gpu() else { return };
+    let mut roomy = Scene::new(&gpu, meadow(), false);
+    for (chunks, solves_on_gpu) in [(1, false), (5, true), (20, false)] {
+        let builder = World::builder(meadow()).pool_chunks(chunks);
+        let world = if solves_on_gpu { builder.gpu(gpu.clone()) } else { builder }.build().unwrap();
+        let mut scene = Scene { offscreen: Offscreen::new(&gpu, &world, SIZE).unwrap(), world };
+        for camera in [32.0, 6.0, 2.0, 0.5].map(origin) {
+            let (drawn, full) = (scene.settled(camera, 0.0), roomy.settled(camera, 0.0));
+            let apart = difference(&blurred(&drawn), &blurred(&full));
+            assert!(!has_holes(&drawn) && apart < 14.0, "{chunks} chunks at zoom {}: {apart}", camera.zoom());
+        }
+    }
+}
+
+/// Each preset and each side of the world has a colour of its own, so a stale chunk shows in any pixel.
+#[test]
+fn teleporting_zooming_and_switching_presets_in_every_frame_never_shows_a_stale_chunk() {
+    let Some(gpu) = gpu() else { return };
+    let rules = compile(
+        "fields.side = { octaves = { 64 = 0.1 } }
+        layers = [{ name = 'l', tiles = [{ name = 'r', sprite = '#ff0000' }, { name = 'g', sprite = '#00ff00' }, { name = 'b', sprite = '#0000ff' }] }]
+        biomes = [
+            { name = 'sea', when.side.above = 1.2, weights.l = { r = 0, g = 0 } },
+            { name = 'forest', when.side.above = -0.5, weights.l = { r = 0, b = 0 } },
+            { name = 'desert', weights.l = { g = 0, b = 0 } },
+        ]
+        presets = [{ name = 'low' }, { name = 'high', fields.side.offset = 1 }]",
+    );
+    struct Sides;
+    impl tileloom::noise::NoiseFn<f64, 2> for Sides {
+        fn get(&self, [x, _]: [f64; 2]) -> f64 {
+            if x < 0.0 { -1.0 } else { 0.7 }
+        }
+    }
+    for solves_on_gpu in [false, true] {
+        let builder = World::builder(rules.clone()).field_source("side", Sides).pool_chunks(64).batch_blocks(16);
+        let world = if solves_on_gpu { builder.gpu(gpu.clone()) } else { builder }.build().unwrap();
+        let scene =
+            std::cell::RefCell::new((Scene { offscreen: Offscreen::new(&gpu, &world, SIZE).unwrap(), world }, 0.0));
+        // Places a multiple of any table's size apart, so that they would share its slots.
+        let x = prop::sample::select(&[1 << 20, 1 << 21, -1 << 20, -1 << 21][..]);
+        let jumps = (x, prop::sample::select(&[40.0, 9.0, 5.3, 2.0, 0.2][..]), prop::bool::weighted(0.3), 1..6);
+        check(60, jumps, |(x, zoom, switches, frames)| {
+            let (scene, seconds) = &mut *scene.borrow_mut();
+            if switches {
+                scene.world.set_preset(if scene.world.preset() == "low" { "high" } else { "low" }).unwrap();
+            }
+            let (camera, channel) =
+                (Camera::new(Cell::new(x, 0), zoom), usize::from(x > 0) + usize::from(scene.world.preset() == "high"));
+            for frame in 0..frames {
+                *seconds += 0.1;
+                let pixels =
+                    if frame == 4 { scene.settled(camera, *seconds) } else { scene.next_frame(camera, *seconds) };
+                let stale = pixels.chunks(4).find(|pixel| (0..3).any(|own| (pixel[own] > 8) != (own == channel)));
+                assert_eq!(stale, None, "at {x}, zoom {zoom}, frame {frame}");
+            }
+        });
+        assert!(scene.borrow().0.world.stats().chunks > 100);
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::process::{Command, Output};
 use std::sync::OnceLock;
+use std::time::{Duration, Instant};
 
 #[path = "skip.rs"]
 mod skip;
@@ -10,6 +11,9 @@ pub use skip::{gpu, or_skip};
 use tileloom::{Cell, Gpu, GpuError, Map, Pack, Region, Rules, World, WorldBuilder};
 
 pub const HEADER: &str = "format = 1\nid = \"test\"\nversion = \"1\"\nlicense = \"CC0-1.0\"\n";
+
+/// Only a hang takes this long.
+const PATIENCE: Duration = Duration::from_secs(120);
 
 pub fn meadow() -> Rules {
     static RULES: OnceLock<Rules> = OnceLock::new();
@@ -97,4 +101,15 @@ pub fn run(command: &mut Command) -> (i32, String, String) {
 pub fn difference(a: &[u8], b: &[u8]) -> f64 {
     assert_eq!(a.len(), b.len());
     a.iter().zip(b).map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>() / a.len() as f64
+}
+
+pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
+    let start = Instant::now();
+    loop {
+        if let Some(found) = attempt() {
+            return found;
+        }
+        assert!(start.elapsed() < PATIENCE, "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(100));
+    }
 }

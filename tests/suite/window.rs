@@ -3,12 +3,8 @@
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
 
-use crate::support::{HEADER, command, difference, gpu, or_skip, run};
-
-/// Only a hang takes this long.
-const PATIENCE: Duration = Duration::from_secs(120);
+use crate::support::{HEADER, command, difference, eventually, gpu, or_skip, run};
 
 struct Running(Child);
 
@@ -16,17 +12,6 @@ impl Drop for Running {
     fn drop(&mut self) {
         // It may have ended already.
         let _ = self.0.kill().and_then(|()| self.0.wait());
-    }
-}
-
-fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
-    let start = Instant::now();
-    loop {
-        if let Some(found) = attempt() {
-            return found;
-        }
-        assert!(start.elapsed() < PATIENCE, "gave up waiting for {what}");
-        std::thread::sleep(Duration::from_millis(100));
     }
 }
 
@@ -266,4 +251,40 @@ fn with_a_display_but_no_adapter_a_bare_run_writes_a_picture() {
     let (status, _, err) =
         run(command(folder.path(), "").env("DISPLAY", &desktop.display).env("WGPU_ADAPTER_NAME", "no such adapter"));
     assert!(status == 0 && err.contains("no GPU adapter") && folder.path().join("tileloom-1.png").exists(), "{err}");
+}
+
+#[test]
+fn the_window_outlives_its_device_its_surface_and_any_size_with_all_edits() {
+    let Some(desktop) = gpu().and_then(|_| or_skip(Desktop::start())) else { return };
+    let folder = crate::fixtures::Folder::new();
+    let view = "--world my.world --solver gpu --size 640x320";
+    let (mut process, mut viewer) = Viewer::open(&desktop, folder.root(), &format!("{view} --preset desert --seed 4"));
+    let window = viewer.window.clone();
+    viewer.act("key p", |title| title.states == ["editing"]);
+    viewer.act(&format!("mousemove --window {window} 560 250 sleep 0.3 click 1"), |title| title.states[0] == "pins 1");
+    viewer.act("key p key ctrl+s", |title| title.states == ["pins 1"]);
+    assert_eq!(run(&mut command(folder.root(), &format!("fly {view} --screenshot still.png"))).0, 0);
+    let still = image::open(folder.path("still.png")).unwrap().into_rgb8();
+    let is_as_before = |viewer: &mut Viewer| {
+        let is_same = |now: image::RgbImage| now.dimensions() == still.dimensions() && difference(&now, &still) < 0.1;
+        eventually("the same world", || is_same(viewer.screenshot()).then_some(()))
+    };
+
+    let faults = [("F9", "the GPU was lost", 1), ("F10", "a new surface", 1), ("F9", "the GPU was lost", 2)];
+    for (key, message, times) in faults {
+        desktop.xdotool(&format!("key g key {key} key g"));
+        eventually(message, || (folder.read("out.txt").matches(message).count() == times).then_some(()));
+        is_as_before(&mut viewer);
+    }
+    for change in [
+        "windowsize --sync W 1 1 sleep 1 windowsize --sync W 640 320",
+        "windowunmap --sync W sleep 1 windowmap --sync W",
+    ] {
+        desktop.xdotool(&format!("{change} windowfocus --sync W").replace('W', &window));
+        is_as_before(&mut viewer);
+    }
+    // The history of edits is still there too.
+    viewer.act("key ctrl+z", |title| title.states == ["unsaved"]);
+    desktop.xdotool("key Escape");
+    assert!(eventually("the end", || process.0.try_wait().unwrap()).success());
 }

@@ -84,7 +84,11 @@ impl File {
         entry.insert("sprite".into(), sprite.into());
 
         let info = tileset.tiles.get(&tile.id);
-        properties.extend(info.map(|info| info.properties.clone()).unwrap_or_default());
+        for (name, value) in info.into_iter().flat_map(|info| info.properties.clone()) {
+            // The tile's own come last.
+            properties.retain(|inherited, _| inherited != name);
+            properties.insert(name, value);
+        }
         let gameplay = gameplay(
             properties,
             info.and_then(|info| info.class.as_deref()),
@@ -116,24 +120,32 @@ impl File {
     }
 }
 
-/// Every property is kept. Those with the names of gameplay keys also set these, where their values suit.
+/// Every property is kept. Those with the names of gameplay keys also set these, and of several the last that suits.
 fn gameplay(properties: Table, class: Option<&str>, has_collision_shapes: bool) -> Table {
-    let named = |names: &[&str]| {
-        properties.iter().find(|(name, _)| names.contains(&name.to_lowercase().as_str())).map(|(_, value)| value)
+    let named = |names: &'static [&str]| {
+        properties
+            .iter()
+            .rev()
+            .filter(|(name, _)| names.contains(&name.to_lowercase().as_str()))
+            .map(|(_, value)| value)
     };
-    let number = |name, most| {
-        let value = named(&[name])?;
-        value.as_float().or(value.as_integer().map(|whole| whole as f64)).filter(|number| (0.0..=most).contains(number))
+    // Early files have only strings.
+    let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    let number = |names, most| {
+        named(names).filter_map(|value| text(value).parse().ok()).find(|own: &f64| (0.0..=most).contains(own))
     };
-    let listed = named(&["tags"]).and_then(Value::as_str).into_iter().flat_map(|tags| tags.split(',').map(str::trim));
+    let listed = named(&["tags"]).find_map(Value::as_str).into_iter().flat_map(|tags| tags.split(',').map(str::trim));
     let tags: Vec<_> = class.into_iter().chain(listed).filter(|tag| !tag.is_empty()).collect();
     let keys = [
         (
             "solid",
-            named(&SOLID_NAMES).and_then(Value::as_bool).or(has_collision_shapes.then_some(true)).map(Value::from),
+            named(&SOLID_NAMES)
+                .find_map(|value| text(value).parse().ok())
+                .or(has_collision_shapes.then_some(true))
+                .map(Value::from),
         ),
-        ("cost", number("cost", 1e9).map(Value::from)),
-        ("visibility", number("visibility", 1.0).map(Value::from)),
+        ("cost", number(&["cost"], 1e9).map(Value::from)),
+        ("visibility", number(&["visibility"], 1.0).map(Value::from)),
         ("tags", (!tags.is_empty()).then(|| tags.into())),
         ("properties", (!properties.is_empty()).then(|| properties.clone().into())),
     ];
@@ -145,7 +157,9 @@ impl Tileset {
     pub fn frames(&self, id: u32) -> Vec<(u32, u32)> {
         let all = self.tiles.get(&id).into_iter().flat_map(|tile| &tile.animation);
         let frames: Vec<_> = all.copied().filter(|&(id, _)| self.cut(id).is_some()).take(MAX_SEQUENCE).collect();
-        if frames.is_empty() { vec![(id, 0)] } else { frames }
+        // Tiled stays for ever on a frame of no length.
+        let resting = frames.iter().find(|(_, ms)| *ms == 0).copied().or(frames.is_empty().then_some((id, 0)));
+        resting.map_or(frames, |frame| vec![frame])
     }
 
     fn to_json(&self) -> serde_json::Value {
@@ -169,9 +183,10 @@ impl Tileset {
             }
             own
         });
+        let pictures = self.tiles.values().filter(|tile| tile.picture.is_some()).count() as u32;
         let mut own = json!({
             "name": self.name, "tilewidth": self.tile_size[0], "tileheight": self.tile_size[1], "margin": self.margin,
-            "spacing": self.spacing, "tilecount": self.count(), "columns": self.grid()[0],
+            "spacing": self.spacing, "tilecount": pictures.max(self.grid().iter().product()), "columns": self.grid()[0],
             "tileoffset": {"x": self.offset[0], "y": self.offset[1]}, "tiles": Vec::from_iter(tiles),
         });
         self.sheet.iter().for_each(|sheet| set_image(&mut own, sheet));

@@ -5,8 +5,10 @@ use std::io::Read;
 
 use base64::Engine;
 
+use super::Placed;
 use crate::import::draft::Place;
 use crate::import::tree::{Document, Node};
+use crate::pack::TURN_BIT;
 
 /// In all layers together. This also bounds what compressed data may grow to, at four bytes a cell.
 const MAX_CELLS: usize = 1 << 22;
@@ -93,7 +95,10 @@ impl Reader<'_> {
                 let cell = |index: usize| {
                     self.unstaggered(first[0] + (index % width) as i32, first[1] + (index / width) as i32)
                 };
-                gids.extend(numbers.into_iter().enumerate().map(|(index, gid)| (cell(index), gid)));
+                // Flags may be left set where they mean nothing.
+                let unused = if self.document.root.get("orientation") == Some("hexagonal") { 0 } else { TURN_BIT };
+                let cleaned = |gid: u32| if gid & Placed::NUMBER_BITS == 0 { 0 } else { gid & !unused };
+                gids.extend(numbers.into_iter().enumerate().map(|(index, gid)| (cell(index), cleaned(gid))));
             }
             Ok(numbers) => {
                 let amount = if numbers.len() < width * height { numbers.len().to_string() } else { "more".to_owned() };

@@ -10,6 +10,7 @@ pub(super) use layers::{Painting, painted_layers};
 pub(super) use tileset::Tileset;
 pub(super) use wangset::{Labels, WangSet};
 
+use super::draft::Names;
 use super::tree::{Document, Node};
 use crate::grid::{Form, Grid};
 use crate::pack::PackError;
@@ -30,7 +31,7 @@ impl File {
         let root = &document.root;
         if document.kind() == Some("tileset") {
             let tileset = Tileset::read(document, root, 1);
-            return document.check().map(|()| Self { is_map: false, tilesets: vec![tileset], shape: None });
+            return document.check().map(|()| Self::new(vec![tileset], None));
         }
         let pixels = ["tilewidth", "tileheight"].map(|key| document.required(root, key, 1..=tileset::MAX_TILE_PIXELS));
         let shape = match root.get("orientation").unwrap_or("orthogonal") {
@@ -62,7 +63,17 @@ impl File {
         let mut tilesets: Vec<_> =
             entries.take(MAX_TILESETS).filter_map(|entry| tileset_of_map(document, entry)).collect();
         tilesets.sort_by_key(|tileset| tileset.first_gid);
-        document.check().map(|()| Self { is_map: true, tilesets, shape: Some(shape) })
+        document.check().map(|()| Self::new(tilesets, Some(shape)))
+    }
+
+    /// Tiled lets Wang sets share a name, but each must have its own to be chosen by.
+    fn new(mut tilesets: Vec<Tileset>, shape: Option<Grid>) -> Self {
+        let mut names = Names::default();
+        tilesets
+            .iter_mut()
+            .flat_map(|tileset| &mut tileset.wangsets)
+            .for_each(|set| set.name = names.unique(&set.name));
+        Self { is_map: shape.is_some(), tilesets, shape }
     }
 
     pub fn is_hex(&self) -> bool {

@@ -187,6 +187,16 @@ fn plain_properties(node: &Node) -> impl Iterator<Item = (String, Value)> {
     node.attributes.iter().map(|(name, text)| (name.clone(), typed(text, "guess")))
 }
 
+/// JSON has the value of a custom class as an object, which may hold others.
+fn members(value: &Node) -> Table {
+    let nested = value.children.iter().flat_map(|child| dotted(&child.tag, members(child)));
+    plain_properties(value).chain(nested).collect()
+}
+
+fn dotted(name: &str, members: Table) -> impl Iterator<Item = (String, Value)> {
+    members.into_iter().map(move |(member, value)| (format!("{name}.{member}"), value))
+}
+
 fn typed(text: &str, kind: &str) -> Value {
     let is = |wanted: &[&str]| kind == "guess" || wanted.contains(&kind);
     (text.parse().ok().filter(|_| is(&["bool"])).map(Value::Boolean))
@@ -201,9 +211,7 @@ pub(super) fn properties(node: &Node) -> Table {
     for property in node.list("properties", "property") {
         let (name, kind) = (property.get("name").unwrap_or_default(), property.get("type").unwrap_or("string"));
         if kind == "class" {
-            let members =
-                properties(property).into_iter().chain(property.child("value").into_iter().flat_map(plain_properties));
-            table.extend(members.map(|(member, value)| (format!("{name}.{member}"), value)));
+            table.extend(dotted(name, property.child("value").map_or_else(|| properties(property), members)));
         } else {
             table.insert(name.to_owned(), typed(property.get("value").unwrap_or(&property.text), kind));
         }

@@ -1,0 +1,21 @@
+//! What the targets share. Each runs in a copy of `tests/frozen/v1`, so the files that its input names exist.
+
+use std::error::Error;
+
+use tileloom::{Cell, WorldBuilder};
+
+pub type Outcome = Result<(), Box<dyn Error>>;
+
+/// Any error will do, as long as it can be shown.
+pub fn attempt(job: impl FnOnce() -> Outcome) {
+    if let Err(error) = job() {
+        assert!(!error.to_string().is_empty());
+    }
+}
+
+/// What was read must also be safe to use.
+pub fn use_world(builder: WorldBuilder) -> Outcome {
+    let mut world = builder.threads(1).pool_chunks(1).batch_blocks(16).build()?;
+    world.generate(Cell::new(2, 2)..Cell::new(6, 6))?.collision_rects();
+    Ok(tileloom::check::art(&world)?)
+}

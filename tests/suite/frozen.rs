@@ -1,0 +1,99 @@
+//! Worlds that are promises. A line of `tests/frozen/*.txt` is never changed: see docs/compatibility.md.
+
+use std::path::{Path, PathBuf};
+
+use tileloom::{Cell, Gpu, Map, Pack, Region, World, WorldBuilder, WorldFile};
+
+use crate::support::{gpu, square};
+
+/// A seed, and the corner of a square that straddles four chunks.
+const SAMPLES: [(&str, [i64; 2]); 3] = [
+    ("1", [-24, -24]),
+    ("18446744073709551615", [-999_999_990, 73_010]),
+    ("far away", [1_073_741_770, -1_073_741_800]),
+];
+
+fn frozen(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen").join(name)
+}
+
+/// FNV-1a over each cell's biome and the ids and names of its tiles.
+fn digest(map: &Map) -> String {
+    let text = map.region().cells().flat_map(|cell| {
+        let stack = map.tile(cell).unwrap();
+        let tiles = stack.tiles().map(|tile| format!("{} {},", tile.index(), map.rules().tile_name(tile)));
+        tiles.chain([format!("{};", stack.biome().unwrap_or_default())]).flat_map(String::into_bytes)
+    });
+    format!(
+        "{:016x}",
+        text.fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+    )
+}
+
+fn build(builder: WorldBuilder, gpu: Option<&Gpu>) -> World {
+    gpu.cloned().into_iter().fold(builder.pool_chunks(1).batch_blocks(64), WorldBuilder::gpu).build().unwrap()
+}
+
+fn assert_recorded(file: &str, lines: &[String]) {
+    let recorded = std::fs::read_to_string(frozen(file)).unwrap();
+    let only = |these: &[&str], not: &[&str]| {
+        Vec::from_iter(these.iter().copied().filter(|line| !not.contains(line))).join("\n")
+    };
+    let (recorded, lines) = (Vec::from_iter(recorded.lines()), Vec::from_iter(lines.iter().map(String::as_str)));
+    let (lost, new) = (only(&recorded, &lines), only(&lines, &recorded));
+    assert!(
+        lost.is_empty() && new.is_empty(),
+        "{file} promises worlds that are gone:\n{lost}\nIt lacks these:\n{new}\n"
+    );
+}
+
+fn built_in_worlds_are_as_recorded(gpu: Option<&Gpu>) {
+    let mut lines = Vec::new();
+    for name in Pack::builtin_names() {
+        let rules = Pack::builtin(name).unwrap().compile().unwrap();
+        let mut world = build(World::builder(rules.clone()), gpu);
+        for preset in rules.presets() {
+            world.set_preset(preset).unwrap();
+            let digests = SAMPLES.map(|(seed, [x, y])| {
+                world.set_seed(seed);
+                digest(&world.generate(square(x, y, 48)).unwrap())
+            });
+            lines.push(format!("{name} {} {preset} {}", rules.version(), digests.join(" ")));
+        }
+    }
+    assert_recorded("built_in.txt", &lines);
+}
+
+fn stored_worlds_are_as_recorded(gpu: Option<&Gpu>) {
+    let files = std::fs::read_dir(frozen("v1")).unwrap().map(|entry| entry.unwrap().path());
+    let lines = files.filter(|path| path.extension().is_some_and(|extension| extension == "world")).map(|path| {
+        let file = WorldFile::open(&path).unwrap();
+        let rules = file.pack().unwrap().compile().unwrap();
+        let mut world = build(file.builder(rules).unwrap(), gpu);
+        tileloom::check::art(&world).unwrap();
+        let map = world.generate(Region::around(Cell::default(), [30; 2])).unwrap();
+        assert!(world.misfits().is_empty() && world.pins().count() > 0, "{}", path.display());
+        format!("v1/{} {}", path.file_name().unwrap().display(), digest(&map))
+    });
+    assert_recorded("stored.txt", &Vec::from_iter(lines));
+}
+
+#[test]
+fn built_in_worlds_on_the_cpu() {
+    built_in_worlds_are_as_recorded(None);
+}
+
+#[test]
+fn built_in_worlds_on_the_gpu() {
+    gpu().inspect(|gpu| built_in_worlds_are_as_recorded(Some(gpu)));
+}
+
+#[test]
+fn stored_worlds_on_the_cpu() {
+    stored_worlds_are_as_recorded(None);
+}
+
+#[test]
+fn stored_worlds_on_the_gpu() {
+    gpu().inspect(|gpu| stored_worlds_are_as_recorded(Some(gpu)));
+}
