@@ -42,7 +42,7 @@ pub fn warn_of_misfits(world: &World) {
 
 /// A terminal gets a pack's problems with their source lines. Anything else gets a line for each.
 pub fn report(error: &miette::Report) {
-    let Some(PackError::Invalid { problems }) = pack_error(error) else {
+    let Some(PackError::Invalid { problems, .. }) = pack_error(error) else {
         note(format_args!("error: {error}"));
         return error.help().into_iter().for_each(|help| note(format_args!("help: {help}")));
     };

@@ -58,6 +58,7 @@ fn built_in_worlds_are_as_recorded(gpu: Option<&Gpu>) {
                 world.set_seed(seed);
                 digest(&world.generate(square(x, y, 48)).unwrap())
             });
+            assert_eq!(world.stats().fallback_blocks, 0, "{name} {preset}");
             lines.push(format!("{name} {} {preset} {}", rules.version(), digests.join(" ")));
         }
     }

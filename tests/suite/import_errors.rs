@@ -53,7 +53,7 @@ fn each_fault_is_named() {
     ];
     for (text, expected) in cases {
         let error = import(&folder.write("bad.tsx", &text), |_| ()).expect_err(expected);
-        let PackError::Invalid { problems } = &error else { panic!("{error}") };
+        let PackError::Invalid { problems, .. } = &error else { panic!("{error}") };
         assert!(
             error.to_string().contains(expected) && problems.iter().all(|problem| problem.fix().is_some()),
             "wanted {expected:?}, got {error}"
@@ -72,7 +72,7 @@ fn problems_come_all_at_once_and_rules_point_into_the_foreign_file() {
             .contains("set.tsx:5: the tile `grass+water_1` can never be placed: no tile fits its")
     );
     let text = folder.read("set.tsx").replace("spacing='2'", "spacing='x'").replace("tileid='1'", "");
-    let Err(PackError::Invalid { problems }) = Pack::open(folder.write("set.tsx", text)) else { panic!() };
+    let Err(PackError::Invalid { problems, .. }) = Pack::open(folder.write("set.tsx", text)) else { panic!() };
     assert_eq!(Vec::from_iter(problems.iter().map(tileloom::Problem::line)), [1, 5]);
 }
 

@@ -96,7 +96,7 @@ fn problems_come_all_at_once_in_the_order_of_the_file() {
     let text = format!(
         "{HEADER}[[presets]]\nname = \"p\"\nfields.no = {{}}\n{LAYER}tiles = [{{ name = \"t\", weight = -1 }},\n{{ name = \"t\" }}]"
     );
-    let Err(PackError::Invalid { problems }) = Pack::from_toml(&text).unwrap().compile() else { panic!() };
+    let Err(PackError::Invalid { problems, .. }) = Pack::from_toml(&text).unwrap().compile() else { panic!() };
     assert_eq!(problems.iter().map(|problem| problem.line()).collect::<Vec<_>>(), [7, 10, 11]);
     assert!(problems.iter().all(|problem| problem.fix().is_some()));
 }
