@@ -173,11 +173,10 @@ impl Painter {
     }
 }
 
-/// Both are premultiplied. The product is rounded as Tiled's is, so that exports agree with it to the last bit.
+/// Both are premultiplied. The product is rounded to the nearest, as Tiled's is.
 pub(crate) fn lay_over(below: &mut image::Rgba<u8>, above: [u8; 4]) {
     for (below, own) in below.0.iter_mut().zip(above) {
-        let product = u32::from(*below) * u32::from(!above[3]);
-        *below = own.saturating_add(((product + (product >> 8) + 128) >> 8) as u8);
+        *below = own.saturating_add(((u32::from(*below) * u32::from(!above[3]) + 127) / 255) as u8);
     }
 }
 

@@ -116,8 +116,8 @@ impl Heightmap {
         let (shift, cell) =
             ((self.blend_cells() as u32).ilog2().min(9), Cell::new(place[0] as i32 >> 1, place[1] as i32 >> 1));
         let band = self.blend_cells()
-            * (0.68 + 0.6 * super::wiggle(shift - 1, 3, cell) + 0.3 * super::wiggle(shift - 3, 4, cell))
-                .clamp(0.35, 1.0);
+            * (0.75 + 0.5 * super::wiggle(shift - 1, 3, cell) + 0.15 * super::wiggle(shift - 3, 4, cell))
+                .clamp(0.5, 1.0);
         let near = (1.0 - (past_x * past_x + past_y * past_y).sqrt() * self.cells_per_pixel / band).max(0.0);
         let mut sum = [0.0; 2];
         for (row, down) in [(y.floor(), 1.0 - y.fract()), (y.ceil(), y.fract())] {

@@ -14,6 +14,7 @@ const FAULT_PANEL_WIDTH: f32 = 520.0;
 const MOST_FAULT_LINES: usize = 10;
 const SLIDER_WIDTH: f32 = 96.0;
 const MARGIN: f32 = 10.0;
+const HELP_HEIGHT: f32 = 16.0 * HELP.len() as f32 + 2.0 * MARGIN;
 
 pub(super) struct Readings<'a> {
     pub world: &'a World,
@@ -30,7 +31,9 @@ pub(super) struct Readings<'a> {
 }
 
 pub(super) struct Hud {
-    pub shows_help: bool,
+    shows_help: bool,
+    /// Until F1 is pressed, the list of keys shows only where it has room.
+    has_chosen_help: bool,
     /// The seed as it is being typed.
     seed: String,
 }
@@ -45,11 +48,15 @@ pub(super) fn zoom_text(camera: &Camera) -> String {
 
 impl Hud {
     pub fn new() -> Self {
-        Self { shows_help: true, seed: String::new() }
+        Self { shows_help: true, has_chosen_help: false, seed: String::new() }
+    }
+
+    pub fn toggle_help(&mut self) {
+        (self.shows_help, self.has_chosen_help) = (!self.shows_help, true);
     }
 
     pub fn show(&mut self, ui: &Ui, readings: &Readings, modes: &mut Modes, commands: &mut Vec<Command>) {
-        panel(ui, "status", Align2::LEFT_TOP, |ui| {
+        let status = panel(ui, "status", Align2::LEFT_TOP, |ui| {
             ui.set_width(PANEL_WIDTH);
             ui.label(RichText::new(format!("tileloom · {}", readings.world.rules().id())).size(15.0).strong());
             presets(ui, readings.world, commands);
@@ -61,6 +68,9 @@ impl Hud {
             });
             ui.label(RichText::new(readings.adapter).size(11.0));
         });
+        if !self.has_chosen_help {
+            self.shows_help = ui.max_rect().bottom() - status.bottom() > HELP_HEIGHT + MARGIN;
+        }
         panel(ui, "help", Align2::LEFT_BOTTOM, |ui| {
             let rows = if self.shows_help { &HELP[..] } else { &[("F1", "help")] };
             table(ui, "keys", |ui| rows.iter().for_each(|(keys, action)| row(ui, keys, action)));
@@ -100,14 +110,17 @@ impl Hud {
     }
 }
 
-fn panel(ui: &Ui, name: &str, corner: Align2, contents: impl FnOnce(&mut Ui)) {
+fn panel(ui: &Ui, name: &str, corner: Align2, contents: impl FnOnce(&mut Ui)) -> egui::Rect {
     let frame =
         egui::Frame::new().fill(Color32::from_rgba_unmultiplied(16, 20, 26, 222)).corner_radius(6).inner_margin(9);
-    egui::Area::new(egui::Id::unique(name)).anchor(corner, corner.to_sign() * -MARGIN).show(ui.ctx(), |ui| {
-        ui.visuals_mut().widgets.noninteractive.fg_stroke.color = Color32::from_gray(176);
-        ui.style_mut().interaction.selectable_labels = false;
-        frame.show(ui, contents);
-    });
+    egui::Area::new(egui::Id::unique(name))
+        .anchor(corner, corner.to_sign() * -MARGIN)
+        .show(ui.ctx(), |ui| {
+            ui.visuals_mut().widgets.noninteractive.fg_stroke.color = Color32::from_gray(176);
+            ui.style_mut().interaction.selectable_labels = false;
+            frame.show(ui, contents).response.rect
+        })
+        .inner
 }
 
 fn table(ui: &mut Ui, name: &str, rows: impl FnOnce(&mut Ui)) {

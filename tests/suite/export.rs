@@ -21,6 +21,15 @@ fn rasterised(map: &Path) -> Option<RgbaImage> {
 }
 
 pub fn assert_tiled_agrees(folder: &Folder, world: &mut World, region: Region) {
+    assert_tiled_agrees_by(folder, world, region, |ours, theirs| ours == theirs);
+}
+
+pub fn assert_tiled_agrees_by(
+    folder: &Folder,
+    world: &mut World,
+    region: Region,
+    same: fn(Rgba<u8>, Rgba<u8>) -> bool,
+) {
     let ours = folder.picture(world, region, true);
     write_tmx(world, region, &folder.path("out & about/map.tmx"), |_| ()).unwrap();
     write_tmj(world, region, &folder.path("out & about/map.tmj"), |_| ()).unwrap();
@@ -28,7 +37,7 @@ pub fn assert_tiled_agrees(folder: &Folder, world: &mut World, region: Region) {
     for name in ["out & about/map.tmx", "out & about/map.tmj"] {
         let Some(theirs) = rasterised(&folder.path(name)) else { return };
         assert_eq!(theirs.dimensions(), ours.dimensions());
-        let wrong = Vec::from_iter(ours.pixels().zip(theirs.pixels()).filter(|(a, b)| a != b).take(12));
+        let wrong = Vec::from_iter(ours.pixels().zip(theirs.pixels()).filter(|(a, b)| !same(**a, **b)).take(12));
         assert!(wrong.is_empty(), "{name} of {} differs: {wrong:?}", world.rules().id());
     }
 }

@@ -6,7 +6,7 @@ use image::{Rgba, RgbaImage};
 use tileloom::export::{ExportError, PngOptions, write_png, write_tmx};
 use tileloom::{Camera, Cell, Half, Offscreen, Pack, Region, Rules, World};
 
-use crate::export::assert_tiled_agrees;
+use crate::export::{assert_tiled_agrees, assert_tiled_agrees_by};
 use crate::fixtures::{Folder, open};
 use crate::random_rules::{SHAPES, Shape};
 use crate::support::{HEADER, compile, gpu, obeys_links, small, square};
@@ -182,7 +182,17 @@ fn terrains_lie_on_the_corners_of_triangles() {
 fn tiled_draws_our_hexes_as_we_do() {
     let folder = Folder::new();
     let hexworld = Pack::builtin("hexworld").unwrap().compile().unwrap();
-    assert_tiled_agrees(&folder, &mut small(&hexworld).build().unwrap(), Region::new(-4, -5, 14, 12).unwrap());
+    // Its soft edges lie over one another. Tiled keeps such pixels with straight alpha, and so rounds them otherwise.
+    assert_tiled_agrees_by(
+        &folder,
+        &mut small(&hexworld).build().unwrap(),
+        Region::new(-4, -5, 14, 12).unwrap(),
+        |a, b| {
+            let shown =
+                |pixel: image::Rgba<u8>, channel: usize| f64::from(pixel[channel]) * f64::from(pixel[3]) / 255.0;
+            a[3] == b[3] && (0..3).all(|channel| (shown(a, channel) - shown(b, channel)).abs() < 2.0)
+        },
+    );
     for (shape, x, y) in [(Shape::PointyHex, 3, -8), (Shape::FlatHex, -7, 2), (Shape::FlatHex, 1000, -3)] {
         assert_tiled_agrees(
             &folder,

@@ -36,7 +36,11 @@ fn every_preset_keeps_every_promise() {
         world.set_knob(knob.name(), *knob.range().end()).unwrap();
     }
     validator.validate(&mut world).unwrap();
-    assert!(validator.tallies().all(|(_, tally)| tally.faults == 0 && tally.checked > 0), "{validator:?}");
+    for (promise, tally) in validator.tallies() {
+        // overworld has no `[connect]`.
+        let applies = !matches!(promise, Promise::Connected | Promise::Reached);
+        assert!(tally.faults == 0 && (tally.checked > 0) == applies, "{promise:?}: {tally:?}");
+    }
     assert_eq!(validator.tallies().count(), Promise::ALL.len());
 }
 

@@ -308,16 +308,16 @@ fn teleporting_zooming_and_switching_presets_in_every_frame_never_shows_a_stale_
         "fields.side = { octaves = { 64 = 0.1 } }
         layers = [{ name = 'l', tiles = [{ name = 'r', sprite = '#ff0000' }, { name = 'g', sprite = '#00ff00' }, { name = 'b', sprite = '#0000ff' }] }]
         biomes = [
-            { name = 'sea', when.side.above = 1.2, weights.l = { r = 0, g = 0 } },
+            { name = 'sea', when.side.above = 0.2, weights.l = { r = 0, g = 0 } },
             { name = 'forest', when.side.above = -0.5, weights.l = { r = 0, b = 0 } },
             { name = 'desert', weights.l = { g = 0, b = 0 } },
         ]
-        presets = [{ name = 'low' }, { name = 'high', fields.side.offset = 1 }]",
+        presets = [{ name = 'low' }, { name = 'high', fields.side.offset = 0.7 }]",
     );
     struct Sides;
     impl tileloom::noise::NoiseFn<f64, 2> for Sides {
         fn get(&self, [x, _]: [f64; 2]) -> f64 {
-            if x < 0.0 { -1.0 } else { 0.7 }
+            if x < 0.0 { -0.9 } else { -0.2 }
         }
     }
     for solves_on_gpu in [false, true] {

@@ -9,6 +9,8 @@ use crate::rules::{Channel, Component};
 const MOST_WORKGROUP_WORDS: usize = 2;
 /// Up to this many tests of a domain, for each of its words, cost less than reading the tables.
 const MOST_TERMS: usize = 12;
+/// Mesa 22 takes a choice between these bits and none for one between floats, and makes the zero negative.
+const MINUS_ONE: u32 = (-1.0_f32).to_bits();
 
 pub(super) fn source(component: &Component) -> String {
     let words = component.words;
@@ -128,7 +130,7 @@ fn support(index: usize, channel: &Channel) -> String {
     for (bit, row) in channel.rows.chunks(words).enumerate().filter(|(_, row)| row.iter().any(|&bits| bits != 0)) {
         terms.entry(row).or_insert(vec![0; words])[bit / 32] |= 1 << (bit % 32);
     }
-    if terms.len() > MOST_TERMS * words {
+    if terms.len() > MOST_TERMS * words || channel.rows.contains(&MINUS_ONE) {
         return format!("look_up({index}u, d)");
     }
     let word = |word: usize| {

@@ -54,7 +54,7 @@ impl Session {
                 self.benchmark = Some(Benchmark::new(self.camera, self.world.stats().chunks));
                 self.screen.set_vsync(false);
             }
-            Command::Help => self.hud.shows_help ^= true,
+            Command::Help => self.hud.toggle_help(),
             Command::Screenshot => self.wants_screenshot = true,
             Command::Quit if self.save_edits() || was_held_back => self.quitting = true,
             Command::Quit => {
