@@ -9,18 +9,22 @@ pub(super) struct Overlay {
     context: egui::Context,
     input: egui_winit::State,
     renderer: egui_wgpu::Renderer,
+    /// As the latest event gave it. On X11 the window itself goes on telling its first one.
+    scale_factor: f64,
 }
 
 impl Overlay {
     pub fn new(screen: &Screen) -> Self {
         let context = egui::Context::default();
         context.set_theme(egui::Theme::Dark);
-        let scale = Some(screen.window.scale_factor() as f32);
+        let scale_factor = screen.window.scale_factor();
+        let scale = Some(scale_factor as f32);
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         Self {
             input: egui_winit::State::new(context.clone(), egui::ViewportId::ROOT, &screen.window, scale, None, None),
             renderer: egui_wgpu::Renderer::new(&screen.gpu.device, screen.format(), options),
             context,
+            scale_factor,
         }
     }
 
@@ -33,11 +37,15 @@ impl Overlay {
                 return false;
             }
         }
+        if let WindowEvent::ScaleFactorChanged { scale_factor, .. } = event {
+            self.scale_factor = *scale_factor;
+        }
         self.input.on_window_event(&screen.window, event).consumed
     }
 
     pub fn draw(&mut self, screen: &Screen, target: &wgpu::TextureView, widgets: impl FnMut(&mut egui::Ui)) {
         let (device, queue) = (&screen.gpu.device, &screen.gpu.queue);
+        self.context.set_zoom_factor((self.scale_factor / screen.window.scale_factor()) as f32);
         let mut output = self.context.run_ui(self.input.take_egui_input(&screen.window), widgets);
         self.input.handle_platform_output(&screen.window, output.platform_output);
         for (id, deltas) in output.textures_delta.set.drain() {

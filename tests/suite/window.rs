@@ -288,3 +288,31 @@ fn the_window_outlives_its_device_its_surface_and_any_size_with_all_edits() {
     desktop.xdotool("key Escape");
     assert!(eventually("the end", || process.0.try_wait().unwrap()).success());
 }
+
+#[test]
+fn the_hud_follows_a_change_of_scale_factor() {
+    let Some(desktop) = gpu().and_then(|_| or_skip(Desktop::start())) else { return };
+    let folder = crate::fixtures::Folder::new();
+    let set_dpi = |dpi: u32| folder.write("settings", format!("Xft/DPI {}\n", dpi * 1024));
+    set_dpi(96);
+    let mut daemon = Command::new("xsettingsd");
+    daemon.arg("-c").arg(folder.path("settings")).env("DISPLAY", &desktop.display).stderr(Stdio::piped());
+    let Some(mut daemon) = or_skip(daemon.spawn().map(Running).map_err(|error| format!("no xsettingsd: {error}")))
+    else {
+        return;
+    };
+    let mut log = BufReader::new(daemon.0.stderr.take().unwrap()).lines();
+    assert!(log.any(|line| line.unwrap().contains("Took ownership")));
+    let (_process, mut viewer) = Viewer::open(&desktop, folder.root(), "--solver cpu --size 400x300");
+    assert_eq!(viewer.screenshot().dimensions(), (400, 300));
+
+    set_dpi(192);
+    assert_eq!(run(Command::new("sh").args(["-c", &format!("kill -HUP {}", daemon.0.id())])).0, 0);
+    eventually("twice the size", || (viewer.screenshot().dimensions() == (800, 600)).then_some(()));
+    // The second preset's button, which lies beyond the panel at its first scale.
+    let click = format!("mousemove --window {} 304 100 sleep 0.5 click 1", viewer.window);
+    eventually("the preset", || {
+        desktop.xdotool(&click);
+        viewer.title().filter(|title| title.preset == "archipelago" && title.zoom == 20.0)
+    });
+}
