@@ -42,6 +42,11 @@
 //!
 //! With no default features, the crate generates on the CPU and depends on neither wgpu nor winit.
 
+#![cfg_attr(
+    not(feature = "viewer"),
+    allow(dead_code, reason = "shared modules serve features that may be off, and `viewer` turns them all on")
+)]
+
 // Each module uses only those listed above it.
 mod grid;
 
@@ -51,7 +56,6 @@ mod simd;
 
 mod pack;
 
-#[cfg_attr(not(feature = "art"), expect(dead_code, reason = "rules also carry what only drawing reads"))]
 mod rules;
 
 #[cfg(feature = "gpu")]

@@ -22,6 +22,7 @@ use image::RgbaImage;
 #[cfg(feature = "render")]
 pub(crate) use jitter::{PIVOT, WARMTH};
 pub(crate) use layout::Layout;
+#[cfg(any(feature = "export", feature = "render"))]
 pub(crate) use painter::{Canvas, Painter};
 #[cfg(feature = "export")]
 pub(crate) use painter::{lay_over, tinted};
@@ -57,7 +58,6 @@ pub(crate) struct Look {
     /// In cells.
     pub size: [u32; 2],
     /// Where its original lies, in pixels.
-    #[cfg_attr(not(feature = "export"), expect(dead_code, reason = "only exports draw the originals"))]
     corner: [i32; 2],
     /// If it is ground on a hex or triangle grid, the part of a cell that it fills. Its pictures are then of that part's box.
     cut_to: Option<Half>,

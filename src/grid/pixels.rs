@@ -1,5 +1,4 @@
 //! A grid as it is drawn: points in, pixels out, and back.
-#![cfg_attr(not(feature = "export"), allow(dead_code, reason = "only drawing and exports need these"))]
 
 use super::{Form, Grid, Half};
 

@@ -23,7 +23,6 @@ const FORMAT: i64 = 1;
 
 /// How a pack can be opened again.
 #[derive(Clone, Debug, Default)]
-#[cfg_attr(not(feature = "save"), expect(dead_code, reason = "only world files refer back to a pack"))]
 pub(crate) struct Address {
     /// `None` if it is built in, or was made from text.
     pub path: Option<PathBuf>,

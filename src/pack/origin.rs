@@ -13,10 +13,6 @@ pub(crate) const FLIP_BITS: [u32; 3] = [1 << 29, 1 << 31, 1 << 30];
 pub(crate) const TURN_BIT: u32 = 1 << 28;
 
 #[derive(Clone, Debug)]
-#[cfg_attr(
-    not(all(feature = "import", feature = "export")),
-    expect(dead_code, reason = "imports write these, and exports read them")
-)]
 pub(crate) enum TilesetHome {
     File(PathBuf),
     /// It was inside a map. This is its JSON form, with each image's path as it was opened.
@@ -25,7 +21,6 @@ pub(crate) enum TilesetHome {
 
 /// It is empty for a pack that does not come from Tiled.
 #[derive(Debug, Default)]
-#[cfg_attr(not(feature = "export"), expect(dead_code, reason = "only exports refer back to Tiled"))]
 pub(crate) struct Origin {
     /// Each with one more than its highest tile number.
     pub tilesets: Vec<(TilesetHome, u32)>,

@@ -138,7 +138,6 @@ impl Source {
     }
 
     /// Reads a file that the manifest names, with either kind of slash.
-    #[cfg_attr(not(feature = "art"), allow(dead_code, reason = "only art lives in other files"))]
     pub fn read(&self, path: &str) -> io::Result<Cow<'static, [u8]>> {
         let path = path.replace('\\', "/");
         let from_disk = |path: &Path| {

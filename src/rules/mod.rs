@@ -152,12 +152,7 @@ pub(crate) struct Compiled {
     pub presets: Vec<Preset>,
     pub shading: Option<Shading>,
     pub warnings: Vec<Problem>,
-    #[cfg_attr(
-        all(feature = "art", not(feature = "export")),
-        expect(dead_code, reason = "only exports refer back to Tiled")
-    )]
     pub origin: Arc<Origin>,
-    #[cfg_attr(not(feature = "save"), expect(dead_code, reason = "only world files refer back to a pack"))]
     pub address: Address,
     kinds: OnceLock<Kinds>,
 }

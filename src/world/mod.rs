@@ -85,10 +85,6 @@ pub struct World {
     theme: Arc<Theme>,
     /// Where those were loaded from, by name.
     theme_folders: BTreeMap<String, PathBuf>,
-    #[cfg_attr(
-        not(feature = "gpu"),
-        expect(dead_code, reason = "only a move to another device starts a solver again")
-    )]
     engine: Engine,
     solver: Box<dyn Solver>,
     interrupt: Arc<AtomicBool>,
