@@ -174,7 +174,9 @@ fn solve_block(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
         sync_domains();
     }
 
-    let block_key = fold_xy(fold(fields.table.solve_key, COMPONENT), job_chunk());
+    // Barriers depend on this key, and WGSL does not count the private `job_index` as uniform.
+    let job = &jobs[dispatch.first_job + group.x];
+    let block_key = fold_xy(fold(fields.table.solve_key, COMPONENT), vec2((*job).x, (*job).y));
     var fuel = i32(FUEL);
     var turns = 0u;
     control.mark = select(MARK_FELL_BACK, MARK_PAUSED, ATTEMPTS > 0u);
