@@ -1,5 +1,6 @@
 //! Worlds that are promises. A line of `tests/frozen/*.txt` is never changed: see docs/compatibility.md.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use tileloom::{Cell, Gpu, Map, Pack, Region, World, WorldBuilder, WorldFile};
@@ -17,17 +18,39 @@ fn frozen(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen").join(name)
 }
 
-/// FNV-1a over each cell's biome and the ids and names of its tiles.
+fn fnv1a(bytes: impl Iterator<Item = u8>) -> String {
+    let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    format!("{:016x}", bytes.fold(0xcbf2_9ce4_8422_2325, step))
+}
+
+/// A hash of each cell's biome and the ids and names of its tiles.
 fn digest(map: &Map) -> String {
-    let text = map.region().cells().flat_map(|cell| {
+    fnv1a(map.region().cells().flat_map(|cell| {
         let stack = map.tile(cell).unwrap();
         let tiles = stack.tiles().map(|tile| format!("{} {},", tile.index(), map.rules().tile_name(tile)));
         tiles.chain([format!("{};", stack.biome().unwrap_or_default())]).flat_map(String::into_bytes)
-    });
-    format!(
-        "{:016x}",
-        text.fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
-    )
+    }))
+}
+
+/// The [`digest`], then a hash of each cell's stamp, then the stamps that the map holds.
+fn digest_with_stamps(map: &Map) -> String {
+    let stamps = || map.region().cells().map(|cell| map.tile(cell).unwrap().stamp());
+    let hash = fnv1a(stamps().flat_map(|stamp| stamp.unwrap_or_default().bytes().chain(*b";")));
+    let names = Vec::from_iter(BTreeSet::from_iter(stamps().flatten()));
+    format!("{} {hash} [{}]", digest(map), names.join(" "))
+}
+
+fn world_files(folder: &str) -> impl Iterator<Item = PathBuf> {
+    let files = std::fs::read_dir(frozen(folder)).unwrap().map(|entry| entry.unwrap().path());
+    files.filter(|path| path.extension().is_some_and(|extension| extension == "world"))
+}
+
+fn open(path: &Path, gpu: Option<&Gpu>) -> (WorldFile, World) {
+    let file = WorldFile::open(path).unwrap();
+    let rules = file.pack().unwrap().compile().unwrap();
+    let world = build(file.builder(rules).unwrap(), gpu);
+    tileloom::check::art(&world).unwrap();
+    (file, world)
 }
 
 fn build(builder: WorldBuilder, gpu: Option<&Gpu>) -> World {
@@ -66,17 +89,38 @@ fn built_in_worlds_are_as_recorded(gpu: Option<&Gpu>) {
 }
 
 fn stored_worlds_are_as_recorded(gpu: Option<&Gpu>) {
-    let files = std::fs::read_dir(frozen("v1")).unwrap().map(|entry| entry.unwrap().path());
-    let lines = files.filter(|path| path.extension().is_some_and(|extension| extension == "world")).map(|path| {
-        let file = WorldFile::open(&path).unwrap();
-        let rules = file.pack().unwrap().compile().unwrap();
-        let mut world = build(file.builder(rules).unwrap(), gpu);
-        tileloom::check::art(&world).unwrap();
+    let lines = world_files("v1").map(|path| {
+        let (_, mut world) = open(&path, gpu);
         let map = world.generate(Region::around(Cell::default(), [30; 2])).unwrap();
         assert!(world.misfits().is_empty() && world.pins().count() > 0, "{}", path.display());
         format!("v1/{} {}", path.file_name().unwrap().display(), digest(&map))
     });
     assert_recorded("stored.txt", &Vec::from_iter(lines));
+}
+
+/// Each file's camera looks at the middle of its area, which is 384 cells a side for a built-in pack and else 160.
+fn wide_areas_are_as_recorded(gpu: Option<&Gpu>) {
+    let lines = world_files("v1/wide").map(|path| {
+        let (file, mut world) = open(&path, gpu);
+        let [x, y] = file.view().unwrap().centre.map(|cells| cells as i64);
+        let side = if Pack::builtin_names().contains(&world.rules().id()) { 384 } else { 160 };
+        let map = world.generate(square(x - side / 2, y - side / 2, side)).unwrap();
+        let (pins, misfits, fell_back) =
+            (world.pins().count(), world.misfits().len(), world.stats().fallback_blocks > 0);
+        let name = path.file_name().unwrap().display();
+        format!("v1/wide/{name} {} pins={pins} misfits={misfits} fell_back={fell_back}", digest_with_stamps(&map))
+    });
+    assert_recorded("wide.txt", &Vec::from_iter(lines));
+}
+
+#[test]
+fn wide_areas_on_the_cpu() {
+    wide_areas_are_as_recorded(None);
+}
+
+#[test]
+fn wide_areas_on_the_gpu() {
+    gpu().inspect(|gpu| wide_areas_are_as_recorded(Some(gpu)));
 }
 
 #[test]
