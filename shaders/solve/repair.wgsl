@@ -33,8 +33,12 @@ fn reset_cells(cells: u32, afresh: bool, strict: bool) {
     }
     let in_margin = (corner < vec2(MARGIN)) | (corner >= vec2(BLOCK_SIDE - MARGIN));
     let waived = any(in_margin & ((job_chunk() & vec2(1)) == vec2(0)));
-    for (var rest = cells; rest != 0u; rest &= rest - 1u) {
-        let cell = cell_of(firstTrailingBit(rest));
+    // Not a scan of the bits of `cells`: FXC would then take the caller's barriers to be in varying flow.
+    for (var bit = 0u; bit < 16u; bit++) {
+        if ((cells >> bit) & 1u) == 0u {
+            continue;
+        }
+        let cell = cell_of(bit);
         var domain = read_domain(ALL_BITS);
         if (afresh && strict) || (FORCED != 0u && !waived) {
             domain = at_corners(select(ALLOWED, WANTED, afresh && strict), cell);
