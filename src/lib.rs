@@ -54,6 +54,8 @@ mod hash;
 
 mod simd;
 
+mod text;
+
 mod pack;
 
 mod rules;
@@ -116,6 +118,8 @@ pub use rules::{BIOMES, Gameplay, Knob, LayerId, Link, Property, Rules, TileId};
 #[cfg(feature = "save")]
 pub use save::{SaveError, Viewpoint, WorldFile};
 pub use solve::SolveError;
+#[doc(hidden)]
+pub use text::printable;
 #[cfg(feature = "gpu")]
 pub use wgpu;
 pub use world::{Event, FocusId, Map, Stack, Stats, World, WorldBuilder, WorldError};

@@ -4,14 +4,10 @@ mod cli;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-
 fn main() -> ExitCode {
-    match cli::Arguments::parse().run() {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            cli::output::report(&error);
-            ExitCode::FAILURE
-        }
+    let result = cli::Arguments::parse_or_exit().run();
+    if let Err(error) = &result {
+        cli::output::report(error);
     }
+    cli::solver::exit_code(result.is_err().into())
 }

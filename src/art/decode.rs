@@ -1,16 +1,18 @@
 //! Image files in, each sprite's pictures out, premultiplied.
 
-use image::{RgbaImage, imageops};
+use image::metadata::Orientation;
+use image::{ImageDecoder, RgbaImage, imageops};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::aseprite;
 use crate::grid::{Grid, Half};
 use crate::pack::Source;
 use crate::rules::{Cut, Paint, Sprite, Tile};
 
 const MAX_IMAGE_SIDE: u32 = 16_384;
-const MAX_IMAGE_PIXELS: u64 = 1 << 26;
-pub(crate) const FORMATS: &str = "art is PNG, SVG, JPEG, GIF or BMP";
+pub(super) const MAX_IMAGE_PIXELS: u64 = 1 << 26;
+pub(crate) const FORMATS: &str = "art is PNG, SVG, JPEG, GIF, BMP, WebP or Aseprite";
 const SHEET_COLUMNS: u32 = 16;
 
 #[derive(Clone)]
@@ -33,9 +35,7 @@ pub(super) struct Files<'a> {
 
 impl<'a> Files<'a> {
     pub fn load(source: &Source, sprites: impl Iterator<Item = &'a Sprite>, shape: Grid) -> Self {
-        let paths: FxHashSet<_> = (sprites.flat_map(|sprite| &sprite.cuts))
-            .filter_map(|cut| if let Paint::Image(path) = &cut.paint { Some(path.as_str()) } else { None })
-            .collect();
+        let paths: FxHashSet<_> = sprites.flat_map(Sprite::images).collect();
         let load = |path: &'a str| {
             let unreadable = |cause| {
                 Fault::new(
@@ -44,7 +44,10 @@ impl<'a> Files<'a> {
                 )
             };
             let undecodable = |cause| Fault::new(format!("cannot decode `{path}`: {cause}"), FORMATS);
-            (path, source.read(path).map_err(unreadable).and_then(|bytes| image(path, &bytes).map_err(undecodable)))
+            (
+                path,
+                source.read_image(path).map_err(unreadable).and_then(|bytes| image(path, &bytes).map_err(undecodable)),
+            )
         };
         Self { images: paths.into_par_iter().map(load).collect(), shape }
     }
@@ -178,7 +181,7 @@ fn premultiplied([r, g, b, a]: [u8; 4]) -> [u8; 4] {
     [scale(r), scale(g), scale(b), a]
 }
 
-fn check_size(width: u32, height: u32) -> Result<(), String> {
+pub(super) fn check_size(width: u32, height: u32) -> Result<(), String> {
     if width.max(height) > MAX_IMAGE_SIDE || u64::from(width) * u64::from(height) > MAX_IMAGE_PIXELS {
         return Err(format!(
             "it is {width}×{height} pixels, and the limit is {MAX_IMAGE_SIDE} a side and {MAX_IMAGE_PIXELS} in all"
@@ -189,11 +192,21 @@ fn check_size(width: u32, height: u32) -> Result<(), String> {
 
 /// Decodes anything but an SVG, as it is stored.
 pub(super) fn stored(bytes: &[u8]) -> Result<image::DynamicImage, String> {
+    if aseprite::is_aseprite(bytes) {
+        return aseprite::first_frame(bytes).map(Into::into);
+    }
     let format = image::guess_format(bytes).map_err(|_| "it is no image of a known format")?;
     let reader = || image::ImageReader::with_format(std::io::Cursor::new(bytes), format);
     let (width, height) = reader().into_dimensions().map_err(|error| error.to_string())?;
     check_size(width, height)?;
     reader().decode().map_err(|error| error.to_string())
+}
+
+/// How an image's EXIF data says to turn it for viewing.
+pub(super) fn orientation(bytes: &[u8]) -> Orientation {
+    let read =
+        || image::ImageReader::new(std::io::Cursor::new(bytes)).with_guessed_format()?.into_decoder()?.orientation();
+    read().unwrap_or(Orientation::NoTransforms)
 }
 
 fn raster(bytes: &[u8]) -> Result<RgbaImage, String> {

@@ -1,5 +1,6 @@
 //! A pack's art: sprite references and a theme in, decoded pictures out. `painter` draws them without a GPU.
 
+mod aseprite;
 pub(crate) mod decode;
 #[cfg(feature = "viewer")]
 mod figure;
@@ -311,6 +312,17 @@ impl Art {
             resize(picture, width, height, filter)
         }
     }
+}
+
+/// The files that [`Art::load`] reads for a theme, each once.
+#[cfg(feature = "export")]
+pub(crate) fn image_files(rules: &Compiled, theme: &Theme) -> Vec<crate::pack::images::ImageFile> {
+    let mut names = indexmap::IndexSet::new();
+    for outfit in Wardrobes::new(rules, theme).outfits {
+        names.extend(outfit.sprites.iter().flat_map(Sprite::images).map(|name| (outfit.is_swapped, name)));
+    }
+    let file = |(is_swapped, name)| if is_swapped { &theme.source } else { &rules.source }.image_file(name);
+    names.into_iter().filter_map(file).collect()
 }
 
 /// Left, top, right and bottom of the pixels that show in any of some pictures.

@@ -16,7 +16,7 @@ use std::fmt;
 
 pub use diagnose::{Diagnosis, Finding, diagnose, neighbours};
 
-use crate::grid::{Cell, Region};
+use crate::grid::{Cell, Chunk, Region};
 use crate::hash::fold;
 use crate::rules::Rules;
 use crate::survey::{Extent, Kind, Point, Stroke};
@@ -134,11 +134,13 @@ impl Validator {
         let home = spawn.and_then(|spawn| spawn.home).map_or(0.0, |(_, distance)| distance);
         for (centre, reach) in [(Cell::default(), REACH + home as u32), (far_place(world), REACH)] {
             let (before, reach) = (world.stats(), reach + reach::margin(&self.rules.0));
+            let known = world.fallback_chunks().len();
             self.look_at(&world.generate(Region::around(centre, [reach; 2]))?);
+            let place = world.fallback_chunks().nth(known).map_or(centre, Chunk::origin);
             let (after, solved) = (world.stats(), &mut self.tallies[Promise::Solved as usize]);
             for block in 0..after.blocks - before.blocks {
-                let fault = || format!("a block within {reach} cells found no solution");
-                solved.count(block >= after.fallback_blocks - before.fallback_blocks, centre, fault);
+                let fault = || "the block of the chunk that starts there found no solution".to_owned();
+                solved.count(block >= after.fallback_blocks - before.fallback_blocks, place, fault);
             }
         }
         let new = self.tallies.iter_mut().zip(was_clean).filter(|(_, was_clean)| *was_clean);

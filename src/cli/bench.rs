@@ -7,7 +7,7 @@ use serde_json::json;
 use tileloom::{CHUNK_SIDE, Cell, Region, World};
 
 use super::options::{ViewOptions, WorldOptions};
-use super::{frames, output};
+use super::{frames, output, progress, solver};
 
 /// Without `--chunks`, runs grow until one takes this long.
 const ENOUGH_SECONDS: f64 = 1.0;
@@ -56,23 +56,23 @@ impl Bench {
         if let Some(batch) = self.batch {
             builder = builder.batch_blocks(batch as usize);
         }
-        let (figures, text) = if self.flight || self.zooms {
-            let gpu = tileloom::Gpu::request()?;
-            let world = self.world.on(&gpu, builder).build()?;
-            (if self.flight { frames::flight } else { frames::zooms })(&gpu, world, &self.view)?
+        let (figures, lines) = if self.flight || self.zooms {
+            let gpu = solver::open_gpu()?;
+            let world = self.world.solver.build_on(Some(&gpu), builder)?;
+            let measure = if self.flight { frames::flight } else { frames::zooms };
+            progress::during("measuring", |_| measure(&gpu, world, &self.view))?
         } else {
-            if let Some(gpu) = self.world.device()? {
-                if !gpu.is_software() && self.batch.is_none() {
-                    builder = builder.batch_blocks(HARDWARE_BATCH_BLOCKS);
-                }
-                builder = self.world.on(&gpu, builder);
+            let gpu = self.world.solver.device()?;
+            if gpu.as_ref().is_some_and(|gpu| !gpu.is_software()) && self.batch.is_none() {
+                builder = builder.batch_blocks(HARDWARE_BATCH_BLOCKS);
             }
-            self.chunk_rate(&mut builder.pool_chunks(1).build()?)?
+            let mut world = self.world.solver.build_on(gpu.as_ref(), builder.pool_chunks(1))?;
+            progress::during("measuring", |_| self.chunk_rate(&mut world))?
         };
-        output::result(if self.json { figures.to_string() } else { text })
+        output::json_or_text(self.json, figures, lines)
     }
 
-    fn chunk_rate(&self, world: &mut World) -> miette::Result<(serde_json::Value, String)> {
+    fn chunk_rate(&self, world: &mut World) -> miette::Result<(serde_json::Value, Vec<String>)> {
         let centre = self.view.centre()?;
         // Drivers compile a kernel when it first runs, and the pools' memory is first touched here.
         let mut chunks = FIRST_CHUNKS.max(world.stats().batch_blocks);
@@ -105,18 +105,19 @@ impl Bench {
             "blocks": blocks, "fallback_blocks": fallback_blocks, "batch_blocks": after.batch_blocks, "pool_bytes": after.pool_bytes,
         });
         let place = if world.gpu().is_some() { adapter } else { format!("{} threads", after.threads) };
-        let mut text = format!(
-            "{rate:.0} chunks per second ({:.2} M cells per second)\n\
-             {pack}, {preset}, {solver} solver on {place}\n\
-             {finished} chunks from {blocks} blocks in {seconds:.2} s; {fallback_blocks} fell back; pools of {} MiB",
-            cell_rate / 1e6,
-            after.pool_bytes >> 20,
-        );
+        let pool_mib = after.pool_bytes >> 20;
+        let mut lines = vec![
+            format!("{rate:.0} chunks per second ({:.2} M cells per second)", cell_rate / 1e6),
+            format!("{pack}, {preset}, {solver} solver on {place}"),
+            format!(
+                "{finished} chunks from {blocks} blocks in {seconds:.2} s; {fallback_blocks} fell back; pools of {pool_mib} MiB"
+            ),
+        ];
         for (stage, seconds) in stages {
             figures["stage_seconds"][stage] = seconds.into();
-            text += &format!("\n  {stage:<10} {:>9.2} µs a chunk", seconds * 1e6 / chunks as f64);
+            lines.push(format!("  {stage:<10} {:>9.2} µs a chunk", seconds * 1e6 / chunks as f64));
         }
-        Ok((figures, text))
+        Ok((figures, lines))
     }
 }
 

@@ -1,14 +1,16 @@
 //! `tileloom check`: what is wrong with a pack, and with the worlds that it makes.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use miette::miette;
 use serde_json::json;
 use tileloom::World;
 use tileloom::check::Validator;
 
-use super::options::WorldOptions;
-use super::{diagnosis, output, values};
+use super::options::{WorldOptions, WriteOptions};
+use super::progress::{self, Progress};
+use super::{diagnosis, output, signals, values};
 
 #[derive(clap::Args)]
 pub struct Check {
@@ -30,56 +32,71 @@ pub struct Check {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    writing: WriteOptions,
+    #[command(flatten)]
     world: WorldOptions,
 }
 
 impl Check {
     pub fn run(self) -> miette::Result<()> {
-        let mut world = self.world.on_any(self.world.builder(self.pack.as_deref())?.pool_chunks(1))?.build()?;
-        self.rules.iter().chain(&self.sheet).try_for_each(|path| self.world.spare(&world, path))?;
-        let rules = world.rules().clone();
-        if let Some(path) = &self.rules {
-            tileloom::export::write_rules(&rules, path)?;
+        let interrupted = Arc::default();
+        let builder = self.world.builder(self.pack.as_deref())?.pool_chunks(1).interrupt(Arc::clone(&interrupted));
+        let mut world = self.world.solver.build(builder)?;
+        let (rules, exporter) = (world.rules().clone(), self.writing.exporter());
+        if self.rules.is_some() || self.sheet.is_some() {
+            signals::raise_on_any_unless_ignored(&interrupted);
         }
-        tileloom::check::art(&world)?;
-        let (mut text, mut figures, groups) = match &self.tile {
+        if let Some(path) = &self.rules {
+            output::list_files(&progress::during("writing the rules", |_| exporter.write_rules(&world, path))?);
+        }
+        progress::during("loading the art", |_| tileloom::check::art(&world))?;
+        output::warn_of(exporter.refused_images(&world).iter().map(|image| {
+            format!(
+                "the image `{}` is outside the pack's folder, so no output holds it without --allow-read",
+                image.display()
+            )
+        }));
+        let (mut lines, mut figures, groups) = match &self.tile {
             Some(name) => diagnosis::of_tile(&rules, name)?,
-            None => diagnosis::of_pack(&mut world)?,
+            None => progress::during("sampling the world", |_| diagnosis::of_pack(&mut world))?,
         };
         if let Some(path) = &self.sheet {
-            tileloom::export::write_contact_sheet(&world, &groups, path)?;
-            text += &format!("\nwrote {}, with a band for each numbered line", path.display());
+            let write = |_: &_| exporter.write_contact_sheet(&world, &groups, path);
+            let report = progress::during("drawing the sheet", write)?;
+            if self.json {
+                output::list_files(&report)
+            } else {
+                output::list_copied(&report)
+            }
+            lines.push(format!("wrote {}, with a band for each numbered line", path.display()));
         }
         if self.world.file.is_some() {
-            world.try_all_pins()?;
+            progress::during("trying the pins", |_| world.try_all_pins())?;
             let misfits: Vec<_> = world.misfits().iter().map(ToString::to_string).collect();
-            text += &format!(
-                "\n{} pins and {} dabs, of which {} do not fit",
-                world.pins().count(),
-                world.dabs().len(),
-                misfits.len()
-            );
-            text.extend(misfits.iter().map(|misfit| format!("\n  {misfit}")));
+            let (pins, dabs) = (world.pins().count(), world.dabs().len());
+            lines.push(format!("{pins} pins and {dabs} dabs, of which {} do not fit", misfits.len()));
+            lines.extend(misfits.iter().map(|misfit| format!("  {misfit}")));
             figures["misfits"] = misfits.into();
         }
         let mut faults = 0;
         if let Some(seeds) = self.seeds {
             figures["seeds"] = seeds.into();
-            text += &format!("\n{seeds} worlds:");
+            lines.push(format!("{seeds} worlds:"));
             for (promise, tally) in self.validate(&mut world, seeds)?.tallies() {
                 let [key, fault, unit] = promise.words();
                 figures[key] = json!({"faults": tally.faults, "checked": tally.checked, "first": tally.first});
-                text += &format!("\n  {} {fault}, in {} {unit}", tally.faults, tally.checked);
-                text.extend(tally.first.iter().map(|first| format!("\n    the first is with {first}")));
+                lines.push(format!("  {} {fault}, in {} {unit}", tally.faults, tally.checked));
+                lines.extend(tally.first.iter().map(|first| format!("    the first is with {first}")));
                 faults += tally.faults;
             }
         }
-        output::result(if self.json { figures.to_string() } else { text })?;
+        output::json_or_text(self.json, figures, lines)?;
         if faults > 0 { Err(miette!("the worlds of `{}` have {faults} faults", rules.id())) } else { Ok(()) }
     }
 
     fn validate(&self, world: &mut World, seeds: u32) -> miette::Result<Validator> {
-        let (rules, first, mut progress) = (world.rules().clone(), world.seed().to_string(), output::progress());
+        let (rules, first) = (world.rules().clone(), world.seed().to_string());
+        let task = Progress::start("validating worlds");
         let mut validator = Validator::new(&rules);
         // `plain` comes last, and counts only if it is the only one.
         let mut presets = rules.presets().take((rules.presets().len() - 1).max(1)).cycle();
@@ -91,7 +108,7 @@ impl Check {
             }
             presets.next().filter(|_| self.world.preset.is_none()).map_or(Ok(()), |preset| world.set_preset(preset))?;
             validator.validate(world)?;
-            progress(f64::from(index + 1) / f64::from(seeds));
+            task.set(f64::from(index + 1) / f64::from(seeds));
         }
         Ok(validator)
     }

@@ -12,6 +12,6 @@ impl Completions {
     pub fn run(self) -> miette::Result<()> {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut super::Arguments::command(), env!("CARGO_BIN_NAME"), &mut script);
-        super::output::result(String::from_utf8_lossy(&script).trim_end())
+        super::output::results(String::from_utf8_lossy(&script).trim_end().lines())
     }
 }

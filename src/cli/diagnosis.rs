@@ -7,7 +7,8 @@ use tileloom::{Problem, Rules, TileId, World, check};
 /// The largest shares that the text gives for a layer.
 const MOST_SHARES: usize = 16;
 
-type Report = (String, Value, Vec<Vec<TileId>>);
+/// Lines of text, the same as JSON, and the tiles of each numbered line.
+type Report = (Vec<String>, Value, Vec<Vec<TileId>>);
 
 fn names<'a>(rules: &'a Rules, tiles: &[TileId]) -> Vec<&'a str> {
     tiles.iter().map(|&tile| rules.tile_name(tile)).collect()
@@ -17,24 +18,22 @@ pub fn of_pack(world: &mut World) -> miette::Result<Report> {
     let (found, rules) = (check::diagnose(world)?, world.rules());
     let (layers, tiles) = (rules.layers().len(), rules.layers().map(|layer| rules.tiles(layer).len()).sum::<usize>());
     let warnings: Vec<_> = rules.warnings().iter().map(Problem::with_place).collect();
-    let mut text = format!(
+    let mut lines = vec![format!(
         "{}: layers {layers}, tiles {tiles}, warnings {}, findings {}",
         rules.id(),
         warnings.len(),
         found.findings.len()
-    );
+    )];
     for (number, finding) in (1..).zip(&found.findings) {
-        text += &format!("\n{number}. {}\n   fix: {}", finding.message, finding.fix);
+        lines.extend([format!("{number}. {}", finding.message), format!("   fix: {}", finding.fix)]);
     }
     let (fell, blocks) = (found.fallback_blocks, found.blocks);
-    text += &format!(
-        "\npreset {}: {fell} of {blocks} blocks fell back ({:.1}%)",
-        world.preset(),
-        100.0 * fell as f64 / blocks.max(1) as f64
-    );
-    text.extend(
-        (fell > 0).then_some("\n   fix: add tiles that end lines or fill gaps, or raise `rounds` under [solver]"),
-    );
+    let percent = 100.0 * fell as f64 / blocks.max(1) as f64;
+    lines.push(format!("preset {}: {fell} of {blocks} blocks fell back ({percent:.1}%)", world.preset()));
+    if let Some(chunk) = world.fallback_chunks().next() {
+        lines.push(format!("   the first is that of the chunk from {}", chunk.origin()));
+        lines.push("   fix: add tiles that end lines or fill gaps, or raise `rounds` under [solver]".to_owned());
+    }
     let mut cover = serde_json::Map::new();
     for (layer, shares) in &found.cover {
         let largest: Vec<_> =
@@ -44,7 +43,7 @@ pub fn of_pack(world: &mut World) -> miette::Result<Report> {
         } else {
             String::new()
         };
-        text += &format!("\ncover of {}: {}{more}", rules.layer_name(*layer), largest.join(", "));
+        lines.push(format!("cover of {}: {}{more}", rules.layer_name(*layer), largest.join(", ")));
         cover.insert(rules.layer_name(*layer).to_owned(), shares.iter().cloned().collect());
     }
     let finding =
@@ -54,7 +53,7 @@ pub fn of_pack(world: &mut World) -> miette::Result<Report> {
         "findings": Vec::from_iter(found.findings.iter().map(finding)), "cover": cover,
         "sample": {"blocks": blocks, "fallback_blocks": fell},
     });
-    Ok((text, figures, found.findings.into_iter().map(|finding| finding.tiles).collect()))
+    Ok((lines, figures, found.findings.into_iter().map(|finding| finding.tiles).collect()))
 }
 
 pub fn of_tile(rules: &Rules, wanted: &str) -> miette::Result<Report> {
@@ -73,13 +72,13 @@ pub fn of_tile(rules: &Rules, wanted: &str) -> miette::Result<Report> {
         let fault = if nearest.is_some() { "there is no tile" } else { "several layers have a tile" };
         return Err(miette!("{fault} `{wanted}`; did you mean {}?", choices.join(" or ")));
     };
-    let (mut text, mut figures, mut groups) =
-        (format!("1. {full}"), json!({"pack": rules.id(), "tile": full}), vec![vec![*tile]]);
+    let (mut lines, mut figures, mut groups) =
+        (vec![format!("1. {full}")], json!({"pack": rules.id(), "tile": full}), vec![vec![*tile]]);
     for (side, tiles) in check::neighbours(rules, *tile) {
         let listed = if tiles.is_empty() { "nothing".to_owned() } else { names(rules, &tiles).join(", ") };
-        text += &format!("\n{}. {side}: {listed}", groups.len() + 1);
+        lines.push(format!("{}. {side}: {listed}", groups.len() + 1));
         figures[side] = json!(names(rules, &tiles));
         groups.push(tiles);
     }
-    Ok((text, figures, groups))
+    Ok((lines, figures, groups))
 }

@@ -1,14 +1,17 @@
 //! `tileloom fly`, and a bare `tileloom`.
 
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Instant;
 
-use tileloom::export::{self, PngOptions};
+use tileloom::export::{self, Exporter, PngOptions};
 use tileloom::viewer::{self, Notice, SavePlace, ViewerError};
-use tileloom::{Gpu, Offscreen, Region, World};
+use tileloom::{Offscreen, Region, World};
 
-use super::options::{ViewOptions, WorldOptions};
-use super::{output, signals, values};
+use super::options::{ReadOptions, ViewOptions, WorldOptions, WriteOptions};
+use super::progress::{self, Progress};
+use super::{output, signals, solver, values};
 
 #[derive(clap::Args)]
 pub struct Fly {
@@ -21,26 +24,41 @@ pub struct Fly {
     /// Write the view, fully streamed in and without the HUD, and open no window
     #[arg(long, value_name = "OUT.png", value_parser = values::file(&["png"]))]
     screenshot: Option<PathBuf>,
+    #[command(flatten)]
+    writing: WriteOptions,
 }
 
 impl Fly {
     pub fn run(self) -> miette::Result<()> {
-        let Some(path) = self.screenshot else { return Ok(window(self.pack.as_deref(), &self.world, &self.view)??) };
+        let Some(path) = self.screenshot else {
+            return Ok(window(self.pack.as_deref(), &self.world, &self.view, self.writing.exporter())??);
+        };
         let file = self.world.open_file(self.world.file.as_deref(), true)?;
-        let (camera, builder) =
-            (self.view.camera(file.as_ref())?, self.world.builder_from(self.pack.as_deref(), file.as_ref())?);
-        let gpu = Gpu::request()?;
-        let mut world = self.world.on(&gpu, builder).build()?;
-        self.world.spare(&world, &path)?;
-        let mut offscreen = Offscreen::new(&gpu, &world, self.view.size)?;
-        offscreen.settled_frame(&mut world, &camera, 0.0)?;
+        let camera = self.view.camera(file.as_ref())?;
+        let builder = self.world.builder_from(self.pack.as_deref(), file.as_ref())?;
+        let gpu = solver::open_gpu()?;
+        let mut world = self.world.solver.build_on(Some(&gpu), builder)?;
+        let pixels = progress::during("drawing the view", |_| {
+            let mut offscreen = Offscreen::new(&gpu, &world, self.view.size)?;
+            offscreen.settled_frame(&mut world, &camera, 0.0)?;
+            offscreen.pixels()
+        })?;
         output::warn_of_misfits(&world);
-        Ok(export::write_image(&path, self.view.size, &offscreen.pixels()?)?)
+        // A signal now lets the file be finished, and leaves no temporary one.
+        signals::raise_on_any_unless_ignored(&Arc::default());
+        let write = |_: &_| self.writing.exporter().write_screenshot(&world, &path, self.view.size, &pixels);
+        output::list_files(&progress::during("writing the picture", write)?);
+        Ok(())
     }
 }
 
 /// The outer error is from before the window.
-fn window(pack: Option<&Path>, world: &WorldOptions, view: &ViewOptions) -> miette::Result<Result<(), ViewerError>> {
+fn window(
+    pack: Option<&Path>,
+    world: &WorldOptions,
+    view: &ViewOptions,
+    exporter: Exporter,
+) -> miette::Result<Result<(), ViewerError>> {
     let (started, file) = (Instant::now(), world.open_file(world.file.as_deref(), false)?);
     let mut options = viewer::Options::new(view.camera(file.as_ref())?, view.size);
     // The pack is loaded before the window opens. Each later call is a reload, which takes over the choices and edits.
@@ -50,37 +68,54 @@ fn window(pack: Option<&Path>, world: &WorldOptions, view: &ViewOptions) -> miet
         (None, Some(path)) => SavePlace::New(path.clone()),
         (None, None) => SavePlace::Unnamed,
     };
-    options.quit = signals::or_hangup(signals::interruption());
-    let reload = || world.rules(pack, file.as_ref()).map(World::builder);
-    Ok(viewer::run(
-        options,
-        |gpu| world.on(gpu, first.take().map_or_else(reload, Ok)?).build(),
-        |notice| match notice {
+    options.scales_zoom = view.has_default_zoom(file.as_ref());
+    options.exporter = exporter;
+    let quit = options.quit.clone();
+    let task = Cell::new(Some(Progress::start("opening the window")));
+    let build = |gpu: &_| {
+        task.set(None);
+        let Some(builder) = first.take() else {
+            return world.solver.build_on(Some(gpu), World::builder(world.rules(pack, file.as_ref())?));
+        };
+        let built = world.solver.build_on(Some(gpu), builder)?;
+        // Until now there was nothing to save.
+        signals::raise_on_any(&quit);
+        task.set(Some(Progress::start("drawing the first frame")));
+        Ok(built)
+    };
+    let notify = |notice| {
+        task.set(None);
+        match notice {
             Notice::Opened => output::note(format_args!("first frame after {:.2} s", started.elapsed().as_secs_f64())),
             // The HUD has shown it too, so a closed stdout loses nothing.
             Notice::Message(message) => drop(output::result(message)),
             _ => {}
-        },
-    ))
+        }
+    };
+    Ok(viewer::run(options, build, notify))
 }
 
 /// Opens the viewer or, if there is no display or no adapter, writes the view to a new PNG.
-pub fn window_or_picture(options: &WorldOptions, view: &ViewOptions) -> miette::Result<()> {
-    let why = match window(None, options, view)? {
+pub fn window_or_picture(options: &WorldOptions, view: &ViewOptions, reading: &ReadOptions) -> miette::Result<()> {
+    let why = match window(None, options, view, reading.exporter())? {
         Err(why @ (ViewerError::NoDisplay(_) | ViewerError::NoAdapter(_))) => why,
         ended => return Ok(ended?),
     };
     let file = options.open_file(options.file.as_deref(), true)?;
-    let (camera, mut world) =
-        (view.camera(file.as_ref())?, options.on_any(options.builder_from(None, file.as_ref())?)?.build()?);
+    let (camera, interrupted) = (view.camera(file.as_ref())?, Arc::default());
+    let mut world =
+        options.solver.build(options.builder_from(None, file.as_ref())?.interrupt(Arc::clone(&interrupted)))?;
+    signals::raise_on_any_unless_ignored(&interrupted);
     let mut picture = PngOptions::default();
     let scale = *picture.scale.insert((camera.zoom().round() as u32).max(1));
     let region = Region::around(camera.centre_cell(), view.size.map(|pixels| pixels / scale / 2));
     let mut write = |folder: PathBuf| {
-        let path = export::unused_picture_path(&folder);
-        export::write_png(&mut world, region, &path, picture, output::progress()).map(|()| path)
+        let (path, task) = (export::unused_picture_path(&folder), Progress::start("generating"));
+        let report = reading.exporter().write_png(&mut world, region, &path, picture, |share| task.set(share));
+        report.map(|report| (path, report))
     };
-    let path = write(std::env::current_dir().unwrap_or_default()).or_else(|_| write(std::env::temp_dir()))?;
+    let (path, report) = write(std::env::current_dir().unwrap_or_default()).or_else(|_| write(std::env::temp_dir()))?;
     output::note(format_args!("no window was opened, because {why}"));
+    output::list_copied(&report);
     output::result(format_args!("wrote a picture of the world to {}", path.display()))
 }

@@ -58,7 +58,7 @@ impl Rig {
     }
 }
 
-pub fn flight(gpu: &Gpu, world: World, view: &ViewOptions) -> miette::Result<(Value, String)> {
+pub fn flight(gpu: &Gpu, world: World, view: &ViewOptions) -> miette::Result<(Value, Vec<String>)> {
     let mut rig = Rig::new(gpu, world, view)?;
     let before = rig.world.stats().chunks;
     let seconds = rig.time(Flight::new(view.camera(None)?))?;
@@ -67,13 +67,13 @@ pub fn flight(gpu: &Gpu, world: World, view: &ViewOptions) -> miette::Result<(Va
     figures["flight"] = json!(times);
     figures["frame_ms"] = seconds.iter().map(|seconds| (seconds * 1e5).round() / 100.0).collect();
     figures["chunks"] = chunks.into();
-    Ok((figures, format!("{heading}\n{times}; {chunks} chunks")))
+    Ok((figures, vec![heading, format!("{times}; {chunks} chunks")]))
 }
 
-pub fn zooms(gpu: &Gpu, world: World, view: &ViewOptions) -> miette::Result<(Value, String)> {
+pub fn zooms(gpu: &Gpu, world: World, view: &ViewOptions) -> miette::Result<(Value, Vec<String>)> {
     let mut rig = Rig::new(gpu, world, view)?;
-    let ((mut figures, mut text), mut rows) = (rig.heading(gpu, view.size), Vec::new());
-    text += "\n   zoom  median ms  paint   cull   draw  instances";
+    let ((mut figures, heading), mut rows) = (rig.heading(gpu, view.size), Vec::new());
+    let mut lines = vec![heading, "   zoom  median ms  paint   cull   draw  instances".to_owned()];
     for zoom in ZOOMS {
         let mut camera = Camera::new(view.centre()?, zoom);
         rig.settle(&camera)?;
@@ -88,10 +88,12 @@ pub fn zooms(gpu: &Gpu, world: World, view: &ViewOptions) -> miette::Result<(Val
             .map(|stages| stages.map(|seconds| seconds * 1e3));
         let instances = rig.offscreen.frame(&mut rig.world, &camera, rig.seconds)?.instances;
         let [paint, cull, draw] = stages.unwrap_or([f64::NAN; 3]);
-        text +=
-            &format!("\n{zoom:>7.3} {:>10.2} {paint:>6.2} {cull:>6.2} {draw:>6.2} {instances:>10}", times.median_ms);
+        lines.push(format!(
+            "{zoom:>7.3} {:>10.2} {paint:>6.2} {cull:>6.2} {draw:>6.2} {instances:>10}",
+            times.median_ms
+        ));
         rows.push(json!({"zoom": zoom, "times": times, "paint_ms": paint, "cull_ms": cull, "draw_ms": draw, "instances": instances}));
     }
     figures["zooms"] = rows.into();
-    Ok((figures, text))
+    Ok((figures, lines))
 }

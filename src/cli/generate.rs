@@ -1,12 +1,16 @@
 //! `tileloom generate`.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use tileloom::Region;
-use tileloom::export::{self, PngOptions};
+use tileloom::export::PngOptions;
+use tileloom::{CHUNK_SIDE, Cell, Chunk, Region, World};
 
-use super::options::WorldOptions;
-use super::{output, signals, values};
+use super::options::{WorldOptions, WriteOptions};
+use super::{output, progress, signals, values};
+
+/// The most places that a warning about fallback names.
+const MOST_PLACES: usize = 12;
 
 #[derive(clap::Args)]
 pub struct Generate {
@@ -25,6 +29,8 @@ pub struct Generate {
     #[arg(long)]
     flat: bool,
     #[command(flatten)]
+    writing: WriteOptions,
+    #[command(flatten)]
     world: WorldOptions,
 }
 
@@ -32,42 +38,58 @@ impl Generate {
     pub fn run(self) -> miette::Result<()> {
         let [x, y, width, height] = self.region;
         let region = Region::new(x, y, width, height)?;
-        let mut world = self
-            .world
-            .on_any(self.world.builder(self.pack.as_deref())?.pool_chunks(1).interrupt(signals::interruption()))?
-            .build()?;
-        self.world.spare(&world, &self.output)?;
-        let (path, progress) = (&self.output, output::progress());
-        match path
-            .extension()
-            .map(|extension| extension.to_ascii_lowercase())
-            .as_ref()
-            .and_then(|extension| extension.to_str())
-        {
-            Some("png") => {
-                let mut options = PngOptions::default();
-                (options.scale, options.flat) = (self.scale, self.flat);
-                export::write_png(&mut world, region, path, options, progress)?;
+        let interrupted = Arc::default();
+        let builder = self.world.builder(self.pack.as_deref())?.pool_chunks(1).interrupt(Arc::clone(&interrupted));
+        let mut world = self.world.solver.build(builder)?;
+        // Until now there was nothing to tidy up.
+        signals::raise_on_any_unless_ignored(&interrupted);
+        let (exporter, path) = (self.writing.exporter(), &self.output);
+        let report = progress::during("generating", |task| {
+            let progress = |share| task.set(share);
+            match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+                Some("png") => {
+                    let mut options = PngOptions::default();
+                    (options.scale, options.flat) = (self.scale, self.flat);
+                    exporter.write_png(&mut world, region, path, options, progress)
+                }
+                Some("tmx") => exporter.write_tmx(&mut world, region, path, progress),
+                Some("tmj") => exporter.write_tmj(&mut world, region, path, progress),
+                Some("csv") => exporter.write_csv(&mut world, region, path, progress),
+                _ => exporter.write_json(&mut world, region, path, progress),
             }
-            Some("tmx") => export::write_tmx(&mut world, region, path, progress)?,
-            Some("tmj") => export::write_tmj(&mut world, region, path, progress)?,
-            Some("csv") => {
-                let files = export::write_csv(&mut world, region, path, progress)?;
-                files
-                    .iter()
-                    .filter(|file| *file != path)
-                    .for_each(|file| output::note(format_args!("wrote {}", file.display())));
-            }
-            _ => export::write_json(&mut world, region, path, progress)?,
-        }
+        })?;
+        output::list_files(&report);
         output::warn_of_misfits(&world);
-        let stats = world.stats();
-        if stats.fallback_blocks > 0 {
-            let (fell, all) = (stats.fallback_blocks, stats.blocks);
-            output::note(format_args!(
-                "warning: {fell} of {all} blocks found no solution and kept the legal tiles that were there"
-            ));
-        }
+        warn_of_fallback(&world, region);
         Ok(())
     }
+}
+
+fn warn_of_fallback(world: &World, region: Region) {
+    let (fell, all) = (world.stats().fallback_blocks, world.stats().blocks);
+    if fell == 0 {
+        return;
+    }
+    // On slanted grids the cells of an export depend on its format, so nothing is left out.
+    let is_square = world.rules().grid().topology() == "square";
+    let cells_of = |chunk: Chunk| {
+        let mut first = chunk.origin();
+        let mut last = Cell::new(first.x + CHUNK_SIDE - 1, first.y + CHUNK_SIDE - 1);
+        if is_square {
+            first = Cell::new(first.x.max(region.first().x), first.y.max(region.first().y));
+            last = Cell::new(last.x.min(region.last().x), last.y.min(region.last().y));
+        }
+        (first.x <= last.x && first.y <= last.y).then_some((first, last))
+    };
+    let mut places: Vec<_> = world.fallback_chunks().filter_map(cells_of).collect();
+    places.sort_by_key(|(first, _)| (first.y, first.x));
+    let named: Vec<_> = places.iter().take(MOST_PLACES).map(|(first, last)| format!("{first} to {last}")).collect();
+    let place = match places.len() {
+        0 => "all outside the region".to_owned(),
+        1..=MOST_PLACES => format!("in the cells {}", named.join("; ")),
+        _ => format!("in the cells {}; and more", named.join("; ")),
+    };
+    output::note(format_args!(
+        "warning: {fell} of {all} blocks found no solution and kept the legal tiles that were there, {place}"
+    ));
 }

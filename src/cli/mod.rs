@@ -12,8 +12,12 @@ mod options;
 pub mod output;
 mod packs;
 mod pin;
+mod progress;
 mod signals;
+pub mod solver;
 mod values;
+
+use clap::Parser;
 
 /// Endless, seamless tile worlds from Wave Function Collapse, solved and drawn on the GPU.
 ///
@@ -32,6 +36,8 @@ pub struct Arguments {
     world: options::WorldOptions,
     #[command(flatten)]
     view: options::ViewOptions,
+    #[command(flatten)]
+    reading: options::ReadOptions,
 }
 
 #[derive(clap::Subcommand)]
@@ -77,9 +83,18 @@ enum Command {
 }
 
 impl Arguments {
+    /// clap quotes a wrong argument as it is, and a shell's pattern may have matched any file's name.
+    /// So the complaint is about a copy of the arguments with their control characters escaped.
+    pub fn parse_or_exit() -> Self {
+        Self::try_parse().unwrap_or_else(|error| {
+            let escaped = std::env::args_os().map(|argument| tileloom::printable(argument.display()));
+            Self::try_parse_from(escaped).err().unwrap_or_else(|| clap::Error::new(error.kind())).exit()
+        })
+    }
+
     pub fn run(self) -> miette::Result<()> {
         match self.command {
-            None => fly::window_or_picture(&self.world, &self.view),
+            None => fly::window_or_picture(&self.world, &self.view, &self.reading),
             Some(Command::Fly(command)) => command.run(),
             Some(Command::Generate(command)) => command.run(),
             Some(Command::Bench(command)) => command.run(),

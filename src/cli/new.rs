@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use tileloom::export;
 
-use super::options::PackOptions;
-use super::output;
+use super::options::{self, PackOptions, ReadOptions};
+use super::{output, progress, signals};
 
 #[derive(clap::Args)]
 pub struct New {
@@ -17,27 +17,33 @@ pub struct New {
     from: Option<PathBuf>,
     #[command(flatten)]
     options: PackOptions,
+    #[command(flatten)]
+    reading: ReadOptions,
 }
 
 impl New {
     pub fn run(self) -> miette::Result<()> {
+        let manifest = self.folder.join("pack.toml");
         match &self.from {
             Some(path) => {
                 let pack = self.options.open(path)?;
                 // A pack that does not compile is still written, so that it can be mended.
-                match pack.compile() {
-                    Ok(rules) => output::warn(rules.warnings()),
-                    Err(error) => {
-                        output::note(format_args!("warning: the pack needs mending before it makes a world:\n{error}"))
-                    }
+                if let Err(error) = options::compile(&pack) {
+                    output::note("warning: the pack needs mending before it makes a world:");
+                    error.to_string().lines().for_each(output::note);
                 }
-                export::write_pack(&pack, &self.folder)?;
+                // A signal now lets the folder be finished, and leaves no temporary one.
+                signals::raise_on_any_unless_ignored(&Default::default());
+                let write = |_: &_| self.reading.exporter().write_pack(&pack, &self.folder);
+                let mut report = progress::during("writing the pack", write)?;
+                report.written.retain(|file| *file != manifest);
+                output::list_files(&report);
             }
             None if self.options.is_given() => {
                 return Err(miette::miette!("--wangset, --subset and --learn need --from"));
             }
             None => export::write_starter_pack(&self.folder)?,
         }
-        output::result(format_args!("wrote {}", self.folder.join("pack.toml").display()))
+        output::result(format_args!("wrote {}", manifest.display()))
     }
 }

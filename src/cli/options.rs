@@ -2,21 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use tileloom::{Camera, Cell, Gpu, Heightmap, ImportOptions, Pack, PackError, Rules, World, WorldBuilder, WorldFile};
+use tileloom::export::Exporter;
+use tileloom::{Camera, Cell, Heightmap, ImportOptions, Pack, PackError, Rules, World, WorldBuilder, WorldFile};
 
-use super::{output, values};
+use super::solver::Solver;
+use super::{output, progress, values};
 
 const DEFAULT_ZOOM: f64 = 20.0;
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub enum Solver {
-    /// A hardware GPU if there is one, else the CPU
-    Auto,
-    /// Compute shaders on any adapter, a software one included
-    Gpu,
-    /// Rust on all cores
-    Cpu,
-}
 
 #[derive(clap::Args)]
 pub struct PackOptions {
@@ -36,17 +28,70 @@ impl PackOptions {
         self.wangset.is_some() || self.subset.is_some() || self.learn
     }
 
+    /// Opens the pack that the user has named.
     pub fn open(&self, path: &Path) -> Result<Pack, PackError> {
-        if self.is_given() && Pack::is_foreign(path) {
-            let mut options = ImportOptions::default();
-            (options.wangset, options.subset, options.learn) = (self.wangset.clone(), self.subset.clone(), self.learn);
-            return Pack::import(path, &options);
+        let builtin = path.to_str().filter(|name| Pack::builtin_names().contains(name));
+        let is_imported = self.is_given() && Pack::is_foreign(path);
+        if let Some(name) =
+            builtin.filter(|_| !is_imported && (path.join("pack.toml").is_file() || Pack::is_foreign(path)))
+        {
+            output::note(format_args!(
+                "warning: `{name}` means the built-in pack; write `./{name}` for the one in this folder"
+            ));
         }
-        let pack = Pack::open(path)?;
-        if self.is_given() {
+        self.import_or(Some(path), || Pack::open(path))
+    }
+
+    /// Imports `path` with these options if any is given and it is a foreign file, and else calls `open`.
+    fn import_or(
+        &self,
+        path: Option<&Path>,
+        open: impl FnOnce() -> Result<Pack, PackError>,
+    ) -> Result<Pack, PackError> {
+        let foreign = path.filter(|path| self.is_given() && Pack::is_foreign(path));
+        let mut options = ImportOptions::default();
+        (options.wangset, options.subset, options.learn) = (self.wangset.clone(), self.subset.clone(), self.learn);
+        let pack =
+            progress::during("reading the pack", |_| foreign.map_or_else(open, |path| Pack::import(path, &options)))?;
+        if self.is_given() && foreign.is_none() {
             output::note("warning: --wangset, --subset and --learn are only for Tiled and mxgmn files");
         }
         Ok(pack)
+    }
+}
+
+/// Compiles a pack, and prints its warnings.
+pub fn compile(pack: &Pack) -> Result<Rules, PackError> {
+    let rules = progress::during("compiling the pack", |task| pack.compile_with_progress(|share| task.set(share)))?;
+    output::warn(rules.warnings());
+    Ok(rules)
+}
+
+#[derive(clap::Args)]
+pub struct ReadOptions {
+    /// Let outputs copy a pack's images from this folder, outside the pack's own. Repeat it for several
+    #[arg(long, value_name = "DIR", value_parser = values::existing())]
+    allow_read: Vec<PathBuf>,
+}
+
+impl ReadOptions {
+    pub fn exporter(&self) -> Exporter {
+        self.allow_read.iter().fold(Exporter::default(), Exporter::allow_read)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct WriteOptions {
+    /// Replace files that are in the way, although no earlier export of that name wrote them. Inputs are still spared
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    pub reading: ReadOptions,
+}
+
+impl WriteOptions {
+    pub fn exporter(&self) -> Exporter {
+        self.reading.exporter().force(self.force)
     }
 }
 
@@ -95,13 +140,11 @@ impl WorldOptions {
 
     /// Loads the pack that is named, or else the file's, and prints its warnings.
     pub fn rules(&self, pack: Option<&Path>, file: Option<&WorldFile>) -> Result<Rules, PackError> {
-        let rules = match (pack, file) {
-            (None, Some(file)) => file.pack()?,
-            _ => self.pack.open(pack.unwrap_or(Path::new(Pack::DEFAULT)))?,
-        }
-        .compile()?;
-        output::warn(rules.warnings());
-        Ok(rules)
+        compile(&match (pack, file) {
+            (Some(path), _) => self.pack.open(path)?,
+            (None, Some(file)) => self.pack.import_or(file.pack_path().as_deref(), || file.pack())?,
+            (None, None) => self.pack.import_or(None, || Pack::builtin(Pack::DEFAULT))?,
+        })
     }
 
     /// Starts a world on the CPU.
@@ -111,56 +154,25 @@ impl WorldOptions {
 
     pub fn builder_from(&self, pack: Option<&Path>, file: Option<&WorldFile>) -> miette::Result<WorldBuilder> {
         let rules = self.rules(pack, file)?;
-        let mut builder = file.map_or_else(|| Ok(World::builder(rules.clone())), |file| file.builder(rules.clone()))?;
+        let mut builder = match file {
+            Some(file) => progress::during("opening the world", |_| file.builder(rules.clone()))?,
+            None => World::builder(rules.clone()),
+        };
+        if let Some(theme) = self.theme.as_ref().filter(|theme| theme.join("theme.toml").is_file())
+            && let Some(name) = rules.themes().find(|name| theme.as_os_str() == *name)
+        {
+            output::note(format_args!("warning: `{name}` means the pack's theme; write `./{name}` for the folder"));
+        }
         builder = self.seed.as_deref().into_iter().fold(builder, WorldBuilder::seed);
         builder = self.preset.iter().fold(builder, WorldBuilder::preset);
         builder = self.theme.iter().fold(builder, WorldBuilder::theme);
         if let Some(image) = &self.heightmap {
             let [x, y] = self.heightmap_at.unwrap_or_default();
             let scale = self.heightmap_scale.unwrap_or(Heightmap::DEFAULT_SCALE);
-            builder = builder.heightmap(Heightmap::load(image)?.placed(Cell::checked(x, y)?, scale)?);
+            let heightmap = progress::during("reading the height map", |_| Heightmap::load(image))?;
+            builder = builder.heightmap(heightmap.placed(Cell::checked(x, y)?, scale)?);
         }
         Ok(self.knobs.iter().fold(builder, |builder, (name, value)| builder.knob(name, *value)))
-    }
-
-    /// An output never replaces the world file or the height map.
-    pub fn spare(&self, world: &World, output: &Path) -> miette::Result<()> {
-        let (target, image) = (output.canonicalize().ok(), world.heightmap().and_then(Heightmap::file));
-        match self
-            .file
-            .as_deref()
-            .into_iter()
-            .chain(image)
-            .find(|input| target.is_some() && input.canonicalize().ok() == target)
-        {
-            Some(input) => {
-                Err(miette::miette!("writing this would replace `{}`, which the world is made from", input.display()))
-            }
-            None => Ok(()),
-        }
-    }
-
-    /// Moves the solving to a device that is open anyway, if `--solver` says so.
-    pub fn on(&self, gpu: &Gpu, builder: WorldBuilder) -> WorldBuilder {
-        let wanted = self.solver == Solver::Gpu || (self.solver == Solver::Auto && !gpu.is_software());
-        if wanted { builder.gpu(gpu.clone()) } else { builder }
-    }
-
-    /// Opens a device only if `--solver` may want one.
-    pub fn device(&self) -> miette::Result<Option<Gpu>> {
-        Ok(match self.solver {
-            Solver::Cpu => None,
-            Solver::Auto => Gpu::request().ok(),
-            Solver::Gpu => Some(Gpu::request()?),
-        })
-    }
-
-    /// Like [`on`](Self::on), for a command that has no device open.
-    pub fn on_any(&self, builder: WorldBuilder) -> miette::Result<WorldBuilder> {
-        Ok(match self.device()? {
-            Some(gpu) => self.on(&gpu, builder),
-            None => builder,
-        })
     }
 }
 
@@ -172,7 +184,7 @@ pub struct ViewOptions {
     /// From 1/64 to 256 [default: 20]
     #[arg(long, value_name = "PIXELS_PER_CELL", value_parser = values::zoom)]
     zoom: Option<f64>,
-    /// In pixels
+    /// In pixels. A window grows with the screen's scale factor
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = values::size)]
     pub size: [u32; 2],
 }
@@ -181,6 +193,11 @@ impl ViewOptions {
     pub fn centre(&self) -> miette::Result<Cell> {
         let [x, y] = self.at.unwrap_or_default();
         Ok(Cell::checked(x, y)?)
+    }
+
+    /// Whether neither the options nor the world file choose the zoom.
+    pub fn has_default_zoom(&self, file: Option<&WorldFile>) -> bool {
+        self.zoom.is_none() && file.and_then(WorldFile::view).is_none()
     }
 
     /// What the options leave open comes from the world file, if there is one.

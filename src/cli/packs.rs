@@ -3,7 +3,7 @@
 use serde_json::json;
 use tileloom::{Knob, Pack, Rules};
 
-use super::output;
+use super::{output, progress};
 
 #[derive(clap::Args)]
 pub struct Packs {
@@ -14,14 +14,12 @@ pub struct Packs {
 
 impl Packs {
     pub fn run(self) -> miette::Result<()> {
-        let packs = Pack::builtin_names()
-            .into_iter()
-            .map(|name| Pack::builtin(name)?.compile())
-            .collect::<Result<Vec<_>, _>>()?;
+        let packs = Pack::builtin_names().into_iter().map(|name| Pack::builtin(name)?.compile());
+        let packs = progress::during("compiling the packs", |_| packs.collect::<Result<Vec<_>, _>>())?;
         if self.json {
             return output::result(serde_json::Value::from_iter(packs.iter().map(entry)));
         }
-        packs.iter().try_for_each(|rules| output::result(describe(rules)))
+        output::results(packs.iter().flat_map(describe))
     }
 }
 
@@ -36,7 +34,7 @@ fn entry(rules: &Rules) -> serde_json::Value {
     })
 }
 
-fn describe(rules: &Rules) -> String {
+fn describe(rules: &Rules) -> Vec<String> {
     let default = if rules.id() == Pack::DEFAULT { ", default" } else { "" };
     let knob = |knob: &Knob| {
         format!("{}={} ({} to {})", knob.name(), knob.default_value(), knob.range().start(), knob.range().end())
@@ -49,12 +47,7 @@ fn describe(rules: &Rules) -> String {
     let lines = lists
         .iter()
         .filter(|(_, names)| !names.is_empty())
-        .map(|(kind, names)| format!("\n  {kind}: {}", names.join(", ")));
-    format!(
-        "{} ({}{default}): {}{}",
-        rules.id(),
-        rules.grid().topology(),
-        rules.description(),
-        lines.collect::<String>()
-    )
+        .map(|(kind, names)| format!("  {kind}: {}", names.join(", ")));
+    let heading = format!("{} ({}{default}): {}", rules.id(), rules.grid().topology(), rules.description());
+    std::iter::once(heading).chain(lines).collect()
 }

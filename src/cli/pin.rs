@@ -6,7 +6,7 @@ use miette::miette;
 use tileloom::{Cell, SaveError, WorldFile};
 
 use super::options::WorldOptions;
-use super::{output, values};
+use super::{output, progress, values};
 
 /// How often it starts again because another process has saved the file meanwhile.
 const MOST_RETRIES: u32 = 100;
@@ -46,11 +46,11 @@ impl Pin {
             (Cell::checked(self.at[0], self.at[1])?, self.world.open_file(Some(&self.path), self.remove)?);
         let mut world =
             self.world.builder_from(self.pack.as_deref(), file.as_ref())?.pool_chunks(1).threads(1).build()?;
-        let done = match &self.tile {
-            Some(tile) => world.pin(cell, tile).map(|()| format!("pinned `{tile}` at {cell}"))?,
-            None if world.unpin(cell)? => format!("unpinned {cell}"),
-            None => return Err(miette!("there is no pin at {cell}")),
-        };
+        let done = progress::during("solving around the pin", |_| match &self.tile {
+            Some(tile) => Ok(world.pin(cell, tile).map(|()| format!("pinned `{tile}` at {cell}"))?),
+            None if world.unpin(cell)? => Ok(format!("unpinned {cell}")),
+            None => Err(miette!("there is no pin at {cell}")),
+        })?;
         match file {
             Some(mut file) => file.save(&world, file.view())?,
             None => drop(WorldFile::create(&self.path, &world, None)?),

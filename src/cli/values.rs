@@ -60,6 +60,13 @@ pub fn file(extensions: &'static [&str]) -> impl clap::builder::TypedValueParser
     })
 }
 
+/// A path at which there is something.
+pub fn existing() -> impl clap::builder::TypedValueParser<Value = PathBuf> {
+    clap::builder::TypedValueParser::try_map(clap::builder::PathBufValueParser::new(), |path: PathBuf| {
+        path.metadata().map(|_| path)
+    })
+}
+
 fn has_extension(path: &std::path::Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }

@@ -3,14 +3,12 @@
 //! A tile that came from Tiled keeps its tileset. All others go into atlases of the export's own:
 //! one for tile layers, and one for the upright tiles that become objects.
 
-use std::path::Path;
-
 use image::{RgbaImage, imageops};
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
-use super::png::stage_premultiplied;
-use super::{ExportError, Staged, at_most, sibling, spare_sources};
+use super::ExportError;
+use super::error::at_most;
 use crate::art::{Art, TileArt, tinted};
 use crate::pack::{FLIP_BITS, TURN_BIT, TilesetHome, tiled_property};
 use crate::rules::{Compiled, Gameplay, Property, Tile};
@@ -41,24 +39,28 @@ struct Slot<'a> {
     frame_ms: u32,
 }
 
+/// A tileset of the export's own.
+pub(super) struct Atlas {
+    /// `tiles` or `objects`.
+    pub kind: &'static str,
+    pub first_gid: u32,
+    /// In Tiled's JSON form, but for its name and its image's path.
+    pub tileset: Value,
+    /// Premultiplied.
+    pub image: RgbaImage,
+}
+
 #[derive(Default)]
 pub(super) struct Catalog {
-    /// Its own atlases and their tilesets, which wait for the map.
-    pub files: Vec<Staged>,
-    /// Each with its first number. Paths are as they were opened.
+    /// Those that the map refers to, each with its first number. Paths are as they were opened.
     pub tilesets: Vec<(u32, TilesetHome)>,
     /// By tile and look.
     entries: FxHashMap<(usize, Option<usize>), Entry>,
 }
 
 impl Catalog {
-    /// Writes its own atlases beside `map`, if it needs any, and has `save` write their tilesets.
-    pub fn new(
-        settings: &Settings,
-        art: &Art,
-        map: &Path,
-        mut save: impl FnMut(&str, Value) -> Result<Staged, ExportError>,
-    ) -> Result<Self, ExportError> {
+    /// Also returns its own atlases, which join [`tilesets`](Self::tilesets) once they have files.
+    pub fn new(settings: &Settings, art: &Art) -> Result<(Self, Vec<Atlas>), ExportError> {
         let (rules, mut catalog, mut next_gid) = (&settings.rules.0, Self::default(), 1);
         // A theme's looks are not those of the tilesets.
         let origin = Some(&rules.origin).filter(|_| art.theme.skins.is_empty() && art.theme.ambient == [1.0; 3]);
@@ -92,32 +94,22 @@ impl Catalog {
                 }
             }
         }
+        let mut atlases = Vec::new();
         for (slots, kind) in slots.iter().zip(["tiles", "objects"]).filter(|(slots, _)| !slots.is_empty()) {
-            let image = sibling(map, kind, "png");
-            spare_sources(&settings.rules, &image)?;
-            let tileset = catalog.atlas(art, slots, kind == "objects", next_gid, &image)?;
-            let count = tileset["tilecount"].as_u64().unwrap_or(0) as u32;
-            let file = save(kind, tileset)?;
-            catalog.tilesets.push((next_gid, TilesetHome::File(file.path.clone())));
-            catalog.files.push(file);
-            next_gid += count;
+            let atlas = catalog.atlas(art, slots, kind, next_gid)?;
+            next_gid += atlas.tileset["tilecount"].as_u64().unwrap_or(0) as u32;
+            atlases.push(atlas);
         }
-        Ok(catalog)
+        Ok((catalog, atlases))
     }
 
     pub fn entry(&self, tile: usize, look: Option<usize>) -> Entry {
         self.entries.get(&(tile, look)).copied().unwrap_or_default()
     }
 
-    /// Lays slots out on a grid, writes the image, and returns its tileset.
-    fn atlas(
-        &mut self,
-        art: &Art,
-        slots: &[Slot],
-        are_objects: bool,
-        first_gid: u32,
-        path: &Path,
-    ) -> Result<Value, ExportError> {
+    /// Lays slots out on a grid.
+    fn atlas(&mut self, art: &Art, slots: &[Slot], kind: &'static str, first_gid: u32) -> Result<Atlas, ExportError> {
+        let are_objects = kind == "objects";
         // In a tile layer all pictures share one box around the cell. An object brings its own place.
         let [across, down] = art.shape.pixels.map(|pixels| pixels as i32);
         let grown = |[left, top, right, bottom]: [i32; 4], own: [i32; 4]| {
@@ -149,14 +141,14 @@ impl Catalog {
             self.entries.insert(slot.key, Entry { gid: first_gid + id, object });
             id += slot.frames.len() as u32;
         }
-        self.files.push(stage_premultiplied(path, &image)?);
         let offset = if are_objects { [0; 2] } else { [shared[0], shared[3] - down] };
-        Ok(json!({
-            "name": path.file_stem().unwrap_or_default().to_string_lossy(), "tilewidth": width, "tileheight": height,
-            "margin": 0, "spacing": 0, "tilecount": columns * count.div_ceil(columns), "columns": columns,
-            "image": path.to_string_lossy(), "imagewidth": image.width(), "imageheight": image.height(),
+        let tileset = json!({
+            "tilewidth": width, "tileheight": height, "margin": 0, "spacing": 0,
+            "tilecount": columns * count.div_ceil(columns), "columns": columns,
+            "imagewidth": image.width(), "imageheight": image.height(),
             "tileoffset": {"x": offset[0], "y": offset[1]}, "tiles": tiles,
-        }))
+        });
+        Ok(Atlas { kind, first_gid, tileset, image })
     }
 }
 

@@ -1,54 +1,68 @@
-//! A region in, a CSV file for each layer out.
+//! Writes a region as a CSV file for each layer.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use super::output::{Claim, Output};
 use super::spool::{Spool, each_strip, unstaggered};
-use super::{ExportError, commit, sibling, spare_sources, stage};
+use super::{ExportError, Exporter, Report};
 use crate::{LayerId, Region, Rules, World};
 
-/// Generates a region and writes a row of cells to a line. Returns the files: `path` for a pack of
-/// one layer, and otherwise one beside it for each layer, as in `map_ground.csv`.
-///
-/// A layer that comes from one Tiled tileset has its tiles' numbers, as Tiled's own CSV does, with
-/// -1 for none. Any other has their names.
-pub fn write_csv(
-    world: &mut World,
-    region: Region,
-    path: &Path,
-    progress: impl FnMut(f64),
-) -> Result<Vec<PathBuf>, ExportError> {
-    let (rules, mut paths) = (world.rules().clone(), Vec::<PathBuf>::new());
-    for layer in rules.layers() {
-        let name = rules.layer_name(layer).replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "_");
-        let is_taken = |own: &PathBuf| paths.iter().any(|other| other.as_os_str().eq_ignore_ascii_case(own));
-        let mut choices = (0..).map(|extra| sibling(path, &format!("{name}{}", "_".repeat(extra)), "csv"));
-        paths.extend(if rules.layers().len() == 1 {
-            Some(path.to_owned())
-        } else {
-            choices.find(|own| !is_taken(own))
-        });
-    }
-    paths.iter().try_for_each(|path| spare_sources(&rules, path))?;
-    let words: Vec<_> = rules.layers().flat_map(|layer| words(&rules, layer)).collect();
-    let mut spools = Vec::new();
-    let first = stage(&paths[0], |file| {
-        spools = paths.iter().map(|path| Spool::beside(path)).collect::<Result<_, _>>()?;
-        each_strip(world, unstaggered(region), progress, |map, _| {
-            for (layer, spool) in rules.layers().zip(&mut spools) {
-                for row in map.layer(layer).chunks(region.width() as usize) {
-                    spool.push(
-                        "",
-                        Vec::from_iter(row.iter().map(|tile| words[tile.index()].as_str())).join(",") + "\n",
-                    )?;
+/// A spreadsheet takes a cell that starts with one of these for a formula.
+const FORMULA_SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
+/// A spreadsheet that does not split at commas may start a cell after any of these, whatever the quotes.
+const OTHER_SEPARATORS: [char; 4] = [';', '\t', '\n', '\r'];
+
+impl Exporter {
+    /// Generates a region and writes a row of cells to a line: to `path` for a pack of one layer,
+    /// and otherwise to a file beside it for each layer, as in `map_ground.csv`.
+    ///
+    /// A layer that comes from one Tiled tileset has its tiles' numbers, as Tiled's own CSV does, with
+    /// -1 for none. Any other has their names, with an apostrophe before any that would be a formula.
+    pub fn write_csv(
+        &self,
+        world: &mut World,
+        region: Region,
+        path: &Path,
+        progress: impl FnMut(f64),
+    ) -> Result<Report, ExportError> {
+        let (mut output, rules) = (Output::of_tiles(self, world, path), world.rules().clone());
+        let mut claims = claim_layers(&output, &rules)?;
+        let words: Vec<_> = rules.layers().flat_map(|layer| words(&rules, layer)).collect();
+        let (main, mut spools) = (output.main.clone(), Vec::new());
+        output.stage(claims.remove(0), |file| {
+            spools = rules.layers().map(|_| Spool::beside(&main)).collect::<Result<_, _>>()?;
+            each_strip(world, unstaggered(region), progress, |map, _| {
+                for (layer, spool) in rules.layers().zip(&mut spools) {
+                    for row in map.layer(layer).chunks(region.width() as usize) {
+                        let cells = Vec::from_iter(row.iter().map(|tile| words[tile.index()].as_str()));
+                        spool.push("", cells.join(",") + "\n")?;
+                    }
                 }
-            }
-            Ok(())
+                Ok(())
+            })?;
+            Ok(spools.remove(0).copy_to(file)?)
         })?;
-        Ok(spools.remove(0).copy_to(file)?)
-    })?;
-    let others = paths[1..].iter().zip(spools).map(|(path, spool)| stage(path, |file| Ok(spool.copy_to(file)?)));
-    commit(others.collect::<Result<Vec<_>, _>>()?.into_iter().chain([first]))?;
-    Ok(paths)
+        for (claim, spool) in claims.into_iter().zip(spools) {
+            output.stage(claim, |file| Ok(spool.copy_to(file)?))?;
+        }
+        output.commit_unless_interrupted(world)
+    }
+}
+
+/// A file for each layer. Their names differ even where case does not count.
+fn claim_layers(output: &Output, rules: &Rules) -> Result<Vec<Claim>, ExportError> {
+    if rules.layers().len() == 1 {
+        return Ok(vec![output.claim_main()?]);
+    }
+    let (mut claims, mut taken) = (Vec::new(), rustc_hash::FxHashSet::default());
+    for layer in rules.layers() {
+        let mut name = rules.layer_name(layer).replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "_");
+        while !taken.insert(name.to_lowercase()) {
+            name.push('_');
+        }
+        claims.push(output.claim_beside(format!("{name}.csv"))?);
+    }
+    Ok(claims)
 }
 
 /// What stands for each tile of a layer.
@@ -62,8 +76,22 @@ fn words(rules: &Rules, layer: LayerId) -> Vec<String> {
     if tilesets.next().is_some_and(|first| tilesets.all(|other| other == first)) {
         return origins.iter().map(|origin| origin.map_or(-1, |(_, number)| *number as i32).to_string()).collect();
     }
-    let is_bare = |name: &str| !name.is_empty() && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
-    names
-        .map(|name| if is_bare(name) { name.to_owned() } else { format!("\"{}\"", name.replace('"', "\"\"")) })
-        .collect()
+    names.map(text_field).collect()
+}
+
+/// A name as a field that every spreadsheet keeps as text.
+fn text_field(name: &str) -> String {
+    if !name.is_empty() && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_') {
+        return name.to_owned();
+    }
+    let mut text = String::new();
+    for part in name.split_inclusive(OTHER_SEPARATORS) {
+        // Apostrophes are passed over too, so that `=a` and `'=a` stay two names.
+        let start = part.trim_start_matches(|letter: char| letter.is_whitespace() || matches!(letter, '\'' | '"'));
+        if start.starts_with(FORMULA_SIGNS) || (text.is_empty() && part.starts_with(['\t', '\r'])) {
+            text.push('\'');
+        }
+        text.push_str(part);
+    }
+    format!("\"{}\"", text.replace('"', "\"\""))
 }

@@ -1,4 +1,4 @@
-//! A region or a pack's rules in, its tiles by name as JSON out.
+//! Writes a region, or a pack's rules, as JSON.
 
 use std::path::Path;
 
@@ -6,22 +6,40 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::json;
 
+use super::output::Output;
 use super::spool::{Spool, each_strip, unstaggered};
-use super::{ExportError, spare_sources, write_atomically};
+use super::{ExportError, Exporter, Report};
 use crate::{Link, Region, Rules, World};
 
 const FORMAT: u32 = 1;
 
-/// Generates a region and writes it in the format of `docs/commands.md`.
-/// `progress` is told the share that is done, from 0 to 1.
-pub fn write_json(
+impl Exporter {
+    /// Generates a region and writes it in the format of `docs/commands.md`.
+    /// `progress` is told the share that is done, from 0 to 1.
+    pub fn write_json(
+        &self,
+        world: &mut World,
+        region: Region,
+        path: &Path,
+        progress: impl FnMut(f64),
+    ) -> Result<Report, ExportError> {
+        write_map(Output::of_tiles(self, world, path), world, region, progress)
+    }
+
+    /// Writes the [`Rules::links`] of a world's pack by name, in the format of `docs/commands.md`.
+    pub fn write_rules(&self, world: &World, path: &Path) -> Result<Report, ExportError> {
+        write_links(Output::of_tiles(self, world, path), world.rules())
+    }
+}
+
+fn write_map(
+    mut output: Output,
     world: &mut World,
     region: Region,
-    path: &Path,
     progress: impl FnMut(f64),
-) -> Result<(), ExportError> {
-    spare_sources(world.rules(), path)?;
-    write_atomically(path, |file| {
+) -> Result<Report, ExportError> {
+    let path = &output.main.clone();
+    output.stage(output.claim_main()?, |file| {
         let (rules, before) = (world.rules().clone(), world.stats());
         let mut spools = rules.layers().map(|_| Spool::beside(path)).collect::<Result<Vec<_>, _>>()?;
         each_strip(world, unstaggered(region), progress, |map, _| {
@@ -64,11 +82,11 @@ pub fn write_json(
             write!(file, "]}}")?;
         }
         Ok(writeln!(file, "]}}")?)
-    })
+    })?;
+    output.commit_unless_interrupted(world)
 }
 
-/// Writes [`Rules::links`] by name, in the format of `docs/commands.md`.
-pub fn write_rules(rules: &Rules, path: &Path) -> Result<(), ExportError> {
+pub(super) fn write_links(mut output: Output, rules: &Rules) -> Result<Report, ExportError> {
     #[derive(Serialize)]
     struct Named<'a> {
         a: &'a str,
@@ -85,10 +103,10 @@ pub fn write_rules(rules: &Rules, path: &Path) -> Result<(), ExportError> {
         dy: link.offset[1],
         pairs: link.pairs.iter().map(|pair| pair.map(|tile| rules.tile_name(tile))).collect(),
     };
-    spare_sources(rules, path)?;
-    write_atomically(path, |file| {
+    output.stage(output.claim_main()?, |file| {
         let links: Vec<_> = rules.links().into_iter().map(named).collect();
         serde_json::to_writer(&mut *file, &IndexMap::from([("links", links)]))?;
         Ok(writeln!(file)?)
-    })
+    })?;
+    output.commit()
 }

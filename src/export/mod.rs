@@ -1,165 +1,142 @@
 //! Writes regions of a world, and packs, to files. Nothing here needs a GPU.
+//!
+//! An export replaces the file that it is given. Beside that, it replaces only files that an earlier
+//! export to the same place wrote and that nobody has changed. It never replaces an input or a
+//! read-only file, and it copies no image from outside the pack's folder. Symbolic links are followed.
+//!
+//! The functions here keep those rules. An [`Exporter`] can relax them, and tells what it wrote.
 
 mod catalog;
 mod csv;
+mod error;
 mod json;
+mod output;
 mod pack;
 mod png;
+mod receipt;
 mod sheet;
+mod sources;
 mod spool;
 mod tiled;
 mod xml;
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
-pub use csv::write_csv;
-pub use json::{write_json, write_rules};
-pub use pack::{write_pack, write_starter_pack};
-pub use sheet::write_contact_sheet;
-pub use tiled::{write_tmj, write_tmx};
+pub use error::ExportError;
+pub use pack::write_starter_pack;
 
-pub use self::png::{PngOptions, write_image, write_png};
-use crate::files::{self, Staged, folder_of};
-use crate::{PackError, Rules, WorldError};
+pub use self::png::PngOptions;
+use crate::{Pack, Region, Rules, TileId, World};
 
-/// Why a file was not written. Whatever was at its path before is still there.
-#[derive(Debug, thiserror::Error, miette::Diagnostic)]
+/// Writes exports, with leave to do what the [default rules](self) refuse.
+///
+/// ```
+/// use tileloom::export::Exporter;
+/// use tileloom::{Pack, Region, World};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("map.csv");
+/// let mut world = World::builder(Pack::builtin("meadow")?.compile()?).build()?;
+/// let report = Exporter::default().force(true).write_csv(&mut world, Region::new(0, 0, 8, 8)?, &path, |_| ())?;
+/// assert_eq!(report.written.len(), world.rules().layers().len());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Exporter {
+    force: bool,
+    readable: Vec<PathBuf>,
+}
+
+impl Exporter {
+    /// With `true`, an export may replace files that are not its own. Inputs and read-only files are still spared.
+    pub fn force(self, force: bool) -> Self {
+        Self { force, ..self }
+    }
+
+    /// Lets exports copy a pack's images from this folder, and from those within it. Call it for each.
+    pub fn allow_read(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.readable.push(folder.into());
+        self
+    }
+}
+
+/// What an export has done.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum ExportError {
-    /// The file system refused.
-    #[error("cannot write `{}`: {cause}", path.display())]
-    #[non_exhaustive]
-    Write {
-        /// The file.
-        path: PathBuf,
-        /// What the system said.
-        cause: std::io::Error,
-    },
-    /// The picture would be too large.
-    #[error("the picture would be {width}×{height} pixels, and the limit is {most} a side")]
-    #[diagnostic(help("lower the scale, or write the region in parts; they join exactly"))]
-    #[non_exhaustive]
-    TooLarge {
-        /// In pixels.
-        width: u64,
-        /// In pixels.
-        height: u64,
-        /// The longest side allowed.
-        most: u64,
-    },
-    /// The region, or the art that goes with a map, is too large for one file.
-    #[error("the export would have {count} {what}, which is past the limit of {most}")]
-    #[diagnostic(help("a region can be written in parts, which join exactly"))]
-    #[non_exhaustive]
-    Limit {
-        /// What there would be too many of.
-        what: &'static str,
-        /// How many.
-        count: u64,
-        /// The most allowed.
-        most: u64,
-    },
-    /// A file that a map would bring along has the name of one that the pack reads.
-    #[error("writing this would replace `{}`, which the pack reads", path.display())]
-    #[diagnostic(help("choose another name"))]
-    #[non_exhaustive]
-    WouldReplace {
-        /// The pack's file.
-        path: PathBuf,
-    },
-    /// A tile is not one of the world's.
-    #[error("{tile:?} belongs to other rules")]
-    #[non_exhaustive]
-    ForeignTile {
-        /// The tile given.
-        tile: crate::TileId,
-    },
-    /// Tiled has no maps of triangles.
-    #[error("Tiled has no maps of triangles")]
-    #[diagnostic(help("write .json, .csv or .png"))]
-    NoTriangles,
-    /// The scale is zero or too large.
-    #[error("the scale cannot be {scale}; the limit is 1 to {most} pixels a cell")]
-    #[non_exhaustive]
-    Scale {
-        /// The scale given.
-        scale: u32,
-        /// The largest allowed.
-        most: u32,
-    },
-    /// The pack's art cannot be loaded.
-    #[error(transparent)]
-    #[diagnostic(transparent)]
-    Pack(#[from] PackError),
-    /// The region cannot be generated.
-    #[error(transparent)]
-    #[diagnostic(transparent)]
-    World(#[from] WorldError),
+pub struct Report {
+    /// The files that it wrote, but for the receipt.
+    pub written: Vec<PathBuf>,
+    /// The hidden file by which the next export to the same place knows the others. An export of one file has none.
+    pub receipt: Option<PathBuf>,
+    /// The images that it copied from Tiled's files, which may lie anywhere.
+    pub copied: Vec<PathBuf>,
+}
+
+/// [`Exporter::write_json`] by the default rules.
+pub fn write_json(
+    world: &mut World,
+    region: Region,
+    path: &Path,
+    progress: impl FnMut(f64),
+) -> Result<(), ExportError> {
+    Exporter::default().write_json(world, region, path, progress).map(drop)
+}
+
+/// [`Exporter::write_tmx`] by the default rules.
+pub fn write_tmx(world: &mut World, region: Region, path: &Path, progress: impl FnMut(f64)) -> Result<(), ExportError> {
+    Exporter::default().write_tmx(world, region, path, progress).map(drop)
+}
+
+/// [`Exporter::write_tmj`] by the default rules.
+pub fn write_tmj(world: &mut World, region: Region, path: &Path, progress: impl FnMut(f64)) -> Result<(), ExportError> {
+    Exporter::default().write_tmj(world, region, path, progress).map(drop)
+}
+
+/// [`Exporter::write_csv`] by the default rules. Returns the file of each layer.
+pub fn write_csv(
+    world: &mut World,
+    region: Region,
+    path: &Path,
+    progress: impl FnMut(f64),
+) -> Result<Vec<PathBuf>, ExportError> {
+    Ok(Exporter::default().write_csv(world, region, path, progress)?.written)
+}
+
+/// [`Exporter::write_png`] by the default rules.
+pub fn write_png(
+    world: &mut World,
+    region: Region,
+    path: &Path,
+    options: PngOptions,
+    progress: impl FnMut(f64),
+) -> Result<(), ExportError> {
+    Exporter::default().write_png(world, region, path, options, progress).map(drop)
+}
+
+/// Writes opaque RGBA pixels, row by row, as a PNG of this size. It knows of no world, so it cannot
+/// spare one's inputs or check its images: [`Exporter::write_screenshot`] does.
+pub fn write_image(path: &Path, size: [u32; 2], rgba: &[u8]) -> Result<(), ExportError> {
+    self::png::write_opaque(output::Output::new(&Exporter::default(), Vec::new(), path), size, rgba).map(drop)
+}
+
+/// [`Exporter::write_rules`] by the default rules.
+pub fn write_rules(rules: &Rules, path: &Path) -> Result<(), ExportError> {
+    json::write_links(output::Output::new(&Exporter::default(), sources::of_pack(rules), path), rules).map(drop)
+}
+
+/// [`Exporter::write_contact_sheet`] by the default rules.
+pub fn write_contact_sheet(world: &World, groups: &[Vec<TileId>], path: &Path) -> Result<(), ExportError> {
+    Exporter::default().write_contact_sheet(world, groups, path).map(drop)
+}
+
+/// [`Exporter::write_pack`] by the default rules.
+pub fn write_pack(pack: &Pack, folder: &Path) -> Result<(), ExportError> {
+    Exporter::default().write_pack(pack, folder).map(drop)
 }
 
 /// The first of `tileloom-1.png`, `tileloom-2.png` and so on that does not exist in `folder`.
 #[doc(hidden)]
 pub fn unused_picture_path(folder: &Path) -> PathBuf {
-    files::unused_path(folder, "png")
-}
-
-/// What can stop a writer: the file, or anything else.
-enum Interruption {
-    File(std::io::Error),
-    Other(ExportError),
-}
-
-impl Interruption {
-    fn by(error: impl Into<ExportError>) -> Self {
-        Self::Other(error.into())
-    }
-}
-
-fn at_most(what: &'static str, count: u64, most: u64) -> Result<(), ExportError> {
-    if count > most { Err(ExportError::Limit { what, count, most }) } else { Ok(()) }
-}
-
-/// `path` with `_suffix` after its stem, and this extension.
-fn sibling(path: &Path, suffix: &str, extension: &str) -> PathBuf {
-    let mut name = path.file_stem().unwrap_or_default().to_owned();
-    name.push(format!("_{suffix}.{extension}"));
-    path.with_file_name(name)
-}
-
-/// An export never replaces the files that its world is made from.
-fn spare_sources(rules: &Rules, path: &Path) -> Result<(), ExportError> {
-    let target = path.canonicalize().ok();
-    match rules.files().into_iter().find(|file| target.is_some() && file.canonicalize().ok() == target) {
-        Some(path) => Err(ExportError::WouldReplace { path }),
-        None => Ok(()),
-    }
-}
-
-impl<E: Into<std::io::Error>> From<E> for Interruption {
-    fn from(error: E) -> Self {
-        Self::File(error.into())
-    }
-}
-
-fn write_atomically(
-    path: &Path,
-    write: impl FnOnce(&mut dyn Write) -> Result<(), Interruption>,
-) -> Result<(), ExportError> {
-    commit([stage(path, write)?])
-}
-
-/// Files that belong together take their places only once all are written, so a failure leaves the old set whole.
-fn commit(files: impl IntoIterator<Item = Staged>) -> Result<(), ExportError> {
-    files.into_iter().try_for_each(|file| {
-        let path = file.path.clone();
-        file.commit().map_err(|cause| ExportError::Write { path, cause })
-    })
-}
-
-fn stage(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<(), Interruption>) -> Result<Staged, ExportError> {
-    files::stage(path, write).map_err(|interruption| match interruption {
-        Interruption::File(cause) => ExportError::Write { path: path.to_owned(), cause },
-        Interruption::Other(error) => error,
-    })
+    crate::files::unused_path(folder, "png")
 }

@@ -1,49 +1,66 @@
 //! A pack in, a folder of it to edit out.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
-use super::{ExportError, folder_of};
+use super::{ExportError, Exporter, Report};
 use crate::Pack;
+use crate::files::folder_of;
+use crate::pack::images::ImageFile;
 use crate::pack::source::{BUILTIN, Home, MANIFEST};
 
 const STARTER: &str = include_str!("../../assets/starter.toml");
 
-/// Writes a pack, with its art and themes, into a folder that is new or empty. It gives the same worlds from there.
-pub fn write_pack(pack: &Pack, folder: &Path) -> Result<(), ExportError> {
-    let source = &pack.source;
-    let (mut copies, mut contents) = (Vec::new(), vec![(PathBuf::from(MANIFEST), source.manifest().as_bytes())]);
-    match &source.home {
-        Home::Builtin(name) => {
-            let mut folders = Vec::from_iter(BUILTIN.get_dir(name));
-            while let Some(own) = folders.pop() {
-                contents.extend(
-                    own.files()
-                        .filter_map(|file| Some((file.path().strip_prefix(name).ok()?.to_owned(), file.contents()))),
-                );
-                folders.extend(own.dirs());
+impl Exporter {
+    /// Writes a pack, with its art and themes, into a folder that is new or empty. It gives the same worlds from there.
+    pub fn write_pack(&self, pack: &Pack, folder: &Path) -> Result<Report, ExportError> {
+        let source = &pack.source;
+        let (mut copies, mut contents) = (Vec::new(), vec![(PathBuf::from(MANIFEST), source.manifest().as_bytes())]);
+        let mut images = Vec::new();
+        match &source.home {
+            Home::Builtin(name) => {
+                let mut folders = Vec::from_iter(BUILTIN.get_dir(name));
+                while let Some(own) = folders.pop() {
+                    contents.extend(
+                        own.files().filter_map(|file| {
+                            Some((file.path().strip_prefix(name).ok()?.to_owned(), file.contents()))
+                        }),
+                    );
+                    folders.extend(own.dirs());
+                }
             }
-        }
-        Home::Folder(home) => {
-            // Loading the art of each theme tells which files the pack needs.
-            crate::check::art(&crate::World::builder(pack.compile()?).pool_chunks(1).threads(1).build()?)?;
-            for file in source.files().into_iter().filter(|file| file.exists()) {
-                let outside =
-                    || io::Error::other(format!("the pack reads `{}`, which is outside its folder", file.display()));
-                let own = within(home, &file)
-                    .ok_or_else(|| ExportError::Write { path: folder.to_owned(), cause: outside() })?;
-                copies.push((own, file));
+            Home::Folder(home) => {
+                // Loading the art of each theme tells which files the pack needs.
+                crate::check::art(&crate::World::builder(pack.compile()?).pool_chunks(1).threads(1).build()?)?;
+                for file in source.files().into_iter().filter(|file| file.exists()) {
+                    let outside = || {
+                        io::Error::other(format!("the pack reads `{}`, which is outside its folder", file.display()))
+                    };
+                    let own = within(home, &file)
+                        .ok_or_else(|| ExportError::Write { path: folder.to_owned(), cause: outside() })?;
+                    if own != Path::new(MANIFEST) {
+                        images.push(ImageFile { path: file.clone(), is_from_tiled: false });
+                        copies.push((own, file));
+                    }
+                }
             }
+            Home::Imported { images: named, .. } => {
+                images.extend(named.keys().filter_map(|name| source.image_file(name)));
+                copies.extend(named.iter().map(|(name, file)| (name.into(), file.clone())));
+            }
+            Home::Nowhere => {}
         }
-        #[cfg(feature = "import")]
-        Home::Imported(files) => copies.extend(files.iter().map(|(name, file)| (name.into(), file.clone()))),
-        Home::Nowhere => {}
+        let copied = self.permit(images, source.folders())?;
+        fill(folder, |draft| {
+            let place = |name: &Path| std::fs::create_dir_all(folder_of(&draft.join(name))).map(|()| draft.join(name));
+            copies.iter().try_for_each(|(name, file)| std::fs::write(place(name)?, std::fs::read(file)?))?;
+            contents.iter().try_for_each(|(name, bytes)| std::fs::write(place(name)?, bytes))
+        })?;
+        let names = copies.iter().map(|(name, _)| name).chain(contents.iter().map(|(name, _)| name));
+        let written = BTreeSet::from_iter(names).into_iter().map(|name| folder.join(name)).collect();
+        Ok(Report { written, receipt: None, copied })
     }
-    fill(folder, |draft| {
-        let place = |name: &Path| std::fs::create_dir_all(folder_of(&draft.join(name))).map(|()| draft.join(name));
-        copies.iter().try_for_each(|(name, file)| std::fs::write(place(name)?, std::fs::read(file)?))?;
-        contents.iter().try_for_each(|(name, bytes)| std::fs::write(place(name)?, bytes))
-    })
 }
 
 /// Writes a small, commented pack that needs no art, into a folder that is new or empty.

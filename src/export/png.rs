@@ -7,7 +7,9 @@ use std::sync::Arc;
 use image::RgbaImage;
 
 use super::catalog::has_objects;
-use super::{ExportError, Interruption, Staged, commit, spare_sources, stage};
+use super::error::Interruption;
+use super::output::{Claim, Output};
+use super::{ExportError, Exporter, Report};
 use crate::art::{Art, Canvas, Painter};
 use crate::{CHUNK_SIDE, Region, World};
 
@@ -27,17 +29,41 @@ pub struct PngOptions {
     pub flat: bool,
 }
 
-/// Generates a region and writes a picture of it, which is transparent where no tile has art.
-/// `progress` is told the share that is done, from 0 to 1.
-pub fn write_png(
+impl Exporter {
+    /// Generates a region and writes a picture of it, which is transparent where no tile has art.
+    /// `progress` is told the share that is done, from 0 to 1.
+    pub fn write_png(
+        &self,
+        world: &mut World,
+        region: Region,
+        path: &Path,
+        options: PngOptions,
+        progress: impl FnMut(f64),
+    ) -> Result<Report, ExportError> {
+        write_region(Output::of_art(self, world, path)?, world, region, options, progress)
+    }
+
+    /// Writes opaque RGBA pixels that show a world, such as those of an `Offscreen`, as a PNG of this size.
+    pub fn write_screenshot(
+        &self,
+        world: &World,
+        path: &Path,
+        size: [u32; 2],
+        rgba: &[u8],
+    ) -> Result<Report, ExportError> {
+        write_opaque(Output::of_art(self, world, path)?, size, rgba)
+    }
+}
+
+fn write_region(
+    mut output: Output,
     world: &mut World,
     region: Region,
-    path: &Path,
     options: PngOptions,
     mut progress: impl FnMut(f64),
-) -> Result<(), ExportError> {
+) -> Result<Report, ExportError> {
+    let claim = output.claim_main()?;
     let art = Arc::new(Art::load(&world.rules().0, world.skins())?);
-    spare_sources(world.rules(), path)?;
     let mut halved = std::iter::successors(Some(art.shape.pixels[0]), |scale| (*scale > 1).then_some(scale / 2));
     let fitting = halved.find(|scale| region.width().max(region.height()) <= USUAL_SIDE_PIXELS / scale);
     let scale = options.scale.or(fitting).unwrap_or(1);
@@ -52,7 +78,7 @@ pub fn write_png(
     }
     let strip_rows = (STRIP_PIXELS / (width as u32 * row_pixels)).clamp(1, 8 * CHUNK_SIDE as u32);
     let layer_by_layer = if options.flat { !has_objects(&world.rules().0) } else { world.rules().0.layer_by_layer };
-    let picture = encode(path, [width as u32, height as u32], png::ColorType::Rgba, |pixels| {
+    encode(&mut output, claim, [width as u32, height as u32], png::ColorType::Rgba, |pixels| {
         // A row of an isometric picture crosses the whole region, so that is generated only once.
         let whole =
             painter.shape.is_isometric().then(|| world.generate(region)).transpose().map_err(Interruption::by)?;
@@ -81,19 +107,19 @@ pub fn write_png(
         }
         Ok(())
     })?;
-    commit([picture])
+    output.commit_unless_interrupted(world)
 }
 
-/// Writes opaque RGBA pixels, row by row, as a PNG of this size.
-pub fn write_image(path: &Path, size: [u32; 2], rgba: &[u8]) -> Result<(), ExportError> {
+pub(super) fn write_opaque(mut output: Output, size: [u32; 2], rgba: &[u8]) -> Result<Report, ExportError> {
     let opaque: Vec<_> = rgba.as_chunks().0.iter().map(|&[r, g, b, _]| [r, g, b]).collect();
-    commit([encode(path, size, png::ColorType::Rgb, |pixels| Ok(pixels.write_all(opaque.as_flattened())?))?])
+    let claim = output.claim_main()?;
+    encode(&mut output, claim, size, png::ColorType::Rgb, |pixels| Ok(pixels.write_all(opaque.as_flattened())?))?;
+    output.commit()
 }
 
-pub(super) fn stage_premultiplied(path: &Path, image: &RgbaImage) -> Result<Staged, ExportError> {
-    encode(path, image.dimensions().into(), png::ColorType::Rgba, |pixels| {
-        Ok(pixels.write_all(&straightened(image.clone()))?)
-    })
+pub(super) fn stage_premultiplied(output: &mut Output, claim: Claim, image: RgbaImage) -> Result<(), ExportError> {
+    let size = image.dimensions().into();
+    encode(output, claim, size, png::ColorType::Rgba, |pixels| Ok(pixels.write_all(&straightened(image))?))
 }
 
 /// Undoes premultiplying.
@@ -108,12 +134,13 @@ fn straightened(mut image: RgbaImage) -> RgbaImage {
 }
 
 fn encode(
-    path: &Path,
+    output: &mut Output,
+    claim: Claim,
     [width, height]: [u32; 2],
     color: png::ColorType,
     rows: impl FnOnce(&mut dyn Write) -> Result<(), Interruption>,
-) -> Result<Staged, ExportError> {
-    stage(path, |file| {
+) -> Result<(), ExportError> {
+    output.stage(claim, |file| {
         let mut encoder = png::Encoder::new(file, width, height);
         encoder.set_color(color);
         let mut writer = encoder.write_header()?;

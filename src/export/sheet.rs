@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use image::{Rgba, RgbaImage, imageops};
 
+use super::output::Output;
 use super::png::stage_premultiplied;
-use super::{ExportError, commit, spare_sources};
+use super::{ExportError, Exporter, Report};
 use crate::art::{Art, Painter};
 use crate::{TileId, World};
 
@@ -19,13 +20,27 @@ const MOST_IN_GROUP: usize = 600;
 const BANDS: [[u8; 4]; 2] = [[36, 40, 48, 255], [72, 78, 92, 255]];
 const CHEQUERS: [[u8; 4]; 2] = [[150, 150, 150, 255], [190, 190, 190, 255]];
 
-/// Draws each group's tiles in order, 12 to a row, on a chequerboard. Groups alternate between a dark and a light band.
-pub fn write_contact_sheet(world: &World, groups: &[Vec<TileId>], path: &Path) -> Result<(), ExportError> {
-    if let Some(&tile) = groups.iter().flatten().find(|tile| tile.index() >= world.rules().0.tiles.len()) {
-        return Err(ExportError::ForeignTile { tile });
+impl Exporter {
+    /// Draws each group's tiles in order, 12 to a row, on a chequerboard. Groups alternate between a dark and a light band.
+    pub fn write_contact_sheet(
+        &self,
+        world: &World,
+        groups: &[Vec<TileId>],
+        path: &Path,
+    ) -> Result<Report, ExportError> {
+        if let Some(&tile) = groups.iter().flatten().find(|tile| tile.index() >= world.rules().0.tiles.len()) {
+            return Err(ExportError::ForeignTile { tile });
+        }
+        let mut output = Output::of_art(self, world, path)?;
+        let claim = output.claim_main()?;
+        let image = draw(Arc::new(Art::load(&world.rules().0, world.skins())?), groups);
+        stage_premultiplied(&mut output, claim, image)?;
+        output.commit()
     }
-    let (art, (side, gap)) = (Arc::new(Art::load(&world.rules().0, world.skins())?), PIXELS);
-    spare_sources(world.rules(), path)?;
+}
+
+fn draw(art: Arc<Art>, groups: &[Vec<TileId>]) -> RgbaImage {
+    let (side, gap) = PIXELS;
     let painter = Painter::as_drawn(art.clone(), side);
     let rows = |group: &Vec<TileId>| (group.len().clamp(1, MOST_IN_GROUP) as u32).div_ceil(COLUMNS);
     let band_height = |group| rows(group) * (side + gap) + gap;
@@ -50,5 +65,5 @@ pub fn write_contact_sheet(world: &World, groups: &[Vec<TileId>], path: &Path) -
         }
         top += band_height(group);
     }
-    commit([stage_premultiplied(path, &image)?])
+    image
 }

@@ -6,8 +6,9 @@ use std::io::{self, BufWriter, Seek, Write};
 use std::ops::Range;
 use std::path::Path;
 
-use super::{Interruption, at_most, folder_of};
+use super::error::{Interruption, at_most};
 use crate::art::Layout;
+use crate::files::folder_of;
 use crate::{Grid, Map, Region, World};
 
 const STRIP_CELLS: u32 = 1 << 22;

@@ -5,10 +5,14 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::catalog::{Catalog, is_object};
+use super::catalog::{Atlas, Catalog, is_object};
+use super::output::Output;
+use super::png::stage_premultiplied;
+use super::receipt::companion;
 use super::spool::{Spool, each_strip};
-use super::{ExportError, commit, folder_of, sibling, spare_sources, stage, xml};
+use super::{ExportError, Exporter, Report, xml};
 use crate::art::{Art, Layout};
+use crate::files::{folder_of, relative_path};
 use crate::grid::Form;
 use crate::pack::{TilesetHome, tiled_property};
 use crate::{Cell, Map, Region, World};
@@ -24,17 +28,41 @@ enum Syntax {
     Json,
 }
 
-/// Generates a region and writes it as a map in Tiled's XML. `progress` is told the share that is done.
-///
-/// The map refers to the tilesets that its pack was imported from. For any other tiles, tilesets and
-/// their images are written beside it. Shading and jitter are left out, since Tiled has neither.
-pub fn write_tmx(world: &mut World, region: Region, path: &Path, progress: impl FnMut(f64)) -> Result<(), ExportError> {
-    write(world, region, path, Syntax::Xml, progress)
+impl Syntax {
+    /// Of a map, and of a tileset.
+    fn extensions(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Xml => ("tmx", "tsx"),
+            Self::Json => ("tmj", "tsj"),
+        }
+    }
 }
 
-/// Like [`write_tmx`], in Tiled's JSON.
-pub fn write_tmj(world: &mut World, region: Region, path: &Path, progress: impl FnMut(f64)) -> Result<(), ExportError> {
-    write(world, region, path, Syntax::Json, progress)
+impl Exporter {
+    /// Generates a region and writes it as a map in Tiled's XML. `progress` is told the share that is done.
+    ///
+    /// The map refers to the tilesets that its pack was imported from. For any other tiles, tilesets and
+    /// their images are written beside it. Shading and jitter are left out, since Tiled has neither.
+    pub fn write_tmx(
+        &self,
+        world: &mut World,
+        region: Region,
+        path: &Path,
+        progress: impl FnMut(f64),
+    ) -> Result<Report, ExportError> {
+        write(Output::of_art(self, world, path)?, world, region, Syntax::Xml, progress)
+    }
+
+    /// Like [`write_tmx`](Self::write_tmx), in Tiled's JSON.
+    pub fn write_tmj(
+        &self,
+        world: &mut World,
+        region: Region,
+        path: &Path,
+        progress: impl FnMut(f64),
+    ) -> Result<Report, ExportError> {
+        write(Output::of_art(self, world, path)?, world, region, Syntax::Json, progress)
+    }
 }
 
 /// A tile layer of the map.
@@ -57,34 +85,25 @@ struct Writer {
 }
 
 fn write(
+    mut output: Output,
     world: &mut World,
     region: Region,
-    path: &Path,
     syntax: Syntax,
     progress: impl FnMut(f64),
-) -> Result<(), ExportError> {
+) -> Result<Report, ExportError> {
     let (settings, art) = (world.settings().clone(), Art::load(&world.rules().0, world.skins())?);
     let layout = Layout { region, shape: art.shape };
     if art.shape.form == Form::Triangle {
         return Err(ExportError::NoTriangles);
     }
-    spare_sources(&settings.rules, path)?;
-    let save = |kind: &str, mut tileset: Value| {
-        let file = sibling(path, kind, if syntax == Syntax::Xml { "tsx" } else { "tsj" });
-        spare_sources(&settings.rules, &file)?;
-        (tileset["type"], tileset["version"]) = ("tileset".into(), VERSION.into());
-        stage(&file, |file| {
-            let tileset = as_written(tileset, path)?;
-            Ok(if syntax == Syntax::Xml {
-                write!(file, "{}{}", xml::DECLARATION, xml::tileset(&tileset))
-            } else {
-                writeln!(file, "{tileset}")
-            }?)
-        })
-    };
-    let mut catalog = Catalog::new(&settings, &art, path, save)?;
-    let companions = std::mem::take(&mut catalog.files);
-    let map = stage(path, |file| {
+    let (claim, path) = (output.claim_main()?, &output.main.clone());
+    let (mut catalog, atlases) = Catalog::new(&settings, &art)?;
+    // A map that refers to Tiled's own tilesets copies nothing from them.
+    if !catalog.tilesets.is_empty() {
+        output.copied.clear();
+    }
+    catalog.tilesets.extend(stage_atlases(&mut output, atlases, syntax)?);
+    output.stage(claim, |file| {
         let (rules, mut planes) = (&settings.rules.0, Vec::new());
         for (index, layer) in rules.layers.iter().enumerate() {
             let tiles = || {
@@ -111,15 +130,39 @@ fn write(
         let heading = writer.heading(world, path)?;
         Ok(writer.finish(&heading, file)?)
     })?;
-    commit(companions.into_iter().chain([map]))
+    output.commit_unless_interrupted(world)
 }
 
-/// The way from the folder of `map` to `target`, with forward slashes.
-fn relative(target: &Path, map: &Path) -> io::Result<String> {
-    let target = folder_of(target).canonicalize()?.join(target.file_name().unwrap_or_default());
-    let way = pathdiff::diff_paths(&target, folder_of(map).canonicalize()?).unwrap_or(target);
-    let text = way.to_str().ok_or_else(|| io::Error::other(format!("the path `{}` is not Unicode", way.display())))?;
-    Ok(text.replace(std::path::MAIN_SEPARATOR, "/"))
+/// Stages an image and a tileset for each atlas, once all are claimed. Returns the tilesets with their first numbers.
+fn stage_atlases(
+    output: &mut Output,
+    atlases: Vec<Atlas>,
+    syntax: Syntax,
+) -> Result<Vec<(u32, TilesetHome)>, ExportError> {
+    let (map, (map_form, tileset_form)) = (output.main.clone(), syntax.extensions());
+    let mut claims = Vec::new();
+    for Atlas { kind, .. } in &atlases {
+        let image = output.choose_suffix(format!("{kind}.png"), format!("{kind}_{map_form}.png"));
+        claims.push((output.claim_beside(image)?, output.claim_beside(format!("{kind}.{tileset_form}"))?));
+    }
+    let mut homes = Vec::new();
+    for (Atlas { kind, first_gid, mut tileset, image }, (image_file, tileset_file)) in atlases.into_iter().zip(claims) {
+        tileset["type"] = "tileset".into();
+        tileset["version"] = VERSION.into();
+        tileset["name"] = companion(&map, kind).file_name().unwrap_or_default().to_string_lossy().into();
+        tileset["image"] = image_file.path.to_string_lossy().into();
+        homes.push((first_gid, TilesetHome::File(tileset_file.path.clone())));
+        stage_premultiplied(output, image_file, image)?;
+        output.stage(tileset_file, |file| {
+            let tileset = as_written(tileset, &map)?;
+            match syntax {
+                Syntax::Xml => write!(file, "{}{}", xml::DECLARATION, xml::tileset(&tileset))?,
+                Syntax::Json => writeln!(file, "{tileset}")?,
+            }
+            Ok(())
+        })?;
+    }
+    Ok(homes)
 }
 
 /// A tileset or a tile with relative paths and, since loaders take any animation to have frames, no empty lists.
@@ -128,7 +171,7 @@ fn as_written(mut owner: Value, map: &Path) -> io::Result<Value> {
         members.retain(|_, value| value.as_array().is_none_or(|list| !list.is_empty()));
     }
     if let Some(image) = owner["image"].as_str() {
-        owner["image"] = relative(Path::new(image), map)?.into();
+        owner["image"] = relative_path(Path::new(image), folder_of(map))?.into();
     }
     for tile in owner.get_mut("tiles").and_then(Value::as_array_mut).into_iter().flatten() {
         *tile = as_written(tile.take(), map)?;
@@ -175,13 +218,14 @@ impl Writer {
     fn heading(&self, world: &World, path: &Path) -> io::Result<Value> {
         let tileset = |(first_gid, home): &(u32, TilesetHome)| {
             let mut own = match home {
-                TilesetHome::File(file) => json!({"source": relative(file, path)?}),
+                TilesetHome::File(file) => json!({"source": relative_path(file, folder_of(path))?}),
                 TilesetHome::Embedded(own) => as_written(own.clone(), path)?,
             };
             own["firstgid"] = (*first_gid).into();
             Ok(own)
         };
         let (first, shape) = (self.region.first(), self.art.shape);
+        let [tile_width, tile_height] = world.rules().0.origin.map_tile_size.unwrap_or(shape.pixels);
         let settings = [
             ("pack", json!(world.rules().id())),
             ("seed", json!(world.seed().to_string())),
@@ -196,7 +240,7 @@ impl Writer {
             "type": "map", "version": VERSION, "tiledversion": TILED_VERSION,
             "orientation": if shape.is_isometric() { "isometric" } else { "orthogonal" },
             "renderorder": "right-down", "infinite": false, "width": self.region.width(), "height": self.region.height(),
-            "tilewidth": shape.pixels[0], "tileheight": shape.pixels[1],
+            "tilewidth": tile_width, "tileheight": tile_height,
             "nextlayerid": self.planes.len() + 2, "nextobjectid": self.objects.1 + 1,
             "properties": Vec::from_iter(named.chain(knobs).map(|(name, value)| tiled_property(&name, value))),
             "tilesets": self.catalog.tilesets.iter().map(tileset).collect::<io::Result<Vec<_>>>()?,

@@ -44,11 +44,19 @@ pub enum GpuError {
         /// What was reported.
         cause: String,
     },
+    /// The solver was given only so long to compile and to finish its first chunk.
+    #[error("the GPU solver had no chunk ready after {} s", patience.as_secs_f64())]
+    #[non_exhaustive]
+    TooSlow {
+        /// How long it had.
+        patience: std::time::Duration,
+    },
 }
 
 impl GpuError {
     pub(crate) fn failed(doing: &'static str, cause: impl ToString) -> Self {
-        Self::Failed { doing, cause: cause.to_string() }
+        // wgpu's reports run over many indented lines.
+        Self::Failed { doing, cause: Vec::from_iter(cause.to_string().split_whitespace()).join(" ") }
     }
 }
 
@@ -141,6 +149,11 @@ impl Gpu {
     /// Whether the "GPU" is a driver that runs on the CPU.
     pub fn is_software(&self) -> bool {
         self.info.device_type == wgpu::DeviceType::Cpu
+    }
+
+    /// OpenGL has one context, which a thread holds for as long as it compiles or computes.
+    pub(crate) fn serves_one_thread(&self) -> bool {
+        self.info.backend == wgpu::Backend::Gl
     }
 
     /// Blocks until the queue is empty.

@@ -16,6 +16,7 @@ impl Grid {
         let scaled = |length: u32| (length * width).div_ceil(self.pixels[0]);
         let (pixels, even) = (self.pixels.map(scaled), |length: u32| length.next_multiple_of(2));
         match self.form {
+            _ if width == self.pixels[0] => self,
             Form::Square | Form::Isometric => Self { pixels, ..self },
             Form::Triangle => Self { pixels: [even(pixels[0]), pixels[1]], ..self },
             Form::Hex { is_flat, side } => {

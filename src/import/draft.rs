@@ -11,6 +11,7 @@ use toml::{Table, Value};
 use super::tree::{Document, Node};
 use crate::art::{MAX_ART_MIB, decode};
 use crate::grid::{Form, Grid};
+use crate::pack::images::find_loosely;
 use crate::pack::source::{Home, Mark, read_limited};
 use crate::pack::{Origin, Pack, PackError, Problem, Source, Span};
 
@@ -43,7 +44,11 @@ pub(super) struct Picture {
 
 impl Picture {
     /// A failure is a problem at `node`.
-    pub fn load(document: &Document, node: &Node, path: PathBuf) -> Option<Self> {
+    pub fn load(document: &Document, node: &Node, named: &Path) -> Option<Self> {
+        let unreadable =
+            |cause| (format!("cannot read `{}`: {cause}", named.display()), "put the image there, or correct its path");
+        let complain = |(message, fix)| document.complain(node, message, fix);
+        let path = find_loosely(named).map_err(unreadable).map_err(complain).ok()?;
         let mut known = document.images.borrow_mut();
         if let Some(pixels) = known.get(&path) {
             return Some(Self { pixels: pixels.clone(), path, color_key: None });
@@ -56,13 +61,11 @@ impl Picture {
             );
             return None;
         }
-        let unreadable =
-            |cause| (format!("cannot read `{}`: {cause}", path.display()), "put the image there, or correct its path");
         let undecodable = |cause| (format!("cannot decode `{}`: {cause}", path.display()), decode::FORMATS);
         let pixels = read_limited(&path)
             .map_err(unreadable)
             .and_then(|bytes| decode::image(&path.to_string_lossy(), &bytes).map_err(undecodable));
-        let pixels = pixels.map_err(|(message, fix)| document.complain(node, message, fix)).ok()?;
+        let pixels = pixels.map_err(complain).ok()?;
         let pixels = known.entry(path.clone()).or_insert(pixels.into()).clone();
         Some(Self { path, pixels, color_key: None })
     }
@@ -96,6 +99,8 @@ pub(super) struct Draft {
     /// The tilesets of `origin`, by their positions in the foreign file.
     pub tilesets: IndexSet<usize>,
     pub notes: Vec<Problem>,
+    /// Where its images belong, unless they may be anywhere.
+    pub folder: Option<PathBuf>,
     name: String,
     text: String,
     marks: Vec<Mark>,
@@ -112,6 +117,7 @@ impl Draft {
             origin: Origin::default(),
             tilesets: IndexSet::new(),
             notes: Vec::new(),
+            folder: None,
             name: document.path.display().to_string(),
             text: String::new(),
             marks: Vec::new(),
@@ -181,8 +187,8 @@ impl Draft {
     }
 
     pub fn finish(self) -> Result<Pack, PackError> {
-        let home = Home::Imported(self.images.into_iter().map(|(path, name)| (name, path)).collect());
-        let mut source = Source::new(home, self.name, &self.text);
+        let images = self.images.into_iter().map(|(path, name)| (name, path)).collect();
+        let mut source = Source::new(Home::Imported { images, folder: self.folder }, self.name, &self.text);
         source.marks = self.marks;
         self.files.iter().for_each(|path| source.note_file(path));
         Ok(Pack { origin: Arc::new(self.origin), notes: self.notes, ..Pack::parse(source)? })

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use toml::{Table, Value};
 
-use super::draft::{Draft, Names, Place, join, quoted, sockets, tile_entry};
+use super::draft::{Names, Place, join, quoted, sockets, tile_entry};
 use super::tiled::{File, Painting, Placed, painted_layers};
 use super::tree::Document;
 use crate::grid::Half;
@@ -110,7 +110,7 @@ fn write(
     let first_upright = example.tiles.iter().position(overhangs);
     let id = document.path.file_stem().unwrap_or_default().to_string_lossy();
     let (mut draft, mut layer_names, mut backgrounds) =
-        (Draft::new(document, &id, shape, first_upright.is_some()), Names::default(), Vec::new());
+        (file.draft(document, &id, shape, first_upright.is_some()), Names::default(), Vec::new());
     draft.line("\n# These rules were learnt from a map. A tile's weight is how often it is painted there, and its");
     draft.line("# sockets allow just the neighbours that it has there, beside it and in the layers beneath.");
     // For each layer, for each tile, the tiles of lower layers that it lies on.

@@ -72,7 +72,7 @@ pub(super) fn import(document: &Document, subset: Option<&str>) -> Result<Pack, 
             let (name, place) = (format!("{} {index}", tile.name), Place::of(document, tile.node));
             let file = format!("{}.png", if is_unique { &name } else { tile.name });
             let picture =
-                (is_unique || index == 0).then(|| Picture::load(document, tile.node, folder.join(file))).flatten();
+                (is_unique || index == 0).then(|| Picture::load(document, tile.node, &folder.join(file))).flatten();
             variants.push((tile_entry(&name, weight), picture, if is_unique { 0 } else { index }, place));
         }
     }
@@ -82,6 +82,7 @@ pub(super) fn import(document: &Document, subset: Option<&str>) -> Result<Pack, 
         variants.iter().find_map(|variant| variant.1.as_ref()).map_or((1, 1), |picture| picture.pixels.dimensions());
     let id = folder.canonicalize().unwrap_or(folder).file_name().unwrap_or_default().to_string_lossy().into_owned();
     let mut draft = Draft::new(document, &id, Grid { pixels: [width, height], form: Form::Square }, false);
+    draft.folder = Some(document.beside("."));
     draft
         .line("pixel_art = true\n\n# A tile's number counts quarter turns anticlockwise, and from 4 on also a mirror.");
     draft.line("# Two tiles may be neighbours where their facing sides share a socket.");

@@ -68,8 +68,8 @@ pub(super) fn import(document: &Document, file: &File, wanted: Option<&str>) -> 
     let overhangs =
         |layer: &Layer| layer.tiles.iter().flat_map(|tile| tile.placed).any(|tile| file.overhangs(tile, shape));
     let mut upright = matches!(base, Some(base::Base::Tile(tile)) if file.overhangs(tile, shape));
-    let mut draft = Draft::new(document, &tileset.name, shape, upright || layers.iter().any(overhangs));
-    draft.notes = notes;
+    let mut draft = file.draft(document, &tileset.name, shape, upright || layers.iter().any(overhangs));
+    draft.notes.extend(notes);
     file.refer(&mut draft, layers[0].tileset);
     if let Some(base) = base {
         let (name, mut entry) = (names.unique("base"), tile_entry("base", 1.0));

@@ -7,16 +7,17 @@ use std::sync::Arc;
 use miette::{Diagnostic, NamedSource, SourceSpan};
 
 use super::Source;
+use crate::text::printable;
 
 /// A range of bytes in `pack.toml`.
 pub(crate) type Span = std::ops::Range<usize>;
 
-/// Why a pack cannot be used.
+/// Why a pack cannot be used. Its text holds no control character from a name or a path.
 #[derive(Debug, thiserror::Error, Diagnostic)]
 #[non_exhaustive]
 pub enum PackError {
     /// Neither a built-in pack nor a file has this name.
-    #[error("there is no pack at `{}`", path.display())]
+    #[error("there is no pack at `{}`", printable(path.display()))]
     #[diagnostic(help("give a folder that holds a pack.toml, a Tiled or mxgmn file, or a built-in pack: {}", builtin.join(", ")))]
     #[non_exhaustive]
     NotFound {
@@ -26,7 +27,7 @@ pub enum PackError {
         builtin: Vec<&'static str>,
     },
     /// A manifest, or a file to import, cannot be read.
-    #[error("cannot read `{}`: {cause}", path.display())]
+    #[error("cannot read `{}`: {}", printable(path.display()), printable(cause))]
     #[non_exhaustive]
     Read {
         /// The file.
@@ -58,7 +59,7 @@ pub struct Problem {
 
 impl Problem {
     pub(super) fn new(file: NamedSource<Arc<str>>, span: Span, message: String, fix: Option<String>) -> Self {
-        Self { message, fix, file, span: span.into() }
+        Self { message: printable(message), fix: fix.map(printable), file, span: span.into() }
     }
 
     /// The line of its file, counted from 1.

@@ -4,7 +4,8 @@ use serde::de::DeserializeOwned;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{PackError, Source, header};
+use super::source::{Home, MANIFEST};
+use super::{PackError, Problem, Source, header};
 
 /// The longest chain of packs, which also ends a loop.
 const MOST_DEPTH: usize = 8;
@@ -24,6 +25,18 @@ pub(super) fn resolve(source: &mut Source, depth: usize) -> Result<(), PackError
     resolve(&mut base, depth + 1)?;
     source.base = Some(Box::new(base));
     Ok(())
+}
+
+/// A warning for each pack that extends a built-in one, although it holds a pack folder of that name.
+pub(super) fn shadowed_folders(source: &Source) -> Vec<Problem> {
+    let warning = |own: &Source| {
+        let (Home::Folder(folder), Home::Builtin(name)) = (&own.home, &own.base.as_ref()?.home) else { return None };
+        let span = header(own).ok()?.extends?.span();
+        let message = format!("this extends the built-in pack `{name}`, and not the folder of that name");
+        let fix = format!("write `./{name}` for the folder");
+        folder.join(name).join(MANIFEST).is_file().then(|| own.problem(span, message, Some(fix)))
+    };
+    source.chain().filter_map(warning).collect()
 }
 
 pub(crate) fn merged<T: DeserializeOwned>(source: &Source) -> Result<T, PackError> {

@@ -2,6 +2,8 @@
 
 mod error;
 pub(crate) mod extend;
+#[cfg(feature = "art")]
+pub(crate) mod images;
 mod landmarks;
 pub(crate) mod manifest;
 mod origin;
@@ -41,7 +43,7 @@ pub struct Pack {
     pub(crate) source: Arc<Source>,
     pub(crate) origin: Arc<Origin>,
     pub(crate) address: Address,
-    /// What an import has to tell. These become warnings.
+    /// What opening or importing it has to tell. These become warnings.
     pub(crate) notes: Vec<Problem>,
 }
 
@@ -85,13 +87,8 @@ impl Pack {
     pub(crate) fn parse(mut source: Source) -> Result<Self, PackError> {
         extend::resolve(&mut source, 0)?;
         let manifest = extend::merged(&source)?;
-        Ok(Self {
-            manifest,
-            source: Arc::new(source),
-            origin: Arc::default(),
-            address: Address::default(),
-            notes: Vec::new(),
-        })
+        let notes = extend::shadowed_folders(&source);
+        Ok(Self { manifest, source: Arc::new(source), origin: Arc::default(), address: Address::default(), notes })
     }
 }
 

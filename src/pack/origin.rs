@@ -26,6 +26,8 @@ pub(crate) struct Origin {
     pub tilesets: Vec<(TilesetHome, u32)>,
     /// For a layer's name and a tile's: its tileset, and its number there with the bits of its flips.
     pub tiles: FxHashMap<(String, String), (usize, u32)>,
+    /// The tile width and height of a map, as it states them. Its hexes may be drawn a pixel smaller.
+    pub map_tile_size: Option<[u32; 2]>,
 }
 
 /// A custom property in Tiled's JSON form.

@@ -1,14 +1,14 @@
-//! Where a pack's files are: a folder, or the crate itself. A relative path in, bytes out.
+//! Where a pack's files are: in a folder, or in the crate itself.
 
-use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use include_dir::{Dir, include_dir};
 
 use super::{PackError, Problem, Span};
+use crate::text::{masked, printable};
 
 pub(crate) static BUILTIN: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/packs");
 
@@ -25,9 +25,14 @@ pub(super) fn builtin_names() -> Vec<&'static str> {
 pub(crate) enum Home {
     Folder(PathBuf),
     Builtin(String),
-    /// The manifest was written for a foreign file. Each name in it stands for some file on disk.
+    /// The manifest was written for a foreign file.
     #[cfg(feature = "import")]
-    Imported(indexmap::IndexMap<String, PathBuf>),
+    Imported {
+        /// The file that each image's name stands for.
+        images: indexmap::IndexMap<String, PathBuf>,
+        /// Where its images belong. `None` for Tiled's files, which may name any image.
+        folder: Option<PathBuf>,
+    },
     Nowhere,
 }
 
@@ -40,6 +45,8 @@ pub(crate) struct Source {
     /// The manifest's name in messages.
     name: String,
     manifest: Arc<str>,
+    /// The manifest as errors quote it.
+    quoted: OnceLock<Arc<str>>,
     /// In rising order.
     pub marks: Vec<Mark>,
     /// The pack that it extends. Its places follow on from the end of `manifest`, and it has the files that this one lacks.
@@ -54,6 +61,7 @@ impl Source {
             home,
             name,
             manifest: text.trim_start_matches('\u{feff}').into(),
+            quoted: OnceLock::new(),
             marks: Vec::new(),
             base: None,
             files: Arc::default(),
@@ -137,29 +145,6 @@ impl Source {
         &self.manifest
     }
 
-    /// Reads a file that the manifest names, with either kind of slash.
-    pub fn read(&self, path: &str) -> io::Result<Cow<'static, [u8]>> {
-        let path = path.replace('\\', "/");
-        let from_disk = |path: &Path| {
-            self.note_file(path);
-            read_limited(path).map(Cow::Owned)
-        };
-        let own = match &self.home {
-            Home::Folder(folder) => from_disk(&folder.join(&path)),
-            #[cfg(feature = "import")]
-            Home::Imported(files) => from_disk(files.get(&path).ok_or(io::ErrorKind::NotFound)?),
-            Home::Builtin(name) => match BUILTIN.get_file(without_dots(&format!("{name}/{path}"))) {
-                Some(file) => Ok(file.contents().into()),
-                None => Err(io::ErrorKind::NotFound.into()),
-            },
-            Home::Nowhere => Err(no_files()),
-        };
-        match (own, &self.base) {
-            (Err(error), Some(base)) if error.kind() == io::ErrorKind::NotFound => base.read(&path),
-            (own, _) => own,
-        }
-    }
-
     pub fn problem(&self, span: Span, message: String, fix: Option<String>) -> Problem {
         if let (Some(base), Some(start)) = (&self.base, span.start.checked_sub(self.manifest.len() + 1)) {
             return base.problem(start..start + span.len(), message, fix);
@@ -167,7 +152,8 @@ impl Source {
         if let Some((_, source, span)) = self.marks[..self.marks.partition_point(|mark| mark.0 <= span.start)].last() {
             return source.problem(span.clone(), message, fix);
         }
-        Problem::new(miette::NamedSource::new(&self.name, self.manifest.clone()), span, message, fix)
+        let quoted = self.quoted.get_or_init(|| masked(&self.manifest).into());
+        Problem::new(miette::NamedSource::new(printable(&self.name), quoted.clone()), span, message, fix)
     }
 
     pub fn error(&self, span: Span, message: impl Into<String>, fix: Option<&str>) -> PackError {
@@ -175,19 +161,7 @@ impl Source {
     }
 }
 
-/// Embedded files have no file system to resolve `..` for them.
-fn without_dots(path: &str) -> String {
-    let mut parts = Vec::new();
-    for part in path.split('/') {
-        match part {
-            ".." => drop(parts.pop()),
-            _ => parts.push(part),
-        }
-    }
-    parts.join("/")
-}
-
-fn no_files() -> io::Error {
+pub(super) fn no_files() -> io::Error {
     io::Error::new(io::ErrorKind::NotFound, "a pack made from text has no files")
 }
 

@@ -44,6 +44,13 @@ pub(crate) struct Sprite {
     pub turns: u32,
 }
 
+impl Sprite {
+    /// The names of the files that it is cut from.
+    pub fn images(&self) -> impl Iterator<Item = &str> {
+        self.cuts.iter().filter_map(|cut| if let Paint::Image(name) = &cut.paint { Some(&**name) } else { None })
+    }
+}
+
 pub(super) fn read(looks: Option<&Looks>, problems: &mut Problems) -> Vec<Sprite> {
     let Some(looks) = looks else { return Vec::new() };
     let sprites = looks.get_ref().0.iter().map(|look| match look {

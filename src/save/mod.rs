@@ -12,7 +12,7 @@ use format::{
     At, CameraRecord, DabRecord, FORMAT, GENERATOR, HeightmapRecord, PackRecord, PinRecord, Record, SeedText,
 };
 
-use crate::files::{self, folder_of};
+use crate::files::{self, folder_of, link_target};
 use crate::pack::source::read_limited;
 use crate::{Heightmap, ImportOptions, Pack, Pin, Rules, Seed, WORLD_LIMIT, World, WorldBuilder};
 
@@ -102,14 +102,19 @@ impl WorldFile {
 
     /// Opens the pack that it names.
     pub fn pack(&self) -> Result<Pack, crate::PackError> {
-        let PackRecord { id, path, wangset, subset, learn, .. } = &self.record.pack;
-        match path.as_ref().map(|path| self.resolve(path)) {
+        let PackRecord { id, wangset, subset, learn, .. } = &self.record.pack;
+        match self.pack_path() {
             None => Pack::builtin(id),
             Some(path) if Pack::is_foreign(&path) => {
                 Pack::import(path, &ImportOptions { wangset: wangset.clone(), subset: subset.clone(), learn: *learn })
             }
             Some(path) => Pack::load(path),
         }
+    }
+
+    /// The folder or the imported file of the pack that it names. `None` if that is built in.
+    pub fn pack_path(&self) -> Option<PathBuf> {
+        self.record.pack.path.as_ref().map(|path| self.resolve(path))
     }
 
     /// Starts the saved world. `rules` come from [`pack`](Self::pack), or from the same pack in another place.
@@ -130,6 +135,7 @@ impl WorldFile {
             .pins(pins.iter().map(|pin| Pin::new(pin.at.0, &pin.layer, &pin.tile)))
             .dabs(paint.iter().map(|dab| dab.0.clone()));
         builder.needed_sources = self.record.field_sources.clone();
+        builder.inputs.push(self.path.clone());
         if !self.accepts_changes || rules.presets().any(|own| own == preset) {
             builder = builder.preset(preset);
         }
@@ -149,13 +155,25 @@ impl WorldFile {
             .into_iter()
             .fold(builder, WorldBuilder::theme);
         if let Some(HeightmapRecord { image, at, scale, hash }) = heightmap {
-            let heightmap = Heightmap::load(self.resolve(image))?.placed(at.0, *scale)?;
-            self.expect(fingerprint::of_heightmap(&heightmap) == *hash, || {
-                format!("the height map `{image}` has changed")
-            })?;
+            let heightmap = self.heightmap(image, hash)?.placed(at.0, *scale)?;
+            builder.inputs.extend(heightmap.file.clone());
             builder = builder.heightmap(heightmap);
         }
         Ok(builder)
+    }
+
+    /// A world may have been saved with its image's EXIF orientation applied or ignored. The hash tells which.
+    fn heightmap(&self, image: &str, hash: &str) -> Result<Heightmap, SaveError> {
+        let is_saved = |heightmap: &Heightmap| fingerprint::of_heightmap(heightmap) == hash;
+        let oriented = Heightmap::load(self.resolve(image))?;
+        if is_saved(&oriented) {
+            return Ok(oriented);
+        }
+        let as_stored = Heightmap::load_as_stored(&self.resolve(image))?;
+        if is_saved(&as_stored) {
+            return Ok(as_stored);
+        }
+        self.expect(false, || format!("the height map `{image}` has changed")).map(|()| oriented)
     }
 
     fn expect(&self, is_same: bool, cause: impl FnOnce() -> String) -> Result<(), SaveError> {
@@ -166,14 +184,10 @@ impl WorldFile {
         }
     }
 
+    /// Paths start from where the file really is.
     fn resolve(&self, relative: &str) -> PathBuf {
-        folder_of(&target(&self.path)).join(relative.replace('\\', "/"))
+        folder_of(&link_target(&self.path)).join(relative.replace('\\', "/"))
     }
-}
-
-/// A link stays a link, and paths start from where the file really is.
-fn target(path: &Path) -> PathBuf {
-    path.is_symlink().then(|| path.canonicalize().ok()).flatten().unwrap_or_else(|| path.to_owned())
 }
 
 /// `expected` is what the file must still hold, if it exists.
@@ -183,17 +197,14 @@ fn write(
     world: &World,
     view: Option<Viewpoint>,
 ) -> Result<(Record, Vec<u8>), SaveError> {
-    let (target, failed) = (target(path), |cause| SaveError::Write { path: path.to_owned(), cause });
+    let (target, failed) = (link_target(path), |cause| SaveError::Write { path: path.to_owned(), cause });
     let record = describe(folder_of(&target), world, view).map_err(failed)?;
     let bytes = record.text().map_err(|error| failed(io::Error::other(error)))?.into_bytes();
-    // Two savers take turns between the comparison and the renaming, wherever a folder can be locked.
-    let _turn = std::fs::File::open(folder_of(&target)).inspect(|folder| drop(folder.lock()));
+    // Two savers take turns between the comparison and the renaming.
+    let _turn = files::lock_folder(folder_of(&target));
     match read_limited(&target) {
         Ok(present) if Some(&present[..]) != expected => return Err(SaveError::Overtaken { path: path.to_owned() }),
         Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(failed(cause)),
-        Ok(_) if target.metadata().is_ok_and(|own| own.permissions().readonly()) => {
-            return Err(failed(io::Error::other("it is read-only")));
-        }
         _ => {}
     }
     files::stage(&target, |file| file.write_all(&bytes)).and_then(files::Staged::commit).map_err(failed)?;
@@ -201,15 +212,8 @@ fn write(
 }
 
 fn describe(folder: &Path, world: &World, view: Option<Viewpoint>) -> io::Result<Record> {
-    let (folder, rules) = (folder.canonicalize()?, world.rules());
-    let relative = |path: &Path| {
-        // A file that has gone meanwhile must not keep the edits from being saved.
-        let whole = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-        let own = pathdiff::diff_paths(&whole, &folder).unwrap_or(whole);
-        let text =
-            own.to_str().ok_or_else(|| io::Error::other(format!("the path `{}` is not UTF-8", own.display())))?;
-        io::Result::Ok(if text.is_empty() { ".".to_owned() } else { text.replace(std::path::MAIN_SEPARATOR, "/") })
-    };
+    let rules = world.rules();
+    let relative = |path: &Path| files::relative_path(path, folder);
     let heightmap = world.heightmap().map(|heightmap| {
         let file =
             heightmap.file.as_deref().ok_or_else(|| io::Error::other("its height map was not loaded from a file"))?;

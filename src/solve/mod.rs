@@ -100,6 +100,11 @@ impl Batch {
         self.passes.iter().map(Vec::len).sum()
     }
 
+    /// Its blocks, in the order that they are solved in.
+    pub fn block_jobs(&self) -> impl Iterator<Item = &Job> {
+        self.passes.iter().flatten()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.blocks() == 0 && self.chunks.is_empty()
     }
@@ -118,8 +123,8 @@ pub(crate) fn chunk_len(rules: &Compiled) -> usize {
 pub(crate) struct Outcome {
     /// For each chunk, its tiles if they are on the host.
     pub tiles: Vec<Option<ChunkTiles>>,
-    /// Blocks that ran out of attempts and kept what was there before.
-    pub fallback_blocks: u64,
+    /// The chunks whose blocks ran out of attempts and kept what was there before.
+    pub fallbacks: Vec<Chunk>,
     pub dispatches: u64,
     pub chunks_read_back: u64,
     pub stage_seconds: Vec<(&'static str, f64)>,
@@ -161,7 +166,8 @@ pub(crate) trait Solver: Send + Sync {
     /// Starts a batch. The one before it has been collected.
     fn submit(&mut self, batch: Batch) -> Result<(), SolveError>;
 
-    /// The outcome of the running batch, if it has ended. With `wait`, it has.
+    /// The outcome of the running batch, if it has ended. With `wait`, this blocks until it has,
+    /// or until a long batch has come a step further.
     fn collect(&mut self, wait: bool) -> Result<Option<Outcome>, SolveError>;
 
     /// Replaces a chunk in its pool, if it has one.

@@ -18,18 +18,25 @@ const LADDER: [usize; 12] = [0, 1, 0, 2, 1, 0, 0, 1, 2, 0, 1, 0];
 impl Pack {
     /// Checks the pack and compiles it. An error lists all the problems that were found.
     pub fn compile(&self) -> Result<Rules, PackError> {
-        finish(Compiled::new(self)?)
+        self.compile_with_progress(|_| ())
+    }
+
+    /// Like [`compile`](Self::compile), and tells `progress` the share of the trial solves that is done, from 0 to 1.
+    pub fn compile_with_progress(&self, progress: impl FnMut(f64)) -> Result<Rules, PackError> {
+        finish(Compiled::new(self)?, progress)
     }
 }
 
-fn finish(mut rules: Compiled) -> Result<Rules, PackError> {
+fn finish(mut rules: Compiled, mut progress: impl FnMut(f64)) -> Result<Rules, PackError> {
     let source = rules.source.clone();
     let (mut problems, mut warnings) = (Problems::new(&source), Problems::new(&source));
     let plain = rules.presets.last().map(|plain| Weights::new(&rules, plain));
     for (index, weights) in plain.iter().flat_map(|plain| &plain.components).enumerate() {
         let component = &rules.components[index];
         let layer = &rules.layers[component.slices[0].layer];
-        let Some((strategy, frozen)) = choose(component, &Trial { rules: &rules, component, weights }) else {
+        let own_progress = |share: f64| progress((index as f64 + share) / rules.components.len() as f64);
+        let Some((strategy, frozen)) = choose(component, &Trial { rules: &rules, component, weights }, own_progress)
+        else {
             let message = format!(
                 "the layer `{}` has no background: no patch up to {MAX_PERIOD}×{MAX_PERIOD} was found that repeats legally",
                 layer.name
@@ -60,14 +67,17 @@ fn finish(mut rules: Compiled) -> Result<Rules, PackError> {
 }
 
 /// Fills in what the pack left open, and says whether the component is frozen.
-fn choose(component: &Component, trial: &Trial) -> Option<(Strategy, bool)> {
+fn choose(component: &Component, trial: &Trial, mut progress: impl FnMut(f64)) -> Option<(Strategy, bool)> {
     let named = &component.strategy;
     let candidates = match named.background.classes.is_empty() {
         true => background::candidates(component, trial.weights),
         false => vec![named.background.clone()],
     };
     let mut best = None;
-    for background in candidates {
+    // Backgrounds count as the first half of the work, and orders as the second.
+    let count = candidates.len() as f64;
+    for (tried, background) in candidates.into_iter().enumerate() {
+        progress(0.5 * tried as f64 / count);
         let freedom = trial.freedom(&background);
         if best.as_ref().is_none_or(|(most, _)| freedom > *most) {
             best = Some((freedom, background));
@@ -80,8 +90,14 @@ fn choose(component: &Component, trial: &Trial) -> Option<(Strategy, bool)> {
     let mut strategy = Strategy { background, ..named.clone() };
     if strategy.ladder.is_empty() {
         let mut orders = [Order::Lattice, Order::Scatter, Order::Sweep];
-        orders.sort_by_cached_key(|&order| trial.cost(&strategy.background, order));
+        let (mut tried, count) = (0.0, orders.len() as f64);
+        orders.sort_by_cached_key(|&order| {
+            progress(0.5 + 0.5 * tried / count);
+            tried += 1.0;
+            trial.cost(&strategy.background, order)
+        });
         strategy.ladder = LADDER.map(|rank| orders[rank]).into();
     }
+    progress(1.0);
     Some((strategy, freedom == 0))
 }

@@ -35,6 +35,8 @@ pub(super) const HELP: [(&str, &str); 14] = [
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Command {
     Preset(usize),
+    /// A digit's key, counted from 0.
+    PresetKey(usize),
     Seed(String),
     RandomSeed,
     Knob(String, f64),
@@ -212,6 +214,12 @@ fn command(key: KeyCode) -> Option<Command> {
             .iter()
             .chain(&numpad)
             .position(|digit| *digit == key)
-            .map(|index| Command::Preset(index % digits.len())),
+            .map(|index| Command::PresetKey(index % digits.len())),
     }
+}
+
+/// How many of a pack's presets have a digit's key. The last one, `plain`, is the bare weights, which is a
+/// jumble in a pack that was made for other presets.
+pub(super) fn keyed_presets(rules: &crate::Rules) -> usize {
+    (rules.presets().len() - 1).clamp(1, 9)
 }

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Color32, RichText, Ui};
 
-use super::controls::{Command, HELP};
+use super::controls::{Command, HELP, keyed_presets};
 use super::meter::Meter;
 use super::modes::Modes;
 use crate::art::Art;
@@ -162,7 +162,8 @@ fn presets(ui: &mut Ui, world: &World, commands: &mut Vec<Command>) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = egui::vec2(2.0, 2.0);
         for (index, name) in world.rules().presets().enumerate() {
-            let label = if index < 9 { format!("{} {name}", index + 1) } else { name.to_owned() };
+            let label =
+                if index < keyed_presets(world.rules()) { format!("{} {name}", index + 1) } else { name.to_owned() };
             if ui.selectable_label(name == world.preset(), label).clicked() {
                 commands.push(Command::Preset(index));
             }

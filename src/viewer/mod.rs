@@ -27,6 +27,7 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowId};
 
+use crate::export::Exporter;
 use crate::{Camera, Gpu, GpuError, RenderError, World, WorldError};
 
 const LONGEST_WAIT: std::time::Duration = std::time::Duration::from_millis(200);
@@ -79,8 +80,12 @@ pub enum Notice {
 pub struct Options {
     /// The first view.
     pub camera: Camera,
-    /// The window's width and height in pixels.
+    /// The window's width and height in pixels, before they are multiplied by the screen's scale factor.
     pub size: [u32; 2],
+    /// Whether the camera's zoom is multiplied by that too, so that every screen starts with the same view.
+    pub scales_zoom: bool,
+    /// Writes the screenshots.
+    pub exporter: Exporter,
     /// Where Ctrl+S saves, and where unsaved edits go at the end.
     pub save_place: SavePlace,
     /// Setting this, say from a signal handler, quits as Esc does.
@@ -90,7 +95,14 @@ pub struct Options {
 impl Options {
     /// With no world file yet.
     pub fn new(camera: Camera, size: [u32; 2]) -> Self {
-        Self { camera, size, save_place: SavePlace::Unnamed, quit: Arc::default() }
+        Self {
+            camera,
+            size,
+            scales_zoom: false,
+            exporter: Exporter::default(),
+            save_place: SavePlace::Unnamed,
+            quit: Arc::default(),
+        }
     }
 }
 
@@ -119,13 +131,19 @@ struct App<B, N> {
 
 impl<B: FnMut(&Gpu) -> Result<World, WorldError>, N> App<B, N> {
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<Session, ViewerError> {
-        let size = winit::dpi::PhysicalSize::<u32>::from(self.options.size);
+        let size = winit::dpi::LogicalSize::<u32>::from(self.options.size);
         let window =
             event_loop.create_window(Window::default_attributes().with_title("tileloom").with_inner_size(size));
-        let screen = screen::Screen::new(event_loop, Arc::new(window.map_err(ViewerError::no_display)?))
+        let mut screen = screen::Screen::new(event_loop, Arc::new(window.map_err(ViewerError::no_display)?))
             .map_err(ViewerError::NoAdapter)?;
+        if self.options.scales_zoom {
+            self.options.camera.zoom_by(screen.window.scale_factor(), [0.0; 2]);
+        }
+        // No event is handled until the first frame, so the window says beforehand what it is waiting for.
+        let mut overlay = overlay::Overlay::new(&screen, screen.window.scale_factor());
+        overlay.announce(&mut screen, "Compiling shaders and loading art…").map_err(RenderError::from)?;
         let world = (self.build)(&screen.gpu)?;
-        Session::new(screen, world, self.options.camera, std::mem::take(&mut self.options.save_place))
+        Session::new(screen, overlay, world, &mut self.options)
     }
 }
 

@@ -4,21 +4,22 @@ use winit::event::WindowEvent;
 use winit::keyboard::{KeyCode, PhysicalKey};
 
 use super::screen::Screen;
+use crate::GpuError;
+use crate::art::BACKDROP;
 
 pub(super) struct Overlay {
     context: egui::Context,
     input: egui_winit::State,
     renderer: egui_wgpu::Renderer,
     /// As the latest event gave it. On X11 the window itself goes on telling its first one.
-    scale_factor: f64,
+    pub scale_factor: f64,
 }
 
 impl Overlay {
-    pub fn new(screen: &Screen) -> Self {
+    pub fn new(screen: &Screen, scale_factor: f64) -> Self {
         let context = egui::Context::default();
         context.set_theme(egui::Theme::Dark);
-        let scale_factor = screen.window.scale_factor();
-        let scale = Some(scale_factor as f32);
+        let scale = Some(screen.window.scale_factor() as f32);
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         Self {
             input: egui_winit::State::new(context.clone(), egui::ViewportId::ROOT, &screen.window, scale, None, None),
@@ -41,6 +42,19 @@ impl Overlay {
             self.scale_factor = *scale_factor;
         }
         self.input.on_window_event(&screen.window, event).consumed
+    }
+
+    /// Shows a frame with nothing but this text.
+    pub fn announce(&mut self, screen: &mut Screen, text: &str) -> Result<(), GpuError> {
+        let Some(texture) = screen.acquire()? else { return Ok(()) };
+        self.draw(screen, &texture.texture.create_view(&Default::default()), |ui| {
+            let (area, [r, g, b, _]) = (ui.max_rect(), BACKDROP);
+            ui.painter().rect_filled(area, 0, egui::Color32::from_rgb(r, g, b));
+            let font = egui::FontId::proportional(18.0);
+            ui.painter().text(area.center(), egui::Align2::CENTER_CENTER, text, font, egui::Color32::LIGHT_GRAY);
+        });
+        screen.gpu.queue.present(texture);
+        screen.gpu.wait()
     }
 
     pub fn draw(&mut self, screen: &Screen, target: &wgpu::TextureView, widgets: impl FnMut(&mut egui::Ui)) {

@@ -27,6 +27,8 @@ pub struct WorldBuilder {
     painting: Painting,
     /// The fields that a world file says come from a game.
     pub(crate) needed_sources: Vec<String>,
+    /// The files that it was opened from.
+    pub(crate) inputs: Vec<PathBuf>,
     interrupt: Arc<AtomicBool>,
     engine: Engine,
 }
@@ -52,6 +54,7 @@ impl WorldBuilder {
             pins: Pins::default(),
             painting: Painting::default(),
             needed_sources: Vec::new(),
+            inputs: Vec::new(),
             interrupt: Arc::default(),
             engine: Engine::default(),
         }
@@ -135,11 +138,21 @@ impl WorldBuilder {
     /// Solves with compute shaders on this device. The tiles are the same as without.
     #[cfg(feature = "gpu")]
     pub fn gpu(self, gpu: crate::gpu::Gpu) -> Self {
-        Self { engine: Engine { gpu: Some(gpu), ..self.engine }, ..self }
+        Self { engine: Engine { gpu: Some(gpu), patience: None, ..self.engine }, ..self }
+    }
+
+    /// Like [`gpu`](Self::gpu), but the CPU solves if the device fails, or has no first chunk within `patience`.
+    /// [`World::gpu_failure`] then tells why.
+    ///
+    /// A driver cannot be stopped while it compiles. It goes on in the background, except on OpenGL,
+    /// where [`build`](Self::build) waits for it.
+    #[cfg(feature = "gpu")]
+    pub fn gpu_or_cpu(self, gpu: crate::gpu::Gpu, patience: std::time::Duration) -> Self {
+        Self { engine: Engine { gpu: Some(gpu), patience: Some(patience), ..self.engine }, ..self }
     }
 
     /// Allocates the pools and, for a GPU, compiles the kernels.
-    pub fn build(self) -> Result<World, WorldError> {
+    pub fn build(mut self) -> Result<World, WorldError> {
         let known = self.rules.fields();
         if let Some(FieldSource { field, .. }) =
             self.painting.sources.iter().find(|source| known.clone().all(|own| own != source.field))
@@ -159,9 +172,10 @@ impl WorldBuilder {
         if let Some((reason, dab)) = self.painting.dabs.iter().find_map(|dab| Some((dab.flaw()?, dab))) {
             return Err(Box::new(Misfit { edit: Edit::Dab(dab.clone()), reason }).into());
         }
-        let solver = self.engine.start(&self.rules)?;
-        let mut world =
-            World::new(Settings::new(&self.rules, preset, self.seed, knobs, self.painting), self.engine, solver);
+        let settings = Settings::new(&self.rules, preset, self.seed, knobs, self.painting);
+        let solver = self.engine.start(&settings)?;
+        let mut world = World::new(settings, self.engine, solver);
+        world.inputs = self.inputs;
         (world.mending.pins, world.interrupt) = (self.pins.into(), self.interrupt);
         self.theme.map_or(Ok(()), |theme| world.set_theme(theme))?;
         Ok(world)

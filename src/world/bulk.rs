@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::{Map, World, WorldError};
 use crate::grid::{Chunk, ChunkRect, Region};
-use crate::solve::{Batch, ChunkTiles};
+use crate::solve::{Batch, ChunkTiles, Outcome};
 
 /// The most tile ids in one [`Map`]: 2 GiB of them.
 const MAX_MAP_ENTRIES: u64 = 1 << 30;
@@ -83,9 +83,6 @@ impl World {
         let capacity = self.solver.capacity();
         let (mut chunks, mut running, mut stages) = (chunks.peekable(), Vec::new(), IndexMap::new());
         loop {
-            if self.interrupt.load(std::sync::atomic::Ordering::Relaxed) {
-                return self.collect(true).and(Err(WorldError::Interrupted));
-            }
             let mut batch = Batch::new(self.settings.clone());
             self.planner.begin_batch();
             // Results pass through the slots that follow the resident ones.
@@ -97,7 +94,7 @@ impl World {
                 }
                 chunks.next();
             }
-            let outcome = self.collect(true)?.unwrap_or_default();
+            let outcome = self.wait_unless_interrupted()?;
             let ended = std::mem::replace(&mut running, batch.chunks.iter().map(|job| job.chunk()).collect());
             let last = batch.is_empty();
             if !last {
@@ -109,5 +106,21 @@ impl World {
                 return Ok(stages);
             }
         }
+    }
+
+    /// The outcome of the running batch, which is empty if there is none.
+    fn wait_unless_interrupted(&mut self) -> Result<Outcome, WorldError> {
+        while !self.is_interrupted() {
+            let outcome = self.collect(true)?;
+            if self.solving.is_none() {
+                return Ok(outcome.unwrap_or_default());
+            }
+        }
+        // The planner counts on the blocks of a batch that will now never run.
+        self.planner.clear();
+        if self.solving.is_some() {
+            self.store.discard_batch();
+        }
+        Err(WorldError::Interrupted)
     }
 }

@@ -132,6 +132,7 @@ impl World {
         self.settings = settings;
         self.planner.clear();
         self.mending.misfits.clear();
+        self.fallbacks.clear();
         self.foci.changed = true;
     }
 }

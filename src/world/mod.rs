@@ -14,11 +14,13 @@ mod mending;
 mod plan;
 mod stack;
 mod stream;
+#[cfg(feature = "gpu")]
+mod warm_up;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 pub use builder::WorldBuilder;
 use engine::Engine;
@@ -26,6 +28,7 @@ pub use error::WorldError;
 pub use focus::FocusId;
 use focus::{Foci, Focus};
 use history::History;
+use indexmap::IndexSet;
 pub use map::Map;
 use mending::Mending;
 use plan::Planner;
@@ -35,6 +38,8 @@ use stream::Store;
 use crate::grid::{CHUNK_SIDE, Cell, Chunk, Half, Region, WORLD_LIMIT};
 use crate::rules::{Rules, Theme};
 use crate::solve::{Batch, Outcome, Settings, Solver};
+
+const MOST_FALLBACK_CHUNKS: usize = 4096;
 
 /// What [`World::update`] has to tell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,7 +92,12 @@ pub struct World {
     theme_folders: BTreeMap<String, PathBuf>,
     engine: Engine,
     solver: Box<dyn Solver>,
+    /// The settings of the batch that the solver is running.
+    solving: Option<Arc<Settings>>,
+    fallbacks: IndexSet<Chunk>,
     interrupt: Arc<AtomicBool>,
+    /// Its world file and the height map that this names, which no export may replace.
+    pub(crate) inputs: Vec<PathBuf>,
     planner: Planner,
     foci: Foci,
     store: Store,
@@ -130,7 +140,10 @@ impl World {
             foci: Foci::default(),
             store: Store::new(capacity.chunk_slots),
             stats: Stats::default(),
+            solving: None,
+            fallbacks: IndexSet::new(),
             interrupt: Arc::default(),
+            inputs: Vec::new(),
             engine,
             solver,
             #[cfg(feature = "render")]
@@ -210,19 +223,37 @@ impl World {
         Some(collision::merge(area, |cell| self.tile(cell).is_some_and(|stack| stack.is_solid())))
     }
 
+    /// The chunks whose blocks have found no solution so far, with the present seed, preset, knobs and paint.
+    /// Their tiles are legal, but may be bare background. Only the first 4,096 are kept.
+    pub fn fallback_chunks(&self) -> impl ExactSizeIterator<Item = Chunk> + Clone {
+        self.fallbacks.iter().copied()
+    }
+
+    pub(crate) fn is_interrupted(&self) -> bool {
+        self.interrupt.load(Ordering::Relaxed)
+    }
+
     fn submit(&mut self, batch: Batch) -> Result<(), WorldError> {
         self.stats.blocks += batch.blocks() as u64;
         self.mending.start(&batch)?;
-        Ok(self.solver.submit(batch)?)
+        let settings = batch.settings.clone();
+        self.solver.submit(batch)?;
+        self.solving = Some(settings);
+        Ok(())
     }
 
+    /// The outcome of the running batch, if it has ended. With `wait`, this blocks for one step of the solver.
     fn collect(&mut self, wait: bool) -> Result<Option<Outcome>, WorldError> {
         self.mending.failure.clone().map_or(Ok(()), Err)?;
         let mut outcome = if wait || !self.mending.is_busy() { self.solver.collect(wait)? } else { None };
         if let Some(outcome) = &mut outcome {
+            if self.solving.take().is_some_and(|settings| Arc::ptr_eq(&settings, &self.settings)) {
+                self.fallbacks.extend(outcome.fallbacks.iter().copied());
+                self.fallbacks.truncate(MOST_FALLBACK_CHUNKS);
+            }
             self.mending.finish(&self.settings, &mut *self.solver, outcome)?;
             self.stats.chunks += outcome.tiles.len() as u64;
-            self.stats.fallback_blocks += outcome.fallback_blocks;
+            self.stats.fallback_blocks += outcome.fallbacks.len() as u64;
             self.stats.dispatches += outcome.dispatches;
             self.stats.chunks_read_back += outcome.chunks_read_back;
         }

@@ -71,6 +71,11 @@ impl Store {
         self.clear();
     }
 
+    /// Takes over a running batch that nobody waits for, and drops its result when it comes.
+    pub fn discard_batch(&mut self) {
+        self.running = Some(Vec::new());
+    }
+
     /// Has every resident chunk solved again, in its place.
     pub fn outdate(&mut self) {
         self.resident.values_mut().for_each(|resident| resident.is_outdated = true);
@@ -147,7 +152,13 @@ impl World {
         if self.store.running.is_none() {
             return Ok(true);
         }
-        let Some(outcome) = self.collect(wait)? else { return Ok(false) };
+        let outcome = loop {
+            match self.collect(wait)? {
+                Some(outcome) => break outcome,
+                None if wait && self.solving.is_some() => {}
+                None => return Ok(false),
+            }
+        };
         for ((chunk, slot), tiles) in self.store.running.take().into_iter().flatten().zip(outcome.tiles) {
             self.store.admit(chunk, slot, tiles, false);
         }

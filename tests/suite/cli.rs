@@ -5,6 +5,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
+use crate::fixtures::Folder;
 use crate::support::{command, gpu, meadow, run, small};
 
 /// Hides every adapter from wgpu.
@@ -205,5 +206,42 @@ fn every_command_has_examples_that_work_and_completions() {
                 assert_eq!(status, 0, "{example}: {err}");
             }
         }
+    }
+}
+
+#[test]
+fn a_name_that_hides_a_folder_gets_a_warning() {
+    let folder = Folder::new();
+    let generate = |pack: &str| folder.succeeds(&format!("generate {pack} --solver cpu --region 0,0,1,1 -o a.json"));
+    assert!(!generate("meadow").contains("warning"));
+    folder.succeeds("new meadow");
+    assert!(generate("meadow").contains("write `./meadow`") && !generate("./meadow").contains("warning"));
+
+    folder.write("pack.toml", format!("{}extends = 'meadow'", crate::support::HEADER));
+    assert!(generate(".").contains("pack.toml:5: this extends the built-in pack `meadow`"));
+    folder.write("winter/theme.toml", "format = 1\nname = 'mine'");
+    assert!(generate("--theme winter").contains("write `./winter`"));
+}
+
+#[test]
+fn a_warning_about_fallback_names_the_cells_on_both_solvers() {
+    let pack = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen/v1/wide/hurried");
+    // A block that falls back leaves the background in the middle of its chunk, and one that is solved does not.
+    let rules = crate::fixtures::open(&pack);
+    let map = small(&rules).build().unwrap().generate(crate::support::square(0, 0, 160)).unwrap();
+    let is_bare = |&(x, y): &(i64, i64)| {
+        let tile = |cell: tileloom::Cell, dx| crate::support::name(&map, 0, tileloom::Cell::new(cell.x + dx, cell.y));
+        (1..=6).any(|period| {
+            crate::support::square(x + 4, y + 4, 16).cells().all(|cell| tile(cell, 0) == tile(cell, period))
+        })
+    };
+    let bare = (0..25).map(|index| (index % 5 * 32, index / 5 * 32)).filter(is_bare);
+    let places = Vec::from_iter(bare.map(|(x, y)| format!("{x},{y} to {},{}", x + 31, y + 31)));
+    assert!((2..12).contains(&places.len()), "{places:?}");
+    for solver in ["cpu"].into_iter().chain(gpu().map(|_| "gpu")) {
+        let folder = Folder::new();
+        let arguments = format!("generate --solver {solver} --region 0,0,160,160 -o a.json");
+        let (_, _, err) = run(command(folder.root(), &arguments).arg(&pack));
+        assert!(err.contains(&format!("in the cells {}\n", places.join("; "))), "{err}{places:?}");
     }
 }

@@ -1,6 +1,6 @@
 //! The binary in a hostile world: full disks, closed pipes and signals.
 
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 
 use crate::fixtures::Folder;
 use crate::support::{command, eventually, run};
@@ -58,24 +58,38 @@ fn a_closed_pipe_is_no_error_and_a_full_stdout_is_one() {
     }
 }
 
+/// Waits until a long export has its handlers and is writing, and sends it a signal.
+fn signal(export: &Child, folder: &Folder, name: &str) {
+    eventually("the export", || listing(folder).iter().any(|file| file.starts_with(".tileloom-")).then_some(()));
+    assert_eq!(run(Command::new("sh").args(["-c", &format!("sleep 1; kill -{name} {}", export.id())])).0, 0);
+}
+
 #[test]
-fn ctrl_c_during_an_export_leaves_the_old_file_and_no_other() {
-    for name in ["map.json", "map.png", "map.tmx", "map.csv"] {
+fn ctrl_c_or_a_hangup_during_an_export_leaves_the_old_file_and_no_other() {
+    let names = ["map.json", "map.png", "map.tmx", "map.csv"];
+    for (name, sent) in names.map(|name| (name, "INT")).into_iter().chain([("map.tmx", "HUP"), ("map.json", "TERM")]) {
         let folder = Folder::new();
         folder.write(name, "mine");
-        let mut export =
-            command(folder.root(), &format!("generate meadow --solver cpu --region 0,0,4096,30000 -o {name}"));
+        // The tests themselves may run under `nohup`.
+        let mut export = Command::new("env");
+        export.args(["--default-signal=HUP", env!("CARGO_BIN_EXE_tileloom")]).current_dir(folder.root());
+        export.args(format!("generate meadow --solver cpu --region 0,0,4096,30000 -o {name}").split(' '));
         let export = export.stderr(Stdio::piped()).spawn().unwrap();
-        // By then it has its handler, which is the bit for SIGINT here.
-        eventually("the export", || {
-            let status = std::fs::read_to_string(format!("/proc/{}/status", export.id())).ok()?;
-            let caught = u64::from_str_radix(status.split("SigCgt:").nth(1)?.split_whitespace().next()?, 16).ok()?;
-            (caught & 2 != 0).then_some(())
-        });
-        assert_eq!(run(Command::new("sh").args(["-c", &format!("sleep 1; kill -INT {}", export.id())])).0, 0);
+        signal(&export, &folder, sent);
         let ended = export.wait_with_output().unwrap();
         let err = String::from_utf8(ended.stderr).unwrap();
-        assert!(ended.status.code() == Some(1) && err.contains("interrupted"), "{name}: {err}");
+        assert!(ended.status.code() == Some(1) && err.contains("interrupted"), "{name} {sent}: {err}");
         assert_eq!((listing(&folder), folder.read(name)), (vec![name.to_owned()], "mine".to_owned()));
     }
+}
+
+#[test]
+fn an_export_under_nohup_outlives_its_terminal() {
+    let folder = Folder::new();
+    let mut export = Command::new("nohup");
+    export.arg(env!("CARGO_BIN_EXE_tileloom")).current_dir(folder.root()).stdout(Stdio::null()).stderr(Stdio::null());
+    let mut export =
+        export.args("generate meadow --solver cpu --region 0,0,2048,2048 -o map.json".split(' ')).spawn().unwrap();
+    signal(&export, &folder, "HUP");
+    assert!(export.wait().unwrap().success() && listing(&folder) == ["map.json"]);
 }

@@ -1,12 +1,13 @@
 //! Tilesets that the tests make for themselves, with art that shows each tile's colours.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use image::{Rgba, RgbaImage};
 use tileloom::export::{PngOptions, write_png};
 use tileloom::{ImportOptions, Pack, PackError, Region, Rules, World};
 
-use crate::support::small;
+use crate::support::{command, run, small};
 
 /// The side of a tile, in pixels.
 pub const SIDE: u32 = 8;
@@ -60,6 +61,43 @@ impl Folder {
 
     pub fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// The bytes of every file in it, by name. Folders are left out.
+    pub fn contents(&self) -> BTreeMap<String, Vec<u8>> {
+        let entries = std::fs::read_dir(self.root()).unwrap().map(Result::unwrap);
+        let file =
+            |entry: std::fs::DirEntry| Some((entry.file_name().into_string().ok()?, std::fs::read(entry.path()).ok()?));
+        entries.filter_map(file).collect()
+    }
+
+    /// Runs the binary in it, and returns all that it printed.
+    #[track_caller]
+    pub fn succeeds(&self, arguments: &str) -> String {
+        let (status, out, err) = run(&mut command(self.root(), arguments));
+        assert_eq!(status, 0, "{arguments}: {err}");
+        out + &err
+    }
+
+    /// Runs the binary in it, which must fail for this reason and change no file there.
+    #[track_caller]
+    pub fn refuses(&self, arguments: &str, why: &str) {
+        let before = self.contents();
+        let (status, _, err) = run(&mut command(self.root(), arguments));
+        assert!(status == 1 && err.contains(why), "{arguments}: {status} {err}");
+        assert!(self.contents() == before, "{arguments} changed a file");
+    }
+
+    /// A square of one colour.
+    pub fn paint(&self, name: &str, [r, g, b]: [u8; 3]) {
+        RgbaImage::from_pixel(SIDE, SIDE, Rgba([r, g, b, 255]))
+            .save_with_format(self.path(name), image::ImageFormat::Png)
+            .unwrap();
+    }
+
+    #[cfg(unix)]
+    pub fn link(&self, name: &str, target: &str) {
+        std::os::unix::fs::symlink(target, self.path(name)).unwrap();
     }
 
     /// Four tiles to a row, with a margin of 1 and a spacing of 2, and magenta wherever there is no colour.

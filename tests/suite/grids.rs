@@ -33,7 +33,8 @@ fn rendered(world: &mut World, camera: &Camera) -> Option<RgbaImage> {
 #[test]
 fn picking_returns_the_cell_that_was_drawn() {
     let squat = "topology = 'hex'\ncell_pixels = 14\ncell_height = 12\nhex_side = 2\n";
-    for keys in SHAPES.map(Shape::keys).into_iter().chain([squat, "isometric = true\n"]) {
+    let odd = "topology = 'hex'\nflat_top = true\ncell_pixels = 17\ncell_height = 14\nhex_side = 9\n";
+    for keys in SHAPES.map(Shape::keys).into_iter().chain([squat, odd, "isometric = true\n"]) {
         let rules = confetti(keys);
         let mut world = small(&rules).build().unwrap();
         // Four chunks meet at each of these.
@@ -234,6 +235,7 @@ fn keys_of_another_grid_are_refused() {
         ("topology = 'hex'", "edges = ['a', 'a']", "list 6, clockwise"),
         ("topology = 'hex'", "size = [2, 2]", "cannot have `size`"),
         ("topology = 'hex'\ncell_pixels = 33", "", "cell_pixels cannot be 33"),
+        ("topology = 'hex'\nhex_side = 7", "", "hex_side cannot be 7"),
         ("topology = 'hex'\nhex_side = 400", "", "hex_side cannot be 400"),
         ("topology = 'triangle'\nisometric = true", "", "`isometric` does not go with"),
         ("topology = 'triangle'", "rotations = [{}, {}, {}, {}]", "list up to 3"),
@@ -245,5 +247,41 @@ fn keys_of_another_grid_are_refused() {
         let text = format!("{HEADER}{keys}\n[[layers]]\nname = 'l'\n[[layers.tiles]]\nname = 't'\n{tile}");
         let error = Pack::from_toml(&text).and_then(|pack| pack.compile()).unwrap_err().to_string();
         assert!(error.contains(message), "{error}");
+    }
+}
+
+/// The Tiled that draws the other tests' maps is older, and rounds all three lengths down.
+#[test]
+fn odd_hexes_keep_their_sizes_and_lie_where_current_tiled_has_them() {
+    let folder = Folder::new();
+    // A dot in the bottom left corner, on which Tiled stands a tile.
+    image::RgbaImage::from_fn(15, 15, |x, y| image::Rgba([255 * u8::from((x, y) == (0, 14)); 4]))
+        .save(folder.path("dot.png"))
+        .unwrap();
+    // The stagger axis, the stated sizes, then the pixels from hex to hex in a row, from row to row, and from tip to tip.
+    for (axis, [width, height, side], [along, between, tall]) in [
+        ("y", [15, 15, 7], [14, 11, 15]),
+        ("y", [14, 16, 7], [14, 11, 15]),
+        ("y", [14, 15, 8], [14, 11, 14]),
+        ("x", [17, 15, 9], [14, 13, 17]),
+    ] {
+        let sizes = format!("tilewidth=\"{width}\" tileheight=\"{height}\" hexsidelength=\"{side}\"");
+        let content = "<tileset firstgid='1' tilewidth='15' tileheight='15'><image source='dot.png'/></tileset>\
+            <layer name='l'><data encoding='csv'>1,1,1,1,1,1,1,1,1</data></layer>";
+        folder.write(
+            "odd.tmx",
+            format!("<map orientation='hexagonal' staggeraxis='{axis}' {sizes} width='3' height='3'>{content}</map>"),
+        );
+        folder.succeeds("generate odd.tmx --solver cpu --region 0,0,3,4 -o out.tmx");
+        assert!(folder.read("out.tmx").contains(&sizes), "{}", folder.read("out.tmx"));
+
+        folder.succeeds("generate odd.tmx --solver cpu --region 0,0,3,3 --flat -o out.png");
+        let picture = image::open(folder.path("out.png")).unwrap().into_rgba8();
+        let dots = picture.enumerate_pixels().filter(|(.., pixel)| pixel[3] > 0).map(|(x, y, _)| (x, y));
+        let expected = (0..9).map(|index| {
+            let (row, start) = (index / 3, index % 3 * along + index / 3 % 2 * along / 2);
+            if axis == "y" { (start, row * between + tall - 1) } else { (row * between, start + along - 1) }
+        });
+        assert_eq!(BTreeSet::from_iter(dots), BTreeSet::from_iter(expected), "{sizes}");
     }
 }

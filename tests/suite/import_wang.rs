@@ -330,3 +330,68 @@ fn a_saved_pack_gives_the_same_world() {
     let refusal = write_pack(&Pack::open(&source).unwrap(), &folder.path("copy")).unwrap_err();
     assert!(refusal.to_string().contains("not empty") && folder.read("copy/pack.toml").contains("overworld"));
 }
+
+#[test]
+fn lists_keep_their_items_and_a_point_is_no_collision_shape() {
+    let folder = Folder::new();
+    let xml = "<tile id='0'><objectgroup><object id='1' x='4' y='4'><point/></object></objectgroup><properties>\
+        <property name='tags' type='list'><item value='soft, wet'/><item value='low'/></property>\
+        <property name='loot' type='list'><item type='int' value='3'/><item type='list'><item>a\nb</item></item>\
+        <item type='class'><properties><property name='odds' type='list'><item type='bool' value='true'/></property></properties></item>\
+        </property></properties></tile>\
+        <tile id='1'><objectgroup><object id='1'><point/></object><object id='2' width='4' height='4'/></objectgroup></tile>";
+    let loot = json!([
+        {"type": "int", "value": 3}, {"type": "list", "value": [{"type": "string", "value": "a\nb"}]},
+        {"type": "class", "value": {"odds": [{"type": "bool", "value": true}]}},
+    ]);
+    let tags = json!([{"type": "string", "value": "soft, wet"}, {"type": "string", "value": "low"}]);
+    let properties =
+        json!([{"name": "tags", "type": "list", "value": tags}, {"name": "loot", "type": "list", "value": loot}]);
+    let wangtiles =
+        (0..).zip(pair(1, 2)).map(|(id, corners): (u32, _)| json!({"tileid": id, "wangid": wang_id(corners)}));
+    let json = json!({
+        "tilewidth": 8, "tileheight": 8, "margin": 1, "spacing": 2, "image": "sheet.png",
+        "tiles": [
+            {"id": 0, "properties": properties, "objectgroup": {"objects": [{"point": true}]}},
+            {"id": 1, "objectgroup": {"objects": [{"point": true}, {"width": 4, "height": 4}]}},
+        ],
+        "wangsets": [{"name": "land", "colors": [{"name": "grass"}, {"name": "water"}], "wangtiles": Vec::from_iter(wangtiles)}],
+    });
+    for path in [folder.tsx("a.tsx", &pair(1, 2), xml), folder.write("a.tsj", json.to_string())] {
+        let rules = open(&path);
+        let gameplay = |name| {
+            rules.gameplay(
+                rules.tiles(rules.layer("land").unwrap()).find(|&tile| rules.tile_name(tile) == name).unwrap(),
+            )
+        };
+        assert_eq!((gameplay("grass").solid, gameplay("grass+water_1").solid), (None, Some(true)));
+        assert_eq!(gameplay("grass").tags, ["soft, wet", "low"]);
+        let loot = [
+            ("loot.0", Property::Integer(3)),
+            ("loot.1.0", Property::Text("a\nb".into())),
+            ("loot.2.odds.0", Property::Flag(true)),
+        ];
+        assert_eq!(gameplay("grass").properties[2..], loot.map(|(name, value)| (name.to_owned(), value)));
+    }
+}
+
+#[test]
+fn a_collection_may_state_a_tile_size_of_zero_and_a_sheet_may_not() {
+    let folder = Folder::new();
+    folder.tsx("sheet.tsx", &pair(1, 2), "");
+    let tile = |id: u32| {
+        let [x, y] = [id % 4, id / 4].map(|index| 1 + index * (SIDE + 2));
+        format!("<tile id='{id}' x='{x}' y='{y}' width='8' height='8'><image source='sheet.png'/></tile>")
+    };
+    let content =
+        format!("{}<wangsets>{}</wangsets>", String::from_iter((0..16).map(tile)), wangset("land", 0, &pair(1, 2)));
+    let collection = format!("<tileset firstgid='1' name='test' tilewidth='0' tileheight='0'>{content}</tileset>");
+    let picture = |path: std::path::PathBuf| folder.picture(&mut plain(&open(&path)), square(0, 0, 8), true);
+    assert!(picture(folder.write("collection.tsx", &collection)) == picture(folder.path("sheet.tsx")));
+
+    folder.write("map.tmx", format!("<map tilewidth='8' tileheight='8'>{collection}</map>"));
+    folder.succeeds("generate map.tmx --solver cpu --region 0,0,2,2 -o out.tmx");
+    assert!(folder.read("out.tmx").contains("name=\"test\" tilewidth=\"8\" tileheight=\"8\""));
+    folder.write("zero.tsx", folder.read("sheet.tsx").replace("tilewidth='8'", "tilewidth='0'"));
+    folder.refuses("check zero.tsx", "`tilewidth` cannot be `0`");
+}

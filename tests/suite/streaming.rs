@@ -105,3 +105,19 @@ fn requests_that_cannot_be_met_say_why() {
     assert!(world.set_preset("lake").unwrap_err().to_string().contains("did you mean `lakes`?"));
     assert!(matches!(small(&meadow()).threads(0).build(), Err(WorldError::OutOfRange { option: "threads", .. })));
 }
+
+#[test]
+fn a_world_that_was_interrupted_in_a_batch_goes_on_with_the_right_tiles() {
+    use std::sync::atomic::{AtomicBool, Ordering};
+    let region = square(-100, -100, 320);
+    let expected = small(&meadow()).build().unwrap().generate(region).unwrap();
+    for gpu in [None].into_iter().chain(gpu().map(Some)) {
+        let flag = std::sync::Arc::new(AtomicBool::new(false));
+        let builder = small(&meadow()).batch_blocks(16).interrupt(flag.clone());
+        let mut world = gpu.into_iter().fold(builder, tileloom::WorldBuilder::gpu).build().unwrap();
+        let stopped = world.generate_with_progress(region, |_| flag.store(true, Ordering::Relaxed));
+        assert!(matches!(stopped, Err(tileloom::WorldError::Interrupted)));
+        flag.store(false, Ordering::Relaxed);
+        assert!(world.generate(region).unwrap() == expected);
+    }
+}

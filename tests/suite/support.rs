@@ -97,6 +97,15 @@ pub fn run(command: &mut Command) -> (i32, String, String) {
     (status.code().unwrap_or(-1), String::from_utf8(stdout).unwrap(), String::from_utf8(stderr).unwrap())
 }
 
+/// What the binary shows in a terminal, which util-linux's `script` gives it.
+#[cfg(target_os = "linux")]
+pub fn in_terminal(folder: &std::path::Path, arguments: &str) -> Option<String> {
+    let mut script = Command::new("script");
+    script.args(["-qc", &format!("\"$BINARY\" {arguments}"), "/dev/null"]).current_dir(folder);
+    let ran = script.env("BINARY", env!("CARGO_BIN_EXE_tileloom")).env("TERM", "xterm").output();
+    Some(String::from_utf8(or_skip(ran.map_err(|error| format!("no script: {error}")))?.stdout).unwrap())
+}
+
 /// The mean difference between two pictures' bytes.
 pub fn difference(a: &[u8], b: &[u8]) -> f64 {
     assert_eq!(a.len(), b.len());

@@ -17,6 +17,7 @@ impl Drop for Running {
 
 struct Desktop {
     display: String,
+    scale_factor: Option<&'static str>,
     _server: Running,
 }
 
@@ -29,7 +30,7 @@ impl Desktop {
             .stderr(Stdio::null());
         let mut server = Running(xvfb.spawn().map_err(|error| format!("no Xvfb: {error}"))?);
         let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().ok_or("Xvfb did not start")?;
-        Ok(Self { display: format!(":{}", number.unwrap()), _server: server })
+        Ok(Self { display: format!(":{}", number.unwrap()), scale_factor: None, _server: server })
     }
 
     fn xdotool(&self, arguments: &str) -> String {
@@ -59,9 +60,9 @@ impl<'a> Viewer<'a> {
     /// What it prints goes to `out.txt`.
     fn open(desktop: &'a Desktop, folder: &'a Path, options: &str) -> (Running, Self) {
         let out = std::fs::File::create(folder.join("out.txt")).unwrap();
-        let mut process = Running(
-            command(folder, &format!("fly {options}")).env("DISPLAY", &desktop.display).stdout(out).spawn().unwrap(),
-        );
+        let mut fly = command(folder, &format!("fly {options}"));
+        fly.env("DISPLAY", &desktop.display).envs(desktop.scale_factor.map(|scale| ("WINIT_X11_SCALE_FACTOR", scale)));
+        let mut process = Running(fly.stdout(out).spawn().unwrap());
         let window = eventually("the window", || {
             assert!(process.0.try_wait().unwrap().is_none(), "the viewer ended early");
             Some(desktop.xdotool("search --onlyvisible --name ^tileloom")).filter(|id| !id.is_empty())
@@ -310,9 +311,55 @@ fn the_hud_follows_a_change_of_scale_factor() {
     assert_eq!(run(Command::new("sh").args(["-c", &format!("kill -HUP {}", daemon.0.id())])).0, 0);
     eventually("twice the size", || (viewer.screenshot().dimensions() == (800, 600)).then_some(()));
     // The second preset's button, which lies beyond the panel at its first scale.
-    let click = format!("mousemove --window {} 304 100 sleep 0.5 click 1", viewer.window);
-    eventually("the preset", || {
-        desktop.xdotool(&click);
-        viewer.title().filter(|title| title.preset == "archipelago" && title.zoom == 20.0)
-    });
+    let click = format!("mousemove --window {} 303 100 mousemove_relative 1 0 sleep 0.5 click 1", viewer.window);
+    let choose_preset = || {
+        eventually("the preset", || {
+            desktop.xdotool(&click);
+            viewer.title().filter(|title| title.preset == "archipelago" && title.zoom == 20.0)
+        })
+    };
+    choose_preset();
+
+    viewer.act("key 1 key g key F9 key g", |title| title.preset == "continents");
+    eventually("the new device", || folder.read("out.txt").contains("the GPU was lost").then_some(()));
+    choose_preset();
+}
+
+#[test]
+fn on_a_dense_screen_the_window_opens_at_full_size() {
+    let Some(mut desktop) = gpu().and_then(|_| or_skip(Desktop::start())) else { return };
+    desktop.scale_factor = Some("2");
+    for (option, zoom) in [("", 40.0), ("--zoom 12", 12.0)] {
+        let folder = crate::fixtures::Folder::new();
+        let (_process, mut viewer) =
+            Viewer::open(&desktop, folder.root(), &format!("--solver cpu --size 200x150 {option}"));
+        assert_eq!(viewer.screenshot().dimensions(), (400, 300));
+        assert_eq!(eventually("the title", || viewer.title()).zoom, zoom);
+    }
+}
+
+#[test]
+fn plain_has_no_key_in_a_pack_with_presets_of_its_own() {
+    let Some(desktop) = gpu().and_then(|_| or_skip(Desktop::start())) else { return };
+    let folder = crate::fixtures::Folder::new();
+    let (_process, viewer) = Viewer::open(&desktop, folder.root(), "--solver cpu --size 200x150");
+    assert_eq!(viewer.act("key 7 key 8 key t", |title| title.theme == "autumn").preset, "highlands");
+}
+
+#[test]
+fn a_screenshot_holds_no_image_from_outside_the_pack() {
+    let Some(desktop) = gpu().and_then(|_| or_skip(Desktop::start())) else { return };
+    let folder = crate::fixtures::Folder::new();
+    folder.paint("private/a.png", [1, 2, 3]);
+    let layers = "layers = [{ name = 'l', tiles = [{ name = 't', sprite = '../private/a.png' }] }]";
+    folder.write("pack/pack.toml", format!("{HEADER}cell_pixels = 8\n{layers}"));
+    let (process, _) = Viewer::open(&desktop, folder.root(), "pack --solver cpu --size 64x64");
+    desktop.xdotool("key F12");
+    eventually("the refusal", || folder.read("out.txt").contains("--allow-read").then_some(()));
+    assert!(!folder.path("tileloom-1.png").exists());
+    drop(process);
+    eventually("the end", || desktop.xdotool("search --name ^tileloom").is_empty().then_some(()));
+    let (_process, mut viewer) =
+        Viewer::open(&desktop, folder.root(), "pack --solver cpu --size 64x64 --allow-read private");
+    eventually("the colour", || (viewer.screenshot()[(9, 9)].0 == [1, 2, 3]).then_some(()));
 }

@@ -13,12 +13,6 @@ fn open(folder: &Folder, name: &str) -> Result<World, SaveError> {
     Ok(file.builder(file.pack()?.compile()?)?.pool_chunks(1).build().unwrap())
 }
 
-fn succeeds(folder: &Folder, arguments: &str) -> String {
-    let (status, out, err) = run(&mut command(folder.root(), arguments));
-    assert_eq!(status, 0, "{arguments}: {err}");
-    out + &err
-}
-
 #[test]
 fn a_file_holds_every_choice_and_edit_and_moves_with_its_folder() {
     let folder = Folder::new();
@@ -70,7 +64,7 @@ fn a_file_that_is_cut_short_anywhere_is_damaged() {
 fn a_damaged_newer_or_mismatched_file_gets_a_message_and_is_left_untouched() {
     let folder = Folder::new();
     folder.write("pack/pack.toml", format!("{HEADER}{POND}"));
-    succeeds(&folder, "pin good.world --pack pack --at -3,4 --tile water");
+    folder.succeeds("pin good.world --pack pack --at -3,4 --tile water");
     let good = folder.read("good.world");
     let pin = good.lines().find(|line| line.contains("tile =")).unwrap();
     for (from, to, message) in [
@@ -108,7 +102,7 @@ fn a_damaged_newer_or_mismatched_file_gets_a_message_and_is_left_untouched() {
 fn only_a_packs_rules_count_and_a_changed_pack_keeps_the_edits() {
     let folder = Folder::new();
     folder.write("pack/pack.toml", format!("{HEADER}{POND}"));
-    succeeds(&folder, "pin a.world --pack pack --at 0,0 --tile water");
+    folder.succeeds("pin a.world --pack pack --at 0,0 --tile water");
     folder.write(
         "pack/pack.toml",
         format!("# Greener.\n{HEADER}{POND}")
@@ -119,9 +113,9 @@ fn only_a_packs_rules_count_and_a_changed_pack_keeps_the_edits() {
     assert!(open(&folder, "a.world").is_ok());
     folder.write("pack/pack.toml", format!("{HEADER}{POND}").replace("water", "lava"));
     assert!(matches!(open(&folder, "a.world"), Err(SaveError::Mismatch { .. })));
-    let said = succeeds(&folder, "pin a.world --accept-changes --at 9,0 --tile lava");
+    let said = folder.succeeds("pin a.world --accept-changes --at 9,0 --tile lava");
     assert!(said.contains("the pin `water` at 0,0 does not fit") && said.contains("it is kept"), "{said}");
-    assert!(succeeds(&folder, "check --world a.world").contains("2 pins and 0 dabs, of which 1 do not fit"));
+    assert!(folder.succeeds("check --world a.world").contains("2 pins and 0 dabs, of which 1 do not fit"));
 }
 
 #[test]
@@ -130,12 +124,12 @@ fn the_binary_pins_and_unpins_in_an_imported_set() {
     folder.tsx("art/set.tsx", &land(), "");
     folder.sheet("art/sheet.png", &land());
     let generate = |options: &str| {
-        succeeds(&folder, &format!("generate {options} --solver cpu --region -9,-9,30,30 -o out.json"));
+        folder.succeeds(&format!("generate {options} --solver cpu --region -9,-9,30,30 -o out.json"));
         serde_json::from_str::<serde_json::Value>(&folder.read("out.json")).unwrap()["layers"].take()
     };
     let before = generate("art/set.tsx --seed 5 --preset grass");
     std::fs::create_dir(folder.path("saves")).unwrap();
-    succeeds(&folder, "pin saves/a.world --pack art/set.tsx --seed 5 --preset grass --at=-2,3 --tile water");
+    folder.succeeds("pin saves/a.world --pack art/set.tsx --seed 5 --preset grass --at=-2,3 --tile water");
     let text = folder.read("saves/a.world");
     assert!(text.contains("path = \"../art/set.tsx\"") && text.contains("wangset = "), "{text}");
     assert_ne!(generate("--world saves/a.world"), before);
@@ -148,7 +142,7 @@ fn the_binary_pins_and_unpins_in_an_imported_set() {
         status == 1 && err.contains("conflicts with the pin `water` at -2,3") && folder.read("saves/a.world") == text,
         "{err}"
     );
-    succeeds(&folder, "pin saves/a.world --at -2,3 --remove");
+    folder.succeeds("pin saves/a.world --at -2,3 --remove");
     assert_eq!(generate("--world saves/a.world"), before);
 }
 
@@ -193,4 +187,45 @@ fn a_process_that_is_killed_while_saving_leaves_the_old_file_or_the_new() {
         );
     }
     assert_eq!(open(&folder, "a.world").unwrap().pins().count(), 10_000);
+}
+
+#[test]
+#[cfg(unix)]
+fn paths_are_saved_through_the_links_that_they_were_given_by() {
+    let folder = Folder::new();
+    folder.tsx("shared/land.tsx", &land(), "");
+    folder.sheet("project/sheet.png", &land());
+    folder.sheet("store/sheet.png", &land());
+    folder.write("store/land.tsx", folder.read("shared/land.tsx"));
+    folder.link("project/land.tsx", "../shared/land.tsx");
+    folder.link("project/assets", "../store");
+    folder.link("alias", "project");
+    let cases = [
+        ("project/a.world", "project/land.tsx", "land.tsx"),
+        ("project/b.world", "project/assets/land.tsx", "assets/land.tsx"),
+        ("project/c.world", "alias/land.tsx", "land.tsx"),
+        ("alias/d.world", "project/assets/../store/land.tsx", "../store/land.tsx"),
+    ];
+    for (world, pack, saved) in cases {
+        folder.succeeds(&format!("pin {world} --pack {pack} --at 0,0 --tile water"));
+        folder.succeeds(&format!("pin {world} --at 1,0 --tile water"));
+        assert!(folder.read(world).contains(&format!("path = \"{saved}\"")), "{}", folder.read(world));
+    }
+    folder.succeeds("generate --world project/b.world --solver cpu --region 0,0,2,2 -o project/b.tmx");
+    assert!(folder.read("project/b.tmx").contains("source=\"assets/land.tsx\""));
+}
+
+#[test]
+fn options_of_the_import_win_over_those_in_the_file() {
+    let folder = Folder::new();
+    folder.tsx("land.tsx", &land(), "");
+    folder.succeeds("pin a.world --pack land.tsx --at 0,0 --tile water");
+    folder.write("land.tsx", folder.read("land.tsx").replace("name='land'", "name='ground'"));
+    let generate = "generate --world a.world --accept-changes --solver cpu --region 0,0,2,2 -o a.json";
+    folder.refuses(&format!("{generate} --wangset nope"), "no Wang set `nope`");
+    folder.succeeds(&format!("{generate} --wangset ground"));
+    assert!(folder.read("a.json").contains("\"name\":\"ground\""));
+
+    folder.succeeds("pin b.world --pack meadow --at 0,0 --tile water");
+    assert!(folder.succeeds("pin b.world --wangset ground --at 1,0 --tile water").contains("only for Tiled"));
 }

@@ -114,7 +114,6 @@ impl File {
         if is_new {
             let home = tileset.file.clone().map_or_else(|| TilesetHome::Embedded(tileset.to_json()), TilesetHome::File);
             draft.origin.tilesets.push((home, tileset.count()));
-            tileset.file.iter().for_each(|file| draft.note_file(file));
         }
         position
     }
@@ -134,8 +133,10 @@ fn gameplay(properties: Table, class: Option<&str>, has_collision_shapes: bool) 
     let number = |names, most| {
         named(names).filter_map(|value| text(value).parse().ok()).find(|own: &f64| (0.0..=most).contains(own))
     };
-    let listed = named(&["tags"]).find_map(Value::as_str).into_iter().flat_map(|tags| tags.split(',').map(str::trim));
-    let tags: Vec<_> = class.into_iter().chain(listed).filter(|tag| !tag.is_empty()).collect();
+    let in_text = named(&["tags"]).find_map(Value::as_str).into_iter().flat_map(|tags| tags.split(',').map(str::trim));
+    let is_tag = |name: &str| name.to_lowercase().strip_prefix("tags.").is_some_and(|at| at.parse::<u32>().is_ok());
+    let in_list = properties.iter().filter(|(name, _)| is_tag(name)).filter_map(|(_, value)| value.as_str());
+    let tags: Vec<_> = class.into_iter().chain(in_text).chain(in_list).filter(|tag| !tag.is_empty()).collect();
     let keys = [
         (
             "solid",

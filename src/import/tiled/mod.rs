@@ -2,6 +2,7 @@
 
 mod entry;
 mod layers;
+mod properties;
 mod tileset;
 mod wangset;
 
@@ -10,10 +11,11 @@ pub(super) use layers::{Painting, painted_layers};
 pub(super) use tileset::Tileset;
 pub(super) use wangset::{Labels, WangSet};
 
-use super::draft::Names;
+use super::draft::{Draft, Names};
 use super::tree::{Document, Node};
 use crate::grid::{Form, Grid};
 use crate::pack::PackError;
+use crate::pack::images::find_loosely;
 
 const MAX_TILESETS: usize = 256;
 
@@ -24,6 +26,8 @@ pub(super) struct File {
     pub tilesets: Vec<Tileset>,
     /// A map's cell.
     pub shape: Option<Grid>,
+    /// A map's tile width and height, as it states them.
+    stated_size: Option<[u32; 2]>,
 }
 
 impl File {
@@ -38,9 +42,12 @@ impl File {
             "orthogonal" => Grid { pixels, form: Form::Square },
             "isometric" | "staggered" => Grid { pixels, form: Form::Isometric },
             "hexagonal" => {
-                // Tiled rounds odd lengths down as it draws.
-                let (pixels, is_flat) = (pixels.map(|side| (side & !1).max(2)), root.get("staggeraxis") == Some("x"));
-                let side = document.number(root, "hexsidelength", 0..=pixels[usize::from(!is_flat)]).unwrap_or(0) & !1;
+                let (mut pixels, is_flat) = (pixels.map(|length| length.max(2)), root.get("staggeraxis") == Some("x"));
+                let (along, tip_to_tip) = (usize::from(is_flat), usize::from(!is_flat));
+                let side = document.number(root, "hexsidelength", 0..=pixels[tip_to_tip]).unwrap_or(0);
+                // As Tiled draws it, a hex keeps its side, and each half and each tip is whole pixels long.
+                pixels[along] -= pixels[along] % 2;
+                pixels[tip_to_tip] -= (pixels[tip_to_tip] - side) % 2;
                 Grid { pixels, form: Form::Hex { is_flat, side } }
             }
             other => {
@@ -63,7 +70,7 @@ impl File {
         let mut tilesets: Vec<_> =
             entries.take(MAX_TILESETS).filter_map(|entry| tileset_of_map(document, entry)).collect();
         tilesets.sort_by_key(|tileset| tileset.first_gid);
-        document.check().map(|()| Self::new(tilesets, Some(shape)))
+        document.check().map(|()| Self { stated_size: Some(pixels), ..Self::new(tilesets, Some(shape)) })
     }
 
     /// Tiled lets Wang sets share a name, but each must have its own to be chosen by.
@@ -73,7 +80,20 @@ impl File {
             .iter_mut()
             .flat_map(|tileset| &mut tileset.wangsets)
             .for_each(|set| set.name = names.unique(&set.name));
-        Self { is_map: shape.is_some(), tilesets, shape }
+        Self { is_map: shape.is_some(), tilesets, shape, stated_size: None }
+    }
+
+    /// Starts its pack, which depends on every tileset and image, in use or not.
+    pub fn draft(&self, document: &Document, id: &str, shape: Grid, layer_by_layer: bool) -> Draft {
+        let mut draft = Draft::new(document, id, shape, layer_by_layer);
+        draft.origin.map_tile_size = self.stated_size;
+        for tileset in &self.tilesets {
+            for file in tileset.files() {
+                draft.note_file(file);
+            }
+            draft.notes.extend(tileset.size_warning.clone());
+        }
+        draft
     }
 
     pub fn is_hex(&self) -> bool {
@@ -97,7 +117,9 @@ impl File {
 fn tileset_of_map(map: &Document, entry: &Node) -> Option<Tileset> {
     let first_gid = map.required(entry, "firstgid", 1..=Placed::NUMBER_BITS);
     let Some(path) = entry.get("source") else { return Some(Tileset::read(map, entry, first_gid)) };
-    let external = Document::read(&map.beside(path)).and_then(|document| {
+    let named = map.beside(path);
+    let found = find_loosely(&named).map_err(|cause| PackError::Read { path: named, cause });
+    let external = found.and_then(|path| Document::read(&path)).and_then(|document| {
         if document.kind() != Some("tileset") {
             return Err(document.source.error(
                 document.root.span.clone(),

@@ -1,14 +1,16 @@
 //! A tileset's node in, its tiles with their pictures, animations and properties out.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use toml::{Table, Value};
+use toml::Table;
 
+use super::properties::{plain_properties, properties};
 use super::{Placed, WangSet, wangset};
 use crate::grid::{Form, Grid};
 use crate::import::draft::{Picture, Place};
 use crate::import::tree::{Document, Node};
+use crate::pack::Problem;
 
 pub(super) const MAX_TILE_PIXELS: u32 = 16_384;
 pub(super) const MAX_PROBABILITY: f64 = 1e9;
@@ -37,6 +39,7 @@ pub(in crate::import) struct Tileset {
     pub spacing: u32,
     pub offset: [i32; 2],
     pub sheet: Option<Picture>,
+    pub size_warning: Option<Problem>,
     /// The cell that its tiles are meant for, where no map says.
     pub shape: Grid,
     pub tiles: BTreeMap<u32, TileInfo>,
@@ -45,7 +48,10 @@ pub(in crate::import) struct Tileset {
 
 impl Tileset {
     pub(super) fn read(document: &Document, node: &Node, first_gid: u32) -> Self {
-        let tile_size = ["tilewidth", "tileheight"].map(|key| document.required(node, key, 1..=MAX_TILE_PIXELS));
+        let is_collection = node.child("image").is_none() && node.get("image").is_none();
+        let sizes = if is_collection { 0..=MAX_TILE_PIXELS } else { 1..=MAX_TILE_PIXELS };
+        let stated_size = ["tilewidth", "tileheight"].map(|key| document.required(node, key, sizes.clone()));
+        let tile_size = stated_size.map(|pixels| pixels.max(1));
         let [margin, spacing] =
             ["margin", "spacing"].map(|key| document.number(node, key, 0..=MAX_TILE_PIXELS).unwrap_or(0));
         let offset =
@@ -57,6 +63,7 @@ impl Tileset {
             },
             None => Grid { pixels: tile_size, form: Form::Square },
         };
+        let sheet = picture(document, node);
         let mut tileset = Self {
             name: node.get("name").unwrap_or("tileset").to_owned(),
             place: Place::of(document, node),
@@ -66,7 +73,8 @@ impl Tileset {
             margin,
             spacing,
             offset: ["x", "y"].map(offset),
-            sheet: picture(document, node),
+            size_warning: sheet.as_ref().and_then(|sheet| size_warning(document, node, sheet)),
+            sheet,
             shape,
             tiles: node
                 .list("tiles", "tile")
@@ -79,14 +87,14 @@ impl Tileset {
             tileset.tiles.entry(tile_id(document, tile)).or_default().properties.extend(plain_properties(tile));
         }
         // A collection's tile size is that of its largest picture, and its commonest is more likely the cell.
+        for axis in (0..2).filter(|&axis| stated_size[axis] == 0) {
+            let sizes = tileset.tiles.values().flat_map(|tile| &tile.picture).map(|(_, rect)| rect[2 + axis]);
+            tileset.tile_size[axis] = sizes.fold(1, u32::max);
+        }
         if let Some(size) = tileset.commonest_size().filter(|_| !shape.is_isometric()) {
             tileset.shape.pixels = size;
         }
-        if tileset.count() == 0
-            && node.child("image").is_none()
-            && node.get("image").is_none()
-            && !tileset.tiles.is_empty()
-        {
+        if tileset.count() == 0 && is_collection && !tileset.tiles.is_empty() {
             document.complain(
                 node,
                 format!("the tileset `{}` has no image", tileset.name),
@@ -95,6 +103,12 @@ impl Tileset {
         }
         tileset.wangsets = wangset::read(document, node);
         tileset
+    }
+
+    /// Its own file and its images.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        let pictures = self.tiles.values().flat_map(|tile| &tile.picture).map(|(picture, _)| picture);
+        self.file.as_deref().into_iter().chain(self.sheet.iter().chain(pictures).map(|picture| &*picture.path))
     }
 
     fn commonest_size(&self) -> Option<[u32; 2]> {
@@ -148,7 +162,7 @@ fn picture(document: &Document, node: &Node) -> Option<Picture> {
         document.complain(owner, "this image names no file", "save the picture as a file, and give its path");
         return None;
     }
-    let mut picture = Picture::load(document, owner, document.beside(path))?;
+    let mut picture = Picture::load(document, owner, &document.beside(path))?;
     // An opacity before the colour means nothing here.
     picture.color_key = key.map(|key| format!("#{}", key.get(key.len().saturating_sub(6)..).unwrap_or(key)));
     Some(picture)
@@ -178,43 +192,30 @@ fn tile_info(document: &Document, tile: &Node) -> TileInfo {
         properties: properties(tile),
         has_collision_shapes: tile
             .child("objectgroup")
-            .is_some_and(|group| group.list("objects", "object").next().is_some()),
+            .is_some_and(|group| group.list("objects", "object").any(is_shape)),
     }
 }
 
-/// Before Tiled 1.2, JSON had properties as the members of an object, without their types.
-fn plain_properties(node: &Node) -> impl Iterator<Item = (String, Value)> {
-    node.attributes.iter().map(|(name, text)| (name.clone(), typed(text, "guess")))
+/// A point marks a place, such as where a flame sits, and blocks nothing.
+fn is_shape(object: &Node) -> bool {
+    object.child("point").is_none() && object.flag("point") != Some(true)
 }
 
-/// JSON has the value of a custom class as an object, which may hold others.
-fn members(value: &Node) -> Table {
-    let nested = value.children.iter().flat_map(|child| dotted(&child.tag, members(child)));
-    plain_properties(value).chain(nested).collect()
-}
-
-fn dotted(name: &str, members: Table) -> impl Iterator<Item = (String, Value)> {
-    members.into_iter().map(move |(member, value)| (format!("{name}.{member}"), value))
-}
-
-fn typed(text: &str, kind: &str) -> Value {
-    let is = |wanted: &[&str]| kind == "guess" || wanted.contains(&kind);
-    (text.parse().ok().filter(|_| is(&["bool"])).map(Value::Boolean))
-        .or(text.parse().ok().filter(|_| is(&["int", "object"])).map(Value::Integer))
-        .or(text.parse().ok().filter(|number: &f64| number.is_finite() && is(&["float"])).map(Value::Float))
-        .unwrap_or_else(|| text.into())
-}
-
-/// The members of a property of a custom class get its name and a dot before theirs.
-pub(super) fn properties(node: &Node) -> Table {
-    let mut table: Table = node.child("properties").into_iter().flat_map(plain_properties).collect();
-    for property in node.list("properties", "property") {
-        let (name, kind) = (property.get("name").unwrap_or_default(), property.get("type").unwrap_or("string"));
-        if kind == "class" {
-            table.extend(dotted(name, property.child("value").map_or_else(|| properties(property), members)));
-        } else {
-            table.insert(name.to_owned(), typed(property.get("value").unwrap_or(&property.text), kind));
-        }
-    }
-    table
+/// A sheet that was scaled or widened after its tileset was saved has its tiles in other places.
+fn size_warning(document: &Document, tileset: &Node, sheet: &Picture) -> Option<Problem> {
+    let (owner, keys) = match tileset.child("image") {
+        Some(image) => (image, ["width", "height"]),
+        None => (tileset, ["imagewidth", "imageheight"]),
+    };
+    let [stated_width, stated_height] = keys.map(|key| owner.get(key)?.trim().parse().ok().filter(|&side| side > 0));
+    let (width, height) = sheet.pixels.dimensions();
+    let stated = (stated_width.unwrap_or(width), stated_height.unwrap_or(height));
+    let message = format!(
+        "`{}` is {width}×{height} pixels, and the tileset says {}×{}, so tiles may be cut from the wrong places",
+        sheet.path.display(),
+        stated.0,
+        stated.1
+    );
+    let fix = "restore the image, or open the tileset in Tiled and save it";
+    (stated != (width, height)).then(|| Place::of(document, owner).problem(message, fix))
 }

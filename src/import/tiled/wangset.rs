@@ -3,7 +3,8 @@
 use toml::Table;
 
 use super::Placed;
-use super::tileset::{MAX_PROBABILITY, properties, tile_id};
+use super::properties::properties;
+use super::tileset::{MAX_PROBABILITY, tile_id};
 use crate::import::draft::Place;
 use crate::import::tree::{Document, Node};
 use crate::rules::MAX_TILES_IN_LAYER;

@@ -132,7 +132,7 @@ fn run<M: Meter>(batch: &Batch, blocks: &[RwLock<Block>]) -> Outcome {
     tiles.par_extend(batch.chunks.par_iter().with_max_len(8).map(finish));
     Outcome {
         tiles: tiles.0,
-        fallback_blocks: fell_back.0.into_iter().map(|fell_back: bool| u64::from(fell_back)).sum(),
+        fallbacks: batch.block_jobs().zip(fell_back.0).filter(|(_, fell)| *fell).map(|(job, _)| job.chunk()).collect(),
         stage_seconds: timer::totals(&[fell_back.1, tiles.1].concat()),
         ..Outcome::default()
     }

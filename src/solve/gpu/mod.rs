@@ -178,24 +178,20 @@ impl GpuSolver {
     }
 
     fn advance(&mut self, wait: bool) -> Result<Option<Outcome>, GpuError> {
-        while let Some(mut running) = self.running.take() {
-            match self.receive(&mut running, wait)? {
-                Some(true) => {
-                    // Spare repeats are cheap but not free, so they wear off.
-                    self.repeats -= u32::from(running.submissions == 1 && self.repeats > 1);
-                    return Ok(Some(running.outcome));
-                }
-                Some(false) => {
-                    // Beside a frame, short submissions matter more than few.
-                    let most = if wait || !self.gpu.is_software() { MOST_REPEATS } else { 1 };
-                    self.repeats = (2 * self.repeats).min(most);
-                    self.resume(running)?;
-                }
-                None => self.running = Some(running),
+        let Some(mut running) = self.running.take() else { return Ok(None) };
+        match self.receive(&mut running, wait)? {
+            Some(true) => {
+                // Spare repeats are cheap but not free, so they wear off.
+                self.repeats -= u32::from(running.submissions == 1 && self.repeats > 1);
+                return Ok(Some(running.outcome));
             }
-            if !wait {
-                break;
+            Some(false) => {
+                // Beside a frame, short submissions matter more than few.
+                let most = if wait || !self.gpu.is_software() { MOST_REPEATS } else { 1 };
+                self.repeats = (2 * self.repeats).min(most);
+                self.resume(running)?;
             }
+            None => self.running = Some(running),
         }
         Ok(None)
     }
@@ -207,7 +203,8 @@ impl GpuSolver {
             read_marks(&bytemuck::cast_slice(bytes)[..PROGRESS_HEADER + batch.blocks()], self.components.len())
         };
         let Some(fallbacks) = self.marks.finish(&self.gpu, wait, read)?.transpose()? else { return Ok(None) };
-        outcome.fallback_blocks = fallbacks.unwrap_or(0);
+        let fell_back = batch.block_jobs().zip(fallbacks.iter().flatten()).filter(|(_, fell)| **fell);
+        outcome.fallbacks = fell_back.map(|(job, _)| job.chunk()).collect();
         outcome.tiles = vec![None; batch.chunks.len()];
         if let Some(tiles) = self.tiles.as_mut().filter(|_| batch.on_host.contains(&true)) {
             tiles.finish(&self.gpu, true, |bytes| {
@@ -231,8 +228,8 @@ impl GpuSolver {
     }
 }
 
-/// How many blocks fell back, or `None` if any lacks its completion mark.
-fn read_marks(progress: &[u32], components: usize) -> Result<Option<u64>, GpuError> {
+/// For each block, whether it fell back, or `None` if any lacks its completion mark.
+fn read_marks(progress: &[u32], components: usize) -> Result<Option<Vec<bool>>, GpuError> {
     if progress[1] != 0 {
         return Err(GpuError::failed(
             "solving",
@@ -242,8 +239,7 @@ fn read_marks(progress: &[u32], components: usize) -> Result<Option<u64>, GpuErr
     let marks = |block: u32| (0..components).map(move |component| block >> (2 * component) & 3);
     let blocks = &progress[PROGRESS_HEADER..];
     let done = blocks.iter().all(|&block| marks(block).all(|mark| mark >= Mark::Solved as u32));
-    Ok(done
-        .then(|| blocks.iter().filter(|&&block| marks(block).any(|mark| mark == Mark::FellBack as u32)).count() as u64))
+    Ok(done.then(|| blocks.iter().map(|&block| marks(block).any(|mark| mark == Mark::FellBack as u32)).collect()))
 }
 
 impl Solver for GpuSolver {

@@ -53,7 +53,7 @@ fn shaders_match_their_structs_and_fit_the_default_limits() {
 fn a_block_without_its_completion_mark_is_never_accepted() {
     let marks = |first: Mark, second: Mark| first as u32 | (second as u32) << 2;
     let (solved, fell_back) = (marks(Mark::Solved, Mark::Solved), marks(Mark::FellBack, Mark::FellBack));
-    assert_eq!(read_marks(&[4, 0, solved, fell_back], 2).unwrap(), Some(1));
+    assert_eq!(read_marks(&[4, 0, solved, fell_back], 2).unwrap(), Some(vec![false, true]));
     assert_eq!(read_marks(&[4, 0, solved, marks(Mark::Solved, Mark::Paused)], 2).unwrap(), None);
     assert_eq!(read_marks(&[4, 0, solved, marks(Mark::New, Mark::Solved)], 2).unwrap(), None);
     assert!(read_marks(&[4, 1, solved, solved], 2).is_err());

@@ -4,12 +4,14 @@ use std::hash::BuildHasher;
 use std::time::Instant;
 
 use super::{Benchmark, Command, RenderError, Session, ViewerError};
+use crate::viewer::controls::keyed_presets;
 
 impl Session {
     pub(super) fn obey(&mut self, command: Command) -> Result<(), ViewerError> {
         let was_held_back = std::mem::take(&mut self.was_held_back);
         match command {
-            Command::Preset(index) => {
+            Command::PresetKey(index) if index >= keyed_presets(self.world.rules()) => {}
+            Command::Preset(index) | Command::PresetKey(index) => {
                 let name = self.world.rules().presets().nth(index).map(str::to_owned);
                 name.map_or(Ok(()), |name| self.world.set_preset(&name))?;
             }

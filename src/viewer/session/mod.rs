@@ -10,7 +10,7 @@ use winit::event::WindowEvent;
 use super::benchmark::Benchmark;
 use super::controls::{Command, Controls};
 use super::hud::{Hud, Readings, zoom_text};
-use super::keeper::{Keeper, SavePlace};
+use super::keeper::Keeper;
 use super::meter::Meter;
 use super::modes::Modes;
 use super::overlay::Overlay;
@@ -18,8 +18,9 @@ use super::pointer::Pointer;
 use super::screen::Screen;
 use super::sketch::Sketch;
 use super::watch::Watch;
-use super::{Notice, ViewerError};
-use crate::{Camera, RenderError, Renderer, World, WorldError, export};
+use super::{Notice, Options, ViewerError};
+use crate::export::{self, Exporter};
+use crate::{Camera, RenderError, Renderer, World, WorldError};
 
 const MESSAGE_TIME: Duration = Duration::from_secs(12);
 /// A stalled frame moves the camera no further than one this long.
@@ -37,6 +38,7 @@ pub(super) struct Session {
     hud: Hud,
     modes: Modes,
     keeper: Keeper,
+    exporter: Exporter,
     /// Whether the last try to quit was refused, because edits could not be saved.
     was_held_back: bool,
     /// Devices lost since the last frame that was shown.
@@ -58,13 +60,14 @@ pub(super) struct Session {
 }
 
 impl Session {
-    pub fn new(screen: Screen, world: World, camera: Camera, place: SavePlace) -> Result<Self, ViewerError> {
+    pub fn new(screen: Screen, overlay: Overlay, world: World, options: &mut Options) -> Result<Self, ViewerError> {
         let mut session = Self {
             renderer: Renderer::new(&screen.gpu, &world, screen.format())?,
-            overlay: Overlay::new(&screen),
-            camera: camera.shaped_for(world.rules()),
+            overlay,
+            camera: options.camera.shaped_for(world.rules()),
             modes: Modes::new(&world),
-            keeper: Keeper::new(place, &world),
+            keeper: Keeper::new(std::mem::take(&mut options.save_place), &world),
+            exporter: options.exporter.clone(),
             was_held_back: false,
             losses: 0,
             world,
@@ -130,6 +133,11 @@ impl Session {
     fn say(&mut self, message: String) {
         self.notices.push(Notice::Message(message.clone()));
         self.message = Some((message, Instant::now()));
+    }
+
+    /// A pack's error has a line for each problem, and each is a notice.
+    fn notify_of(&mut self, error: &impl ToString) {
+        self.notices.extend(error.to_string().lines().map(|line| Notice::Message(line.to_owned())));
     }
 
     fn end_benchmark(&mut self) {
@@ -228,7 +236,8 @@ impl Session {
         let drawn = self.renderer.render(&mut self.world, &self.camera, target, self.opened.elapsed().as_secs_f64());
         match (drawn, self.drawn_theme.take()) {
             (Err(error @ (RenderError::Pack(_) | RenderError::TooMuchArt { .. })), Some(before)) => {
-                self.say(error.to_string());
+                self.notify_of(&error);
+                self.message = Some((error.to_string(), Instant::now()));
                 self.world.set_theme(before)?;
                 self.draw_world(target)
             }
@@ -245,8 +254,18 @@ impl Session {
     /// A file that cannot be written is worth a message, not the end of the flight.
     fn screenshot(&mut self, window: &wgpu::Texture) -> Result<(), ViewerError> {
         let path = export::unused_picture_path(&std::env::current_dir().unwrap_or_default());
-        let written = export::write_image(&path, [window.width(), window.height()], &self.renderer.capture(window)?);
-        self.say(written.map_or_else(|error| error.to_string(), |()| format!("wrote {}", path.display())));
+        let pixels = self.renderer.capture(window)?;
+        match self.exporter.write_screenshot(&self.world, &path, [window.width(), window.height()], &pixels) {
+            Ok(report) => {
+                let copied = report.copied.iter().map(|image| format!("copied from {}", image.display()));
+                self.notices.extend(copied.map(Notice::Message));
+                self.say(format!("wrote {}", path.display()));
+            }
+            Err(error) => {
+                let help = miette::Diagnostic::help(&error).map(|help| format!("; {help}")).unwrap_or_default();
+                self.say(format!("no screenshot was saved, because {error}{help}"));
+            }
+        }
         Ok(())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
-use super::{Meter, Notice, Overlay, Pointer, Session, ViewerError};
+use super::{Meter, Overlay, Pointer, Session, ViewerError};
 use crate::{Gpu, GpuError, RenderError, Renderer, World, WorldError};
 
 /// In a row, with no frame between.
@@ -14,6 +14,7 @@ impl Session {
         if !self.watch.has_changed() {
             return;
         }
+        self.screen.window.set_title("tileloom | reloading…");
         let reloaded = build(&self.screen.gpu).map_err(RenderError::from).and_then(|mut world| {
             world.adopt_choices(&self.world);
             let renderer = Renderer::new(&self.screen.gpu, &world, self.screen.format());
@@ -39,9 +40,10 @@ impl Session {
                         .iter()
                         .filter_map(|file| Some(file.canonicalize().ok()?.parent()?.to_owned())),
                 );
-                self.notices.push(Notice::Message(error.to_string()));
+                self.notify_of(&error);
             }
         }
+        self.retitle();
     }
 
     /// Runs `work`, and recovers if it failed because the device is lost.
@@ -71,9 +73,10 @@ impl Session {
         if self.world.gpu().is_some() {
             self.world.set_gpu(Some(self.screen.gpu.clone()))?;
         }
-        (self.renderer, self.overlay) =
-            (Renderer::new(&self.screen.gpu, &self.world, self.screen.format())?, Overlay::new(&self.screen));
-        self.say("the GPU was lost, and is back".to_owned());
+        self.renderer = Renderer::new(&self.screen.gpu, &self.world, self.screen.format())?;
+        self.overlay = Overlay::new(&self.screen, self.overlay.scale_factor);
+        let solver = self.world.gpu_failure().map(|why| format!("; the CPU solves, because {why}")).unwrap_or_default();
+        self.say(format!("the GPU was lost, and is back{solver}"));
         self.screen.window.request_redraw();
         Ok(())
     }

@@ -1,0 +1,71 @@
+//! The files that a world is made from: those that no export replaces, and the images that one may copy.
+
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexSet;
+
+use super::{ExportError, Exporter};
+use crate::art::image_files;
+use crate::pack::images::ImageFile;
+use crate::rules::Theme;
+use crate::{Heightmap, Rules, World};
+
+/// Every file of a pack, with the art of all its themes, whether that was read yet or not.
+pub(super) fn of_pack(rules: &Rules) -> Vec<PathBuf> {
+    let bare = Theme::none(&rules.0);
+    let themes = rules.0.themes.iter().map(|theme| &**theme).chain([&bare]);
+    let images = themes.flat_map(|theme| image_files(&rules.0, theme)).map(|image| image.path);
+    IndexSet::<_>::from_iter(images.chain(rules.files())).into_iter().collect()
+}
+
+/// Those of its pack, of the themes that were loaded from folders, its height map and its world file.
+pub(super) fn of_world(world: &World) -> Vec<PathBuf> {
+    let mut files = of_pack(world.rules());
+    let images = world.all_skins().iter().flat_map(|theme| image_files(&world.rules().0, theme));
+    files.extend(images.map(|image| image.path));
+    files.extend(world.heightmap().and_then(Heightmap::file).map(Path::to_owned));
+    files.extend_from_slice(&world.inputs);
+    files
+}
+
+impl Exporter {
+    /// The images, in any of a world's themes, that would make it refuse a picture or a map of that theme.
+    pub fn refused_images(&self, world: &World) -> Vec<PathBuf> {
+        let refused = |theme: &Theme| self.outside(&image_files(&world.rules().0, theme), own_folders(world, theme));
+        IndexSet::<_>::from_iter(world.all_skins().iter().flat_map(|theme| refused(theme))).into_iter().collect()
+    }
+
+    /// [`permit`](Self::permit) for the art of a world's present theme.
+    pub(super) fn permit_art(&self, world: &World) -> Result<Vec<PathBuf>, ExportError> {
+        self.permit(image_files(&world.rules().0, world.skins()), own_folders(world, world.skins()))
+    }
+
+    /// Fails unless all these images may be copied. Returns those from Tiled's files, for the report.
+    pub(super) fn permit<'a>(
+        &'a self,
+        images: Vec<ImageFile>,
+        own_folders: impl Iterator<Item = &'a Path>,
+    ) -> Result<Vec<PathBuf>, ExportError> {
+        if let Some(path) = self.outside(&images, own_folders).into_iter().next() {
+            return Err(ExportError::OutsideImage { path });
+        }
+        Ok(images.into_iter().filter(|image| image.is_from_tiled).map(|image| image.path).collect())
+    }
+
+    /// Paths are compared with all links resolved, since a link within a pack can lead anywhere.
+    fn outside<'a>(&'a self, images: &[ImageFile], own_folders: impl Iterator<Item = &'a Path>) -> Vec<PathBuf> {
+        let folders = own_folders.chain(self.readable.iter().map(PathBuf::as_path));
+        // The current folder may be named by an empty path.
+        let folders: Vec<_> = folders.filter_map(|folder| Path::new(".").join(folder).canonicalize().ok()).collect();
+        let confined = images.iter().filter(|image| !image.is_from_tiled);
+        let real = confined.map(|image| image.path.canonicalize().unwrap_or_else(|_| image.path.clone()));
+        real.filter(|image| !folders.iter().any(|folder| image.starts_with(folder))).collect()
+    }
+}
+
+/// The folders of the pack and its bases, and that of the theme if the user named it. One that the pack names adds none.
+fn own_folders<'a>(world: &'a World, theme: &'a Theme) -> impl Iterator<Item = &'a Path> {
+    let rules = &world.rules().0;
+    let is_packs_own = rules.themes.iter().any(|own| std::ptr::eq(&**own, theme));
+    rules.source.folders().chain(theme.source.folders().filter(move |_| !is_packs_own))
+}
