@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use tileloom::{Gpu, GpuError, SolveError};
 
-use crate::fixtures::Folder;
-use crate::support::{HEADER, command, gpu, meadow, or_skip, run, small, square};
+use crate::support::{gpu, meadow, run, small, square};
+#[cfg(unix)]
+use crate::{fixtures::Folder, support::HEADER, support::command};
 
 #[test]
 fn the_cpu_takes_over_from_a_gpu_that_is_out_of_time_with_the_same_tiles() {
@@ -41,6 +42,7 @@ fn the_cpu_takes_over_from_a_gpu_that_fails() {
 }
 
 /// A chain of terrains, whose blocks take a software driver minutes and the CPU a moment.
+#[cfg(target_os = "linux")]
 fn slow_on_a_gpu(folder: &Folder) {
     let terrain = |index: u32| format!("{{ name = 't{index}', borders = [{{ on = 't{}' }}] }}", index - 1);
     let terrains = Vec::from_iter((1..32).map(terrain)).join(", ");
@@ -63,7 +65,9 @@ fn auto_says_that_it_waits_and_then_that_it_goes_on_with_the_cpu() {
     slow_on_a_gpu(&folder);
     folder.write("small.toml", format!("{HEADER}layers = [{{ name = 'l', tiles = [{{ name = 't' }}] }}]"));
     let (_, out, err) = disguised("bench small.toml --solver gpu --chunks 1");
-    let Some(()) = or_skip(out.contains("Card [Gl]").then_some(()).ok_or(format!("no OpenGL from Mesa: {err}"))) else {
+    let Some(()) =
+        crate::support::or_skip(out.contains("Card [Gl]").then_some(()).ok_or(format!("no OpenGL from Mesa: {err}")))
+    else {
         return;
     };
 
