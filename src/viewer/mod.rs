@@ -140,7 +140,7 @@ impl<B: FnMut(&Gpu) -> Result<World, WorldError>, N> App<B, N> {
             self.options.camera.zoom_by(screen.window.scale_factor(), [0.0; 2]);
         }
         // No event is handled until the first frame, so the window says beforehand what it is waiting for.
-        let mut overlay = overlay::Overlay::new(&screen, screen.window.scale_factor());
+        let mut overlay = overlay::Overlay::new(&screen, screen.window.scale_factor()).map_err(RenderError::from)?;
         overlay.announce(&mut screen, "Compiling shaders and loading art…").map_err(RenderError::from)?;
         let world = (self.build)(&screen.gpu)?;
         Session::new(screen, overlay, world, &mut self.options)

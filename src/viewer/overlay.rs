@@ -16,17 +16,18 @@ pub(super) struct Overlay {
 }
 
 impl Overlay {
-    pub fn new(screen: &Screen, scale_factor: f64) -> Self {
+    pub fn new(screen: &Screen, scale_factor: f64) -> Result<Self, GpuError> {
         let context = egui::Context::default();
         context.set_theme(egui::Theme::Dark);
         let scale = Some(screen.window.scale_factor() as f32);
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
-        Self {
+        let renderer = || egui_wgpu::Renderer::new(&screen.gpu.device, screen.format(), options);
+        Ok(Self {
             input: egui_winit::State::new(context.clone(), egui::ViewportId::ROOT, &screen.window, scale, None, None),
-            renderer: egui_wgpu::Renderer::new(&screen.gpu.device, screen.format(), options),
+            renderer: screen.gpu.checked("setting up the HUD", renderer)?,
             context,
             scale_factor,
-        }
+        })
     }
 
     /// Returns whether the HUD takes the event. It gets keys only while text is being edited,
@@ -47,13 +48,16 @@ impl Overlay {
     /// Shows a frame with nothing but this text.
     pub fn announce(&mut self, screen: &mut Screen, text: &str) -> Result<(), GpuError> {
         let Some(texture) = screen.acquire()? else { return Ok(()) };
-        self.draw(screen, &texture.texture.create_view(&Default::default()), |ui| {
+        let notice = |ui: &mut egui::Ui| {
             let (area, [r, g, b, _]) = (ui.max_rect(), BACKDROP);
             ui.painter().rect_filled(area, 0, egui::Color32::from_rgb(r, g, b));
             let font = egui::FontId::proportional(18.0);
             ui.painter().text(area.center(), egui::Align2::CENTER_CENTER, text, font, egui::Color32::LIGHT_GRAY);
-        });
-        screen.gpu.queue.present(texture);
+        };
+        screen.gpu.checked("drawing to the window", || {
+            self.draw(screen, &texture.texture.create_view(&Default::default()), notice);
+            screen.gpu.queue.present(texture);
+        })?;
         screen.gpu.wait()
     }
 

@@ -74,7 +74,7 @@ impl Session {
             self.world.set_gpu(Some(self.screen.gpu.clone()))?;
         }
         self.renderer = Renderer::new(&self.screen.gpu, &self.world, self.screen.format())?;
-        self.overlay = Overlay::new(&self.screen, self.overlay.scale_factor);
+        self.overlay = Overlay::new(&self.screen, self.overlay.scale_factor).map_err(RenderError::from)?;
         let solver = self.world.gpu_failure().map(|why| format!("; the CPU solves, because {why}")).unwrap_or_default();
         self.say(format!("the GPU was lost, and is back{solver}"));
         self.screen.window.request_redraw();
