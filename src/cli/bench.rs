@@ -62,11 +62,16 @@ impl Bench {
             let measure = if self.flight { frames::flight } else { frames::zooms };
             progress::during("measuring", |_| measure(&gpu, world, &self.view))?
         } else {
-            let gpu = self.world.solver.device()?;
+            let (gpu, builder) = (self.world.solver.device()?, builder.pool_chunks(1));
+            let mut for_gpu = builder.clone();
             if gpu.as_ref().is_some_and(|gpu| !gpu.is_software()) && self.batch.is_none() {
-                builder = builder.batch_blocks(HARDWARE_BATCH_BLOCKS);
+                for_gpu = for_gpu.batch_blocks(HARDWARE_BATCH_BLOCKS);
             }
-            let mut world = self.world.solver.build_on(gpu.as_ref(), builder.pool_chunks(1))?;
+            let mut world = self.world.solver.build_on(gpu.as_ref(), for_gpu)?;
+            // The CPU is measured with batches of its own size.
+            if world.gpu_failure().is_some() {
+                world = builder.build()?;
+            }
             progress::during("measuring", |_| self.chunk_rate(&mut world))?
         };
         output::json_or_text(self.json, figures, lines)
