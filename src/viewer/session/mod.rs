@@ -233,7 +233,14 @@ impl Session {
 
     /// A theme whose art cannot be loaded is worth a message, and the one before it stays.
     fn draw_world(&mut self, target: &wgpu::TextureView) -> Result<(), ViewerError> {
+        let loads_art = self.drawn_theme.as_deref().is_some_and(|drawn| Some(drawn) != self.world.theme());
+        if loads_art {
+            self.screen.window.set_title("tileloom | loading the theme…");
+        }
         let drawn = self.renderer.render(&mut self.world, &self.camera, target, self.opened.elapsed().as_secs_f64());
+        if loads_art {
+            self.retitle();
+        }
         match (drawn, self.drawn_theme.take()) {
             (Err(error @ (RenderError::Pack(_) | RenderError::TooMuchArt { .. })), Some(before)) => {
                 self.notify_of(&error);

@@ -70,11 +70,13 @@ impl Session {
             return Err(RenderError::from(GpuError::failed("recovering", "each new device was lost at once")).into());
         }
         self.screen = self.screen.reopened().map_err(RenderError::from)?;
+        self.overlay = Overlay::new(&self.screen, self.overlay.scale_factor).map_err(RenderError::from)?;
+        // Should this device be lost too, the next frame finds that out.
+        let _ = self.overlay.announce(&mut self.screen, "The GPU was lost. Starting again…");
         if self.world.gpu().is_some() {
             self.world.set_gpu(Some(self.screen.gpu.clone()))?;
         }
         self.renderer = Renderer::new(&self.screen.gpu, &self.world, self.screen.format())?;
-        self.overlay = Overlay::new(&self.screen, self.overlay.scale_factor).map_err(RenderError::from)?;
         let solver = self.world.gpu_failure().map(|why| format!("; the CPU solves, because {why}")).unwrap_or_default();
         self.say(format!("the GPU was lost, and is back{solver}"));
         self.screen.window.request_redraw();
