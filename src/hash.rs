@@ -1,5 +1,5 @@
-//! The only source of randomness: a seed and integer coordinates in, 32 bits out.
-//! `shaders/shared/hash.wgsl` is the twin.
+//! Hashes a seed and integer coordinates, which is the only source of randomness. `shaders/shared/hash.wgsl` is the
+//! twin.
 
 use std::fmt;
 

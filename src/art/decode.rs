@@ -1,4 +1,4 @@
-//! Image files in, each sprite's pictures out, premultiplied.
+//! Decodes image files and cuts each sprite's pictures from them, premultiplied.
 
 use image::metadata::Orientation;
 use image::{ImageDecoder, RgbaImage, imageops};

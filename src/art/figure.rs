@@ -1,4 +1,4 @@
-//! The walker's pictures, which are the same in every pack: art in, that art with one more look out.
+//! Adds the walker's pictures, which are the same in every pack, to a pack's art.
 
 use image::imageops::{FilterType, crop_imm, resize};
 

@@ -1,4 +1,4 @@
-//! A picture as it was drawn in, the same picture on the square grid of cells out.
+//! Resamples a picture from the shape of its cells onto the square cells that the renderer works in.
 //!
 //! The renderer works in cells throughout, and slants or stretches its quads only at the end. So
 //! art for cells that are not square is slanted back here, and comes out as it was drawn.

@@ -1,5 +1,5 @@
-//! A cell's hash in, how its picture differs from the same one elsewhere out.
-//! `shaders/render/art.wgsl` does the same on a device. Tiles never depend on it.
+//! Varies a picture's tint, scale and place by its cell's hash. `shaders/render/art.wgsl` does the same on a device.
+//! Tiles never depend on it.
 
 use crate::hash::mix;
 use crate::rules::Jitter;

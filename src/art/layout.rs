@@ -1,4 +1,4 @@
-//! A region in; the cells of its picture, and where each lies there, out.
+//! Lays out a region's cells in a picture or a Tiled map.
 //!
 //! The axes of a hex or triangle grid slant, so its rows are staggered into a rectangle, as Tiled
 //! has them. The first cell is the region's, and every second row starts one cell further back.

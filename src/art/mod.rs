@@ -1,4 +1,4 @@
-//! A pack's art: sprite references and a theme in, decoded pictures out. `painter` draws them without a GPU.
+//! Loads a pack's art under a theme. `painter` draws it without a GPU.
 
 mod aseprite;
 pub(crate) mod decode;

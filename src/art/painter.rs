@@ -1,4 +1,4 @@
-//! Draws tiles on the CPU: a region and its tiles in, a premultiplied image out.
+//! Draws a region's tiles on the CPU, into a premultiplied image.
 
 use std::ops::Range;
 use std::sync::Arc;

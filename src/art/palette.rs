@@ -1,4 +1,4 @@
-//! A picture and pairs of colours in, the picture recoloured out.
+//! Recolours a picture with a theme's palette.
 
 use image::RgbaImage;
 

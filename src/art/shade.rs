@@ -1,5 +1,5 @@
-//! Large-scale light and dark over the ground: a field in, a brightness for each corner out.
-//! `shaders/render/paint.wgsl` does the same on a device. Tiles never depend on it.
+//! Shades the ground by a field, with a brightness for each corner. `shaders/render/paint.wgsl` does the same on a
+//! device. Tiles never depend on it.
 
 use crate::fields::{NODE_STEP, Probe};
 use crate::grid::{Cell, Region};

@@ -1,4 +1,4 @@
-//! Ground on a hex or triangle grid: a picture of a box in, the same turned, filled out or cut to its shape out.
+//! Turns, fills out and cuts a picture of ground to the outline of a hex or a triangle.
 
 use std::sync::OnceLock;
 

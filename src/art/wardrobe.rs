@@ -1,4 +1,4 @@
-//! A theme's skins in, how each tile looks in each biome out.
+//! Works out which sprites and palettes each tile has in each biome, under a theme.
 
 use indexmap::IndexSet;
 

@@ -1,4 +1,4 @@
-//! A map and the middle lines of its rivers and roads in, the places where they are cut out.
+//! Finds the places where a map's rivers and roads are cut.
 
 use super::Tally;
 use crate::rules::Force;

@@ -1,4 +1,4 @@
-//! A world in; what its pack's author should know about its tiles, and the cover that they get, out.
+//! Finds likely mistakes in a pack's tiles, and measures how much of a world each covers.
 
 use std::collections::{BTreeMap, BTreeSet};
 

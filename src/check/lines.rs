@@ -1,4 +1,4 @@
-//! A map in, the places where a wall, a cliff or another tagged line just stops out.
+//! Finds the places where a wall, a cliff or another tagged line just stops.
 
 use super::Tally;
 use crate::world::Map;

@@ -1,4 +1,4 @@
-//! Diagnoses packs and validates worlds: a world in, what is wrong with its rules and its land out.
+//! Diagnoses packs and validates worlds.
 //!
 //! The validators read finished tiles, the pack as authored and the planned landmarks. None uses
 //! the solver's tables.

@@ -1,4 +1,4 @@
-//! A map in, its neighbours that the authored sockets forbid out.
+//! Finds neighbours in a map that the authored sockets forbid.
 
 use fixedbitset::FixedBitSet;
 

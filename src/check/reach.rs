@@ -1,4 +1,4 @@
-//! A map in; its walkable cells, and its doors, that cannot be reached on foot out.
+//! Finds walkable cells and doors that cannot be reached on foot.
 
 use rustc_hash::FxHashSet;
 

@@ -1,4 +1,4 @@
-//! A map in; whether its spawn is clear, and has a way out on foot, out.
+//! Checks that a map's spawn is clear, and has a way out on foot.
 
 use rustc_hash::FxHashSet;
 

@@ -1,4 +1,4 @@
-//! The options that subcommands share: arguments in, rules, worlds and cameras out.
+//! The options that subcommands share, and the rules, worlds and cameras that they ask for.
 
 use std::path::{Path, PathBuf};
 

@@ -1,4 +1,4 @@
-//! The text of an argument in, a checked value out.
+//! Parses and checks the values of arguments.
 
 use std::path::PathBuf;
 

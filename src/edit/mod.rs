@@ -1,4 +1,4 @@
-//! Pins: a generated world and a set of pins in, the same world with as few changes as satisfy them out.
+//! Makes a generated world satisfy a set of pins, with as few changes as it can.
 //!
 //! The four passes run a second time, over finished tiles, and only for chunks that have pins. Each
 //! such chunk gets a *patch*, which depends on its own pins and on its neighbours' patches of lower

@@ -1,4 +1,4 @@
-//! A square of finished cells and a tile for its middle in; legal tiles for the square, mostly the old ones, out.
+//! Searches for legal tiles around a pin, and keeps as many of the old ones as it can.
 //!
 //! This is a depth-first search that keeps every link consistent. A *slot* is one layer of one cell.
 

@@ -1,4 +1,4 @@
-//! A tile that has to go, and those that could replace it, in; the one that will be noticed least out.
+//! Picks the least noticeable replacement for a tile that a pin displaces.
 
 use crate::rules::TileId;
 use crate::solve::Settings;

@@ -1,4 +1,4 @@
-//! A pack's tiles in; Tiled's tilesets for them, and the number of each look, out.
+//! Gives each look of a pack's tiles a number in a Tiled tileset.
 //!
 //! A tile that came from Tiled keeps its tileset. All others go into atlases of the export's own:
 //! one for tile layers, and one for the upright tiles that become objects.

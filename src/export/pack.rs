@@ -1,4 +1,4 @@
-//! A pack in, a folder of it to edit out.
+//! Writes a pack into a folder, to be edited.
 
 use std::collections::BTreeSet;
 use std::io;

@@ -1,4 +1,4 @@
-//! A region in, a picture of it out. It is drawn on the CPU in strips, so memory stays small.
+//! Writes a picture of a region. It is drawn on the CPU in strips, so memory stays small.
 
 use std::io::Write;
 use std::path::Path;

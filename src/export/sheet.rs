@@ -1,4 +1,4 @@
-//! Groups of tiles in, a picture with a band for each group out.
+//! Writes a contact sheet: a picture with a band for each group of tiles.
 
 use std::path::Path;
 use std::sync::Arc;

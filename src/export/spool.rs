@@ -1,5 +1,5 @@
-//! Streaming: a region in, strips of it out, with a temporary file for each layer's text.
-//! A map lists one layer after another, and this spares both holding it and generating it again.
+//! Generates a region in strips, and keeps each layer's text in a temporary file. A map lists one layer after another,
+//! and this spares both holding it and generating it again.
 
 use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};

@@ -1,4 +1,4 @@
-//! A region in, a finite map for Tiled out, as TMX or as TMJ.
+//! Writes a region as a finite map for Tiled, in TMX or TMJ.
 
 use std::io::{self, Write};
 use std::path::Path;

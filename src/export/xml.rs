@@ -1,4 +1,4 @@
-//! Parts of a Tiled file in its JSON form in, the same as XML out.
+//! Writes parts of a Tiled file as XML, from their JSON form.
 
 use serde_json::Value;
 

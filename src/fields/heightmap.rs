@@ -1,4 +1,4 @@
-//! A grey image in, the elevation that it gives each cell, and how much of the fields it hides there, out.
+//! A grey image that replaces the elevation, and how it blends into the fields around it.
 
 use std::path::PathBuf;
 use std::sync::Arc;

@@ -1,5 +1,5 @@
-//! The continent scale: Perlin noise in, windows of integer samples on a coarse lattice out.
-//! This runs on the CPU for both solvers.
+//! Samples the longest waves, which are Perlin noise, as integers on a coarse lattice. This runs on the CPU for both
+//! solvers.
 
 use bytemuck::{Pod, Zeroable};
 use noise::core::perlin::perlin_2d;

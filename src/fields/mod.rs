@@ -1,4 +1,4 @@
-//! Fields and zones: a preset and a seed in, a biome and a stamp for any corner of a cell out.
+//! Computes the fields, and from them the biome and the stamp at any corner of a cell.
 //!
 //! Long waves come from the `noise` crate, which `lattice` samples coarsely and rounds to integers.
 //! `sample` interpolates those and adds the short waves, and `zones` classes the result. Both work

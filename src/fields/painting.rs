@@ -1,4 +1,4 @@
-//! Dabs of a brush, a height map and a game's own noise in; how they change the fields, and which biome they force, at any place out.
+//! Works out how dabs, a height map and a game's own noise change the fields, and which biome they force.
 //!
 //! This runs on the CPU for both solvers, in floats that every machine computes alike. A solver
 //! gets only the resulting integers, with each block that they touch.

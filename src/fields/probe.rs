@@ -1,4 +1,4 @@
-//! Fields at single places: a cell in, the value that the solvers see there out.
+//! Reads a field at a single cell, with the value that the solvers see there.
 
 use super::painting::touched;
 use super::sample::{NODE_STEP, add_wave, long_wave, slope, upright};

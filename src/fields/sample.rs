@@ -1,4 +1,4 @@
-//! Lattice windows in, the waves of a field at a point out. `shaders/fields/sample.wgsl` is the twin.
+//! Adds up the waves of a field at a point. `shaders/fields/sample.wgsl` is the twin.
 
 use super::{Octave, Window};
 use crate::grid::Cell;

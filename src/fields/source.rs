@@ -1,4 +1,4 @@
-//! A game's own noise in, one field of a world out.
+//! Takes one field of a world from a game's own noise.
 
 use std::sync::Arc;
 

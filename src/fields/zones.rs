@@ -1,4 +1,5 @@
-//! A block's fields and planned stamps in, the zone at each corner out. `shaders/solve/zones.wgsl` is the twin.
+//! Finds the zone at each corner of a block, from its fields and planned stamps. `shaders/solve/zones.wgsl` is the
+//! twin.
 
 use super::painting::{NO_BIOME, touched};
 use super::sample::{NODE_STEP, add_wave, long_wave, slope, upright};

@@ -1,4 +1,4 @@
-//! Assembles shaders: constants from Rust and WGSL files in, one module out.
+//! Assembles a shader from WGSL files and constants that are defined in Rust.
 
 use std::fmt::{Display, Write};
 

@@ -1,4 +1,4 @@
-//! A grid as it is drawn: points in, pixels out, and back.
+//! Converts between points on a grid and pixels of its art.
 
 use super::{Form, Grid, Half};
 

@@ -1,4 +1,4 @@
-//! A Wang set with empty or transparent places in, the ground to lay beneath it out.
+//! Chooses the ground to lay beneath a Wang set that has empty or transparent places.
 
 use image::{GenericImageView, Rgba};
 

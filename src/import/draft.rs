@@ -1,4 +1,4 @@
-//! The `pack.toml` that an importer writes: lines and images in, a pack out.
+//! Builds the `pack.toml` that an importer writes, and keeps track of its images.
 
 use std::fmt::{Display, Write};
 use std::path::{Path, PathBuf};

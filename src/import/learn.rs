@@ -1,4 +1,4 @@
-//! A painted map in; a pack with the neighbours and the weights that the map shows out.
+//! Learns a pack from a painted map, with the neighbours and the weights that the map shows.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -1,4 +1,4 @@
-//! Foreign tilesets: a Tiled tileset or map, or an mxgmn tileset, in; a pack out.
+//! Imports Tiled's tilesets and maps, and mxgmn's tilesets, as packs.
 //!
 //! Each importer writes the text of a `pack.toml`, which is then read like any other. So the pack
 //! that `tileloom new --from` saves gives the same world.

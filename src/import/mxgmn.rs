@@ -1,4 +1,4 @@
-//! A simple tiled set in mxgmn's XML in, a pack of one layer out.
+//! Imports a simple tiled set in mxgmn's XML as a pack of one layer.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;

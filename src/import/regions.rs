@@ -1,4 +1,4 @@
-//! The layers of Wang sets in; fields, biomes and presets that lay their colours out as regions out.
+//! Adds the fields, biomes and presets that lay out the colours of Wang sets as regions.
 //!
 //! The colours that touch form a tree around the one that touches most. Each colour lies within its
 //! parent, where some field passes a threshold, so regions only meet where there are tiles for that.

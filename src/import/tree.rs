@@ -1,4 +1,4 @@
-//! An XML or a JSON file in, one kind of tree with places in the text out.
+//! Reads XML or JSON into one kind of tree, which keeps each node's place in the text.
 //!
 //! A JSON object's plain members become attributes, and a list of numbers becomes one with commas.
 //! Its other members become children that are named by their keys.

@@ -1,4 +1,4 @@
-//! Wang sets in, a pack with a layer for each out.
+//! Turns Wang sets into a pack with a layer for each.
 
 use std::collections::BTreeSet;
 

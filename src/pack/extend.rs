@@ -1,4 +1,4 @@
-//! A pack that extends others in, one table with the keys of them all out. Each value keeps its place for errors.
+//! Merges a pack with those that it extends. Each value keeps its place for errors.
 
 use serde::de::DeserializeOwned;
 use toml::Spanned;

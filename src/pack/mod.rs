@@ -1,4 +1,4 @@
-//! Packs as authored: a name or a folder in, a manifest with source spans out.
+//! Reads a pack's manifest as it was authored, with the place of each value.
 
 mod error;
 pub(crate) mod extend;

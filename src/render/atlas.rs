@@ -1,4 +1,4 @@
-//! Art in; a mipmapped texture array, and the table that shaders find pictures by, out.
+//! Packs art into a mipmapped texture array, with the table that shaders find pictures by.
 //!
 //! Pictures lie on a grid of cells whose side is a power of two, so down to one texel a cell no
 //! mip level mixes two pictures.

@@ -1,4 +1,4 @@
-//! Where the viewer looks: a centre and a zoom in, cells for pixels out.
+//! The camera: a centre and a zoom, which convert between cells and pixels.
 
 use glam::{DMat2, DVec2};
 

@@ -1,4 +1,4 @@
-//! The benchmark flight: a fixed camera path in, a summary of its frame times out.
+//! The benchmark flight's fixed camera path, and a summary of its frame times.
 
 use std::f64::consts::TAU;
 

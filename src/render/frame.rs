@@ -1,4 +1,4 @@
-//! What a frame uploads: a view and its pages in, the structs that the shaders read out.
+//! Builds the structs that a frame uploads for the shaders to read.
 
 use bytemuck::{Pod, Zeroable};
 use lru::LruCache;

@@ -1,4 +1,4 @@
-//! Landmarks and painted biomes on the far view: an overview page in, a colour and its cover for each texel out.
+//! Draws landmarks and painted biomes for an overview page, as a colour and its cover for each texel.
 
 use super::pages::Page;
 use super::style::{Style, mean_color};

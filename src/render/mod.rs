@@ -1,4 +1,4 @@
-//! Draws a world: a camera and a target in, one indirect instanced draw call out.
+//! Draws a world with one indirect, instanced draw call.
 //!
 //! Each frame, `view` works out the levels of detail, `pages` chooses what to draw and paint, and
 //! `passes` paints, culls and draws on the device.

@@ -1,4 +1,4 @@
-//! Drawing without a window: a world and a camera in, pixels out.
+//! Draws a world without a window, and reads the pixels back.
 
 use super::{Camera, FrameStats, RenderError, Renderer, check_size};
 use crate::gpu::{Gpu, GpuError, Readback, Stopwatch};

@@ -1,4 +1,4 @@
-//! Decides what to draw and what to paint: a view and a world in, rectangles and paint jobs out.
+//! Decides which pages a frame draws, and which it paints first.
 //!
 //! A *page* is 32×32 texels of the map texture. Overview pages form a quadtree whose level 0 has a
 //! texel for each cell, and every resident chunk has a page too. A page is drawn only where finer

@@ -1,4 +1,4 @@
-//! A pack's art in, the renderer's shaders out, each specialised by constants.
+//! Assembles the renderer's shaders, each specialised by constants for a pack's art.
 
 use super::atlas::{LAYER_CELLS, NO_TILE, OPAQUE, UPRIGHT};
 use super::frame::Kind;

@@ -1,4 +1,4 @@
-//! A world's settings and art in, the colours that shaders draw it with out.
+//! Works out the colours that shaders draw a world with.
 
 use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;

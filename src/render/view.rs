@@ -1,5 +1,4 @@
-//! One frame's geometry: a camera and a target size in; what is on screen, and how much of each
-//! level of detail shows, out.
+//! Works out what a camera has on screen, and how much of each level of detail shows.
 
 use glam::{DMat2, DVec2};
 

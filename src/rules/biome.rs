@@ -1,4 +1,4 @@
-//! A manifest's biomes in; where each lies, and what it wishes for, out.
+//! Reads a manifest's biomes: where each lies, and how it changes the weights.
 
 use super::reader::{Bounds, Reader};
 use crate::pack::manifest::{Affinities, BiomeSpec, Factors, Short};

@@ -1,4 +1,4 @@
-//! Lays rules out for the solvers: links in, independent components with support tables out.
+//! Splits the rules into independent components, each with the support tables that the solvers read.
 
 use std::ops::Range;
 

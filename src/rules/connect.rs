@@ -1,4 +1,4 @@
-//! A manifest's `[connect]` in; its roles and styles, and stamps that keep the promise, out.
+//! Reads a manifest's `[connect]`, and makes its stamps keep the ways connected.
 
 use super::Stamp;
 use super::reader::{Bounds, Reader};

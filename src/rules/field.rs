@@ -1,4 +1,4 @@
-//! A manifest's fields, warp and shading in; the same with names resolved and numbers checked out.
+//! Reads and checks a manifest's fields, warp and shading.
 
 use std::ops::RangeInclusive;
 

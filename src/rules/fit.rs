@@ -1,4 +1,4 @@
-//! Layers that follow those beneath them: their `down` links in, a test and a stand-in for each tile out.
+//! Finds a test and a stand-in for each tile of the layers that follow those beneath them.
 //!
 //! The solver never sees these links. Composing draws a tile, and swaps it for its stand-in until
 //! one fits what was composed beneath.

@@ -1,4 +1,4 @@
-//! A tile's `gameplay` table in, what a game can ask about the tile out.
+//! Reads what a tile means to a game from its `gameplay` table.
 
 use crate::pack::Problems;
 use crate::pack::manifest::GameplaySpec;

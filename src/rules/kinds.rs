@@ -1,4 +1,4 @@
-//! Rules for the search that satisfies pins: all links as authored in, the same between kinds of tile out.
+//! Groups tiles into kinds that obey the same links, for the search that satisfies pins.
 //!
 //! Unlike the solvers' classes, kinds also know the links of layers that follow.
 

@@ -1,4 +1,4 @@
-//! A manifest's spawn, rivers, sites and roads in; the same with names resolved and numbers checked out.
+//! Reads and checks a manifest's spawn, rivers, sites and roads.
 
 use super::reader::{Bounds, Reader};
 use super::{Connect, Stamp};

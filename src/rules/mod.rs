@@ -1,4 +1,4 @@
-//! Checks a pack and compiles it: a manifest in, immutable masks and integer weights out.
+//! Checks a pack, and compiles it to immutable masks and integer weights.
 //!
 //! `tiles` expands the short forms, `sockets` turns them into links, `reduce` makes the problem
 //! small, and `component` lays out what is left for the solvers. `reader` and the files that extend

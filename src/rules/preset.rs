@@ -1,4 +1,4 @@
-//! A manifest's presets and knobs in, the variations of a pack that a user chooses among out.
+//! Reads a manifest's presets and knobs, which are the variations that a user chooses among.
 
 use std::ops::RangeInclusive;
 

@@ -1,4 +1,4 @@
-//! Makes the problem small: links between tiles in, links between classes of tiles out.
+//! Makes the problem small, by merging tiles that obey the same links into classes.
 
 use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;

@@ -1,4 +1,4 @@
-//! A manifest's topology and cell size in, its grid out.
+//! Reads a pack's grid from its topology and cell size.
 
 use std::ops::RangeInclusive;
 

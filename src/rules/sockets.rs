@@ -1,4 +1,4 @@
-//! Sockets in, links out: which tiles may stand beside, and on top of, which.
+//! Turns sockets into links, which say what may stand beside, and on top of, each tile.
 
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;

@@ -1,4 +1,4 @@
-//! Sprite entries of a manifest in, checked references to art out. No file is opened here.
+//! Reads and checks a manifest's sprite entries. No file is opened here.
 
 use crate::pack::manifest::{Exactly, FrameSpec, JitterSpec, Looks, Short, SpriteSpec};
 use crate::pack::{Problems, Span};

@@ -1,4 +1,4 @@
-//! A manifest's stamps in, what each forces and wishes for out.
+//! Reads a manifest's stamps: what each forces, and how it changes the weights.
 
 use super::reader::{Bounds, Reader, listed};
 use super::{Class, MAX_BIOMES, Wishes};

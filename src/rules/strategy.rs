@@ -1,5 +1,5 @@
-//! How a component is solved: the `[solver]` table in, a background and a ladder out.
-//! Whatever the pack leaves open stays empty here, and `tune` fills it in.
+//! Reads a component's background and ladder from the `[solver]` table. Whatever the pack leaves open stays empty here,
+//! and `fit` fills it in.
 
 use super::{Component, Layer, Order, Tile};
 use crate::grid::Cell;

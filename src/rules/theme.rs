@@ -1,4 +1,4 @@
-//! A theme as authored in, changes to the looks of tiles out. Nothing here changes which tiles are placed.
+//! Reads a theme's changes to the looks of tiles. Nothing here changes which tiles are placed.
 
 use std::path::Path;
 use std::sync::Arc;

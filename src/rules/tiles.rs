@@ -1,4 +1,4 @@
-//! Expands a manifest's short forms: terrains, rotations and many-cell props in, plain tiles out.
+//! Expands a manifest's terrains, rotations and many-cell props into plain tiles.
 
 use super::sockets::{EAST, NORTH, SOUTH, Socket, Sockets, WEST};
 use super::sprite::{self, Sprite};

@@ -1,4 +1,4 @@
-//! A preset in, the integer tables that choose tiles out.
+//! Builds the integer tables that choose tiles under one preset.
 //!
 //! Floats appear only here, and only under + − × ÷ and rounding, which every machine does alike.
 

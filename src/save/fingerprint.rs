@@ -1,4 +1,4 @@
-//! A pack or a height map in, a short hash of all in it that tiles depend on out.
+//! Hashes all that tiles depend on in a pack or a height map.
 
 use toml::{Table, Value};
 use twox_hash::XxHash64;

@@ -1,4 +1,4 @@
-//! The shape of a world file, key for key: text in, a checked record out, and back.
+//! Parses, checks and writes the text of a world file.
 
 use std::fmt::Write;
 use std::path::Path;

@@ -1,4 +1,4 @@
-//! World files: a world's choices and edits in, a small text that gives the same world anywhere out, and back.
+//! Saves a world's choices and edits in a small text file, which gives the same world anywhere.
 
 mod error;
 mod fingerprint;

@@ -1,4 +1,4 @@
-//! Solves blocks and composes chunks: a batch of jobs in, an outcome out.
+//! Solves blocks and composes chunks, a batch at a time.
 //!
 //! `cpu` and `gpu` are twins that give the same bytes. `docs/how-it-works.md` defines the
 //! algorithm that both follow. Neither knows which chunks a world holds or wants.

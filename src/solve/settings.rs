@@ -1,4 +1,4 @@
-//! A seed, a preset, the knobs' values and a painting in; everything besides position and pins that tiles depend on out.
+//! Everything that tiles depend on besides position and pins: the rules, seed, preset, knobs and paint.
 
 use std::sync::{Arc, Mutex, PoisonError};
 

@@ -1,4 +1,4 @@
-//! Plans landmarks: fields in; the spawn, rivers, sites and roads as strokes, and their stamps, out.
+//! Plans the spawn, rivers, sites and roads as strokes, and lays their stamps.
 //!
 //! Each belongs to a square of some grid, and is a function of that square and of a bounded area
 //! around it. Rivers read only the fields, sites also read rivers, and roads read both. This runs

@@ -1,4 +1,4 @@
-//! Strokes in, the stamp on each corner of a block out.
+//! Rasterises strokes into the stamp on each corner of a block.
 
 use super::{Course, Extent, Point, Square, Stroke, Survey};
 use crate::fields::{BlockStamps, NO_STAMP, ZONE_STRIDE};

@@ -1,4 +1,4 @@
-//! Rivers: a square of the grid of sources in, a course from there down to the sea or a lake out.
+//! Plans a river's course from its source down to the sea or a lake.
 //!
 //! Water moves between the knots of a jittered grid. Where it goes next depends only on the knot,
 //! so rivers that meet run on together.

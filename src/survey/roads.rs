@@ -1,5 +1,5 @@
-//! Roads: a site in, splines to its neighbours out. A road that cannot keep to its bounds, or cannot
-//! cross each river on a short, straight bridge, is not built at all, so none just stops.
+//! Plans roads as splines from a site to its neighbours. A road that cannot keep to its bounds, or cannot cross each
+//! river on a short, straight bridge, is not built at all, so none just stops.
 
 use super::geometry::{chance, spline};
 use super::sites::{ORIGIN, Site};

@@ -1,5 +1,5 @@
-//! Sites: a square of their grid in, at most one place that suits some kind of site out.
-//! The square around the origin holds the spawn and its home, whatever the ground is like.
+//! Places at most one site in each square of their grid. The square around the origin holds the spawn and its home,
+//! whatever the ground is like.
 
 use super::geometry::chance;
 use super::{Extent, Kind, Point, Square, Stroke, Survey};

@@ -1,4 +1,4 @@
-//! The plan behind `[connect]`: a block in, the role of each of its cells out.
+//! Plans the rooms and ways of `[connect]`, and gives each cell of a block its role.
 //!
 //! Each square of a grid has a junction, and maybe a room around it. Squares form groups of 3×3. Ways
 //! join each group's junctions in a hashed tree, and each group to its four neighbours, so ways and

@@ -1,4 +1,4 @@
-//! Searches for backgrounds: a component in, small tilings that repeat legally out.
+//! Searches for backgrounds: small tilings that repeat legally.
 
 use std::cmp::Reverse;
 

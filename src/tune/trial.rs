@@ -1,4 +1,4 @@
-//! Trial solves with the authored weights: a background and an order in, a score out.
+//! Scores a background or an order by trial solves with the authored weights.
 
 use crate::grid::{BLOCK_SIDE, Chunk, PASSES};
 use crate::rules::{Background, Choice, Compiled, Component, ComponentWeights, Order, Strategy};

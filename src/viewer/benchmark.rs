@@ -1,4 +1,4 @@
-//! The benchmark flight in a window: frame times in, cameras and at last a line of figures out.
+//! Runs the benchmark flight in the window, and sums up its frame times.
 
 use crate::{Camera, Flight, FrameTimes};
 

@@ -1,4 +1,4 @@
-//! Keys and mouse in, camera moves and commands out.
+//! Turns keys and the mouse into camera moves and commands.
 
 use glam::DVec2;
 use winit::event::{MouseButton, MouseScrollDelta, WindowEvent};

@@ -1,4 +1,4 @@
-//! Edit mode: clicks and drags in, pins and dabs out.
+//! Turns clicks and drags into pins and dabs, in edit mode.
 
 use std::sync::Arc;
 

@@ -1,4 +1,4 @@
-//! What the HUD shows: the state of a flight in, widgets and the commands they give out.
+//! Draws the HUD's panels, and collects the commands that their widgets give.
 
 use egui::{Align2, Color32, RichText, Ui};
 

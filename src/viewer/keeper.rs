@@ -1,4 +1,4 @@
-//! Keeps a flight's edits: a world in, its world file out.
+//! Tracks whether the viewer has unsaved edits, and saves them to a world file.
 
 use std::path::{Path, PathBuf};
 

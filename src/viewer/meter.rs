@@ -1,4 +1,4 @@
-//! Frames and finished chunks in, their rates out.
+//! Measures frames and finished chunks per second.
 
 use std::time::Instant;
 

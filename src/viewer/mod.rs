@@ -1,4 +1,4 @@
-//! The window: a world in, a flight over it until the user quits.
+//! Opens a window, in which the user flies over a world and edits it.
 
 mod benchmark;
 mod controls;

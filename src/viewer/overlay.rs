@@ -1,4 +1,4 @@
-//! egui's plumbing: window events and a closure of widgets in, a render pass of its own out.
+//! Passes window events to egui, and draws its widgets in a render pass of their own.
 
 use winit::event::WindowEvent;
 use winit::keyboard::{KeyCode, PhysicalKey};

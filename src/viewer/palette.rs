@@ -1,4 +1,4 @@
-//! The tiles that can be pinned: a pack and its art in, a list with pictures and the chosen tile out.
+//! Lists the tiles that can be pinned, with their pictures, and remembers the chosen one.
 
 use std::sync::Arc;
 

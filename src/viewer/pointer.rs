@@ -1,4 +1,4 @@
-//! The cell under the cursor: a cell in, rows of text about it out.
+//! Describes the cell under the cursor.
 
 use crate::{Cell, FocusId, Half, Stack, World};
 

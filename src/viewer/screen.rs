@@ -1,4 +1,4 @@
-//! A window in, its device and a texture for each frame out.
+//! Opens a window's device and surface, and gets a texture for each frame.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};

@@ -1,4 +1,4 @@
-//! Marks over the world: points in cells in, shapes beneath the HUD's panels out.
+//! Draws marks over the world and beneath the HUD's panels, at points that are given in cells.
 
 use egui::{Align2, Color32, FontId, Pos2, Shape, Stroke};
 

@@ -1,4 +1,4 @@
-//! A character on foot: a heading and a world in, where its feet are out. It uses only the public API.
+//! Moves a character on foot, and stops it at solid cells. It uses only the public API.
 
 use glam::DVec2;
 

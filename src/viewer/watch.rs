@@ -1,5 +1,5 @@
-//! A pack's files in, word that they have changed out. It polls, which works on every file system
-//! and with editors that save by replacing a file.
+//! Watches a pack's files for changes. It polls, which works on every file system and with editors that save by
+//! replacing a file.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

@@ -1,4 +1,4 @@
-//! Options in, a world with its solver and pools out.
+//! Builds a world, with its solver and pools, from options.
 
 use std::path::PathBuf;
 use std::sync::Arc;

@@ -1,4 +1,4 @@
-//! Solid cells in, a few rectangles that cover them out.
+//! Covers solid cells with a few rectangles.
 
 use crate::grid::{Cell, Region};
 

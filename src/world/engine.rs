@@ -1,4 +1,4 @@
-//! Where a world is solved: options in, a solver out.
+//! Starts the solver that a world's options ask for.
 
 use std::sync::Arc;
 

@@ -1,4 +1,4 @@
-//! The places that a world streams around: foci in, wanted chunks out, nearest first.
+//! Tracks the places that a world streams around, and lists the chunks that they want, nearest first.
 
 use std::collections::BTreeMap;
 use std::sync::Weak;

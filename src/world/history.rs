@@ -1,4 +1,4 @@
-//! Edits in, the changes that undo and redo them out.
+//! Records edits as changes that can be undone and redone.
 
 use crate::edit::Pin;
 use crate::fields::{Dab, Heightmap};

@@ -1,4 +1,4 @@
-//! A finished region: chunks in, tiles by cell out.
+//! Holds the tiles of a finished region.
 
 use std::sync::Arc;
 

@@ -1,5 +1,5 @@
-//! Lays pins over what a solver finishes: a batch in, its chunks that pins alter out.
-//! They are worked out on a thread of their own, while the solver runs.
+//! Lays pins over the chunks that a solver finishes. They are worked out on a thread of their own, while the solver
+//! runs.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

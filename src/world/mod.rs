@@ -1,4 +1,4 @@
-//! An endless world: foci and regions in, finished chunks out.
+//! An endless world, which streams chunks around foci and generates regions.
 
 mod builder;
 mod bulk;

@@ -1,4 +1,4 @@
-//! Wanted chunks in, a batch out: each chunk with the blocks that it still lacks.
+//! Plans a batch: the wanted chunks, each with the blocks that it still lacks.
 
 use lru::LruCache;
 use rustc_hash::FxBuildHasher;

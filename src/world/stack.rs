@@ -1,4 +1,4 @@
-//! One cell's tiles in, what a game wants to know about the cell out.
+//! Tells a game what stands in one cell.
 
 use std::fmt;
 

@@ -1,4 +1,4 @@
-//! A tile of a Tiled tileset in; the keys of a pack's tile that draw it, and the way back to it, out.
+//! Writes the sprite and gameplay keys for a Tiled tile, and records where the tile came from.
 
 use serde_json::json;
 use toml::{Table, Value};

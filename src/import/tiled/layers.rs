@@ -1,4 +1,4 @@
-//! A map's node in; its visible tile layers, in any encoding, finite or infinite, out.
+//! Reads a map's visible tile layers, in any encoding, finite or infinite.
 
 use std::collections::BTreeMap;
 use std::io::Read;

@@ -1,4 +1,4 @@
-//! Tiled's files, in XML and JSON, old and new: a tree in, tilesets and painted cells out.
+//! Reads Tiled's tilesets and maps, in XML and JSON, old and new.
 
 mod entry;
 mod layers;

@@ -1,4 +1,4 @@
-//! A tileset's node in, its tiles with their pictures, animations and properties out.
+//! Reads a tileset's tiles, with their pictures, animations and properties.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

@@ -1,4 +1,4 @@
-//! A tileset's node in; its Wang sets, in whichever form Tiled once wrote them, out.
+//! Reads a tileset's Wang sets, in any form that Tiled has written.
 
 use toml::Table;
 

@@ -1,4 +1,4 @@
-//! Solved blocks in, a chunk's final tiles out. `shaders/solve/compose.wgsl` is the twin.
+//! Composes a chunk's final tiles from solved blocks. `shaders/solve/compose.wgsl` is the twin.
 
 use super::Sources;
 use super::block::bits;

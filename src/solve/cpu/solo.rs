@@ -1,5 +1,5 @@
-//! The Rust solver for single chunks, on the caller's thread: a chunk in, its unpinned tiles out.
-//! Pins and the debug overlay use it whichever solver the world has, since both give the same bytes.
+//! Solves single chunks, without their pins, on the caller's thread. Pins and the debug overlay use it whichever solver
+//! the world has, since both give the same bytes.
 
 use std::num::NonZero;
 use std::sync::Arc;

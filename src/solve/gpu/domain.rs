@@ -1,5 +1,5 @@
-//! A component in, the WGSL for its domains out. Words are unrolled, so these functions hold no
-//! loops but those of a table lookup, and small rules need no tables at all.
+//! Writes the WGSL for a component's domains. Words are unrolled, so these functions hold no loops but those of a table
+//! lookup, and small rules need no tables at all.
 
 use indexmap::IndexMap;
 

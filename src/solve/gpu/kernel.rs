@@ -1,4 +1,4 @@
-//! Rules in, the solver's shaders out, each specialised by constants.
+//! Assembles the solver's shaders, each specialised by constants for a pack's rules.
 
 use super::tables::{Offsets, Tables};
 use crate::fields::{BlockZones, Fields};

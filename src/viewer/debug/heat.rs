@@ -1,4 +1,4 @@
-//! A field in, a heat map of it over the view out.
+//! Draws a heat map of a field over the view.
 
 use std::time::Instant;
 

@@ -1,4 +1,4 @@
-//! The debug overlay: a world and a view in; chunks, blocks, passes, repairs and fields drawn over it out.
+//! Draws the debug overlay: chunks, blocks, passes, repairs and fields.
 //!
 //! A GPU reports nothing about single blocks, so those in view are solved again here, on the CPU.
 

@@ -1,4 +1,4 @@
-//! Step mode: a block in, how many tiles each of its cells has left in each round out.
+//! Replays the solving of a block round by round, for step mode.
 
 use egui::{Color32, Ui};
 

@@ -1,4 +1,4 @@
-//! An open window: events in, frames out.
+//! Handles an open window's events, and draws its frames.
 
 mod commands;
 mod renewal;
