@@ -65,11 +65,11 @@ mod gpu;
 
 mod fields;
 
-mod survey;
+mod landmarks;
 
 mod solve;
 
-mod tune;
+mod fit;
 
 mod edit;
 

@@ -1,6 +1,6 @@
 // Finds a cell's pictures. The including shader binds `style`, `chunks` and `art`.
 //
-// `art` holds 4 words for each tile of each wardrobe (first look, number of looks, flags, underlay).
+// `art` holds 4 words for each tile of each skin table (first look, number of looks, flags, underlay).
 // Then come three parts, at `style.table_starts`: 11 words for each look (first frame, number of
 // frames, frames a second, origin, size, visible part), each frame's place in the atlas, and each
 // atlas cell's mean colour.
@@ -13,16 +13,16 @@ fn plane_at(slot: u32, plane: u32, local: vec2u) -> u32 {
 }
 
 // What to add to the ids of a cell's tiles, for their looks in its biome.
-fn wardrobe_at(slot: u32, local: vec2u) -> u32 {
-    if HAS_WARDROBES == 0u {
+fn skin_table_at(slot: u32, local: vec2u) -> u32 {
+    if HAS_SKIN_TABLES == 0u {
         return 0u;
     }
     let biome = plane_at(slot, LAYERS, local) % BIOME_ROWS;
-    return style.wardrobes[biome / 4u][biome % 4u];
+    return style.skin_tables[biome / 4u][biome % 4u];
 }
 
 fn tile_at(slot: u32, layer: u32, local: vec2u) -> u32 {
-    return wardrobe_at(slot, local) + plane_at(slot, layer, local);
+    return skin_table_at(slot, local) + plane_at(slot, layer, local);
 }
 
 fn look_count(tile: u32) -> u32 {

@@ -31,7 +31,7 @@ struct Style {
     ramp: array<vec4f, MAX_RAMP_STOPS>,
     tints: array<vec4f, MAX_LAYERS>,
     jitters: array<vec4f, MAX_LAYERS>,
-    wardrobes: array<vec4u, MAX_BIOMES / 4u>,
+    skin_tables: array<vec4u, MAX_BIOMES / 4u>,
     colors: array<vec4u, MAX_ZONES / 4u>,
 }
 

@@ -39,11 +39,11 @@ fn stack_ground(@builtin(global_invocation_id) id: vec3u) {
         textureLoad(maps, texel + vec2(0u, 1u), 0).a,
         textureLoad(maps, texel + vec2(1u, 1u), 0).a,
     )));
-    let wardrobe = wardrobe_at(job.slot, local);
+    let skin_table = skin_table_at(job.slot, local);
     var layers = GROUND_LAYERS;
     while layers != 0u {
         let layer = firstLeadingBit(layers);
-        let tile = wardrobe + plane_at(job.slot, layer, local);
+        let tile = skin_table + plane_at(job.slot, layer, local);
         var hides = false;
         if is_ground(tile) {
             push_picture(tile, layer, cell);

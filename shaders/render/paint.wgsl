@@ -8,7 +8,7 @@ struct PaintJob {
     slot: u32,
     window: Window,
     neighbours: array<u32, 9>,
-    ink: u32,
+    map_overlay: u32,
     touches: u32,
 }
 

@@ -25,10 +25,10 @@ fn first_place(tile: u32) -> u32 {
 fn ground_color(local: vec2i) -> vec3f {
     var color = BACKDROP;
     let slot = slot_near(local);
-    let wardrobe = wardrobe_at(slot, vec2u(local) % CHUNK_SIDE);
+    let skin_table = skin_table_at(slot, vec2u(local) % CHUNK_SIDE);
     for (var layers = GROUND_LAYERS; layers != 0u; layers &= layers - 1u) {
         let layer = firstTrailingBit(layers);
-        let tile = wardrobe + plane_at(slot, layer, vec2u(local) % CHUNK_SIDE);
+        let tile = skin_table + plane_at(slot, layer, vec2u(local) % CHUNK_SIDE);
         if HAS_UNDERLAYS != 0u && underlay(tile) != NO_TILE {
             color = lay(color, first_place(underlay(tile)), layer);
         }

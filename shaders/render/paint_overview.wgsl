@@ -1,4 +1,4 @@
-// Paints an overview page from the fields, with each zone's mean colour, and inks in its landmarks.
+// Paints an overview page from the fields, with each zone's mean colour, and draws its landmarks over that.
 
 const NODE_FIELDS = MAX_FIELDS;
 // Biome samples for each texel.
@@ -64,11 +64,11 @@ fn paint_overview(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
     workgroupBarrier();
     for (var i = index; i < CORNERS * CORNERS; i += GROUP) {
         let texel = vec2(i % CORNERS, i / CORNERS);
-        var ink = vec4(0.0);
-        if jobs[job_index].ink != NO_SLOT {
-            ink = unpack4x8unorm(u32(lattice[jobs[job_index].ink + i]));
+        var map_overlay = vec4(0.0);
+        if jobs[job_index].map_overlay != NO_SLOT {
+            map_overlay = unpack4x8unorm(u32(lattice[jobs[job_index].map_overlay + i]));
         }
-        let color = shaded(mix(biome_color(texel), ink.rgb, ink.a), shade_at(node_place(texel)));
+        let color = shaded(mix(biome_color(texel), map_overlay.rgb, map_overlay.a), shade_at(node_place(texel)));
         textureStore(maps, page_corner(job.slot) + texel, vec4(color, 1.0));
     }
 }

@@ -1,7 +1,7 @@
 // Twin of src/solve/cpu/compose.rs. A workgroup composes a chunk, four cells to an invocation.
 //
 // LAYER_TABLE has four words for each layer: its plane, where its classes' entries are, and where its
-// crowding offsets start and end. FITS has a `Fit` of src/rules/fit.rs for each tile.
+// crowding offsets start and end. FITS has a `StandIn` of src/rules/stand_ins.rs for each tile.
 
 // A class's entry is the offset of its members' tile ids, then their number.
 fn member(entry: u32, zone: u32, random: u32) -> u32 {

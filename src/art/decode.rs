@@ -125,7 +125,7 @@ impl<'a> Files<'a> {
             let [across, down] = whole.point_in_box(half, [x, y]);
             let remoteness = |corner: usize| {
                 whole
-                    .upright([across - (corner % 2) as f64, down - (corner / 2) as f64])
+                    .unslanted([across - (corner % 2) as f64, down - (corner / 2) as f64])
                     .map(|step| step * step)
                     .iter()
                     .sum::<f64>()

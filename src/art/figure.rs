@@ -3,7 +3,7 @@
 use image::imageops::{FilterType, crop_imm, resize};
 
 use super::jitter::PIVOT;
-use super::{Art, decode, fit};
+use super::{Art, decode, resample};
 
 /// Four frames of a stride, for each of the facings south, north, west and east, stacked downward.
 const SHEET: &[u8] = include_bytes!("../../assets/figure.svg");
@@ -26,7 +26,7 @@ impl Art {
         };
         let (pictures, pivot): (Vec<_>, _) =
             ((0..FRAMES).map(frame).collect(), self.shape.to_pixels(PIVOT.map(f64::from)));
-        let fitting = fit::Fitting::new(
+        let fitting = resample::Fitting::new(
             self.shape,
             [0, 1].map(|axis| (pivot[axis] - FEET[axis] * scale).round() as i32),
             &pictures,

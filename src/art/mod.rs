@@ -4,15 +4,15 @@ mod aseprite;
 pub(crate) mod decode;
 #[cfg(feature = "viewer")]
 mod figure;
-mod fit;
 mod heights;
 mod jitter;
 mod layout;
 mod painter;
 mod palette;
+mod resample;
 mod shade;
+mod skin_table;
 mod stencil;
-mod wardrobe;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -30,8 +30,8 @@ pub(crate) use painter::{lay_over, tinted};
 use rayon::prelude::*;
 #[cfg(feature = "render")]
 pub(crate) use shade::{MOST_RELIEF, SHADE_COLOR};
+use skin_table::SkinTables;
 use stencil::Stencils;
-use wardrobe::Wardrobes;
 
 use crate::grid::{Cell, Grid, Half};
 use crate::hash::{fold, fold_xy};
@@ -98,46 +98,48 @@ pub(crate) struct Art {
     /// If cells are not square, each picture as it was drawn.
     originals: Vec<RgbaImage>,
     pub looks: Vec<Look>,
-    /// For each wardrobe, for each tile.
+    /// For each skin table, for each tile.
     pub tiles: Vec<TileArt>,
-    /// For each biome, where its wardrobe starts.
-    wardrobes: Vec<usize>,
+    /// For each biome, where its skin table starts.
+    skin_tables: Vec<usize>,
     /// The most cells by which any picture reaches from its tile, along x and y.
     pub reach: [u32; 2],
 }
 
 impl Art {
     pub fn load(rules: &Compiled, theme: &Arc<Theme>) -> Result<Self, PackError> {
-        let Wardrobes { outfits, worn, starts } = Wardrobes::new(rules, theme);
+        let SkinTables { skinned_tiles, entries, starts } = SkinTables::new(rules, theme);
         let mut sources = [(false, &rules.source), (true, &theme.source)].map(|(is_swapped, source)| {
-            let sprites =
-                outfits.iter().filter(|outfit| outfit.is_swapped == is_swapped).flat_map(|outfit| outfit.sprites);
+            let sprites = skinned_tiles
+                .iter()
+                .filter(|skinned| skinned.is_swapped == is_swapped)
+                .flat_map(|skinned| skinned.sprites);
             (decode::Files::load(source, sprites, rules.shape), Problems::new(source))
         });
         let mut art = Self {
             theme: theme.clone(),
             shape: rules.shape,
-            cell_pixels: fit::cell_pixels(rules.shape),
+            cell_pixels: resample::cell_pixels(rules.shape),
             originals: Vec::new(),
             pixel_art: rules.pixel_art,
             pictures: Vec::new(),
             looks: Vec::new(),
             tiles: Vec::new(),
-            wardrobes: starts,
+            skin_tables: starts,
             reach: [0; 2],
         };
         let (mut budget, mut made, stencils) = (MAX_ART_MIB << 20, Vec::new(), Stencils::new(rules.shape));
-        for outfit in &outfits {
-            let (tile, first) = (&rules.tiles[outfit.tile], art.looks.len());
-            let Some(layer) = rules.layers.iter().find(|layer| layer.tiles.contains(&outfit.tile)) else { continue };
+        for skinned in &skinned_tiles {
+            let (tile, first) = (&rules.tiles[skinned.tile], art.looks.len());
+            let Some(layer) = rules.layers.iter().find(|layer| layer.tiles.contains(&skinned.tile)) else { continue };
             // Tiled lets a tile overlap its neighbours in order, which only sprites do. An underlay is always ground.
             let has_underlays = || rules.tiles[layer.tiles.clone()].iter().any(|tile| tile.underlay.is_some());
             let may_be_ground = !layer.upright && (!rules.layer_by_layer || has_underlays());
-            let (files, problems) = &mut sources[usize::from(outfit.is_swapped)];
-            for sprite in outfit.sprites {
+            let (files, problems) = &mut sources[usize::from(skinned.is_swapped)];
+            for sprite in skinned.sprites {
                 let added = files.pictures(sprite, tile, layer.half).and_then(|mut pictures| {
                     let recolor =
-                        |picture: &mut _| outfit.palettes.iter().for_each(|own| palette::recolor(picture, own));
+                        |picture: &mut _| skinned.palettes.iter().for_each(|own| palette::recolor(picture, own));
                     pictures.par_iter_mut().for_each(recolor);
                     let is_box =
                         pictures.first().is_some_and(|own| <[u32; 2]>::from(own.dimensions()) == rules.shape.pixels);
@@ -158,7 +160,7 @@ impl Art {
                     problems.add(sprite.span.clone(), fault.message, fault.fix);
                 }
             }
-            if let Some((kept, span)) = outfit.variants.filter(|_| art.looks.len() > first) {
+            if let Some((kept, span)) = skinned.variants.filter(|_| art.looks.len() > first) {
                 let all = art.looks.split_off(first);
                 art.looks.extend(kept.iter().filter_map(|&variant| all.get(variant).cloned()));
                 if art.looks.len() < first + kept.len() {
@@ -183,12 +185,12 @@ impl Art {
         let [(_, mut problems), (_, mut of_theme)] = sources;
         of_theme.check().unwrap_or_else(|error| problems.absorb(0..0, error));
         problems.check()?;
-        for wardrobe in worn.chunks(rules.tiles.len()) {
+        for skin_table in entries.chunks(rules.tiles.len()) {
             let start = art.tiles.len();
             for (layer, id) in rules.layers.iter().flat_map(|layer| layer.tiles.clone().map(move |id| (layer, id))) {
                 art.add_tile(
                     layer,
-                    made[wardrobe[id]].clone(),
+                    made[skin_table[id]].clone(),
                     rules.tiles[id].underlay.map(|tile| start + tile.index()),
                 );
             }
@@ -209,9 +211,9 @@ impl Art {
     }
 
     /// Where the tiles of a zone start in [`Art::tiles`]. `plain` has no biomes.
-    pub fn wardrobe(&self, settings: &Settings, zone: u16) -> usize {
+    pub fn skin_table(&self, settings: &Settings, zone: u16) -> usize {
         let biome = (!settings.preset().is_plain).then(|| settings.rules.0.zone_parts(zone).0);
-        biome.and_then(|biome| self.wardrobes.get(biome)).copied().unwrap_or(0)
+        biome.and_then(|biome| self.skin_tables.get(biome)).copied().unwrap_or(0)
     }
 
     /// What picks the look of a layer's tile in a cell, and its jitter.
@@ -232,9 +234,9 @@ impl Art {
         half: Half,
         is_ground: bool,
         pictures: &[RgbaImage],
-    ) -> Result<fit::Fitting, decode::Fault> {
+    ) -> Result<resample::Fitting, decode::Fault> {
         if is_ground {
-            return Ok(fit::Fitting::ground(self.shape));
+            return Ok(resample::Fitting::ground(self.shape));
         }
         let (cell, [across, down]) = (self.cell_pixels, self.shape.pixels.map(|pixels| pixels as i32));
         let (width, height) = pictures.first().map_or((0, 0), RgbaImage::dimensions);
@@ -243,7 +245,7 @@ impl Art {
         }
         let bottom = if half == Half::Whole { down } else { self.shape.to_pixels(half.middle())[1].round() as i32 };
         let left = (footprint[0] as i32 * across - width as i32).div_euclid(2) + self.shape.box_shift(half);
-        let fitting = fit::Fitting::new(
+        let fitting = resample::Fitting::new(
             self.shape,
             [left + sprite.offset[0], bottom - height as i32 + sprite.offset[1]],
             pictures,
@@ -276,8 +278,8 @@ impl Art {
         });
     }
 
-    fn add_look(&mut self, fitting: &fit::Fitting, frames: &[RgbaImage], fps: f32) {
-        let (first, fit::Fitting { origin, size, corner, .. }) = (self.pictures.len(), *fitting);
+    fn add_look(&mut self, fitting: &resample::Fitting, frames: &[RgbaImage], fps: f32) {
+        let (first, resample::Fitting { origin, size, corner, .. }) = (self.pictures.len(), *fitting);
         self.pictures.par_extend(frames.par_iter().map(|frame| fitting.apply(frame, self.pixel_art)));
         self.originals.extend(frames.iter().filter(|_| !self.shape.is_square()).cloned());
         self.looks.push(Look { frames: first..self.pictures.len(), fps, origin, size, corner, cut_to: None });
@@ -318,8 +320,8 @@ impl Art {
 #[cfg(feature = "export")]
 pub(crate) fn image_files(rules: &Compiled, theme: &Theme) -> Vec<crate::pack::images::ImageFile> {
     let mut names = indexmap::IndexSet::new();
-    for outfit in Wardrobes::new(rules, theme).outfits {
-        names.extend(outfit.sprites.iter().flat_map(Sprite::images).map(|name| (outfit.is_swapped, name)));
+    for skinned in SkinTables::new(rules, theme).skinned_tiles {
+        names.extend(skinned.sprites.iter().flat_map(Sprite::images).map(|name| (skinned.is_swapped, name)));
     }
     let file = |(is_swapped, name)| if is_swapped { &theme.source } else { &rules.source }.image_file(name);
     names.into_iter().filter_map(file).collect()

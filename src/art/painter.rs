@@ -89,9 +89,9 @@ impl Painter {
         }
         let draw = |image: &mut RgbaImage, layers: Range<usize>, upright: bool| {
             for &(cell, zone) in cells.iter().filter(|(cell, _)| upright || layout.contains(*cell)) {
-                let wardrobe = self.art.wardrobe(settings, zone);
+                let skin_table = self.art.skin_table(settings, zone);
                 for (layer, id) in
-                    layers.clone().filter_map(|layer| Some((layer, wardrobe + usize::from(plane(cell, layer)?))))
+                    layers.clone().filter_map(|layer| Some((layer, skin_table + usize::from(plane(cell, layer)?))))
                 {
                     let tile = &self.art.tiles[id];
                     let both = tile.underlay.map(|id| &self.art.tiles[id]).into_iter().chain([tile]);

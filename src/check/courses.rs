@@ -1,8 +1,8 @@
 //! Finds the places where a map's rivers and roads are cut.
 
 use super::Tally;
+use crate::landmarks::{Kind, Stroke};
 use crate::rules::Force;
-use crate::survey::{Kind, Stroke};
 use crate::world::Map;
 
 pub(super) fn check(map: &Map, strokes: &[Stroke], rivers: &mut Tally, roads: &mut Tally) {
@@ -13,7 +13,7 @@ pub(super) fn check(map: &Map, strokes: &[Stroke], rivers: &mut Tally, roads: &m
             Kind::Road => &mut *roads,
             Kind::Spawn | Kind::Site(_) => continue,
         };
-        let own = map.settings.survey(|survey| survey.bands(stroke.kind)[0].0);
+        let own = map.settings.with_landmarks(|landmarks| landmarks.bands(stroke.kind)[0].0);
         let steps = (2.0 * (stroke.to - stroke.from).length()) as u32 + 1;
         for point in (0..steps).map(|step| stroke.from.towards(stroke.to, f64::from(step) / f64::from(steps))) {
             let (Some(at_corner), Some(around)) = (map.tile(point.corner()), map.tile(point.cell())) else { continue };

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::grid::{Half, Region};
 use crate::hash::fold;
+use crate::landmarks::Point;
 use crate::rules::{Compiled, Layer, LayerId, Rules, TileId, beyond, without_partner};
-use crate::survey::Point;
 use crate::world::{World, WorldError};
 
 /// How many squares are sampled, the cells to each side of their middles, and how far out they lie.

@@ -18,8 +18,8 @@ pub use diagnose::{Diagnosis, Finding, diagnose, neighbours};
 
 use crate::grid::{Cell, Chunk, Region};
 use crate::hash::fold;
+use crate::landmarks::{Extent, Kind, Point, Stroke};
 use crate::rules::Rules;
-use crate::survey::{Extent, Kind, Point, Stroke};
 use crate::world::{Map, World, WorldError};
 
 /// Cells to each side of the places that are looked at. The spawn's reaches past its home.
@@ -152,7 +152,7 @@ impl Validator {
 
     fn look_at(&mut self, map: &Map) {
         let [rules, clear_spawn, way_out, rivers, roads, lines, connected, reached, _] = &mut self.tallies;
-        let strokes = map.settings.survey(|survey| survey.strokes(extent(map.region())));
+        let strokes = map.settings.with_landmarks(|landmarks| landmarks.strokes(extent(map.region())));
         self.pairs.check(map, rules);
         spawn::check(map, &strokes, clear_spawn, way_out);
         courses::check(map, &strokes, rivers, roads);
@@ -180,7 +180,8 @@ fn far_place(world: &World) -> Cell {
     let (settings, key) = (world.settings(), world.seed().key("check"));
     let places = (0..FAR_PLACES.0).map(|place| (Point::random(fold(key, place)) * FAR_PLACES.1).cell());
     let interest = |place: &Cell| {
-        let strokes = settings.survey(|survey| survey.strokes(extent(Region::around(*place, [REACH; 2]))));
+        let strokes =
+            settings.with_landmarks(|landmarks| landmarks.strokes(extent(Region::around(*place, [REACH; 2]))));
         let count = |kind| strokes.iter().filter(|stroke: &&Stroke| stroke.kind == kind).count() + 1;
         count(Kind::River) * count(Kind::Road)
     };

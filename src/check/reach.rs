@@ -4,8 +4,8 @@ use rustc_hash::FxHashSet;
 
 use super::Tally;
 use crate::grid::{Cell, Half, Region};
+use crate::landmarks::GROUP;
 use crate::rules::{Compiled, LayerId};
-use crate::survey::GROUP;
 use crate::world::Map;
 
 /// How far outside an area the ways that join its cells may run, in cells.

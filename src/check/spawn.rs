@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::Tally;
 use crate::grid::{Cell, Half};
-use crate::survey::{Kind, Point, Stroke};
+use crate::landmarks::{Kind, Point, Stroke};
 use crate::world::Map;
 
 /// A walker has arrived this near to the middle of a site or a road, in cells.

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::{Promise, Validator, extent};
-use crate::survey::Kind;
+use crate::landmarks::Kind;
 use crate::{Cell, Map, Pack, Region, World};
 
 /// Land around a spawn that has a river, a road, a wall and a cliff.
@@ -27,7 +27,7 @@ fn inland(map: &Map, cell: Cell) -> bool {
 
 /// A cell on the middle line of a river or a road, away from the spawn.
 fn on_course(map: &Map, kind: Kind) -> Option<Cell> {
-    let strokes = map.settings.survey(|survey| survey.strokes(extent(map.region())));
+    let strokes = map.settings.with_landmarks(|landmarks| landmarks.strokes(extent(map.region())));
     let points = strokes.iter().filter(|stroke| stroke.kind == kind && stroke.from.length() > 50.0);
     points.map(|stroke| stroke.from.corner()).find(|&cell| inland(map, cell))
 }

@@ -6,8 +6,8 @@
 
 mod misfit;
 mod pins;
+mod replacement;
 mod search;
-mod taste;
 
 use std::collections::BTreeSet;
 use std::num::NonZero;
@@ -23,7 +23,7 @@ use search::{Demand, Square};
 
 use crate::grid::{CHUNK_CELLS, CHUNK_SIDE, Cell, Chunk};
 use crate::rules::MAX_LAYERS;
-use crate::solve::cpu::Solo;
+use crate::solve::cpu::SyncSolver;
 use crate::solve::{ChunkTiles, Settings};
 
 /// A cell further than this from every pin, on either axis, is as it was generated.
@@ -53,18 +53,18 @@ impl Patch {
 }
 
 /// Works out patches for one world's settings, and remembers the latest.
-pub(crate) struct Mender {
-    solo: Solo,
+pub(crate) struct PinSolver {
+    sync_solver: SyncSolver,
     patches: LruCache<Chunk, Arc<Patch>, FxBuildHasher>,
 }
 
-impl Mender {
+impl PinSolver {
     pub fn new(settings: Arc<Settings>) -> Self {
-        Self { solo: Solo::new(settings), patches: LruCache::with_hasher(KEPT_PATCHES, FxBuildHasher) }
+        Self { sync_solver: SyncSolver::new(settings), patches: LruCache::with_hasher(KEPT_PATCHES, FxBuildHasher) }
     }
 
     pub fn settings(&self) -> &Arc<Settings> {
-        &self.solo.settings
+        &self.sync_solver.settings
     }
 
     /// The chunks whose patches may change with the pins of `changed`, those included.
@@ -91,7 +91,7 @@ impl Mender {
 
     /// A chunk's final tiles.
     pub fn tiles(&mut self, pins: &Pins, chunk: Chunk) -> ChunkTiles {
-        let mut tiles = ChunkTiles::from(&*self.solo.tiles(chunk));
+        let mut tiles = ChunkTiles::from(&*self.sync_solver.tiles(chunk));
         for patch in self.patches_around(pins, chunk, |_| true) {
             for (cell, column) in patch.cells.iter().filter(|(cell, _)| cell.chunk() == chunk) {
                 tiles
@@ -113,7 +113,7 @@ impl Mender {
     pub fn patch(&mut self, pins: &Pins, chunk: Chunk) -> Arc<Patch> {
         self.patches.get(&chunk).cloned().unwrap_or_else(|| {
             let earlier = self.patches_around(pins, chunk, |pass| pass < chunk.pass());
-            let mut work = Work { solo: &mut self.solo, earlier: &earlier, patch: Patch::default() };
+            let mut work = Work { sync_solver: &mut self.sync_solver, earlier: &earlier, patch: Patch::default() };
             for pin in pins.within(chunk) {
                 match work.satisfy(pin) {
                     Ok(demand) => work.patch.held.push((demand, pin.clone())),
@@ -129,7 +129,7 @@ impl Mender {
 
 /// A patch in the making.
 struct Work<'a> {
-    solo: &'a mut Solo,
+    sync_solver: &'a mut SyncSolver,
     earlier: &'a [Arc<Patch>],
     patch: Patch,
 }
@@ -138,21 +138,21 @@ impl Work<'_> {
     fn column(&mut self, cell: Cell) -> Column {
         let mut patches = [&self.patch].into_iter().chain(self.earlier.iter().rev().map(|patch| &**patch));
         patches.find_map(|patch| patch.cells.get(&cell).copied()).unwrap_or_else(|| {
-            let tiles = self.solo.tiles(cell.chunk());
+            let tiles = self.sync_solver.tiles(cell.chunk());
             std::array::from_fn(|plane| tiles.get(plane * CHUNK_CELLS + cell.index_in_chunk()).copied().unwrap_or(0))
         })
     }
 
     /// The changes in the smallest square around a demand that meet it and keep all that is `held`.
     fn changes(&mut self, demand: Demand, held: &[Demand]) -> Option<Vec<(Cell, Column)>> {
-        let settings = self.solo.settings.clone();
+        let settings = self.sync_solver.settings.clone();
         RADII
             .into_iter()
             .find_map(|radius| Square::new(&settings, demand, radius, |cell| self.column(cell)).solve(held))
     }
 
     fn satisfy(&mut self, pin: &Pin) -> Result<Demand, String> {
-        let rules = &self.solo.settings.rules.0;
+        let rules = &self.sync_solver.settings.rules.0;
         let (layer, tile) =
             pin.resolve(rules).ok_or_else(|| format!("the pack has no such tile in a layer `{}`", pin.layer))?;
         rules.kinds().of_tile[tile.index()].ok_or("that tile can never be placed; `tileloom check` says why")?;

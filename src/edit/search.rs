@@ -5,7 +5,7 @@
 use fixedbitset::Block as Word;
 
 use super::Column;
-use super::taste::pick;
+use super::replacement::pick;
 use crate::grid::Cell;
 use crate::hash::{fold, fold_xy};
 use crate::rules::{KindLink, Kinds, TileId};

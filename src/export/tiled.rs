@@ -109,7 +109,7 @@ fn write(
             let tiles = || {
                 art.tiles
                     .chunks(rules.tiles.len())
-                    .flat_map(|wardrobe| wardrobe[layer.tiles.clone()].iter().zip(layer.tiles.clone()))
+                    .flat_map(|skin_table| skin_table[layer.tiles.clone()].iter().zip(layer.tiles.clone()))
             };
             let has_tiles = tiles().any(|(tile, id)| {
                 tile.look(0).is_none_or(|_| !is_object(&settings, tile)) && catalog.entry(id, tile.look(0)).gid != 0
@@ -183,9 +183,9 @@ impl Writer {
     fn add(&mut self, map: &Map, cell: Cell, starts_row: bool) -> io::Result<()> {
         let (settings, rules) = (&*map.settings, &map.rules().0);
         let Some(stack) = map.tile(cell) else { return Ok(()) };
-        let wardrobe = self.art.wardrobe(settings, stack.plane(rules.layers.len()));
+        let skin_table = self.art.skin_table(settings, stack.plane(rules.layers.len()));
         let entry = |layer: usize, id: usize| {
-            self.catalog.entry(id, self.art.tiles[wardrobe + id].look(Art::hash(settings, layer, cell)))
+            self.catalog.entry(id, self.art.tiles[skin_table + id].look(Art::hash(settings, layer, cell)))
         };
         for Plane { layer, is_beneath, gids, .. } in &mut self.planes {
             let id = usize::from(stack.plane(*layer));

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::{Fields, ONE, wave_key};
 use crate::grid::Cell;
 use crate::hash::{fold, mix};
-use crate::rules::{LONG_WAVE_SHIFT, Wave};
+use crate::rules::{LONG_WAVE_SHIFT, NoiseWave};
 
 /// log₂ of the cells between lattice points: four to the shortest long wave.
 pub(crate) const LATTICE_SHIFT: u32 = LONG_WAVE_SHIFT - 2;
@@ -37,11 +37,11 @@ pub(super) struct LongWaves {
     offset: f64,
     /// Added at the origin, and less and less out to [`LIFT_RADIUS`].
     pub lift: f64,
-    octaves: Vec<(Endless, Wave)>,
+    octaves: Vec<(Endless, NoiseWave)>,
 }
 
 impl LongWaves {
-    pub fn new(key: u32, offset: f64, waves: &[Wave]) -> Self {
+    pub fn new(key: u32, offset: f64, waves: &[NoiseWave]) -> Self {
         let long = waves.iter().filter(|wave| wave.shift >= LONG_WAVE_SHIFT);
         Self { offset, lift: 0.0, octaves: long.map(|wave| (Endless(wave_key(key, wave)), *wave)).collect() }
     }
@@ -111,7 +111,7 @@ impl Lattice {
             let start = self.values.len() as u32;
             let cells = |first: i32, index: u32| (f64::from(first) + f64::from(index) - 0.5) * f64::from(1 << shift);
             let warped = |i: u32| {
-                let point = fields.grid.upright([cells(window.x, i % side), cells(window.y, i / side)]);
+                let point = fields.grid.unslanted([cells(window.x, i % side), cells(window.y, i / side)]);
                 [0, 1].map(|axis| point[axis] + fields.long_warp[axis].at(point))
             };
             let points: Vec<_> = (0..side * side).map(warped).collect();

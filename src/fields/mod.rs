@@ -31,7 +31,7 @@ pub(crate) use zones::{BLOCK_SPAN, BlockStamps, BlockZones, NO_STAMP, ZONE_STRID
 
 use crate::grid::{Cell, Grid};
 use crate::hash::{Seed, fold};
-use crate::rules::{Bounds, Compiled, LONG_WAVE_SHIFT, MAX_FIELDS, MAX_OCTAVES, Preset, Wave};
+use crate::rules::{Bounds, Compiled, LONG_WAVE_SHIFT, MAX_FIELDS, MAX_OCTAVES, NoiseWave, Preset};
 
 /// A field's value of 1.
 pub(crate) const ONE: i32 = 1 << 16;
@@ -92,12 +92,12 @@ pub(crate) struct Fields {
     long_warp: [LongWaves; 2],
 }
 
-fn wave_key(key: u32, wave: &Wave) -> u32 {
+fn wave_key(key: u32, wave: &NoiseWave) -> u32 {
     fold(key, wave.shift + 32 * u32::from(wave.ridged))
 }
 
 impl FieldTable {
-    fn add_short_waves(&mut self, key: u32, field: usize, waves: &[Wave], unit: f64) {
+    fn add_short_waves(&mut self, key: u32, field: usize, waves: &[NoiseWave], unit: f64) {
         for wave in waves.iter().filter(|wave| wave.shift < LONG_WAVE_SHIFT) {
             self.octaves[self.octave_count as usize] = Octave {
                 shift: wave.shift,

@@ -127,7 +127,7 @@ struct Disc {
 impl Disc {
     /// The square of a cell's distance from the middle, where 1 is the rim.
     fn remoteness(&self, grid: Grid, cell: Cell) -> f64 {
-        let [dx, dy] = grid.upright(cell.step_from(self.centre));
+        let [dx, dy] = grid.unslanted(cell.step_from(self.centre));
         (dx * dx + dy * dy) / f64::from(self.radius * self.radius)
     }
 
@@ -189,7 +189,7 @@ impl Coat {
         let mut squares = (top..=bottom).flat_map(|y| (left..=right).map(move |x| [x, y]));
         !self.sources.is_empty()
             || self.heightmap.as_ref().is_some_and(|(_, map)| {
-                map.reaches([first, last].map(|cell| self.grid.upright(cell.step_from(map.centre))))
+                map.reaches([first, last].map(|cell| self.grid.unslanted(cell.step_from(map.centre))))
             })
             || !self.squares.is_empty() && squares.any(|square| self.squares.contains_key(&square))
     }
@@ -204,10 +204,12 @@ impl Coat {
             .heightmap
             .as_ref()
             .filter(|(own, _)| *own == field)
-            .map_or([0.0; 2], |(_, map)| map.at(self.grid.upright(cell.step_from(map.centre))));
+            .map_or([0.0; 2], |(_, map)| map.at(self.grid.unslanted(cell.step_from(map.centre))));
         if let Some((_, offset, source)) = self.sources.iter().rfind(|(own, ..)| *own == field) {
-            (cover, added) =
-                (1.0, added + (1.0 - cover) * (offset + source.at(self.grid.upright(cell.step_from(Cell::default())))));
+            (cover, added) = (
+                1.0,
+                added + (1.0 - cover) * (offset + source.at(self.grid.unslanted(cell.step_from(Cell::default())))),
+            );
         }
         for disc in self.discs(cell) {
             if let Effect::Raise(own, by) = disc.effect

@@ -1,7 +1,7 @@
 //! Reads a field at a single cell, with the value that the solvers see there.
 
 use super::painting::touched;
-use super::sample::{NODE_STEP, add_wave, long_wave, slope, upright};
+use super::sample::{NODE_STEP, add_wave, long_wave, slope, unslanted};
 use super::{Fields, LATTICE_SHIFT, Lattice, ONE};
 use crate::grid::Cell;
 use crate::rules::Bounds;
@@ -19,7 +19,7 @@ impl Probe {
         if self.0.values.len() > MOST_KEPT {
             self.0 = Lattice::default();
         }
-        let (mut warp, (x, y)) = ([0; 2], upright(fields.table.slant, node.x, node.y));
+        let (mut warp, (x, y)) = ([0; 2], unslanted(fields.table.slant, node.x, node.y));
         for octave in fields.warp_octaves() {
             warp[octave.field as usize] = add_wave(warp[octave.field as usize], octave, x, y);
         }

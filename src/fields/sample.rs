@@ -62,7 +62,7 @@ fn short_wave(shift: u32, key: u32, x: i32, y: i32) -> i32 {
 
 /// Where waves are sampled for a cell, so that they do not slant with a hex or triangle grid. See `Grid::upright`.
 #[inline(always)]
-pub(super) fn upright([along_x, along_y]: [i32; 2], x: i32, y: i32) -> (i32, i32) {
+pub(super) fn unslanted([along_x, along_y]: [i32; 2], x: i32, y: i32) -> (i32, i32) {
     (x + (y >> 1) * along_x - (x >> 3) * along_y, y + (x >> 1) * along_y - (y >> 3) * along_x)
 }
 

@@ -2,7 +2,7 @@
 //! twin.
 
 use super::painting::{NO_BIOME, touched};
-use super::sample::{NODE_STEP, add_wave, long_wave, slope, upright};
+use super::sample::{NODE_STEP, add_wave, long_wave, slope, unslanted};
 use super::{Fields, LEVELS, ONE, Window};
 use crate::grid::{BLOCK_SIDE, Cell};
 use crate::hash::{SPREAD, fold_xy};
@@ -133,7 +133,7 @@ impl Fields {
                 *value = long_wave(lattice, window, field, xs[node], ys[node]);
             }
         }
-        xs.iter_mut().zip(&mut ys).for_each(|(x, y)| (*x, *y) = upright(self.table.slant, *x, *y));
+        xs.iter_mut().zip(&mut ys).for_each(|(x, y)| (*x, *y) = unslanted(self.table.slant, *x, *y));
         add_waves(&mut warp, self.warp_octaves(), &xs, &ys);
         for node in 0..NODES * NODES {
             (xs[node], ys[node]) = (xs[node] + (warp[0][node] >> 8), ys[node] + (warp[1][node] >> 8));

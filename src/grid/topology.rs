@@ -202,7 +202,7 @@ impl Grid {
     }
 
     /// A point, or a step, with the slant taken out, so that distances are true to within 1%.
-    pub(crate) fn upright(self, mut point: [f64; 2]) -> [f64; 2] {
+    pub(crate) fn unslanted(self, mut point: [f64; 2]) -> [f64; 2] {
         if let Some([along, down]) = self.slant() {
             (point[along], point[down]) = (point[along] + point[down] / 2.0, point[down] * 0.875);
         }

@@ -12,7 +12,7 @@ use super::tree::{Document, Node};
 use crate::art::{MAX_ART_MIB, decode};
 use crate::grid::{Form, Grid};
 use crate::pack::images::find_loosely;
-use crate::pack::source::{Home, Mark, read_limited};
+use crate::pack::source::{Home, Mapping, read_limited};
 use crate::pack::{Origin, Pack, PackError, Problem, Source, Span};
 
 /// Somewhere in a foreign file.
@@ -103,7 +103,7 @@ pub(super) struct Draft {
     pub folder: Option<PathBuf>,
     name: String,
     text: String,
-    marks: Vec<Mark>,
+    mappings: Vec<Mapping>,
     images: IndexMap<PathBuf, String>,
     image_names: Names,
     files: Vec<PathBuf>,
@@ -120,7 +120,7 @@ impl Draft {
             folder: None,
             name: document.path.display().to_string(),
             text: String::new(),
-            marks: Vec::new(),
+            mappings: Vec::new(),
             images: IndexMap::new(),
             image_names: Names::default(),
             files: vec![document.path.clone()],
@@ -151,7 +151,7 @@ impl Draft {
 
     /// Faults in what follows are reported at this place.
     pub fn mark(&mut self, place: &Place) {
-        self.marks.push((self.text.len(), place.0.clone(), place.1.clone()));
+        self.mappings.push((self.text.len(), place.0.clone(), place.1.clone()));
     }
 
     pub fn line(&mut self, line: impl Display) {
@@ -189,7 +189,7 @@ impl Draft {
     pub fn finish(self) -> Result<Pack, PackError> {
         let images = self.images.into_iter().map(|(path, name)| (name, path)).collect();
         let mut source = Source::new(Home::Imported { images, folder: self.folder }, self.name, &self.text);
-        source.marks = self.marks;
+        source.mappings = self.mappings;
         self.files.iter().for_each(|path| source.note_file(path));
         Ok(Pack { origin: Arc::new(self.origin), notes: self.notes, ..Pack::parse(source)? })
     }

@@ -37,7 +37,7 @@ pub(crate) enum Home {
 }
 
 /// From this byte of a generated manifest on, its faults are those of a place in another file.
-pub(crate) type Mark = (usize, Arc<Source>, Span);
+pub(crate) type Mapping = (usize, Arc<Source>, Span);
 
 #[derive(Debug)]
 pub(crate) struct Source {
@@ -48,7 +48,7 @@ pub(crate) struct Source {
     /// The manifest as errors quote it.
     quoted: OnceLock<Arc<str>>,
     /// In rising order.
-    pub marks: Vec<Mark>,
+    pub mappings: Vec<Mapping>,
     /// The pack that it extends. Its places follow on from the end of `manifest`, and it has the files that this one lacks.
     pub base: Option<Box<Source>>,
     /// The files that were read or looked for. A pack's themes share its list.
@@ -62,7 +62,7 @@ impl Source {
             name,
             manifest: text.trim_start_matches('\u{feff}').into(),
             quoted: OnceLock::new(),
-            marks: Vec::new(),
+            mappings: Vec::new(),
             base: None,
             files: Arc::default(),
         }
@@ -149,7 +149,9 @@ impl Source {
         if let (Some(base), Some(start)) = (&self.base, span.start.checked_sub(self.manifest.len() + 1)) {
             return base.problem(start..start + span.len(), message, fix);
         }
-        if let Some((_, source, span)) = self.marks[..self.marks.partition_point(|mark| mark.0 <= span.start)].last() {
+        if let Some((_, source, span)) =
+            self.mappings[..self.mappings.partition_point(|mapping| mapping.0 <= span.start)].last()
+        {
             return source.problem(span.clone(), message, fix);
         }
         let quoted = self.quoted.get_or_init(|| masked(&self.manifest).into());

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use lru::LruCache;
 use rustc_hash::FxBuildHasher;
 
-use super::ink::Inks;
+use super::map_overlay::MapOverlays;
 use super::pages::{Placed, Selection};
 use super::view::{MAX_NEAR_CHUNKS, View};
 use crate::fields::{LATTICE_SHIFT, Lattice, NODE_STEP, Window};
@@ -128,7 +128,7 @@ pub(super) struct PaintJob {
     /// For a chunk, the slots of the chunks around it.
     pub neighbours: [u32; 9],
     /// Where its landmarks are among the lattice's values, or [`NO_SLOT`] if it shows none.
-    pub ink: u32,
+    pub map_overlay: u32,
     /// The same for the touches of a painting on its nodes.
     pub touches: u32,
 }
@@ -246,7 +246,7 @@ pub(super) const MOST_WINDOW_SIDE: usize = Lattice::side(CHUNK_SIDE as u32 + 4, 
 pub(super) const MOST_NODES: usize = CHUNK_SIDE as usize / 2 + 3;
 
 impl PaintJob {
-    pub fn new(placed: &Placed, world: &World, inks: Option<&Inks>, lattice: &mut Lattice) -> Self {
+    pub fn new(placed: &Placed, world: &World, map_overlays: Option<&MapOverlays>, lattice: &mut Lattice) -> Self {
         let (page, step) = (placed.page, node_step(placed.page.level));
         // One node beyond each edge, for slopes. Far out, the lattice thins to one point for each node.
         let span_cells = (page.side_cells() + 2 * step) as u32;
@@ -262,7 +262,9 @@ impl PaintJob {
             .chunk()
             .neighbourhood()
             .map(|chunk| world.resident(chunk).map_or(placed.slot, |resident| resident.slot));
-        let ink = inks.and_then(|inks| inks.draw(world.settings(), page)).map_or(NO_SLOT, |ink| lattice.attach(&ink));
+        let map_overlay = map_overlays
+            .and_then(|map_overlays| map_overlays.draw(world.settings(), page))
+            .map_or(NO_SLOT, |map_overlay| lattice.attach(&map_overlay));
         let (fields, first) = (&world.settings().fields, page.first.offset(-step, -step));
         let touches = fields
             .coat
@@ -276,7 +278,7 @@ impl PaintJob {
             slot: placed.slot,
             window,
             neighbours,
-            ink,
+            map_overlay,
             touches,
         }
     }

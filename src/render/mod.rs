@@ -8,7 +8,7 @@ mod camera;
 mod error;
 mod flight;
 mod frame;
-mod ink;
+mod map_overlay;
 mod offscreen;
 mod pages;
 mod passes;
@@ -26,7 +26,7 @@ pub use camera::Camera;
 pub use error::RenderError;
 pub use flight::{Flight, FrameTimes};
 use frame::{PaintJob, Sampling, Stacks, Uploads};
-use ink::Inks;
+use map_overlay::MapOverlays;
 pub use offscreen::Offscreen;
 use pages::{Pace, Pages, Selection};
 use passes::{MAX_POOL_CHUNKS, Passes, Shows};
@@ -47,7 +47,7 @@ use crate::world::{FocusId, World};
 const HARDWARE_PAINTS: usize = 256;
 const SOFTWARE_PAINTS: usize = 10;
 /// A new seed, preset or theme starts from nothing, so its first frame paints this many times as much.
-const FIRST_FRAME_HURRY: usize = 4;
+const FIRST_FRAME_BUDGET_SCALE: usize = 4;
 /// A second mip level is free on hardware, and a quarter of the frame on a software driver.
 const SOFTWARE_MIP_BLEND: f64 = 0.08;
 
@@ -78,7 +78,7 @@ pub struct Renderer {
     world: Arc<()>,
     /// Draws a pixel to a cell.
     painter: Painter,
-    inks: Inks,
+    map_overlays: MapOverlays,
     /// The world's own pool, or a copy of it if the CPU solves.
     chunks: wgpu::Buffer,
     /// For each slot of that copy, the chunk in it and its revision.
@@ -127,7 +127,7 @@ impl Renderer {
                 gpu: gpu.clone(),
                 passes: Passes::new(gpu, &rules.0, &art, &chunks, pool_chunks, target.into())?,
                 painter: Painter::new(art, 1),
-                inks: Inks::default(),
+                map_overlays: MapOverlays::default(),
                 pages: Pages::new(pool_chunks),
                 stacks: Stacks::new(),
                 uploaded: vec![None; pool_chunks],
@@ -162,8 +162,9 @@ impl Renderer {
     ) -> Result<(), RenderError> {
         let most_paints = if self.gpu.is_software() { SOFTWARE_PAINTS } else { HARDWARE_PAINTS };
         let view = self.follow(world, camera, size)?;
-        let hurry = if self.is_styled_for(world.settings()) { world.hurry() } else { FIRST_FRAME_HURRY };
-        self.prepare_view(world, &view, Pace { seconds, fades: true, most_paints: most_paints * hurry })
+        let budget_scale =
+            if self.is_styled_for(world.settings()) { world.budget_scale() } else { FIRST_FRAME_BUDGET_SCALE };
+        self.prepare_view(world, &view, Pace { seconds, fades: true, most_paints: most_paints * budget_scale })
     }
 
     /// Like [`prepare`](Self::prepare), but waits until all that is in view is solved and painted.
@@ -300,7 +301,7 @@ impl Renderer {
         if !self.is_styled_for(settings) {
             let style = Style::new(settings, &self.painter, self.passes.atlas.offsets);
             self.gpu.write(&self.passes.resources.buffers.style, 0, &[style]);
-            self.inks = Inks::new(settings, &self.painter, &style);
+            self.map_overlays = MapOverlays::new(settings, &self.painter, &style);
             settings.fields.upload(&self.gpu, &self.passes.resources.buffers.fields);
             self.pages = Pages::new(self.pool_chunks);
             self.stacks = Stacks::new();
@@ -334,8 +335,9 @@ impl Renderer {
             let mut lattice = Lattice::default();
             let batch = &pages[start..pages.len().min(start + MOST_PAINT_JOBS)];
             let overview = selection.overview_to_paint.len().saturating_sub(start).min(batch.len());
-            let job =
-                |(index, page)| PaintJob::new(page, world, (index < overview).then_some(&self.inks), &mut lattice);
+            let job = |(index, page)| {
+                PaintJob::new(page, world, (index < overview).then_some(&self.map_overlays), &mut lattice)
+            };
             let jobs: Vec<_> = batch.iter().enumerate().map(job).collect();
             gpu.write(&buffers.first_job, UNIFORM_STRIDE, &[overview as u32]);
             gpu.write(&buffers.jobs, 0, &jobs);

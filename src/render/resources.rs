@@ -4,7 +4,7 @@ use wgpu::{BufferUsages, ShaderStages};
 
 use super::atlas::{Atlas, array_layers};
 use super::frame::{Frame, Instance, MOST_NODES, MOST_WINDOW_SIDE, NearChunk, PaintJob, Rect, StackJob};
-use super::ink::PageInk;
+use super::map_overlay::MapOverlay;
 use super::pages::OVERVIEW_SLOTS;
 use super::shaders::{PAGE_TEXELS, Shaders};
 use super::style::Style;
@@ -52,7 +52,7 @@ impl Buffers {
             lattice: gpu.storage(
                 "paint lattice",
                 MOST_PAINT_JOBS
-                    * (MAX_FIELDS * (MOST_WINDOW_SIDE.pow(2) + MOST_NODES.pow(2)) * 4 + size_of::<PageInk>()),
+                    * (MAX_FIELDS * (MOST_WINDOW_SIDE.pow(2) + MOST_NODES.pow(2)) * 4 + size_of::<MapOverlay>()),
             ),
             fields: Fields::buffer(gpu),
             rects: gpu.storage("rectangles", rects * size_of::<Rect>()),

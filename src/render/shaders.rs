@@ -24,8 +24,8 @@ pub(super) struct Shaders<'a> {
 impl Shaders<'_> {
     /// A bit for each layer that has a tile which passes the test.
     fn layers_with(&self, test: impl Fn(&crate::art::TileArt) -> bool) -> usize {
-        let wardrobes = self.art.tiles.chunks(self.rules.tiles.len());
-        let has = |layer: &Layer| wardrobes.clone().any(|tiles| tiles[layer.tiles.clone()].iter().any(&test));
+        let skin_tables = self.art.tiles.chunks(self.rules.tiles.len());
+        let has = |layer: &Layer| skin_tables.clone().any(|tiles| tiles[layer.tiles.clone()].iter().any(&test));
         self.rules.layers.iter().rev().fold(0, |bits, layer| bits << 1 | usize::from(has(layer)))
     }
 
@@ -74,7 +74,7 @@ impl Shaders<'_> {
             ("LAYERS", self.rules.layers.len()),
             ("SWEEPS", self.sweeps() as usize),
             ("BIOME_ROWS", self.rules.biome_rows()),
-            ("HAS_WARDROBES", (self.art.tiles.len() > self.rules.tiles.len()).into()),
+            ("HAS_SKIN_TABLES", (self.art.tiles.len() > self.rules.tiles.len()).into()),
             ("LAYER_CELLS", LAYER_CELLS as usize),
             ("CELL_TEXELS", self.cell_texels as usize),
             ("NODES", super::frame::MOST_NODES),

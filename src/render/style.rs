@@ -32,8 +32,8 @@ pub(super) struct Style {
     pub tints: [[f32; 4]; MAX_LAYERS],
     /// Tint, scale and offset.
     pub jitters: [[f32; 4]; MAX_LAYERS],
-    /// For each biome, where its wardrobe starts.
-    pub wardrobes: [u32; MAX_BIOMES],
+    /// For each biome, where its skin table starts.
+    pub skin_tables: [u32; MAX_BIOMES],
     /// For each zone, its mean colour.
     pub colors: [[u8; 4]; MAX_ZONES],
 }
@@ -62,7 +62,7 @@ impl Style {
             let (biome, stamp) = rules.zone_parts(zone);
             let entries = style.colors[usize::from(zone)..].iter_mut().step_by(rules.biome_rows());
             entries.take(if stamp.is_some() { 1 } else { MAX_ZONES }).for_each(|entry| *entry = [r, g, b, 0]);
-            style.wardrobes[biome] = painter.art.wardrobe(settings, zone) as u32;
+            style.skin_tables[biome] = painter.art.skin_table(settings, zone) as u32;
         }
         style
     }
@@ -74,7 +74,8 @@ pub(super) fn mean_color(settings: &Settings, painter: &Painter, zone: u16) -> [
     let mut block = Block::new(&settings.rules.0);
     block.zones.fill(zone);
     // Where ways and rooms are planned all over, a biome is never seen without them.
-    let (rules, roles) = (&settings.rules.0, settings.survey(|survey| survey.warren_stamps(chunk.block_origin())));
+    let (rules, roles) =
+        (&settings.rules.0, settings.with_landmarks(|landmarks| landmarks.connectivity_stamps(chunk.block_origin())));
     for (own, stamp) in block.zones.iter_mut().zip(roles.into_iter().flatten()) {
         *own = rules
             .zone(rules.zone_parts(zone).0, (stamp != NO_STAMP).then_some(stamp.into()).or(rules.zone_parts(zone).1));

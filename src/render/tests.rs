@@ -20,8 +20,8 @@ fn inspect_shaders(pack: &str) {
     let shaders = Shaders { rules: &rules.0, art: &art, cell_texels: 64, pages_across: 9 };
     for (_, shader) in shaders.paint() {
         shader.inspect(&[
-        layout!(PaintJob: x y level slot window neighbours ink touches),
-        layout!(Style: look_key shade_field relief flat_below ramp_stops first_shade_octave end_shade_octave padding table_starts ramp tints jitters wardrobes colors),
+        layout!(PaintJob: x y level slot window neighbours map_overlay touches),
+        layout!(Style: look_key shade_field relief flat_below ramp_stops first_shade_octave end_shade_octave padding table_starts ramp tints jitters skin_tables colors),
     ]);
     }
     shaders.cull().inspect(&[

@@ -42,14 +42,14 @@ pub const BIOMES: &[&str] = &[
 
 /// What a biome or a stamp says about tiles. It leaves the rest to whatever lies beneath it.
 #[derive(Clone, Debug)]
-pub(crate) struct Wishes {
+pub(crate) struct WeightOverrides {
     /// For each layer, for each terrain, from 0 to 1.
     pub affinities: Vec<Vec<Option<f64>>>,
     /// For each tile.
     pub factors: Vec<Option<f64>>,
 }
 
-impl Wishes {
+impl WeightOverrides {
     pub fn over(&self, beneath: &Self) -> Self {
         let first =
             |own: &Vec<Option<f64>>, other: &Vec<_>| own.iter().zip(other).map(|(own, other)| own.or(*other)).collect();
@@ -64,7 +64,7 @@ impl Wishes {
 pub(crate) struct Biome {
     pub name: String,
     pub bounds: Bounds,
-    pub wishes: Wishes,
+    pub overrides: WeightOverrides,
 }
 
 impl Reader<'_, '_> {
@@ -77,34 +77,34 @@ impl Reader<'_, '_> {
             let message = format!("the biome `{}` has no `when`, so it hides all that follow it", early.name);
             self.problems.add(early.name.span(), message, "give it a `when`, or move it to the end");
         }
-        let own: Vec<_> = specs.iter().map(|spec| self.wishes(&spec.terrains, Some(0.0), &spec.weights)).collect();
+        let own: Vec<_> = specs.iter().map(|spec| self.overrides(&spec.terrains, Some(0.0), &spec.weights)).collect();
         let opted_out = self.opted_out();
-        let biome = |(spec, wishes): (&BiomeSpec, &Wishes)| {
+        let biome = |(spec, overrides): (&BiomeSpec, &WeightOverrides)| {
             let last = specs.iter().rposition(|other| other.name.get_ref() == spec.name.get_ref()).unwrap_or(0);
             Biome {
                 name: spec.name.get_ref().clone(),
                 bounds: self.bounds(&spec.when),
-                wishes: wishes.over(&own[last]).over(&opted_out),
+                overrides: overrides.over(&own[last]).over(&opted_out),
             }
         };
         specs.iter().zip(&own).map(biome).collect()
     }
 
     /// In an `opt_in` layer, nothing but the first terrain or tile is wanted until it is named.
-    fn opted_out(&mut self) -> Wishes {
-        let mut wishes = self.wishes(&Affinities::default(), None, &Factors::default());
+    fn opted_out(&mut self) -> WeightOverrides {
+        let mut overrides = self.overrides(&Affinities::default(), None, &Factors::default());
         for (index, layer) in self.layers.iter().enumerate().filter(|(_, layer)| layer.opt_in) {
             let only_first = (0..layer.terrains.len()).map(|terrain| Some(f64::from(u8::from(terrain == 0))));
-            wishes.affinities[index] = only_first.collect();
+            overrides.affinities[index] = only_first.collect();
             for id in layer.tiles.clone().skip(1).filter(|&id| self.tiles[id].corners.is_none()) {
-                wishes.factors[id] = Some(0.0);
+                overrides.factors[id] = Some(0.0);
             }
         }
-        wishes
+        overrides
     }
 
     /// `left_out` is the affinity of the terrains that a layer's table does not name.
-    pub fn wishes(&mut self, terrains: &Affinities, left_out: Option<f64>, weights: &Factors) -> Wishes {
+    pub fn overrides(&mut self, terrains: &Affinities, left_out: Option<f64>, weights: &Factors) -> WeightOverrides {
         let mut affinities: Vec<_> = self.layers.iter().map(|layer| vec![None; layer.terrains.len()]).collect();
         for (layer, layer_name, wanted) in self.by_layer(terrains) {
             affinities[layer].fill(if matches!(wanted.get_ref(), Short::Name(_)) { Some(0.0) } else { left_out });
@@ -125,7 +125,7 @@ impl Reader<'_, '_> {
                 }
             }
         }
-        Wishes { affinities, factors: self.factors(weights) }
+        WeightOverrides { affinities, factors: self.factors(weights) }
     }
 
     /// A factor for each tile that a pattern matches. Of several, the longest counts.

@@ -15,7 +15,7 @@ pub(crate) const LONG_WAVE_SHIFT: u32 = 10;
 const WAVELENGTH_SHIFTS: RangeInclusive<u32> = 3..=20;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Wave {
+pub(crate) struct NoiseWave {
     /// log₂ of the wavelength in cells.
     pub shift: u32,
     pub amplitude: f64,
@@ -28,7 +28,7 @@ pub(crate) struct Wave {
 pub(crate) struct Field {
     pub name: String,
     /// Ridges come last.
-    pub waves: Vec<Wave>,
+    pub waves: Vec<NoiseWave>,
     pub offset: f64,
     /// How far a cell's value is jittered before it picks a biome, which mixes biomes at a border.
     pub blend: f64,
@@ -89,12 +89,12 @@ impl Reader<'_, '_> {
     }
 
     /// Amplitudes are in cells, up to half the wavelength.
-    pub fn warp(&mut self, spec: &Octaves) -> Vec<Wave> {
+    pub fn warp(&mut self, spec: &Octaves) -> Vec<NoiseWave> {
         self.at_most("octaves of warp", MAX_OCTAVES / 2, spec.keys());
         self.waves(spec, false, |shift| f64::from(1 << shift) / 2.0)
     }
 
-    fn waves(&mut self, octaves: &Octaves, ridged: bool, most: impl Fn(u32) -> f64) -> Vec<Wave> {
+    fn waves(&mut self, octaves: &Octaves, ridged: bool, most: impl Fn(u32) -> f64) -> Vec<NoiseWave> {
         let mut waves = Vec::new();
         for (size, amplitude) in octaves {
             let shift = size.get_ref().parse::<u32>().ok().filter(|size| size.is_power_of_two()).map(u32::ilog2);
@@ -105,7 +105,7 @@ impl Reader<'_, '_> {
                 continue;
             };
             let amplitude = self.problems.within("an amplitude", amplitude, -most(shift)..=most(shift));
-            waves.push(Wave { shift, amplitude, ridged });
+            waves.push(NoiseWave { shift, amplitude, ridged });
         }
         waves
     }

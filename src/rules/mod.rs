@@ -8,7 +8,6 @@ mod biome;
 mod component;
 mod connect;
 mod field;
-mod fit;
 mod gameplay;
 mod kinds;
 mod landmarks;
@@ -19,6 +18,7 @@ mod shape;
 mod sockets;
 mod sprite;
 mod stamp;
+mod stand_ins;
 mod strategy;
 mod theme;
 mod tiles;
@@ -28,13 +28,12 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 pub use biome::BIOMES;
-pub(crate) use biome::{Biome, MAX_BIOMES, Wishes};
+pub(crate) use biome::{Biome, MAX_BIOMES, WeightOverrides};
 pub(crate) use component::{Channel, Class, Component, FAN};
 pub(crate) use connect::{Connect, Role};
 #[cfg(feature = "render")]
 pub(crate) use field::MAX_RAMP_STOPS;
-pub(crate) use field::{Field, LONG_WAVE_SHIFT, MAX_FIELDS, MAX_OCTAVES, Shading, Wave};
-pub(crate) use fit::Fit;
+pub(crate) use field::{Field, LONG_WAVE_SHIFT, MAX_FIELDS, MAX_OCTAVES, NoiseWave, Shading};
 pub use gameplay::{Gameplay, Property};
 pub(crate) use kinds::{KindLink, Kinds};
 pub(crate) use landmarks::{Bands, Landmarks, Rivers, Roads};
@@ -47,6 +46,7 @@ pub(crate) use sprite::Jitter;
 #[cfg(feature = "art")]
 pub(crate) use sprite::{Cut, Paint, Sprite};
 pub(crate) use stamp::{Force, Stamp};
+pub(crate) use stand_ins::StandIn;
 pub(crate) use strategy::{Background, MAX_PERIOD, Strategy};
 #[cfg(feature = "art")]
 pub(crate) use theme::Skin;
@@ -138,8 +138,8 @@ pub(crate) struct Compiled {
     pub tiles: Vec<Tile>,
     pub components: Vec<Component>,
     /// For each tile.
-    pub fits: Vec<Fit>,
-    pub warp: Vec<Wave>,
+    pub fits: Vec<StandIn>,
+    pub warp: Vec<NoiseWave>,
     pub biomes: Vec<Biome>,
     pub stamps: Vec<Stamp>,
     pub landmarks: Landmarks,
@@ -194,10 +194,10 @@ impl Compiled {
         let mut warnings = Problems::new(&pack.source);
         let mut links = sockets::links(&layers, &tiles, shape);
         links.retain(|link| link.is_rule(&layers));
-        let mut fits = fit::detach(&layers, &tiles, &mut links, &mut problems);
+        let mut fits = stand_ins::detach(&layers, &tiles, &mut links, &mut problems);
         let links = reduce::reduce(&mut layers, &tiles, links, &mut problems, &mut warnings);
         problems.check()?;
-        fit::find_stand_ins(&layers, &tiles, &mut fits, &mut problems);
+        stand_ins::find_stand_ins(&layers, &tiles, &mut fits, &mut problems);
         let mut components = component::split(&mut layers, &links, &mut problems);
         problems.check()?;
         strategy::read(&manifest.solver, &layers, &tiles, &mut components, &mut problems);

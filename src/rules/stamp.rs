@@ -1,7 +1,7 @@
 //! Reads a manifest's stamps: what each forces, and how it changes the weights.
 
 use super::reader::{Bounds, Reader, listed};
-use super::{Class, MAX_BIOMES, Wishes};
+use super::{Class, MAX_BIOMES, WeightOverrides};
 use crate::grid::Half;
 use crate::pack::manifest::{Manifest, StampSpec};
 
@@ -33,7 +33,7 @@ pub(crate) struct Stamp {
     pub over: u32,
     /// For each layer.
     pub forces: Vec<Option<Force>>,
-    pub wishes: Wishes,
+    pub overrides: WeightOverrides,
     pub on_map: bool,
     /// If `[connect]` lays it: a layer, and the tiles of it that it rules out. Unlike a force, that changes no wish.
     pub bars: Option<(usize, Vec<usize>)>,
@@ -127,7 +127,7 @@ impl Reader<'_, '_> {
             bounds: (!spec.when.is_empty()).then(|| self.bounds(&spec.when)),
             over,
             forces,
-            wishes: self.wishes(&spec.terrains, None, &spec.weights),
+            overrides: self.overrides(&spec.terrains, None, &spec.weights),
             on_map: spec.on_map,
             bars: None,
         }

@@ -46,23 +46,23 @@ impl Weights {
     pub fn new(rules: &Compiled, preset: &Preset) -> Self {
         let mut weights = Self { components: vec![Default::default(); rules.components.len()], shares: Vec::new() };
         for zone in 0..if preset.is_plain { 1 } else { rules.zones() } {
-            let taste = Taste::new(rules, preset, zone as u16);
+            let zone_weights = ZoneWeights::new(rules, preset, zone as u16);
             for (own, component) in weights.components.iter_mut().zip(&rules.components) {
-                own.add(component, &taste);
+                own.add(component, &zone_weights);
             }
-            weights.shares.extend(taste.shares());
+            weights.shares.extend(zone_weights.shares());
         }
         weights
     }
 }
 
 impl ComponentWeights {
-    fn add(&mut self, component: &Component, taste: &Taste) {
-        let row: Vec<_> = component.slices.iter().flat_map(|slice| taste.verdicts(slice.layer)).collect();
-        self.choices.extend(row.iter().map(|verdict| verdict.choice));
+    fn add(&mut self, component: &Component, zone_weights: &ZoneWeights) {
+        let row: Vec<_> = component.slices.iter().flat_map(|slice| zone_weights.class_weights(slice.layer)).collect();
+        self.choices.extend(row.iter().map(|class_weight| class_weight.choice));
         for corner in 0..4 {
             self.wanted.extend(component.mask((0..row.len()).filter(|&bit| row[bit].wanted[corner])));
-            if taste.rules.is_forced(component) {
+            if zone_weights.rules.is_forced(component) {
                 self.allowed.extend(component.mask((0..row.len()).filter(|&bit| row[bit].allowed[corner])));
             }
         }
@@ -70,14 +70,14 @@ impl ComponentWeights {
 }
 
 /// What a zone makes of a class, at each corner.
-struct Verdict {
+struct ClassWeight {
     choice: Choice,
     wanted: [bool; 4],
     allowed: [bool; 4],
 }
 
 /// One zone under one preset.
-struct Taste<'a> {
+struct ZoneWeights<'a> {
     rules: &'a Compiled,
     stamp: Option<&'a Stamp>,
     /// For each layer, for each terrain.
@@ -86,13 +86,14 @@ struct Taste<'a> {
     factors: Vec<f64>,
 }
 
-impl<'a> Taste<'a> {
+impl<'a> ZoneWeights<'a> {
     fn new(rules: &'a Compiled, preset: &Preset, zone: u16) -> Self {
         let (biome, stamp) = rules.zone_parts(zone);
         let (biome, stamp) = (rules.biomes.get(biome).filter(|_| !preset.is_plain), stamp.map(|at| &rules.stamps[at]));
-        let wishes = || stamp.map(|stamp| &stamp.wishes).into_iter().chain(biome.map(|biome| &biome.wishes));
-        let factor = |(tile, own): (usize, &f64)| own * wishes().find_map(|wishes| wishes.factors[tile]).unwrap_or(1.0);
-        let mut taste = Self {
+        let overrides = || stamp.map(|stamp| &stamp.overrides).into_iter().chain(biome.map(|biome| &biome.overrides));
+        let factor =
+            |(tile, own): (usize, &f64)| own * overrides().find_map(|overrides| overrides.factors[tile]).unwrap_or(1.0);
+        let mut zone_weights = Self {
             rules,
             stamp,
             halvings: Vec::new(),
@@ -100,30 +101,30 @@ impl<'a> Taste<'a> {
         };
         for (index, layer) in rules.layers.iter().enumerate() {
             let affinity =
-                |terrain: usize| wishes().find_map(|wishes| wishes.affinities[index][terrain]).unwrap_or(1.0);
+                |terrain: usize| overrides().find_map(|overrides| overrides.affinities[index][terrain]).unwrap_or(1.0);
             let mut counts: Vec<_> = (0..layer.terrains.len()).map(affinity).map(halvings).collect();
             // Where the biome wants nothing that the stamp allows, the stamp has its way.
-            match taste.force(index) {
+            match zone_weights.force(index) {
                 Some(Force::Terrains(kept)) if kept.iter().all(|&terrain| counts[terrain] == FORBIDDEN) => {
                     counts[kept[0]] = 0
                 }
                 Some(force @ Force::Tiles(kept)) => {
                     counts.fill(0);
-                    let unwanted = kept.iter().all(|&tile| taste.factors[tile] == 0.0);
+                    let unwanted = kept.iter().all(|&tile| zone_weights.factors[tile] == 0.0);
                     for tile in layer.tiles.clone().filter(|&tile| unwanted || !force.allows_tile(tile)) {
-                        taste.factors[tile] = f64::from(u8::from(force.allows_tile(tile)));
+                        zone_weights.factors[tile] = f64::from(u8::from(force.allows_tile(tile)));
                     }
                 }
                 _ => {}
             }
-            taste.halvings.push(counts);
+            zone_weights.halvings.push(counts);
         }
         stamp
             .iter()
             .flat_map(|stamp| &stamp.bars)
             .flat_map(|(_, barred)| barred)
-            .for_each(|&tile| taste.factors[tile] = 0.0);
-        taste
+            .for_each(|&tile| zone_weights.factors[tile] = 0.0);
+        zone_weights
     }
 
     fn force(&self, layer: usize) -> Option<&'a Force> {
@@ -136,7 +137,7 @@ impl<'a> Taste<'a> {
 
     /// An authored weight of zero leaves a class wanted, since its neighbours may need it; a factor
     /// or affinity of zero does not.
-    fn verdicts(&self, layer: usize) -> impl Iterator<Item = Verdict> {
+    fn class_weights(&self, layer: usize) -> impl Iterator<Item = ClassWeight> {
         let Layer { classes, half, .. } = &self.rules.layers[layer];
         let total = |class: &Class| class.members.iter().map(|tile| self.weight(tile.index())).sum::<f64>();
         let heaviest = classes.iter().map(total).fold(0.0, f64::max);
@@ -162,7 +163,7 @@ impl<'a> Taste<'a> {
                 halvings[0] += FORBIDDEN;
             }
             let choice = Choice { weight, halvings: u32::from_le_bytes(halvings.map(|count| count as u8)) };
-            Verdict { choice, wanted, allowed }
+            ClassWeight { choice, wanted, allowed }
         })
     }
 

@@ -62,7 +62,7 @@ impl Job {
         Self {
             window: lattice.cover(fields, origin, BLOCK_SPAN, LATTICE_SHIFT),
             stamps: settings
-                .survey(|survey| survey.block_stamps(chunk))
+                .with_landmarks(|landmarks| landmarks.block_stamps(chunk))
                 .map_or(NO_SLOT, |stamps| lattice.attach(&stamps)),
             paint: fields.block_paint(origin).map_or(NO_SLOT, |paint| lattice.attach(&[paint])),
             ..Self::compose(chunk, slot, sources)

@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use crate::fields::{Fields, Painting};
 use crate::grid::Cell;
 use crate::hash::Seed;
+use crate::landmarks::{LandmarkPlanner, Notes};
 use crate::rules::{Component, Preset, Rules, Strategy, Weights};
-use crate::survey::{Notes, Survey};
 
 #[derive(Debug)]
 pub(crate) struct Settings {
@@ -71,15 +71,15 @@ impl Settings {
     }
 
     /// Asks about landmarks and single places.
-    pub fn survey<T>(&self, ask: impl FnOnce(&mut Survey) -> T) -> T {
+    pub fn with_landmarks<T>(&self, ask: impl FnOnce(&mut LandmarkPlanner) -> T) -> T {
         let notes = &mut *self.notes.lock().unwrap_or_else(PoisonError::into_inner);
-        ask(&mut Survey { rules: &self.rules.0, preset: &self.turned, fields: &self.fields, notes })
+        ask(&mut LandmarkPlanner { rules: &self.rules.0, preset: &self.turned, fields: &self.fields, notes })
     }
 
     /// A field at the top left corner of a cell, if the preset has one of this name.
     pub fn field(&self, name: &str, cell: Cell) -> Option<f64> {
         let field = self.turned.fields.iter().position(|field| field.name == name)?;
-        Some(self.survey(|survey| survey.notes.probe.corner(&self.fields, field, cell)))
+        Some(self.with_landmarks(|landmarks| landmarks.notes.probe.corner(&self.fields, field, cell)))
     }
 
     #[cfg(feature = "art")]

@@ -137,7 +137,7 @@ impl Editor {
         let rim = (0..64).map(|step| {
             let heading = DVec2::from_angle(f64::from(step) / 64.0 * std::f64::consts::TAU);
             DVec2::from(grid.middle(cell, half))
-                + heading / DVec2::from(grid.upright(heading.into())).length() * f64::from(self.radius_cells)
+                + heading / DVec2::from(grid.unslanted(heading.into())).length() * f64::from(self.radius_cells)
         });
         let outline = if self.tool == Tool::Pin { grid.outline(cell, half) } else { rim.map(Into::into).collect() };
         sketch.outline(outline.clone(), 3.5, Color32::from_black_alpha(120));

@@ -8,15 +8,15 @@ use std::time::{Duration, Instant, SystemTime};
 const PERIOD: Duration = Duration::from_millis(300);
 
 /// When a file was written, and its size. `None` if it is not there.
-type Stamp = Option<(SystemTime, u64)>;
+type FileState = Option<(SystemTime, u64)>;
 
-fn stamp(path: &Path) -> Stamp {
+fn state_of(path: &Path) -> FileState {
     let metadata = path.metadata().ok()?;
     Some((metadata.modified().ok()?, metadata.len()))
 }
 
 pub(super) struct Watch {
-    files: BTreeMap<PathBuf, Stamp>,
+    files: BTreeMap<PathBuf, FileState>,
     looked: Instant,
     /// Whether a change was seen and has not been told yet.
     is_pending: bool,
@@ -28,7 +28,7 @@ impl Watch {
     }
 
     pub fn add(&mut self, files: impl IntoIterator<Item = PathBuf>) {
-        files.into_iter().for_each(|file| _ = self.files.entry(file).or_insert_with_key(|file| stamp(file)));
+        files.into_iter().for_each(|file| _ = self.files.entry(file).or_insert_with_key(|file| state_of(file)));
     }
 
     /// True once some file has changed, and all have then rested for a moment.
@@ -38,7 +38,7 @@ impl Watch {
         }
         self.looked = Instant::now();
         let changes =
-            self.files.iter_mut().map(|(file, known)| (stamp(file), known)).filter(|(now, known)| now != *known);
+            self.files.iter_mut().map(|(file, known)| (state_of(file), known)).filter(|(now, known)| now != *known);
         let is_changing = changes.map(|(now, known)| *known = now).count() > 0;
         std::mem::replace(&mut self.is_pending, is_changing) && !is_changing
     }

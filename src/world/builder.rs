@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::choices::{find_preset, turn};
-use super::engine::Engine;
+use super::solver_options::SolverOptions;
 use super::{World, WorldError};
 use crate::edit::{Edit, Misfit, Pin, Pins};
 use crate::fields::{Dab, FieldSource, Heightmap, Painting};
@@ -30,7 +30,7 @@ pub struct WorldBuilder {
     /// The files that it was opened from.
     pub(crate) inputs: Vec<PathBuf>,
     interrupt: Arc<AtomicBool>,
-    engine: Engine,
+    solver_options: SolverOptions,
 }
 
 impl std::fmt::Debug for WorldBuilder {
@@ -56,7 +56,7 @@ impl WorldBuilder {
             needed_sources: Vec::new(),
             inputs: Vec::new(),
             interrupt: Arc::default(),
-            engine: Engine::default(),
+            solver_options: SolverOptions::default(),
         }
     }
 
@@ -121,24 +121,24 @@ impl WorldBuilder {
     /// How many chunks can be resident at once. The default is 4,096, or 3,855 with 16 layers. A device's limits may lower it.
     /// If the foci ask for more, the nearest are kept.
     pub fn pool_chunks(self, chunks: usize) -> Self {
-        Self { engine: Engine { pool_chunks: Some(chunks), ..self.engine }, ..self }
+        Self { solver_options: SolverOptions { pool_chunks: Some(chunks), ..self.solver_options }, ..self }
     }
 
     /// How many threads the CPU solver runs. The default is one for each core.
     pub fn threads(self, threads: usize) -> Self {
-        Self { engine: Engine { threads: Some(threads), ..self.engine }, ..self }
+        Self { solver_options: SolverOptions { threads: Some(threads), ..self.solver_options }, ..self }
     }
 
     /// The most blocks solved in one go. More fill a large GPU better and take more memory.
     /// The default suits the solver, and a device's limits may lower it.
     pub fn batch_blocks(self, blocks: usize) -> Self {
-        Self { engine: Engine { batch_blocks: Some(blocks), ..self.engine }, ..self }
+        Self { solver_options: SolverOptions { batch_blocks: Some(blocks), ..self.solver_options }, ..self }
     }
 
     /// Solves with compute shaders on this device. The tiles are the same as without.
     #[cfg(feature = "gpu")]
     pub fn gpu(self, gpu: crate::gpu::Gpu) -> Self {
-        Self { engine: Engine { gpu: Some(gpu), patience: None, ..self.engine }, ..self }
+        Self { solver_options: SolverOptions { gpu: Some(gpu), patience: None, ..self.solver_options }, ..self }
     }
 
     /// Like [`gpu`](Self::gpu), but the CPU solves if the device fails, or has no first chunk within `patience`.
@@ -148,7 +148,10 @@ impl WorldBuilder {
     /// where [`build`](Self::build) waits for it.
     #[cfg(feature = "gpu")]
     pub fn gpu_or_cpu(self, gpu: crate::gpu::Gpu, patience: std::time::Duration) -> Self {
-        Self { engine: Engine { gpu: Some(gpu), patience: Some(patience), ..self.engine }, ..self }
+        Self {
+            solver_options: SolverOptions { gpu: Some(gpu), patience: Some(patience), ..self.solver_options },
+            ..self
+        }
     }
 
     /// Allocates the pools and, for a GPU, compiles the kernels.
@@ -173,8 +176,8 @@ impl WorldBuilder {
             return Err(Box::new(Misfit { edit: Edit::Dab(dab.clone()), reason }).into());
         }
         let settings = Settings::new(&self.rules, preset, self.seed, knobs, self.painting);
-        let solver = self.engine.start(&settings)?;
-        let mut world = World::new(settings, self.engine, solver);
+        let solver = self.solver_options.start(&settings)?;
+        let mut world = World::new(settings, self.solver_options, solver);
         world.inputs = self.inputs;
         (world.mending.pins, world.interrupt) = (self.pins.into(), self.interrupt);
         self.theme.map_or(Ok(()), |theme| world.set_theme(theme))?;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::history::{Change, inverse};
 use super::{World, WorldError};
-use crate::edit::{Edit, Mender, Misfit, Patch, Pin, conflict};
+use crate::edit::{Edit, Misfit, Patch, Pin, PinSolver, conflict};
 use crate::fields::{Dab, Heightmap, Painting};
 use crate::grid::{Cell, Chunk};
 
@@ -120,9 +120,10 @@ impl World {
     /// Solves around every pin, however far away, so that [`misfits`](Self::misfits) is complete.
     pub fn try_all_pins(&mut self) -> Result<(), WorldError> {
         self.take_in(true)?;
-        let (mut mender, pins) = (self.mending.take_mender(&self.settings), &self.mending.pins);
-        self.mending.misfits = pins.chunks().map(|chunk| (chunk, mender.patch(pins, chunk).misfits.clone())).collect();
-        self.mending.mender = Some(mender);
+        let (mut pin_solver, pins) = (self.mending.take_pin_solver(&self.settings), &self.mending.pins);
+        self.mending.misfits =
+            pins.chunks().map(|chunk| (chunk, pin_solver.patch(pins, chunk).misfits.clone())).collect();
+        self.mending.pin_solver = Some(pin_solver);
         Ok(())
     }
 
@@ -169,10 +170,11 @@ impl World {
 
     /// Changes the set of pins, and solves what depends on that. No batch is running.
     fn revise(&mut self, changes: &[Change]) -> Vec<Revision> {
-        let (mut mender, pins) = (self.mending.take_mender(&self.settings), Arc::make_mut(&mut self.mending.pins));
-        let chunks = Mender::dependents(pins, changes.iter().filter_map(|change| Some(change.pin()?.cell.chunk())));
-        let before: Vec<_> = chunks.iter().map(|&chunk| (chunk, mender.patch(pins, chunk))).collect();
-        chunks.into_iter().for_each(|chunk| mender.forget(chunk));
+        let (mut pin_solver, pins) =
+            (self.mending.take_pin_solver(&self.settings), Arc::make_mut(&mut self.mending.pins));
+        let chunks = PinSolver::dependents(pins, changes.iter().filter_map(|change| Some(change.pin()?.cell.chunk())));
+        let before: Vec<_> = chunks.iter().map(|&chunk| (chunk, pin_solver.patch(pins, chunk))).collect();
+        chunks.into_iter().for_each(|chunk| pin_solver.forget(chunk));
         for change in changes {
             match change {
                 Change::AddPin(pin) => drop(pins.insert(pin.clone())),
@@ -180,8 +182,9 @@ impl World {
                 _ => {}
             }
         }
-        let revisions = before.into_iter().map(|(chunk, before)| (chunk, before, mender.patch(pins, chunk))).collect();
-        self.mending.mender = Some(mender);
+        let revisions =
+            before.into_iter().map(|(chunk, before)| (chunk, before, pin_solver.patch(pins, chunk))).collect();
+        self.mending.pin_solver = Some(pin_solver);
         revisions
     }
 
@@ -191,8 +194,8 @@ impl World {
         self.mending.misfits.extend(revisions.iter().map(|(chunk, _, after)| (*chunk, after.misfits.clone())));
         let changed: BTreeSet<_> = revisions.iter().flat_map(|(_, before, after)| before.differences(after)).collect();
         for chunk in changed {
-            if let (Some(resident), Some(mender)) = (self.store.get(chunk), &mut self.mending.mender) {
-                let tiles = mender.tiles(&self.mending.pins, chunk);
+            if let (Some(resident), Some(pin_solver)) = (self.store.get(chunk), &mut self.mending.pin_solver) {
+                let tiles = pin_solver.tiles(&self.mending.pins, chunk);
                 self.solver.overwrite(resident.slot, &tiles);
                 self.store.admit(chunk, resident.slot, Some(tiles), true);
             }

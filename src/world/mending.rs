@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
-use crate::edit::{Mender, Misfit, Pins};
+use crate::edit::{Misfit, PinSolver, Pins};
 use crate::grid::Chunk;
 use crate::solve::{Batch, ChunkTiles, Outcome, Settings, SolveError, Solver};
 
 struct Mended {
-    mender: Mender,
+    pin_solver: PinSolver,
     /// Each with its position in the batch, and its slot.
     chunks: Vec<(usize, u32, ChunkTiles)>,
     misfits: Vec<(Chunk, Vec<Misfit>)>,
@@ -22,18 +22,18 @@ pub(super) struct Mending {
     /// For each chunk whose pins have been tried, those that do not fit.
     pub misfits: BTreeMap<Chunk, Vec<Misfit>>,
     /// Away while a batch runs.
-    pub mender: Option<Mender>,
+    pub pin_solver: Option<PinSolver>,
     running: Option<JoinHandle<Mended>>,
     /// Its batch never ends, so every later call reports this again.
     pub failure: Option<SolveError>,
 }
 
 impl Mending {
-    pub fn take_mender(&mut self, settings: &Arc<Settings>) -> Mender {
-        self.mender
+    pub fn take_pin_solver(&mut self, settings: &Arc<Settings>) -> PinSolver {
+        self.pin_solver
             .take()
-            .filter(|mender| Arc::ptr_eq(mender.settings(), settings))
-            .unwrap_or_else(|| Mender::new(settings.clone()))
+            .filter(|pin_solver| Arc::ptr_eq(pin_solver.settings(), settings))
+            .unwrap_or_else(|| PinSolver::new(settings.clone()))
     }
 
     pub fn start(&mut self, batch: &Batch) -> Result<(), SolveError> {
@@ -43,15 +43,15 @@ impl Mending {
         if jobs.is_empty() {
             return Ok(());
         }
-        let (pins, mender) = (self.pins.clone(), self.take_mender(&batch.settings));
+        let (pins, pin_solver) = (self.pins.clone(), self.take_pin_solver(&batch.settings));
         let mend = move || {
-            let mut mended = Mended { mender, chunks: Vec::new(), misfits: Vec::new() };
+            let mut mended = Mended { pin_solver, chunks: Vec::new(), misfits: Vec::new() };
             for (index, job) in jobs {
-                if mended.mender.alters(&pins, job.chunk()) {
-                    mended.chunks.push((index, job.slot, mended.mender.tiles(&pins, job.chunk())));
+                if mended.pin_solver.alters(&pins, job.chunk()) {
+                    mended.chunks.push((index, job.slot, mended.pin_solver.tiles(&pins, job.chunk())));
                 }
                 if !pins.within(job.chunk()).is_empty() {
-                    mended.misfits.push((job.chunk(), mended.mender.patch(&pins, job.chunk()).misfits.clone()));
+                    mended.misfits.push((job.chunk(), mended.pin_solver.patch(&pins, job.chunk()).misfits.clone()));
                 }
             }
             mended
@@ -79,15 +79,15 @@ impl Mending {
         outcome: &mut Outcome,
     ) -> Result<(), SolveError> {
         let Some(thread) = self.running.take() else { return Ok(()) };
-        let Mended { mender, chunks, misfits } =
+        let Mended { pin_solver, chunks, misfits } =
             thread.join().map_err(|_| self.failure.insert(SolveError::Stopped).clone())?;
         for (index, slot, tiles) in chunks {
             solver.overwrite(slot, &tiles);
             outcome.tiles[index] = Some(tiles);
         }
-        if Arc::ptr_eq(mender.settings(), settings) {
+        if Arc::ptr_eq(pin_solver.settings(), settings) {
             self.misfits.extend(misfits);
-            self.mender = Some(mender);
+            self.pin_solver = Some(pin_solver);
         }
         Ok(())
     }

@@ -5,13 +5,13 @@ mod bulk;
 mod choices;
 mod collision;
 mod edits;
-mod engine;
 mod error;
 mod focus;
 mod history;
 mod map;
 mod mending;
 mod plan;
+mod solver_options;
 mod stack;
 mod stream;
 #[cfg(feature = "gpu")]
@@ -23,7 +23,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 pub use builder::WorldBuilder;
-use engine::Engine;
 pub use error::WorldError;
 pub use focus::FocusId;
 use focus::{Foci, Focus};
@@ -32,6 +31,7 @@ use indexmap::IndexSet;
 pub use map::Map;
 use mending::Mending;
 use plan::Planner;
+use solver_options::SolverOptions;
 pub use stack::Stack;
 use stream::Store;
 
@@ -90,7 +90,7 @@ pub struct World {
     theme: Arc<Theme>,
     /// Where those were loaded from, by name.
     theme_folders: BTreeMap<String, PathBuf>,
-    engine: Engine,
+    solver_options: SolverOptions,
     solver: Box<dyn Solver>,
     /// The settings of the batch that the solver is running.
     solving: Option<Arc<Settings>>,
@@ -126,7 +126,7 @@ impl World {
         WorldBuilder::new(rules)
     }
 
-    fn new(settings: Arc<Settings>, engine: Engine, solver: Box<dyn Solver>) -> Self {
+    fn new(settings: Arc<Settings>, solver_options: SolverOptions, solver: Box<dyn Solver>) -> Self {
         let capacity = solver.capacity();
         let themes = settings.rules.0.themes.clone();
         Self {
@@ -144,7 +144,7 @@ impl World {
             fallbacks: IndexSet::new(),
             interrupt: Arc::default(),
             inputs: Vec::new(),
-            engine,
+            solver_options,
             solver,
             #[cfg(feature = "render")]
             identity: Arc::default(),
@@ -156,7 +156,7 @@ impl World {
         &self.settings.rules
     }
 
-    /// Its counters.
+    /// The chunks, blocks and dispatches since it was built, and the present size of its pools.
     pub fn stats(&self) -> Stats {
         let capacity = self.solver.capacity();
         Stats {

@@ -8,7 +8,7 @@ use super::{Event, World, WorldError};
 use crate::grid::Chunk;
 use crate::solve::{Batch, ChunkTiles};
 
-const STILL_HURRY: usize = 4;
+const STILL_BUDGET_SCALE: usize = 4;
 
 pub(crate) struct Resident {
     pub slot: u32,
@@ -116,14 +116,14 @@ impl World {
         self.foci.still_updates = self.foci.still_updates.saturating_add(1);
         if self.take_in(false)? {
             let capacity = self.solver.capacity();
-            self.request((capacity.frame_jobs * self.hurry()).min(capacity.batch_jobs))?;
+            self.request((capacity.frame_jobs * self.budget_scale()).min(capacity.batch_jobs))?;
         }
         Ok(std::mem::take(&mut self.store.events))
     }
 
     /// The factor on a frame's share of background work. A slow frame shows only in motion.
-    pub(crate) fn hurry(&self) -> usize {
-        if self.foci.is_still() { STILL_HURRY } else { 1 }
+    pub(crate) fn budget_scale(&self) -> usize {
+        if self.foci.is_still() { STILL_BUDGET_SCALE } else { 1 }
     }
 
     /// Like [`update`](Self::update), but waits until all that the foci want is ready.

@@ -47,14 +47,14 @@ pub(crate) enum Stage {
 }
 
 /// Is told as each stage begins.
-pub(crate) trait Probe {
+pub(crate) trait StageObserver {
     fn enter(&mut self, _stage: Stage) {}
 
     /// Is shown the domain at any x and y: as an attempt starts, which is round 0, and as each round has propagated.
     fn watch<'a>(&mut self, _component: &Component, _round: u32, _domain: impl Fn(usize, usize) -> &'a [u32]) {}
 }
 
-impl Probe for () {}
+impl StageObserver for () {}
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Report {
@@ -77,27 +77,27 @@ pub(crate) struct Task<'a> {
 
 impl Task<'_> {
     /// Fills in this component's planes of `block`.
-    pub fn solve(&self, block: &mut Block, probe: &mut impl Probe) -> Report {
+    pub fn solve(&self, block: &mut Block, observer: &mut impl StageObserver) -> Report {
         match self.component.words {
-            1 => self.solve_in::<1>(block, probe),
-            2 => self.solve_in::<2>(block, probe),
-            4 => self.solve_in::<4>(block, probe),
-            8 => self.solve_in::<8>(block, probe),
-            16 => self.solve_in::<16>(block, probe),
-            _ => self.solve_in::<32>(block, probe),
+            1 => self.solve_in::<1>(block, observer),
+            2 => self.solve_in::<2>(block, observer),
+            4 => self.solve_in::<4>(block, observer),
+            8 => self.solve_in::<8>(block, observer),
+            16 => self.solve_in::<16>(block, observer),
+            _ => self.solve_in::<32>(block, observer),
         }
     }
 
-    fn solve_in<const W: usize>(&self, block: &mut Block, probe: &mut impl Probe) -> Report {
-        probe.enter(Stage::Reset);
+    fn solve_in<const W: usize>(&self, block: &mut Block, observer: &mut impl StageObserver) -> Report {
+        observer.enter(Stage::Reset);
         #[expect(clippy::useless_vec, reason = "wide domains are too large for a thread's stack")]
         let mut domains = vec![[0; W]; STORED];
         let mut wave = Wave::new(self, &block.zones, &mut domains.as_chunks_mut().0[0]);
         let block_key = fold_xy(self.key, self.sources.chunk.x, self.sources.chunk.y);
         let solved = self.strategy.ladder.iter().enumerate().any(|(attempt, &order)| {
-            wave.attempt(fold(block_key, attempt as u32), order, attempt < self.strategy.strict_attempts(), probe)
+            wave.attempt(fold(block_key, attempt as u32), order, attempt < self.strategy.strict_attempts(), observer)
         });
-        probe.enter(Stage::Store);
+        observer.enter(Stage::Store);
         for (layer, slice) in self.component.slices.iter().enumerate() {
             let plane = &mut block.classes[slice.plane];
             if solved {
@@ -172,26 +172,26 @@ impl<'a, const W: usize> Wave<'a, W> {
         }
     }
 
-    fn attempt(&mut self, key: u32, order: Order, strict: bool, probe: &mut impl Probe) -> bool {
-        probe.enter(Stage::Reset);
+    fn attempt(&mut self, key: u32, order: Order, strict: bool, observer: &mut impl StageObserver) -> bool {
+        observer.enter(Stage::Reset);
         dispatch(
             #[inline(always)]
             || self.start(strict),
         );
-        probe.watch(self.task.component, 0, |x, y| &self.domains[place(x, y)]);
+        observer.watch(self.task.component, 0, |x, y| &self.domains[place(x, y)]);
         let mut collapses = 0;
         for round in 0..self.task.strategy.rounds {
             self.report.rounds += 1;
-            probe.enter(Stage::Propagate);
+            observer.enter(Stage::Propagate);
             self.propagate();
-            probe.watch(self.task.component, round + 1, |x, y| &self.domains[place(x, y)]);
+            observer.watch(self.task.component, round + 1, |x, y| &self.domains[place(x, y)]);
             if self.any_dead {
-                probe.enter(Stage::Reset);
+                observer.enter(Stage::Reset);
                 self.repair();
             } else if self.open.iter().fold(0, |any, row| any | row) == 0 {
                 return true;
             } else {
-                probe.enter(Stage::Collapse);
+                observer.enter(Stage::Collapse);
                 dispatch(
                     #[inline(always)]
                     || self.collapse(order, key, fold(key, round), collapses),

@@ -6,18 +6,18 @@ mod compose;
 mod domain;
 mod propagate;
 mod repair;
-mod solo;
 mod sources;
+mod sync_solver;
 mod timer;
 
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard};
 
-pub(crate) use block::{Probe, Report, Stage, Task};
+pub(crate) use block::{Report, Stage, StageObserver, Task};
 pub(crate) use compose::compose;
 use rayon::prelude::*;
-pub(crate) use solo::Solo;
 pub(crate) use sources::{Block, Sources};
+pub(crate) use sync_solver::SyncSolver;
 
 use timer::{Meter, Timer};
 
@@ -151,11 +151,17 @@ fn fill_zones(settings: &Settings, lattice: &Lattice, job: &Job, block: &mut Blo
 }
 
 /// Solves every component of a block whose zones are filled in, and adds up their reports.
-pub(crate) fn solve_block(settings: &Settings, sources: &Sources, block: &mut Block, probe: &mut impl Probe) -> Report {
+pub(crate) fn solve_block(
+    settings: &Settings,
+    sources: &Sources,
+    block: &mut Block,
+    observer: &mut impl StageObserver,
+) -> Report {
     let components = settings.rules.0.components.iter().zip(&settings.weights.components);
     components.enumerate().fold(Report { solved: true, ..Report::default() }, |sum, (index, (component, weights))| {
         let key = crate::hash::fold(settings.fields.table.solve_key, index as u32);
-        let own = Task { component, strategy: &settings.strategies[index], weights, sources, key }.solve(block, probe);
+        let own =
+            Task { component, strategy: &settings.strategies[index], weights, sources, key }.solve(block, observer);
         Report {
             solved: sum.solved && own.solved,
             rounds: sum.rounds + own.rounds,

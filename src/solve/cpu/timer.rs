@@ -2,13 +2,13 @@
 
 use std::time::Instant;
 
-use super::{Probe, Stage};
+use super::{Stage, StageObserver};
 
 /// In the order of [`Stage`].
 const NAMES: [&str; 6] = ["fields", "reset", "propagate", "collapse", "store", "compose"];
 
 /// What a batch runs with: no probe at all, or a timer.
-pub(super) trait Meter: Probe + Default + Send {
+pub(super) trait Meter: StageObserver + Default + Send {
     /// Ends the present stage, and returns the seconds spent in each.
     fn stop(self) -> [f64; NAMES.len()] {
         [0.0; _]
@@ -23,7 +23,7 @@ pub(super) struct Timer {
     running: Option<(Stage, Instant)>,
 }
 
-impl Probe for Timer {
+impl StageObserver for Timer {
     fn enter(&mut self, stage: Stage) {
         let now = Instant::now();
         if let Some((ended, start)) = self.running.replace((stage, now)) {

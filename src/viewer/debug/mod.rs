@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 
 use super::sketch::{Sketch, middle, square};
 use crate::grid::{BLOCK_SIDE, ChunkRect};
-use crate::solve::cpu::{Report, Solo};
+use crate::solve::cpu::{Report, SyncSolver};
 use crate::{CHUNK_SIDE, Cell, Chunk, FrameStats, World};
 
 const PASS_COLORS: [Color32; 4] = [
@@ -40,7 +40,7 @@ pub(super) enum Order {
 }
 
 pub(super) struct Debug {
-    solo: Solo,
+    sync_solver: SyncSolver,
     reports: FxHashMap<Chunk, Report>,
     field: Option<String>,
     heat: Heat,
@@ -50,7 +50,7 @@ pub(super) struct Debug {
 impl Debug {
     pub fn new(world: &World) -> Self {
         Self {
-            solo: Solo::new(world.settings().clone()),
+            sync_solver: SyncSolver::new(world.settings().clone()),
             reports: FxHashMap::default(),
             field: None,
             heat: Heat::default(),
@@ -59,7 +59,7 @@ impl Debug {
     }
 
     pub fn advance(&mut self, world: &World, seconds: f64) {
-        if !Arc::ptr_eq(&self.solo.settings, world.settings()) {
+        if !Arc::ptr_eq(&self.sync_solver.settings, world.settings()) {
             *self = Self { field: self.field.take(), ..Self::new(world) };
         }
         if self.reports.len() > MOST_KEPT {
@@ -76,7 +76,7 @@ impl Debug {
                 (self.field, self.heat) = (next.map(str::to_owned), Heat::default());
             }
             (Order::Replay, Some(_)) => self.replay = None,
-            (Order::Replay, None) => self.replay = Replay::new(&mut self.solo, pointed.chunk()),
+            (Order::Replay, None) => self.replay = Replay::new(&mut self.sync_solver, pointed.chunk()),
             (Order::Step(by), Some(replay)) => {
                 replay.is_playing = false;
                 replay.step(by.into());
@@ -138,7 +138,7 @@ impl Debug {
         };
         for chunk in chunks.iter().take_while(|_| size >= LEAST_SIZES[0]) {
             if !self.reports.contains_key(&chunk) && Instant::now() < deadline {
-                self.reports.insert(chunk, self.solo.solve(chunk, &mut ()).1);
+                self.reports.insert(chunk, self.sync_solver.solve(chunk, &mut ()).1);
             }
             let (report, outline) = (self.reports.get(&chunk), square(chunk.origin(), CHUNK_SIDE));
             if report.is_some_and(|report| !report.solved) {

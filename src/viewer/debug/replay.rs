@@ -4,7 +4,7 @@ use egui::{Color32, Ui};
 
 use crate::grid::{BLOCK_CELLS, BLOCK_SIDE, Chunk, Grid, Half};
 use crate::rules::{Compiled, Component};
-use crate::solve::cpu::{Probe, Solo};
+use crate::solve::cpu::{StageObserver, SyncSolver};
 use crate::viewer::sketch::{Sketch, middle, square};
 
 /// More than a ladder of the usual budget takes.
@@ -37,7 +37,7 @@ struct Recorder<'a> {
     rounds: Vec<Round>,
 }
 
-impl Probe for Recorder<'_> {
+impl StageObserver for Recorder<'_> {
     fn watch<'a>(&mut self, component: &Component, number: u32, domain: impl Fn(usize, usize) -> &'a [u32]) {
         if self.rounds.len() == MOST_ROUNDS {
             return;
@@ -68,10 +68,10 @@ impl Probe for Recorder<'_> {
 
 impl Replay {
     /// `None` if the pack leaves nothing to solve.
-    pub fn new(solo: &mut Solo, chunk: Chunk) -> Option<Self> {
-        let rules = solo.settings.rules.clone();
+    pub fn new(sync_solver: &mut SyncSolver, chunk: Chunk) -> Option<Self> {
+        let rules = sync_solver.settings.rules.clone();
         let mut recorder = Recorder { rules: &rules.0, rounds: Vec::new() };
-        solo.solve(chunk, &mut recorder);
+        sync_solver.solve(chunk, &mut recorder);
         let describe = |component: &Component| {
             let layers = component.slices.iter().map(|slice| &rules.0.layers[slice.layer]);
             let tiles: usize = layers.clone().map(|layer| layer.tiles.len()).sum();
@@ -153,9 +153,10 @@ mod tests {
     fn a_replay_narrows_each_component_until_all_is_decided_and_shows_each_repair() {
         let world =
             World::builder(Pack::builtin("overworld").unwrap().compile().unwrap()).preset("highlands").build().unwrap();
-        let mut solo = Solo::new(world.settings().clone());
-        let chunk = (0..50).map(|x| Chunk::new(x, 0)).find(|&chunk| solo.solve(chunk, &mut ()).1.repairs > 0).unwrap();
-        let (replay, report) = (Replay::new(&mut solo, chunk).unwrap(), solo.solve(chunk, &mut ()).1);
+        let mut sync_solver = SyncSolver::new(world.settings().clone());
+        let chunk =
+            (0..50).map(|x| Chunk::new(x, 0)).find(|&chunk| sync_solver.solve(chunk, &mut ()).1.repairs > 0).unwrap();
+        let (replay, report) = (Replay::new(&mut sync_solver, chunk).unwrap(), sync_solver.solve(chunk, &mut ()).1);
         assert_eq!(replay.rounds.iter().filter(|round| round.number > 0).count(), report.rounds as usize);
         assert!((0..replay.rounds.len()).any(|at| replay.dead(at) > 0));
         let components: Vec<_> = replay.rounds.chunk_by(|a, b| a.component == b.component).collect();

@@ -10,11 +10,11 @@ use winit::event::WindowEvent;
 use super::benchmark::Benchmark;
 use super::controls::{Command, Controls};
 use super::hud::{Hud, Readings, zoom_text};
-use super::keeper::Keeper;
 use super::meter::Meter;
 use super::modes::Modes;
 use super::overlay::Overlay;
 use super::pointer::Pointer;
+use super::save_state::SaveState;
 use super::screen::Screen;
 use super::sketch::Sketch;
 use super::watch::Watch;
@@ -37,7 +37,7 @@ pub(super) struct Session {
     controls: Controls,
     hud: Hud,
     modes: Modes,
-    keeper: Keeper,
+    save_state: SaveState,
     exporter: Exporter,
     /// Whether the last try to quit was refused, because edits could not be saved.
     was_held_back: bool,
@@ -66,7 +66,7 @@ impl Session {
             overlay,
             camera: options.camera.shaped_for(world.rules()),
             modes: Modes::new(&world),
-            keeper: Keeper::new(std::mem::take(&mut options.save_place), &world),
+            save_state: SaveState::new(std::mem::take(&mut options.save_place), &world),
             exporter: options.exporter.clone(),
             was_held_back: false,
             losses: 0,
@@ -108,7 +108,7 @@ impl Session {
         let (world, place) = (&self.world, self.camera.centre_cell());
         let pins = Some(world.pins().count()).filter(|&count| count > 0).map(|count| format!("pins {count}"));
         let states = [
-            (self.keeper.has_unsaved(world), "unsaved"),
+            (self.save_state.has_unsaved(world), "unsaved"),
             (self.modes.is_editing, "editing"),
             (self.modes.is_walking(), "walking"),
         ];
@@ -148,7 +148,7 @@ impl Session {
 
     /// Returns whether that worked.
     fn save(&mut self) -> bool {
-        let saved = self.keeper.save(&self.world, &self.camera);
+        let saved = self.save_state.save(&self.world, &self.camera);
         let is_saved = saved.is_ok();
         self.say(saved.unwrap_or_else(|error| error.to_string()));
         is_saved
@@ -156,7 +156,7 @@ impl Session {
 
     /// Returns whether every edit is now in a file.
     pub fn save_edits(&mut self) -> bool {
-        !self.keeper.has_unsaved(&self.world) || self.save()
+        !self.save_state.has_unsaved(&self.world) || self.save()
     }
 
     fn advance(&mut self) -> Result<(), WorldError> {

@@ -4,7 +4,7 @@
 //! so rivers that meet run on together.
 
 use super::geometry::{chance, spline};
-use super::{Course, Extent, Kind, Point, Square, Stroke, Survey};
+use super::{Course, Extent, Kind, LandmarkPlanner, Point, Square, Stroke};
 use crate::fields::{NODE_STEP, wiggle};
 use crate::hash::fold;
 use crate::rules::Rivers;
@@ -28,7 +28,7 @@ pub(super) struct Knot {
     height: f64,
 }
 
-impl Survey<'_> {
+impl LandmarkPlanner<'_> {
     /// The strokes of rivers and lakes that may lay a stamp in an area.
     pub fn waters(&mut self, area: Extent) -> Vec<Stroke> {
         let Some(rivers) = self.rules.landmarks.rivers.as_ref().filter(|_| !self.preset.is_plain) else {
@@ -40,15 +40,18 @@ impl Survey<'_> {
             rivers.reach + KNOT_SPACING + 2.0 * (MEANDER.1 + rivers.lake_radius + rivers.radius[0] + rivers.radius[1]);
         let mut strokes = Vec::new();
         for square in Square::touching(area.grown(reach), rivers.spacing) {
-            let river =
-                self.recall(|notes| &mut notes.rivers, square, |survey| Course::new(survey.river(rivers, square)));
+            let river = self.recall(
+                |notes| &mut notes.rivers,
+                square,
+                |landmarks| Course::new(landmarks.river(rivers, square)),
+            );
             strokes.extend(river.within(area));
         }
         strokes
     }
 
     fn knot(&mut self, rivers: &Rivers, square: Square) -> Knot {
-        self.recall(|notes| &mut notes.knots, square, |survey| survey.tie_knot(rivers, square))
+        self.recall(|notes| &mut notes.knots, square, |landmarks| landmarks.tie_knot(rivers, square))
     }
 
     fn tie_knot(&mut self, rivers: &Rivers, square: Square) -> Knot {
@@ -141,8 +144,8 @@ mod tests {
             Settings::new(&rules, 0, 5.into(), knobs.map(|knob| knob.default_value()).collect(), Default::default());
         let mut endings = [0, 0];
         for square in (0..900).map(|index| Square(index % 30, index / 30)) {
-            let (knots, strokes) =
-                settings.survey(|survey| (survey.descent(rivers, square), survey.river(rivers, square)));
+            let (knots, strokes) = settings
+                .with_landmarks(|landmarks| (landmarks.descent(rivers, square), landmarks.river(rivers, square)));
             let Some(last) = strokes.last() else { continue };
             let height = |point: Point| settings.field("elevation", point.corner()).unwrap();
             assert!(knots.is_sorted_by(|a, b| height(a.at) > height(b.at)));

@@ -5,7 +5,7 @@
 //! rooms are one piece. A cell that may or may not be walkable always has a side on that piece.
 
 use super::geometry::chance;
-use super::{Square, Survey};
+use super::{LandmarkPlanner, Square};
 use crate::fields::{BlockStamps, NO_STAMP, ZONE_STRIDE, wiggle};
 use crate::grid::{BLOCK_SIDE, Cell};
 use crate::hash::{fold, fold_xy};
@@ -161,13 +161,16 @@ fn course(connect: &Connect, square: Square, from: Plot, to: Cell, axis: usize) 
     (start[axis]..=end[axis]).map(winding).collect()
 }
 
-impl Survey<'_> {
+impl LandmarkPlanner<'_> {
     fn plot(&mut self, connect: &Connect, square: Square) -> Plot {
-        let work_out = |survey: &mut Self| {
-            let (key, is_origin) = (square.key(survey.notes.warren_key), square == Square(0, 0));
+        let work_out = |landmarks: &mut Self| {
+            let (key, is_origin) = (square.key(landmarks.notes.connectivity_key), square == Square(0, 0));
             let middle = Cell::new(square.0 * connect.spacing, square.1 * connect.spacing);
-            let position =
-                connect.styles.iter().position(|style| survey.misfit(&style.bounds, middle.into()) == 0.0).unwrap_or(0);
+            let position = connect
+                .styles
+                .iter()
+                .position(|style| landmarks.misfit(&style.bounds, middle.into()) == 0.0)
+                .unwrap_or(0);
             let style = &connect.styles[position];
             let has_room = is_origin || chance(fold(key, 0)) < style.rooms;
             let size = [1, 2].map(|index| {
@@ -189,7 +192,7 @@ impl Survey<'_> {
     }
 
     /// The stamp of each cell of the block whose top left one is `origin`. `None` if nothing is connected.
-    pub fn warren_stamps(&mut self, origin: Cell) -> Option<BlockStamps> {
+    pub fn connectivity_stamps(&mut self, origin: Cell) -> Option<BlockStamps> {
         let connect = self.rules.landmarks.connect.as_ref().filter(|_| !self.preset.is_plain)?;
         let mut sheet = Sheet { first: origin.offset(-APRON, -APRON), flags: [0; _] };
         // A way may wind a little way into the squares beside its own two.
@@ -203,7 +206,7 @@ impl Survey<'_> {
             sheet.room(connect, plot);
             for (axis, next) in [Square(square.0 + 1, square.1), Square(square.0, square.1 + 1)].into_iter().enumerate()
             {
-                if is_needed(self.notes.warren_key, square, axis)
+                if is_needed(self.notes.connectivity_key, square, axis)
                     || chance(fold(plot.key, 8 + axis as u32)) < style.loops
                 {
                     sheet.way(&course(connect, square, plot, self.plot(connect, next).junction, axis), style.width);

@@ -4,19 +4,19 @@
 //! around it. Rivers read only the fields, sites also read rivers, and roads read both. This runs
 //! on the CPU for both solvers.
 
+mod connectivity;
 mod geometry;
 mod raster;
 mod rivers;
 mod roads;
 mod sites;
-mod warren;
 
 use std::sync::Arc;
 
+pub(crate) use connectivity::GROUP;
 pub(crate) use geometry::{Extent, Kind, Point, Stroke};
 use rustc_hash::FxHashMap;
 use sites::Site;
-pub(crate) use warren::GROUP;
 
 use crate::fields::{Fields, Probe};
 use crate::hash::{Seed, fold_xy};
@@ -78,8 +78,8 @@ pub(crate) struct Notes {
     river_key: u32,
     site_key: u32,
     road_key: u32,
-    warren_key: u32,
-    plots: FxHashMap<Square, warren::Plot>,
+    connectivity_key: u32,
+    plots: FxHashMap<Square, connectivity::Plot>,
     knots: FxHashMap<Square, rivers::Knot>,
     /// By the square of their source.
     rivers: FxHashMap<Square, Course>,
@@ -92,20 +92,20 @@ pub(crate) struct Notes {
 
 impl Notes {
     pub fn new(seed: &Seed) -> Self {
-        let [river_key, site_key, road_key, warren_key] =
+        let [river_key, site_key, road_key, connectivity_key] =
             ["rivers", "sites", "roads", "warren"].map(|stream| seed.key(stream));
-        Self { river_key, site_key, road_key, warren_key, ..Self::default() }
+        Self { river_key, site_key, road_key, connectivity_key, ..Self::default() }
     }
 }
 
-pub(crate) struct Survey<'a> {
+pub(crate) struct LandmarkPlanner<'a> {
     pub rules: &'a Compiled,
     pub preset: &'a Preset,
     pub fields: &'a Fields,
     pub notes: &'a mut Notes,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> LandmarkPlanner<'a> {
     fn recall<T: Clone>(
         &mut self,
         cache: fn(&mut Notes) -> &mut FxHashMap<Square, T>,

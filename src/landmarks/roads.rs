@@ -3,7 +3,7 @@
 
 use super::geometry::{chance, spline};
 use super::sites::{ORIGIN, Site};
-use super::{Course, Extent, Kind, Point, Square, Stroke, Survey};
+use super::{Course, Extent, Kind, LandmarkPlanner, Point, Square, Stroke};
 use crate::hash::fold;
 use crate::rules::Roads;
 
@@ -53,7 +53,7 @@ impl Waters {
     }
 }
 
-impl Survey<'_> {
+impl LandmarkPlanner<'_> {
     /// The strokes of roads that may lay a stamp in an area.
     pub fn roads(&mut self, area: Extent) -> Vec<Stroke> {
         let Some(roads) = self.rules.landmarks.roads.as_ref().filter(|_| !self.preset.is_plain) else {
@@ -62,8 +62,11 @@ impl Survey<'_> {
         let (area, side, mut strokes) =
             (area.grown(roads.bands.widest()), self.rules.landmarks.site_spacing, Vec::new());
         for square in Square::touching(area.grown(side + OVERREACH), side) {
-            let own =
-                self.recall(|notes| &mut notes.roads, square, |survey| Course::new(survey.roads_from(roads, square)));
+            let own = self.recall(
+                |notes| &mut notes.roads,
+                square,
+                |landmarks| Course::new(landmarks.roads_from(roads, square)),
+            );
             strokes.extend(own.within(area));
         }
         strokes

@@ -2,7 +2,7 @@
 //! whatever the ground is like.
 
 use super::geometry::chance;
-use super::{Extent, Kind, Point, Square, Stroke, Survey};
+use super::{Extent, Kind, LandmarkPlanner, Point, Square, Stroke};
 use crate::hash::fold;
 
 /// Places that are tried in a square.
@@ -16,7 +16,7 @@ pub(super) struct Site {
     pub kind: usize,
 }
 
-impl Survey<'_> {
+impl LandmarkPlanner<'_> {
     /// The spawn and the sites that may lay a stamp in an area.
     pub fn sites(&mut self, area: Extent) -> Vec<Stroke> {
         let (landmarks, mut strokes) = (&self.rules.landmarks, Vec::new());
@@ -34,7 +34,7 @@ impl Survey<'_> {
         self.recall(
             |notes| &mut notes.sites,
             square,
-            |survey| if has_spawn { survey.home() } else { survey.found(square) },
+            |landmarks| if has_spawn { landmarks.home() } else { landmarks.found(square) },
         )
     }
 

@@ -20,12 +20,12 @@ pub enum SavePlace {
     Open(Box<WorldFile>),
 }
 
-pub(super) struct Keeper {
+pub(super) struct SaveState {
     place: SavePlace,
     saved_edition: u64,
 }
 
-impl Keeper {
+impl SaveState {
     pub fn new(place: SavePlace, world: &World) -> Self {
         Self { place, saved_edition: world.edition() }
     }

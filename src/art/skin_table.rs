@@ -6,7 +6,7 @@ use crate::pack::Span;
 use crate::rules::{Compiled, Skin, Sprite, Theme};
 
 /// How to make one tile's looks.
-pub(super) struct Outfit<'a> {
+pub(super) struct SkinnedTile<'a> {
     pub tile: usize,
     /// Whether `sprites` are the theme's files, and not the pack's.
     pub is_swapped: bool,
@@ -15,32 +15,33 @@ pub(super) struct Outfit<'a> {
     pub palettes: Vec<&'a [[[u8; 3]; 2]]>,
 }
 
-/// A *wardrobe* has an outfit for every tile. Biomes that no skin tells apart share one.
-pub(super) struct Wardrobes<'a> {
-    pub outfits: Vec<Outfit<'a>>,
-    /// For each wardrobe, for each tile.
-    pub worn: Vec<usize>,
-    /// For each biome, where its wardrobe starts in `worn`. The first wardrobe is for no biome.
+/// A *skin table* has a [`SkinnedTile`] for every tile. Biomes that no skin tells apart share one.
+pub(super) struct SkinTables<'a> {
+    pub skinned_tiles: Vec<SkinnedTile<'a>>,
+    /// For each skin table, for each tile.
+    pub entries: Vec<usize>,
+    /// For each biome, where its skin table starts in `entries`. The first skin table is for no biome.
     pub starts: Vec<usize>,
 }
 
-impl<'a> Wardrobes<'a> {
+impl<'a> SkinTables<'a> {
     pub fn new(rules: &'a Compiled, theme: &'a Theme) -> Self {
         let skins_in = |biome: Option<usize>| {
             let applies =
                 |skin: &Skin| skin.biomes.as_ref().is_none_or(|biomes| biome.is_some_and(|biome| biomes[biome]));
             (0..theme.skins.len()).filter(|&skin| applies(&theme.skins[skin])).collect::<Vec<_>>()
         };
-        let (mut wardrobes, mut outfits) = (IndexSet::from([skins_in(None)]), IndexSet::new());
-        let start = |biome| wardrobes.insert_full(skins_in(Some(biome))).0 * rules.tiles.len();
+        let (mut skin_tables, mut skinned_tiles) = (IndexSet::from([skins_in(None)]), IndexSet::new());
+        let start = |biome| skin_tables.insert_full(skins_in(Some(biome))).0 * rules.tiles.len();
         let starts = (0..rules.biomes.len()).map(start).collect();
-        let mut worn = Vec::new();
-        for (skins, tile) in wardrobes.iter().flat_map(|skins| (0..rules.tiles.len()).map(move |tile| (skins, tile))) {
+        let mut entries = Vec::new();
+        for (skins, tile) in skin_tables.iter().flat_map(|skins| (0..rules.tiles.len()).map(move |tile| (skins, tile)))
+        {
             let own: Vec<_> = skins.iter().copied().filter(|&skin| theme.skins[skin].tiles[tile]).collect();
-            worn.push(outfits.insert_full((tile, own)).0);
+            entries.push(skinned_tiles.insert_full((tile, own)).0);
         }
-        let outfit = |(tile, skins): (usize, Vec<usize>)| {
-            let bare = Outfit {
+        let skinned = |(tile, skins): (usize, Vec<usize>)| {
+            let bare = SkinnedTile {
                 tile,
                 is_swapped: false,
                 sprites: &rules.tiles[tile].sprites,
@@ -49,13 +50,13 @@ impl<'a> Wardrobes<'a> {
             };
             // Of a prop's parts, only one draws.
             let skins = skins.into_iter().filter(|_| !rules.tiles[tile].is_covered);
-            skins.fold(bare, |outfit, skin| outfit.with(&theme.skins[skin]))
+            skins.fold(bare, |skinned, skin| skinned.with(&theme.skins[skin]))
         };
-        Self { outfits: outfits.into_iter().map(outfit).collect(), worn, starts }
+        Self { skinned_tiles: skinned_tiles.into_iter().map(skinned).collect(), entries, starts }
     }
 }
 
-impl<'a> Outfit<'a> {
+impl<'a> SkinnedTile<'a> {
     /// A new sprite undoes what earlier skins did to the old one.
     fn with(mut self, skin: &'a Skin) -> Self {
         if let Some(sprites) = &skin.sprites {

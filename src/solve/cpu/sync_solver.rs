@@ -7,20 +7,20 @@ use std::sync::Arc;
 use lru::LruCache;
 use rustc_hash::FxBuildHasher;
 
-use super::{Block, Probe, Report, Sources, compose, fill_zones, solve_block};
+use super::{Block, Report, Sources, StageObserver, compose, fill_zones, solve_block};
 use crate::fields::Lattice;
 use crate::grid::Chunk;
 use crate::solve::{Job, NO_SLOT, Settings};
 
 const KEPT: NonZero<usize> = NonZero::new(256).unwrap();
 
-pub(crate) struct Solo {
+pub(crate) struct SyncSolver {
     pub settings: Arc<Settings>,
     blocks: LruCache<Chunk, Arc<Block>, FxBuildHasher>,
     chunks: LruCache<Chunk, Arc<[u16]>, FxBuildHasher>,
 }
 
-impl Solo {
+impl SyncSolver {
     pub fn new(settings: Arc<Settings>) -> Self {
         Self {
             settings,
@@ -38,12 +38,12 @@ impl Solo {
         })
     }
 
-    /// Solves a chunk's block afresh, with `probe` looking on.
-    pub fn solve(&mut self, chunk: Chunk, probe: &mut impl Probe) -> (Arc<Block>, Report) {
+    /// Solves a chunk's block afresh, with `observer` looking on.
+    pub fn solve(&mut self, chunk: Chunk, observer: &mut impl StageObserver) -> (Arc<Block>, Report) {
         let (mut block, mut lattice) = (Block::new(&self.settings.rules.0), Lattice::default());
         let job = Job::block(&self.settings, &mut lattice, chunk, NO_SLOT, [NO_SLOT; 9]);
         fill_zones(&self.settings, &lattice, &job, &mut block);
-        let solve = |settings: &Settings, sources: &Sources| solve_block(settings, sources, &mut block, probe);
+        let solve = |settings: &Settings, sources: &Sources| solve_block(settings, sources, &mut block, observer);
         let report = self.with_sources(chunk, |pass| pass < chunk.pass(), solve);
         let block = Arc::new(block);
         self.blocks.put(chunk, block.clone());

@@ -16,7 +16,7 @@ const MAX_THREADS: usize = 1024;
 
 /// None of this changes a tile.
 #[derive(Clone, Default)]
-pub(super) struct Engine {
+pub(super) struct SolverOptions {
     pub pool_chunks: Option<usize>,
     pub threads: Option<usize>,
     pub batch_blocks: Option<usize>,
@@ -30,7 +30,7 @@ pub(super) struct Engine {
     pub gpu_failure: Option<SolveError>,
 }
 
-impl Engine {
+impl SolverOptions {
     pub fn start(&mut self, settings: &Arc<Settings>) -> Result<Box<dyn Solver>, WorldError> {
         let rules = &settings.rules;
         let limits = [
@@ -63,7 +63,7 @@ impl Engine {
 impl super::World {
     /// Why the CPU solves, although [`WorldBuilder::gpu_or_cpu`](super::WorldBuilder::gpu_or_cpu) offered a device.
     pub fn gpu_failure(&self) -> Option<&SolveError> {
-        self.engine.gpu_failure.as_ref()
+        self.solver_options.gpu_failure.as_ref()
     }
 
     /// Moves the solving to another device or, with `None`, to the CPU. This is how a world outlives a lost device.
@@ -71,9 +71,9 @@ impl super::World {
     /// It keeps its choices, edits and foci. Every chunk despawns at once, and it needs a new renderer.
     /// A world that was built with [`gpu_or_cpu`](super::WorldBuilder::gpu_or_cpu) tries the new device alike.
     pub fn set_gpu(&mut self, gpu: Option<crate::gpu::Gpu>) -> Result<(), WorldError> {
-        let mut engine = Engine { gpu, gpu_failure: None, ..self.engine.clone() };
-        self.solver = engine.start(&self.settings)?;
-        self.engine = engine;
+        let mut solver_options = SolverOptions { gpu, gpu_failure: None, ..self.solver_options.clone() };
+        self.solver = solver_options.start(&self.settings)?;
+        self.solver_options = solver_options;
         self.solving = None;
         let capacity = self.solver.capacity();
         self.planner = super::Planner::new(capacity.block_slots);

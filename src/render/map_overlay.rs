@@ -4,8 +4,8 @@ use super::pages::Page;
 use super::style::{Style, mean_color};
 use crate::art::Painter;
 use crate::grid::CHUNK_SIDE;
+use crate::landmarks::{Extent, Kind, Point};
 use crate::solve::Settings;
-use crate::survey::{Extent, Kind, Point};
 
 const SIDE: usize = CHUNK_SIDE as usize + 1;
 /// The strength of rivers, and of roads and sites, at each level. Further out they are not planned at all.
@@ -15,16 +15,16 @@ const ROAD_STRENGTHS: [f64; 4] = [1.0, 0.95, 0.75, 0.4];
 const THINNEST: f64 = 0.55;
 
 /// Straight-alpha RGBA.
-pub(super) type PageInk = [[u8; 4]; SIDE * SIDE];
+pub(super) type MapOverlay = [[u8; 4]; SIDE * SIDE];
 
 #[derive(Default)]
-pub(super) struct Inks {
+pub(super) struct MapOverlays {
     /// For each stamp that is on the map, its colour.
     stamps: Vec<Option<[u8; 3]>>,
     biomes: Vec<[u8; 4]>,
 }
 
-impl Inks {
+impl MapOverlays {
     pub fn new(settings: &Settings, painter: &Painter, style: &Style) -> Self {
         let rules = &settings.rules.0;
         let color = |stamp| mean_color(settings, painter, rules.zone(rules.biome_rows() - 1, Some(stamp)));
@@ -36,7 +36,7 @@ impl Inks {
     }
 
     /// `None` if nothing shows on the page.
-    pub fn draw(&self, settings: &Settings, page: Page) -> Option<PageInk> {
+    pub fn draw(&self, settings: &Settings, page: Page) -> Option<MapOverlay> {
         let (coat, landmarks) = (&settings.fields.coat, self.landmarks(settings, page));
         if !coat.reaches(page.first, page.side_cells()) {
             return landmarks;
@@ -56,18 +56,18 @@ impl Inks {
         Some(texels)
     }
 
-    fn landmarks(&self, settings: &Settings, page: Page) -> Option<PageInk> {
+    fn landmarks(&self, settings: &Settings, page: Page) -> Option<MapOverlay> {
         let water = *WATER_STRENGTHS.get(page.level as usize).filter(|_| self.stamps.iter().any(Option::is_some))?;
         let road = ROAD_STRENGTHS.get(page.level as usize).copied();
         let (first, step) = (Point::from(page.first), f64::from(1 << page.level));
         let area = Extent::between(first, page.area().last.into()).grown(2.0 * step);
-        settings.survey(|survey| {
-            let strokes = if road.is_some() { survey.strokes(area) } else { survey.waters(area) };
+        settings.with_landmarks(|landmarks| {
+            let strokes = if road.is_some() { landmarks.strokes(area) } else { landmarks.waters(area) };
             let mut texels = (!strokes.is_empty()).then_some([[0; 4]; _])?;
             for stroke in strokes {
                 let strength =
                     if matches!(stroke.kind, Kind::River | Kind::Lake) { water } else { road.unwrap_or(0.0) };
-                for &(stamp, reach) in survey.bands(stroke.kind).iter().rev() {
+                for &(stamp, reach) in landmarks.bands(stroke.kind).iter().rev() {
                     let Some([r, g, b]) = self.stamps[stamp] else { continue };
                     let reach = reach.max(THINNEST * step - stroke.radius) + step / 2.0;
                     stroke.trace(reach, first, step, SIDE, |x, y, distance| {

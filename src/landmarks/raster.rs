@@ -1,6 +1,6 @@
 //! Rasterises strokes into the stamp on each corner of a block.
 
-use super::{Course, Extent, Point, Square, Stroke, Survey};
+use super::{Course, Extent, LandmarkPlanner, Point, Square, Stroke};
 use crate::fields::{BlockStamps, NO_STAMP, ZONE_STRIDE};
 use crate::grid::{BLOCK_SIDE, CHUNK_SIDE, Chunk};
 
@@ -22,10 +22,10 @@ impl Stroke {
     }
 }
 
-impl Survey<'_> {
+impl LandmarkPlanner<'_> {
     /// `None` if no landmark comes near.
     pub fn block_stamps(&mut self, chunk: Chunk) -> Option<BlockStamps> {
-        let both = [self.warren_stamps(chunk.block_origin()), self.stroke_stamps(chunk)];
+        let both = [self.connectivity_stamps(chunk.block_origin()), self.stroke_stamps(chunk)];
         both.into_iter().flatten().reduce(|first, second| {
             std::array::from_fn(|corner| if first[corner] == NO_STAMP { second[corner] } else { first[corner] })
         })
@@ -39,7 +39,7 @@ impl Survey<'_> {
         let patch = self.recall(
             |notes| &mut notes.patches,
             square,
-            |survey| Course::new(survey.strokes(square.extent(PATCH_SIDE).grown(BLOCK_SIDE as f64))),
+            |landmarks| Course::new(landmarks.strokes(square.extent(PATCH_SIDE).grown(BLOCK_SIDE as f64))),
         );
         let block = Extent::between(first, first + Point::new(BLOCK_SIDE as f64, BLOCK_SIDE as f64));
         let mut near = patch

@@ -15,7 +15,7 @@ const MAX_NEEDS: usize = 32;
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Fit {
+pub(crate) struct StandIn {
     /// A bit for each need that the tile has.
     pub needs: u32,
     /// A bit for each need that it fails to meet for the layers above.
@@ -25,8 +25,8 @@ pub(crate) struct Fit {
 }
 
 /// Takes the links between followers and the layers beneath them out of `links`.
-pub(super) fn detach(layers: &[Layer], tiles: &[Tile], links: &mut Vec<Link>, problems: &mut Problems) -> Vec<Fit> {
-    let (mut fits, mut needs) = (vec![Fit::zeroed(); tiles.len()], IndexSet::new());
+pub(super) fn detach(layers: &[Layer], tiles: &[Tile], links: &mut Vec<Link>, problems: &mut Problems) -> Vec<StandIn> {
+    let (mut fits, mut needs) = (vec![StandIn::zeroed(); tiles.len()], IndexSet::new());
     let follows = |link: &mut Link| link.side.is_none() && layers[link.from.max(link.to)].follows;
     for link in links.extract_if(.., follows).filter(|link| link.from > link.to) {
         for (id, row) in layers[link.from].tiles.clone().zip(link.allowed).filter(|(_, row)| !row.is_full()) {
@@ -45,7 +45,7 @@ pub(super) fn detach(layers: &[Layer], tiles: &[Tile], links: &mut Vec<Link>, pr
 }
 
 /// Finds each tile's stand-in, once classes are known.
-pub(super) fn find_stand_ins(layers: &[Layer], tiles: &[Tile], fits: &mut [Fit], problems: &mut Problems) {
+pub(super) fn find_stand_ins(layers: &[Layer], tiles: &[Tile], fits: &mut [StandIn], problems: &mut Problems) {
     for layer in layers {
         let is_one_class = matches!(&layer.classes[..], [class] if class.members[0].index() == layer.tiles.start);
         if !layer.crowding.is_empty() && (!is_one_class || fits[layer.tiles.start].needs != 0) {
