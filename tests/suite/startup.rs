@@ -41,7 +41,7 @@ fn the_cpu_takes_over_from_a_gpu_that_fails() {
     assert!(world.generate(square(0, 0, 8)).unwrap() == expected);
 }
 
-/// A chain of terrains, whose blocks take a software driver minutes and the CPU a moment.
+/// A chain of terrains, whose blocks take a software driver half a minute and the CPU a moment.
 #[cfg(target_os = "linux")]
 fn slow_on_a_gpu(folder: &Folder) {
     let terrain = |index: u32| format!("{{ name = 't{index}', borders = [{{ on = 't{}' }}] }}", index - 1);

@@ -262,7 +262,8 @@ fn the_window_outlives_its_device_its_surface_and_any_size_with_all_edits() {
     let (mut process, mut viewer) = Viewer::open(&desktop, folder.root(), &format!("{view} --preset desert --seed 4"));
     let window = viewer.window.clone();
     viewer.act("key p", |title| title.states == ["editing"]);
-    viewer.act(&format!("mousemove --window {window} 560 250 sleep 0.3 click 1"), |title| title.states[0] == "pins 1");
+    // Between the two panels.
+    viewer.act(&format!("mousemove --window {window} 330 250 sleep 0.3 click 1"), |title| title.states[0] == "pins 1");
     viewer.act("key p key ctrl+s", |title| title.states == ["pins 1"]);
     assert_eq!(run(&mut command(folder.root(), &format!("fly {view} --screenshot still.png"))).0, 0);
     let still = image::open(folder.path("still.png")).unwrap().into_rgb8();
