@@ -1,7 +1,7 @@
 //! Decodes the first frame of an Aseprite file, which is what Tiled shows of one.
 //!
 //! The decoder trusts every size and index in a file. So it is given only the chunks that make the
-//! first frame's picture, and only once they are checked.
+//! first frame's picture, and only once they are checked. Byte offsets are those of Aseprite's file specification.
 
 use std::io::Read;
 

@@ -1,7 +1,6 @@
 //! `tileloom check`: what is wrong with a pack, and with the worlds that it makes.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use miette::miette;
 use serde_json::json;
@@ -10,7 +9,7 @@ use tileloom::check::Validator;
 
 use super::options::{WorldOptions, WriteOptions};
 use super::progress::{self, Progress};
-use super::{diagnosis, output, signals, values};
+use super::{diagnosis, output, values};
 
 #[derive(clap::Args)]
 pub struct Check {
@@ -39,13 +38,10 @@ pub struct Check {
 
 impl Check {
     pub fn run(self) -> miette::Result<()> {
-        let interrupted = Arc::default();
-        let builder = self.world.builder(self.pack.as_deref())?.pool_chunks(1).interrupt(Arc::clone(&interrupted));
-        let mut world = self.world.solver.build(builder)?;
+        let (solver, builder) = (self.world.solver, self.world.builder(self.pack.as_deref())?.pool_chunks(1));
+        let writes_files = self.rules.is_some() || self.sheet.is_some();
+        let mut world = if writes_files { solver.build_for_export(builder)? } else { solver.build(builder)? };
         let (rules, exporter) = (world.rules().clone(), self.writing.exporter());
-        if self.rules.is_some() || self.sheet.is_some() {
-            signals::raise_on_any_unless_ignored(&interrupted);
-        }
         if let Some(path) = &self.rules {
             output::list_files(&progress::during("writing the rules", |_| exporter.write_rules(&world, path))?);
         }

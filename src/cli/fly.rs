@@ -102,10 +102,8 @@ pub fn window_or_picture(options: &WorldOptions, view: &ViewOptions, reading: &R
         ended => return Ok(ended?),
     };
     let file = options.open_file(options.file.as_deref(), true)?;
-    let (camera, interrupted) = (view.camera(file.as_ref())?, Arc::default());
-    let mut world =
-        options.solver.build(options.builder_from(None, file.as_ref())?.interrupt(Arc::clone(&interrupted)))?;
-    signals::raise_on_any_unless_ignored(&interrupted);
+    let camera = view.camera(file.as_ref())?;
+    let mut world = options.solver.build_for_export(options.builder_from(None, file.as_ref())?)?;
     let mut picture = PngOptions::default();
     let scale = *picture.scale.insert((camera.zoom().round() as u32).max(1));
     let region = Region::around(camera.centre_cell(), view.size.map(|pixels| pixels / scale / 2));

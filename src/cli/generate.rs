@@ -1,13 +1,12 @@
 //! `tileloom generate`.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use tileloom::export::PngOptions;
 use tileloom::{CHUNK_SIDE, Cell, Chunk, Region, World};
 
 use super::options::{WorldOptions, WriteOptions};
-use super::{output, progress, signals, values};
+use super::{output, progress, values};
 
 /// The most places that a warning about fallback names.
 const MOST_PLACES: usize = 12;
@@ -38,11 +37,7 @@ impl Generate {
     pub fn run(self) -> miette::Result<()> {
         let [x, y, width, height] = self.region;
         let region = Region::new(x, y, width, height)?;
-        let interrupted = Arc::default();
-        let builder = self.world.builder(self.pack.as_deref())?.pool_chunks(1).interrupt(Arc::clone(&interrupted));
-        let mut world = self.world.solver.build(builder)?;
-        // Until now there was nothing to tidy up.
-        signals::raise_on_any_unless_ignored(&interrupted);
+        let mut world = self.world.solver.build_for_export(self.world.builder(self.pack.as_deref())?.pool_chunks(1))?;
         let (exporter, path) = (self.writing.exporter(), &self.output);
         let report = progress::during("generating", |task| {
             let progress = |share| task.set(share);

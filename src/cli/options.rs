@@ -28,12 +28,16 @@ impl PackOptions {
         self.wangset.is_some() || self.subset.is_some() || self.learn
     }
 
+    /// Whether any is given, and the path is a file to import.
+    fn applies_to(&self, path: &Path) -> bool {
+        self.is_given() && Pack::is_foreign(path)
+    }
+
     /// Opens the pack that the user has named.
     pub fn open(&self, path: &Path) -> Result<Pack, PackError> {
-        let builtin = path.to_str().filter(|name| Pack::builtin_names().contains(name));
-        let is_imported = self.is_given() && Pack::is_foreign(path);
-        if let Some(name) =
-            builtin.filter(|_| !is_imported && (path.join("pack.toml").is_file() || Pack::is_foreign(path)))
+        if let Some(name) = path.to_str().filter(|name| Pack::builtin_names().contains(name))
+            && !self.applies_to(path)
+            && (path.join("pack.toml").is_file() || Pack::is_foreign(path))
         {
             output::note(format_args!(
                 "warning: `{name}` means the built-in pack; write `./{name}` for the one in this folder"
@@ -42,13 +46,13 @@ impl PackOptions {
         self.import_or(Some(path), || Pack::open(path))
     }
 
-    /// Imports `path` with these options if any is given and it is a foreign file, and else calls `open`.
+    /// Imports `path` with these options if they apply to it, and else calls `open`.
     fn import_or(
         &self,
         path: Option<&Path>,
         open: impl FnOnce() -> Result<Pack, PackError>,
     ) -> Result<Pack, PackError> {
-        let foreign = path.filter(|path| self.is_given() && Pack::is_foreign(path));
+        let foreign = path.filter(|path| self.applies_to(path));
         let mut options = ImportOptions::default();
         (options.wangset, options.subset, options.learn) = (self.wangset.clone(), self.subset.clone(), self.learn);
         let pack =
@@ -86,7 +90,7 @@ pub struct WriteOptions {
     #[arg(long)]
     force: bool,
     #[command(flatten)]
-    pub reading: ReadOptions,
+    reading: ReadOptions,
 }
 
 impl WriteOptions {

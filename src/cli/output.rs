@@ -8,7 +8,7 @@ use std::io::{ErrorKind, IsTerminal, Write};
 use miette::{GraphicalReportHandler, miette};
 use tileloom::export::{ExportError, Report};
 use tileloom::viewer::ViewerError;
-use tileloom::{PackError, Problem, RenderError, SaveError, World, WorldError, printable};
+use tileloom::{PackError, Problem, RenderError, World, WorldError, printable};
 
 /// More than this many would push the first off the screen.
 const MOST_WARNINGS: usize = 20;
@@ -83,15 +83,10 @@ pub fn report(error: &miette::Report) {
 }
 
 fn pack_error(error: &miette::Report) -> Option<&PackError> {
-    if let Some(ExportError::Pack(error) | ExportError::World(WorldError::Pack(error))) = error.downcast_ref() {
-        return Some(error);
-    }
-    if let Some(SaveError::Pack(error)) = error.downcast_ref() {
-        return Some(error);
-    }
-    match (error.downcast_ref(), error.downcast_ref(), error.downcast_ref()) {
-        (Some(RenderError::Pack(error)), ..)
-        | (_, Some(WorldError::Pack(error)), _)
+    match (error.downcast_ref(), error.downcast_ref(), error.downcast_ref(), error.downcast_ref()) {
+        (Some(ExportError::Pack(error)), ..)
+        | (_, Some(RenderError::Pack(error)), ..)
+        | (.., Some(WorldError::Pack(error)), _)
         | (.., Some(ViewerError::Render(RenderError::Pack(error)) | ViewerError::World(WorldError::Pack(error)))) => {
             Some(error)
         }

@@ -10,14 +10,15 @@ use super::output;
 
 /// A terminal's line appears after this long, and is redrawn as often.
 const REDRAW: Duration = Duration::from_millis(200);
-/// A log gets its first line after the first of these, and more after each of the second.
-const LOG_DELAYS: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(10)];
+const FIRST_LOG_DELAY: Duration = Duration::from_secs(1);
+const LOG_PERIOD: Duration = Duration::from_secs(10);
 const STEPS: u64 = 1000;
 
 /// One task. A thread of its own shows it, since the task may be one long call. Dropping it clears its line.
 pub struct Progress {
     bar: ProgressBar,
-    shower: Option<(Sender<()>, JoinHandle<()>)>,
+    /// Dropping the sender stops the thread.
+    reporter: Option<(Sender<()>, JoinHandle<()>)>,
 }
 
 impl Progress {
@@ -29,7 +30,7 @@ impl Progress {
             move || if ProgressDrawTarget::stderr().is_hidden() { log(&shown, lasts) } else { draw(&shown, lasts) };
         // Without a thread there is no progress, which is no reason to stop.
         let thread = std::thread::Builder::new().name("tileloom-progress".to_owned()).spawn(show).ok();
-        Self { bar, shower: thread.map(|thread| (stop, thread)) }
+        Self { bar, reporter: thread.map(|thread| (stop, thread)) }
     }
 
     /// Sets the share that is done, from 0 to 1.
@@ -43,7 +44,7 @@ impl Progress {
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        if let Some((stop, thread)) = self.shower.take() {
+        if let Some((stop, thread)) = self.reporter.take() {
             drop(stop);
             drop(thread.join());
         }
@@ -71,10 +72,10 @@ fn draw(bar: &ProgressBar, lasts: impl Fn(Duration) -> bool) {
 }
 
 fn log(bar: &ProgressBar, lasts: impl Fn(Duration) -> bool) {
-    let mut delay = LOG_DELAYS[0];
+    let mut delay = FIRST_LOG_DELAY;
     while lasts(delay) {
         let share = bar.length().map(|steps| format!(" {}%", 100 * bar.position() / steps)).unwrap_or_default();
         output::note(format_args!("{}...{share} ({} s)", bar.message(), bar.elapsed().as_secs()));
-        delay = LOG_DELAYS[1];
+        delay = LOG_PERIOD;
     }
 }

@@ -1,18 +1,19 @@
 //! `--solver`: builds a world on the GPU or the CPU, and says so if it had to be the CPU.
 
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use tileloom::{Gpu, GpuError, World, WorldBuilder, WorldError};
 
-use super::{output, progress};
+use super::{output, progress, signals};
 
 /// How long `auto` waits for a GPU's first chunk. The CPU solves thousands in that time.
 const PATIENCE: Duration = Duration::from_secs(4);
 
 /// Whether a driver may still be compiling on another thread.
-static HAS_LEFT_A_GPU: AtomicBool = AtomicBool::new(false);
+static GAVE_UP_ON_GPU: AtomicBool = AtomicBool::new(false);
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Solver {
@@ -49,7 +50,7 @@ impl Solver {
         };
         let world = progress::during("starting the solver", |_| builder.build())?;
         if let Some(failure) = world.gpu_failure() {
-            HAS_LEFT_A_GPU.store(true, Ordering::Relaxed);
+            GAVE_UP_ON_GPU.store(true, Ordering::Relaxed);
             warn_of_cpu(failure);
         }
         Ok(world)
@@ -58,6 +59,15 @@ impl Solver {
     /// Like [`build_on`](Self::build_on), for a command that has no device open.
     pub fn build(self, builder: WorldBuilder) -> miette::Result<World> {
         Ok(self.build_on(self.device()?.as_ref(), builder)?)
+    }
+
+    /// Like [`build`](Self::build), for a command that writes files. From now on a signal interrupts the
+    /// world, so that they are tidied up. Before that there is nothing to tidy, and it ends the program at once.
+    pub fn build_for_export(self, builder: WorldBuilder) -> miette::Result<World> {
+        let interrupted = Arc::default();
+        let world = self.build(builder.interrupt(Arc::clone(&interrupted)))?;
+        signals::raise_on_any_unless_ignored(&interrupted);
+        Ok(world)
     }
 }
 
@@ -71,7 +81,7 @@ fn warn_of_cpu(why: &dyn std::error::Error) {
 
 /// Ends the program at once if a driver is still at work: its exit handlers would free what it is using.
 pub fn exit_code(status: u8) -> ExitCode {
-    if HAS_LEFT_A_GPU.load(Ordering::Relaxed) {
+    if GAVE_UP_ON_GPU.load(Ordering::Relaxed) {
         signal_hook::low_level::exit(status.into());
     }
     status.into()

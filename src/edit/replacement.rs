@@ -15,7 +15,7 @@ pub(super) fn pick(
 ) -> TileId {
     let rules = &settings.rules.0;
     let next = |tile: &TileId| {
-        Some(rules.fits[tile.index()]).filter(|fit| fit.needs != 0).map(|fit| TileId(fit.otherwise as u16))
+        Some(rules.stand_ins[tile.index()]).filter(|fit| fit.needs != 0).map(|fit| TileId(fit.otherwise as u16))
     };
     if let Some(stand_in) =
         std::iter::successors(Some(old), next).find(|&own| candidates.clone().any(|tile| tile == own))

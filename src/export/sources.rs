@@ -21,7 +21,8 @@ pub(super) fn of_pack(rules: &Rules) -> Vec<PathBuf> {
 /// Those of its pack, of the themes that were loaded from folders, its height map and its world file.
 pub(super) fn of_world(world: &World) -> Vec<PathBuf> {
     let mut files = of_pack(world.rules());
-    let images = world.all_skins().iter().flat_map(|theme| image_files(&world.rules().0, theme));
+    let loaded = world.all_skins().iter().filter(|theme| !is_packs_own(world, theme));
+    let images = loaded.flat_map(|theme| image_files(&world.rules().0, theme));
     files.extend(images.map(|image| image.path));
     files.extend(world.heightmap().and_then(Heightmap::file).map(Path::to_owned));
     files.extend_from_slice(&world.inputs);
@@ -65,7 +66,12 @@ impl Exporter {
 
 /// The folders of the pack and its bases, and that of the theme if the user named it. One that the pack names adds none.
 fn own_folders<'a>(world: &'a World, theme: &'a Theme) -> impl Iterator<Item = &'a Path> {
-    let rules = &world.rules().0;
-    let is_packs_own = rules.themes.iter().any(|own| std::ptr::eq(&**own, theme));
-    rules.source.folders().chain(theme.source.folders().filter(move |_| !is_packs_own))
+    let of_theme = (!is_packs_own(world, theme)).then(|| theme.source.folders());
+    world.rules().0.source.folders().chain(of_theme.into_iter().flatten())
+}
+
+/// Whether a theme comes with the pack, and was not loaded from a folder that the user named.
+fn is_packs_own(world: &World, theme: &Theme) -> bool {
+    std::ptr::eq(&*theme.source, &*world.rules().0.source)
+        || world.rules().0.themes.iter().any(|own| std::ptr::eq(&**own, theme))
 }

@@ -92,6 +92,7 @@ pub(crate) struct Notes {
 
 impl Notes {
     pub fn new(seed: &Seed) -> Self {
+        // These names are hashed, so they are part of every world.
         let [river_key, site_key, road_key, connectivity_key] =
             ["rivers", "sites", "roads", "warren"].map(|stream| seed.key(stream));
         Self { river_key, site_key, road_key, connectivity_key, ..Self::default() }

@@ -138,7 +138,7 @@ pub(crate) struct Compiled {
     pub tiles: Vec<Tile>,
     pub components: Vec<Component>,
     /// For each tile.
-    pub fits: Vec<StandIn>,
+    pub stand_ins: Vec<StandIn>,
     pub warp: Vec<NoiseWave>,
     pub biomes: Vec<Biome>,
     pub stamps: Vec<Stamp>,
@@ -194,10 +194,10 @@ impl Compiled {
         let mut warnings = Problems::new(&pack.source);
         let mut links = sockets::links(&layers, &tiles, shape);
         links.retain(|link| link.is_rule(&layers));
-        let mut fits = stand_ins::detach(&layers, &tiles, &mut links, &mut problems);
+        let mut stand_ins = stand_ins::detach(&layers, &tiles, &mut links, &mut problems);
         let links = reduce::reduce(&mut layers, &tiles, links, &mut problems, &mut warnings);
         problems.check()?;
-        stand_ins::find_stand_ins(&layers, &tiles, &mut fits, &mut problems);
+        stand_ins::find_stand_ins(&layers, &tiles, &mut stand_ins, &mut problems);
         let mut components = component::split(&mut layers, &links, &mut problems);
         problems.check()?;
         strategy::read(&manifest.solver, &layers, &tiles, &mut components, &mut problems);
@@ -218,7 +218,7 @@ impl Compiled {
             layers,
             tiles,
             components,
-            fits,
+            stand_ins,
             warp,
             biomes,
             stamps,

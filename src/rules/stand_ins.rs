@@ -26,7 +26,7 @@ pub(crate) struct StandIn {
 
 /// Takes the links between followers and the layers beneath them out of `links`.
 pub(super) fn detach(layers: &[Layer], tiles: &[Tile], links: &mut Vec<Link>, problems: &mut Problems) -> Vec<StandIn> {
-    let (mut fits, mut needs) = (vec![StandIn::zeroed(); tiles.len()], IndexSet::new());
+    let (mut stand_ins, mut needs) = (vec![StandIn::zeroed(); tiles.len()], IndexSet::new());
     let follows = |link: &mut Link| link.side.is_none() && layers[link.from.max(link.to)].follows;
     for link in links.extract_if(.., follows).filter(|link| link.from > link.to) {
         for (id, row) in layers[link.from].tiles.clone().zip(link.allowed).filter(|(_, row)| !row.is_full()) {
@@ -37,25 +37,25 @@ pub(super) fn detach(layers: &[Layer], tiles: &[Tile], links: &mut Vec<Link>, pr
                 problems.add(layers[link.from].span.clone(), message, "use fewer `down` sockets");
                 break;
             }
-            fits[id].needs |= 1 << need;
-            row.zeroes().for_each(|tile| fits[layers[link.to].tiles.start + tile].fails |= 1 << need);
+            stand_ins[id].needs |= 1 << need;
+            row.zeroes().for_each(|tile| stand_ins[layers[link.to].tiles.start + tile].fails |= 1 << need);
         }
     }
-    fits
+    stand_ins
 }
 
 /// Finds each tile's stand-in, once classes are known.
-pub(super) fn find_stand_ins(layers: &[Layer], tiles: &[Tile], fits: &mut [StandIn], problems: &mut Problems) {
+pub(super) fn find_stand_ins(layers: &[Layer], tiles: &[Tile], stand_ins: &mut [StandIn], problems: &mut Problems) {
     for layer in layers {
         let is_one_class = matches!(&layer.classes[..], [class] if class.members[0].index() == layer.tiles.start);
-        if !layer.crowding.is_empty() && (!is_one_class || fits[layer.tiles.start].needs != 0) {
+        if !layer.crowding.is_empty() && (!is_one_class || stand_ins[layer.tiles.start].needs != 0) {
             let fix = "its tiles have no side sockets, its first has no `down`, and a higher layer that needs its `up` follows too";
             problems.add(layer.span.clone(), format!("the layer `{}` cannot have a `spacing`", layer.name), fix);
         }
         let names = tiles[layer.tiles.clone()].iter().map(|tile| tile.name.as_str());
         for class in &layer.classes {
             let members = class.members.iter().map(|tile| tile.index());
-            let free = members.clone().find(|&id| fits[id].needs == 0);
+            let free = members.clone().find(|&id| stand_ins[id].needs == 0);
             for (position, id) in members.clone().enumerate() {
                 let tile = &tiles[id];
                 let stand_in = match &tile.otherwise {
@@ -71,12 +71,12 @@ pub(super) fn find_stand_ins(layers: &[Layer], tiles: &[Tile], fits: &mut [Stand
                     // Only later tiles may have needs of their own, so no chain is a loop.
                     Some(name) => (members.clone().enumerate())
                         .find(|&(at, other)| {
-                            tiles[other].name == *name.get_ref() && (at > position || fits[other].needs == 0)
+                            tiles[other].name == *name.get_ref() && (at > position || stand_ins[other].needs == 0)
                         })
                         .map(|(_, other)| other),
                 };
                 match stand_in {
-                    Some(other) => fits[id].otherwise = other as u32,
+                    Some(other) => stand_ins[id].otherwise = other as u32,
                     None => problems.add(
                         tile.otherwise.as_ref().map_or(tile.span.clone(), toml::Spanned::span),
                         "no tile can stand in for this one where its `down` does not fit",

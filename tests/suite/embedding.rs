@@ -6,7 +6,7 @@ use tileloom::{Camera, Cell, Gpu, Offscreen, RenderError, Renderer, Target, Worl
 
 use crate::fixtures::Folder;
 use crate::support::{
-    compile, cover, difference, gpu, is_streamed, meadow, obeys_links, on_both_solvers, overworld, run, small, square,
+    compile, cover, difference, is_alone, is_streamed, meadow, obeys_links, on_both_solvers, overworld, small, square,
 };
 
 const SIZE: [u32; 2] = [256, 128];
@@ -42,18 +42,6 @@ fn a_saved_world_asks_for_its_field_sources() {
     assert!(matches!(builder().build(), Err(WorldError::MissingSource { name, .. }) if name == "elevation"));
     let mut again = builder().field_source("elevation", Slope).build().unwrap();
     assert!(again.generate(square(-20, 0, 40)).unwrap() == world.generate(square(-20, 0, 40)).unwrap());
-}
-
-/// Runs the calling test again in a process of its own, where it may open and lose devices. Returns whether this is that one.
-fn is_alone() -> bool {
-    const MARK: &str = "TILELOOM_TEST_ALONE";
-    let is_child = std::env::var_os(MARK).is_some();
-    if !is_child && gpu().is_some() {
-        let mut command = std::process::Command::new(std::env::current_exe().unwrap());
-        let (status, out, err) = run(command.args(["--exact", std::thread::current().name().unwrap()]).env(MARK, "1"));
-        assert!(status == 0 && out.contains("1 passed"), "{out}{err}");
-    }
-    is_child
 }
 
 /// With WebGPU's default limits, no features, and an error handler that panics.

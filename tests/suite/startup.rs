@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use tileloom::{Gpu, GpuError, SolveError};
 
-use crate::support::{gpu, meadow, run, small, square};
+use crate::support::{gpu, is_alone, meadow, small, square};
 #[cfg(unix)]
-use crate::{fixtures::Folder, support::HEADER, support::command};
+use crate::{fixtures::Folder, support::HEADER, support::command, support::run};
 
 #[test]
 fn the_cpu_takes_over_from_a_gpu_that_is_out_of_time_with_the_same_tiles() {
@@ -26,12 +26,8 @@ fn the_cpu_takes_over_from_a_gpu_that_is_out_of_time_with_the_same_tiles() {
 /// The body runs in a process of its own, since some drivers crash when devices come and go on several threads.
 #[test]
 fn the_cpu_takes_over_from_a_gpu_that_fails() {
-    let Some(_) = gpu() else { return };
-    if std::env::var_os("TILELOOM_OWN_DEVICE").is_none() {
-        let mut again = std::process::Command::new(std::env::current_exe().unwrap());
-        again.args(["--exact", "startup::the_cpu_takes_over_from_a_gpu_that_fails"]).env("TILELOOM_OWN_DEVICE", "1");
-        let (status, out, err) = run(&mut again);
-        return assert!(status == 0 && out.contains("1 passed"), "{out}{err}");
+    if !is_alone() {
+        return;
     }
     let broken = Gpu::request().unwrap();
     broken.device().destroy();

@@ -111,13 +111,12 @@ fn a_world_that_was_interrupted_in_a_batch_goes_on_with_the_right_tiles() {
     use std::sync::atomic::{AtomicBool, Ordering};
     let region = square(-100, -100, 320);
     let expected = small(&meadow()).build().unwrap().generate(region).unwrap();
-    for gpu in [None].into_iter().chain(gpu().map(Some)) {
+    on_each_solver(|builder| {
         let flag = std::sync::Arc::new(AtomicBool::new(false));
-        let builder = small(&meadow()).batch_blocks(16).interrupt(flag.clone());
-        let mut world = gpu.into_iter().fold(builder, tileloom::WorldBuilder::gpu).build().unwrap();
+        let mut world = builder.batch_blocks(16).interrupt(flag.clone()).build().unwrap();
         let stopped = world.generate_with_progress(region, |_| flag.store(true, Ordering::Relaxed));
-        assert!(matches!(stopped, Err(tileloom::WorldError::Interrupted)));
+        assert!(matches!(stopped, Err(WorldError::Interrupted)));
         flag.store(false, Ordering::Relaxed);
         assert!(world.generate(region).unwrap() == expected);
-    }
+    });
 }

@@ -97,6 +97,18 @@ pub fn run(command: &mut Command) -> (i32, String, String) {
     (status.code().unwrap_or(-1), String::from_utf8(stdout).unwrap(), String::from_utf8(stderr).unwrap())
 }
 
+/// Runs the calling test again in a process of its own, where it may open and lose devices. Returns whether this is that one.
+pub fn is_alone() -> bool {
+    const MARK: &str = "TILELOOM_TEST_ALONE";
+    let is_child = std::env::var_os(MARK).is_some();
+    if !is_child && gpu().is_some() {
+        let mut command = Command::new(std::env::current_exe().unwrap());
+        let (status, out, err) = run(command.args(["--exact", std::thread::current().name().unwrap()]).env(MARK, "1"));
+        assert!(status == 0 && out.contains("1 passed"), "{out}{err}");
+    }
+    is_child
+}
+
 /// What the binary shows in a terminal, which util-linux's `script` gives it.
 #[cfg(target_os = "linux")]
 pub fn in_terminal(folder: &std::path::Path, arguments: &str) -> Option<String> {

@@ -193,11 +193,11 @@ fn a_process_that_is_killed_while_saving_leaves_the_old_file_or_the_new() {
 #[cfg(unix)]
 fn paths_are_saved_through_the_links_that_they_were_given_by() {
     let folder = Folder::new();
-    folder.tsx("shared/land.tsx", &land(), "");
+    folder.tsx("common/land.tsx", &land(), "");
     folder.sheet("project/sheet.png", &land());
     folder.sheet("store/sheet.png", &land());
-    folder.write("store/land.tsx", folder.read("shared/land.tsx"));
-    folder.link("project/land.tsx", "../shared/land.tsx");
+    folder.write("store/land.tsx", folder.read("common/land.tsx"));
+    folder.link("project/land.tsx", "../common/land.tsx");
     folder.link("project/assets", "../store");
     folder.link("alias", "project");
     let cases = [

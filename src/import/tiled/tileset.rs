@@ -86,11 +86,12 @@ impl Tileset {
         for tile in node.list("tileproperties", "") {
             tileset.tiles.entry(tile_id(document, tile)).or_default().properties.extend(plain_properties(tile));
         }
-        // A collection's tile size is that of its largest picture, and its commonest is more likely the cell.
+        // A collection's tile size is that of its largest picture.
         for axis in (0..2).filter(|&axis| stated_size[axis] == 0) {
             let sizes = tileset.tiles.values().flat_map(|tile| &tile.picture).map(|(_, rect)| rect[2 + axis]);
             tileset.tile_size[axis] = sizes.fold(1, u32::max);
         }
+        // Its commonest size is more likely the cell.
         if let Some(size) = tileset.commonest_size().filter(|_| !shape.is_isometric()) {
             tileset.shape.pixels = size;
         }

@@ -31,7 +31,7 @@ pub(crate) fn compose(settings: &Settings, sources: &Sources) -> ChunkTiles {
             copy_classes(sources, stored, plane);
         }
         draw_members(settings, index, sources.chunk.origin(), zones, plane);
-        let fits = &rules.fits[..];
+        let fits = &rules.stand_ins[..];
         for (tile, failed) in plane.iter_mut().zip(&failed).filter(|_| layer.follows) {
             while fits[usize::from(*tile)].needs & failed != 0 {
                 *tile = fits[usize::from(*tile)].otherwise as u16;

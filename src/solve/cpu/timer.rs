@@ -7,7 +7,7 @@ use super::{Stage, StageObserver};
 /// In the order of [`Stage`].
 const NAMES: [&str; 6] = ["fields", "reset", "propagate", "collapse", "store", "compose"];
 
-/// What a batch runs with: no probe at all, or a timer.
+/// What a batch runs with: no observer at all, or a timer.
 pub(super) trait Meter: StageObserver + Default + Send {
     /// Ends the present stage, and returns the seconds spent in each.
     fn stop(self) -> [f64; NAMES.len()] {
