@@ -68,10 +68,11 @@ impl Game {
             return Ok(());
         };
 
-        let (seconds, mut camera) = (self.started.elapsed().as_secs_f64(), Camera::new(Cell::new(0, 0), 24.0));
+        let seconds = self.started.elapsed().as_secs_f64();
+        let mut camera = Camera::for_world(&self.world, Cell::new(0, 0), 24.0);
         camera.look_at([3.0 * seconds, 0.0]);
         self.world.update()?;
-        self.renderer.prepare(&mut self.world, &camera, size, seconds)?;
+        self.renderer.prepare(&self.world, &camera, size, seconds)?;
 
         let (view, mut encoder) =
             (texture.texture.create_view(&Default::default()), self.device.create_command_encoder(&Default::default()));

@@ -1,135 +1,199 @@
-//! Writes files so that no reader, and no crash, ever meets half of one. Also finds the paths that files store.
+//! Reads files from the disk, or from any other source of bytes.
 
-use std::io::{self, BufWriter, Write};
-use std::path::{Component, Path, PathBuf};
+use std::collections::BTreeMap;
+use std::fmt;
+use std::io::{self, ErrorKind, Read};
+use std::panic::AssertUnwindSafe;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-/// Linux follows no more links than this in one path.
-const MOST_LINKS: usize = 40;
+const MAX_FILE_MIB: u64 = 64;
 
-/// The folder that a file is in.
-pub(crate) fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// Where a file really is, or will be: `path` itself, unless that is a symbolic link.
-pub(crate) fn link_target(path: &Path) -> PathBuf {
-    let mut target = path.to_owned();
-    for _ in 0..MOST_LINKS {
-        let Ok(next) = target.read_link() else { break };
-        target = target.with_file_name(next);
-    }
-    target
-}
-
-/// Fails unless the path holds nothing, or a plain file that may be written.
-pub(crate) fn check_replaceable(path: &Path) -> io::Result<()> {
-    match path.metadata() {
-        Ok(present) if !present.is_file() => Err(io::Error::other("it is not a plain file")),
-        Ok(present) if present.permissions().readonly() => Err(io::Error::other("it is read-only")),
-        Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
-        _ => Ok(()),
-    }
-}
-
-/// While this is held, other writers to the folder wait, wherever a folder can be locked.
-pub(crate) fn lock_folder(folder: &Path) -> Option<std::fs::File> {
-    std::fs::File::open(folder).ok().filter(|folder| folder.lock().is_ok())
-}
-
-/// A whole file on the disk, hidden beside its place. It is removed if it is dropped.
-pub(crate) struct Staged {
-    file: tempfile::NamedTempFile,
-    target: PathBuf,
-}
-
-impl Staged {
-    /// Where it is until it is committed.
-    #[cfg(feature = "export")]
-    pub fn temporary_path(&self) -> &Path {
-        self.file.path()
-    }
-
-    /// Replaces whatever is in its place, in one step.
-    pub fn commit(self) -> io::Result<()> {
-        Ok(self.file.persist(self.target).map(drop)?)
-    }
-}
-
-/// Writes what is to become the file at `path`. A link stays a link, and a file keeps its permissions.
-pub(crate) fn stage<E: From<io::Error>>(
-    path: &Path,
-    write: impl FnOnce(&mut dyn Write) -> Result<(), E>,
-) -> Result<Staged, E> {
-    check_replaceable(path)?;
-    let target = link_target(path);
-    // Made by hand, since `tempfile`'s own files are private to their owner.
-    let mut file = tempfile::Builder::new()
-        .prefix(".tileloom-")
-        .make_in(folder_of(&target), |path| std::fs::File::create_new(path))?;
-    if let Ok(before) = target.metadata() {
-        file.as_file().set_permissions(before.permissions())?;
-    }
-    let mut writer = BufWriter::new(file.as_file_mut());
-    write(&mut writer)?;
-    writer.into_inner().map_err(io::Error::from)?.sync_all()?;
-    Ok(Staged { file, target })
-}
-
-/// The first of `tileloom-1`, `tileloom-2` and so on, with this extension, that does not exist in `folder`.
-pub(crate) fn unused_path(folder: &Path, extension: &str) -> PathBuf {
-    let mut paths = (1_u64..).map(|number| folder.join(format!("tileloom-{number}.{extension}")));
-    paths.find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
-}
-
-/// The way from `folder` to `target`, with forward slashes, for a file in that folder to store.
+/// Where packs, imported files, themes and height maps are read from: the disk, memory, or a game's own archive.
 ///
-/// It leads through the links that `target` does, and `target` need not exist. If there is no way,
-/// as between two drives, it is the whole path.
-pub(crate) fn relative_path(target: &Path, folder: &Path) -> io::Result<String> {
-    let (target, folder) = (without_parent_steps(&std::path::absolute(target)?), folder.canonicalize()?);
-    let way_through = |shared: &Path| {
-        let steps_up = folder.strip_prefix(shared.canonicalize().ok()?).ok()?.components().count();
-        let rest = target.strip_prefix(shared).ok()?.components();
-        Some(PathBuf::from_iter(std::iter::repeat_n(Component::ParentDir, steps_up).chain(rest)))
-    };
-    let shortest = target.ancestors().filter_map(way_through).min_by_key(|way| way.components().count());
-    let way = shortest.unwrap_or(target);
-    let text = way.to_str().ok_or_else(|| io::Error::other(format!("the path `{}` is not Unicode", way.display())))?;
-    Ok(portable(text, std::path::MAIN_SEPARATOR))
+/// Each function that takes a path has a twin, such as [`Pack::open_from`](crate::Pack::open_from), that takes
+/// `Files` too. Whatever that file names is then read from the same `Files`, and nothing from anywhere else.
+/// Clones share their data. No file may be larger than 64 MiB.
+///
+/// ```
+/// use tileloom::{Files, Pack};
+///
+/// let manifest = r##"
+///     format = 1
+///     id = "pond"
+///     version = "1.0.0"
+///     license = "CC0-1.0"
+///     layers = [{ name = "ground", tiles = [{ name = "water", sprite = "#3070c0" }] }]
+/// "##;
+/// let files = Files::in_memory([("packs/pond/pack.toml", manifest)]);
+/// let rules = Pack::open_from(&files, "packs/pond")?.compile()?;
+/// assert_eq!(rules.id(), "pond");
+/// # Ok::<(), tileloom::PackError>(())
+/// ```
+#[derive(Clone)]
+pub struct Files(Option<Arc<Archive>>);
+
+type Reader = dyn Fn(&str) -> io::Result<Vec<u8>> + Send + Sync;
+
+struct Archive {
+    /// Each file's [`normal`] path, with the path that `read` knows it by.
+    paths: BTreeMap<String, String>,
+    read: AssertUnwindSafe<Box<Reader>>,
 }
 
-/// Resolves each `..` as the system does, which from a link leads to the parent of its target.
-fn without_parent_steps(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for part in path.components() {
-        if part != Component::ParentDir {
-            plain.push(part);
-            continue;
+impl fmt::Debug for Files {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match &self.0 {
+            None => formatter.write_str("Files(disk)"),
+            Some(archive) => write!(formatter, "Files({} files)", archive.paths.len()),
         }
-        if plain.is_symlink() {
-            plain = plain.canonicalize().unwrap_or(plain);
+    }
+}
+
+impl Files {
+    /// The machine's own file system. Relative paths start from the current folder.
+    pub fn disk() -> Self {
+        Self(None)
+    }
+
+    /// Just these files, each given as its path and its bytes. Paths may have either kind of slash.
+    pub fn in_memory(files: impl IntoIterator<Item = (impl Into<String>, impl Into<Vec<u8>>)>) -> Self {
+        let files: BTreeMap<String, Vec<u8>> =
+            files.into_iter().map(|(path, bytes)| (path.into(), bytes.into())).collect();
+        let paths: Vec<_> = files.keys().cloned().collect();
+        Self::from_reader(paths, move |path| files.get(path).cloned().ok_or_else(not_found))
+    }
+
+    /// The files at these paths, which `read` fetches when they are needed, as from a zip file or an engine's assets.
+    ///
+    /// `read` is only ever given one of `paths`, spelt as it is there. It may be called from any thread, and
+    /// more than once for a file.
+    pub fn from_reader(
+        paths: impl IntoIterator<Item = impl Into<String>>,
+        read: impl Fn(&str) -> io::Result<Vec<u8>> + Send + Sync + 'static,
+    ) -> Self {
+        // An archive may list its folders too, with a slash at the end.
+        let files = paths.into_iter().map(Into::into).filter(|path: &String| !path.ends_with(['/', '\\']));
+        let paths = files.filter_map(|path| Some((normal(Path::new(&path))?, path))).collect();
+        Self(Some(Arc::new(Archive { paths, read: AssertUnwindSafe(Box::new(read)) })))
+    }
+
+    pub(crate) fn none() -> Self {
+        Self::in_memory(Vec::<(String, String)>::new())
+    }
+
+    pub(crate) fn is_disk(&self) -> bool {
+        self.0.is_none()
+    }
+
+    pub(crate) fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        match &self.0 {
+            None => _ = std::fs::File::open(path)?.take((MAX_FILE_MIB << 20) + 1).read_to_end(&mut bytes)?,
+            Some(archive) => bytes = (archive.read.0)(archive.file(path).ok_or_else(not_found)?)?,
         }
-        plain.pop();
+        check_size(&bytes).map(|()| bytes)
     }
-    plain
+
+    pub(crate) fn is_file(&self, path: &Path) -> bool {
+        self.0.as_ref().map_or_else(|| path.is_file(), |archive| archive.file(path).is_some())
+    }
+
+    pub(crate) fn is_folder(&self, path: &Path) -> bool {
+        self.0.as_ref().map_or_else(|| path.is_dir(), |archive| archive.names_in(path).next().is_some())
+    }
+
+    pub(crate) fn exists(&self, path: &Path) -> bool {
+        self.find_exactly(path).is_ok()
+    }
+
+    /// `path` itself, if anything is there.
+    pub(crate) fn find_exactly(&self, path: &Path) -> io::Result<PathBuf> {
+        if self.is_disk() {
+            path.metadata()?;
+        } else if !self.is_file(path) && !self.is_folder(path) {
+            return Err(not_found());
+        }
+        Ok(path.to_owned())
+    }
+
+    /// The file at `path` or, if there is none, the only one whose path differs just in case or Unicode form.
+    /// Windows and macOS ignore such differences, so files that were made there often have them.
+    #[cfg(feature = "art")]
+    pub(crate) fn find_loosely(&self, path: &Path) -> io::Result<PathBuf> {
+        let missing = match self.find_exactly(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => error,
+            found => return found,
+        };
+        let mut found = PathBuf::new();
+        for part in path.components() {
+            let exact = found.join(part);
+            if self.exists(&exact) {
+                found = exact;
+                continue;
+            }
+            let wanted = part.as_os_str().to_string_lossy();
+            let mut alike = self.names_in(&found);
+            alike.retain(|name| caseless::canonical_caseless_match_str(&name.to_string_lossy(), &wanted));
+            match &Vec::from_iter(alike)[..] {
+                [] => return Err(missing),
+                [only] => found.push(only),
+                [one, other, ..] => {
+                    let [one, other] = [one.display(), other.display()];
+                    return Err(io::Error::other(format!("`{wanted}` could mean `{one}` or `{other}`")));
+                }
+            }
+        }
+        Ok(found)
+    }
+
+    #[cfg(feature = "art")]
+    fn names_in(&self, folder: &Path) -> std::collections::BTreeSet<std::ffi::OsString> {
+        match &self.0 {
+            Some(archive) => archive.names_in(folder).map(Into::into).collect(),
+            None => {
+                let entries = std::fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
+                entries.map(|entry| entry.file_name()).collect()
+            }
+        }
+    }
 }
 
-/// With forward slashes, and without the prefix of Windows' verbatim paths, which other programs do not read.
-fn portable(path: &str, separator: char) -> String {
-    let path = path.replace(separator, "/");
-    match path.strip_prefix("//?/") {
-        Some(rest) => rest.strip_prefix("UNC/").map_or_else(|| rest.to_owned(), |share| format!("//{share}")),
-        None if path.is_empty() => ".".to_owned(),
-        None => path,
+impl Archive {
+    fn file(&self, path: &Path) -> Option<&str> {
+        self.paths.get(&normal(path)?).map(String::as_str)
+    }
+
+    /// The files and folders in a folder. A folder comes once for each file within it.
+    fn names_in(&self, folder: &Path) -> impl Iterator<Item = &str> {
+        normal(folder).into_iter().flat_map(|folder| {
+            let prefix = if folder.is_empty() { folder } else { folder + "/" };
+            let within = self.paths.range(prefix.clone()..).map_while(move |(path, _)| path.strip_prefix(&prefix));
+            within.filter_map(|rest| rest.split('/').next())
+        })
     }
 }
 
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn windows_paths_are_stored_as_other_programs_read_them() {
-        let paths = [r"\\?\D:\art\land.tsx", r"\\?\UNC\server\art\land.tsx", r"D:\land.tsx", r"..\land.tsx", ""];
-        let stored = ["D:/art/land.tsx", "//server/art/land.tsx", "D:/land.tsx", "../land.tsx", "."];
-        assert_eq!(paths.map(|path| super::portable(path, '\\')), stored);
+/// The path from an archive's root, with forward slashes and no `.` or `..`. `None` if it leads outside.
+pub(crate) fn normal(path: &Path) -> Option<String> {
+    let mut parts = Vec::new();
+    for part in path.to_str()?.split(['/', '\\']) {
+        match part {
+            "" | "." => {}
+            ".." => _ = parts.pop()?,
+            _ => parts.push(part),
+        }
     }
+    Some(parts.join("/"))
+}
+
+pub(crate) fn check_size(bytes: &[u8]) -> io::Result<()> {
+    if bytes.len() as u64 > MAX_FILE_MIB << 20 {
+        return Err(io::Error::other(format!("it is larger than the limit of {MAX_FILE_MIB} MiB")));
+    }
+    Ok(())
+}
+
+fn not_found() -> io::Error {
+    io::Error::new(ErrorKind::NotFound, "it is not among the files that were given")
 }

@@ -42,11 +42,6 @@
 //!
 //! With no default features, the crate generates on the CPU and depends on neither wgpu nor winit.
 
-#![cfg_attr(
-    not(feature = "viewer"),
-    allow(dead_code, reason = "shared modules serve features that may be off, and `viewer` turns them all on")
-)]
-
 // Each module uses only those listed above it.
 mod grid;
 
@@ -56,9 +51,21 @@ mod simd;
 
 mod text;
 
+mod files;
+
+mod executor;
+
+mod generator;
+
 mod pack;
 
 mod rules;
+
+#[cfg_attr(not(feature = "render"), expect(dead_code, reason = "a pack is checked whole, even where nothing draws it"))]
+mod appearance;
+
+#[cfg(feature = "art")]
+mod images;
 
 #[cfg(feature = "gpu")]
 mod gpu;
@@ -73,18 +80,27 @@ mod fit;
 
 mod edit;
 
-mod world;
-
-#[cfg(feature = "art")]
-mod art;
+#[cfg_attr(
+    not(all(feature = "import", feature = "export")),
+    expect(dead_code, reason = "one writes what the other reads")
+)]
+mod tiled;
 
 #[cfg(feature = "import")]
 mod import;
 
+mod compile;
+
+mod world;
+
+#[cfg(feature = "art")]
+#[cfg_attr(not(any(feature = "render", feature = "export")), expect(dead_code, reason = "`check` only loads art"))]
+mod art;
+
 pub mod check;
 
-#[cfg(feature = "save")]
-mod files;
+#[cfg(any(feature = "save", feature = "export"))]
+mod staging;
 
 #[cfg(feature = "save")]
 mod save;
@@ -102,8 +118,14 @@ pub mod viewer;
 #[path = "../tests/suite/skip.rs"]
 mod skip;
 
+pub use compile::{Pack, Rules};
 pub use edit::{Edit, Misfit, PIN_REACH, Pin};
+pub use executor::Executor;
 pub use fields::{Brush, Dab, Heightmap, HeightmapError};
+pub use files::Files;
+pub use generator::{Generator, UnknownGenerator};
+#[cfg(feature = "glam")]
+pub use glam;
 #[cfg(feature = "gpu")]
 pub use gpu::{Gpu, GpuError};
 pub use grid::{CHUNK_SIDE, Cell, Chunk, Grid, Half, Region, RegionError, WORLD_LIMIT};
@@ -111,10 +133,11 @@ pub use hash::Seed;
 #[cfg(feature = "import")]
 pub use import::ImportOptions;
 pub use noise;
-pub use pack::{Pack, PackError, Problem};
+pub use pack::{PackError, Problem};
+pub use rayon;
 #[cfg(feature = "render")]
-pub use render::{Camera, Detail, Flight, FrameStats, FrameTimes, Offscreen, RenderError, Renderer, Target};
-pub use rules::{BIOMES, Gameplay, Knob, LayerId, Link, Property, Rules, TileId};
+pub use render::{Actor, Camera, Detail, Flight, FrameStats, FrameTimes, Offscreen, RenderError, Renderer, Target};
+pub use rules::{BIOMES, Gameplay, Knob, LayerId, Link, Property, TileId};
 #[cfg(feature = "save")]
 pub use save::{SaveError, Viewpoint, WorldFile};
 pub use solve::SolveError;
@@ -122,4 +145,6 @@ pub use solve::SolveError;
 pub use text::printable;
 #[cfg(feature = "gpu")]
 pub use wgpu;
-pub use world::{Event, FocusId, Map, Stack, Stats, World, WorldBuilder, WorldError};
+#[doc(hidden)]
+pub use world::bench;
+pub use world::{ChunkSnapshot, Event, FocusId, Map, Stack, Stats, ViewFocus, World, WorldBuilder, WorldError};

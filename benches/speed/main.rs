@@ -140,7 +140,7 @@ impl Bench {
             for (name, builder, chunks) in self.solvers(&rules) {
                 let (mut world, chunks) = (builder.build()?, (chunks / fewer).max(64));
                 let speed = rate(&mut world, chunks)?.chunks_per_second;
-                let stages = world.profile(square(chunks), chunks)?;
+                let stages = tileloom::bench::profile(&mut world, square(chunks), chunks)?;
                 let stages: Vec<_> = stages
                     .iter()
                     .map(|(stage, seconds)| format!("{stage} {:.1}", seconds * 1e6 / chunks as f64))
@@ -164,7 +164,7 @@ impl Bench {
             let side = 2 * chunks.isqrt() as i64 * 32;
             let mut timed = |x, width, total: &mut f64| -> Result<f64> {
                 let (region, start) = (tileloom::Region::new(x, 0, width, side)?, std::time::Instant::now());
-                world.exercise(region, usize::MAX)?;
+                tileloom::bench::exercise(&mut world, region, usize::MAX)?;
                 *total += start.elapsed().as_secs_f64();
                 Ok(resident_mib())
             };

@@ -41,7 +41,7 @@ pub fn fly(gpu: &Gpu, rules: &Rules) -> Result {
             camera.pan([motion[0], motion[1]]);
             camera.zoom_by(motion[2].exp2(), [0.0; 2]);
             world.update()?;
-            offscreen.frame(&mut world, &camera, start.elapsed().as_secs_f64())?;
+            offscreen.frame(&world, &camera, start.elapsed().as_secs_f64())?;
             frames += 1;
         }
         samples.push(resident_mib());

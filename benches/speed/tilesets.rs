@@ -33,7 +33,7 @@ pub fn compare(path: &str) -> Result {
         stats.blocks
     );
     println!("  wfc: {theirs:.0} maps/s, with {solved} of {attempts} attempts solved; tileloom is {ratio:.1}×");
-    let stages = world.profile(square(CHUNKS), CHUNKS)?;
+    let stages = tileloom::bench::profile(&mut world, square(CHUNKS), CHUNKS)?;
     let stages: Vec<_> =
         stages.iter().map(|(stage, seconds)| format!("{stage} {:.1}", seconds * 1e6 / CHUNKS as f64)).collect();
     println!("  µs a chunk: {}", stages.join(", "));

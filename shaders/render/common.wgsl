@@ -14,8 +14,8 @@ struct Frame {
     inset: f32,
     sharpness: f32,
     near_alpha: f32,
-    figure_frame: u32,
-    figure_feet: vec2f,
+    actor_frame: u32,
+    actor_feet: vec2f,
 }
 
 struct Style {

@@ -142,14 +142,14 @@ fn visit(segment: u32, write: bool, first: u32) -> u32 {
             count += add_sprite(look, picture, cell, pose_of(layer, hash), chunk.alpha, write, first + count);
         }
     }
-    // The figure follows the last row whose sprites stand behind it.
-    let figure_cell = frame.figure_feet - PIVOT;
-    let figure_row = u32(i32(floor(figure_cell.y)) - frame.grid_first.y);
+    // The actor follows the last row whose sprites stand behind it.
+    let actor_cell = frame.actor_feet - PIVOT;
+    let actor_row = u32(i32(floor(actor_cell.y)) - frame.grid_first.y);
     let is_last = row % across == across - 1u && segment + row_count() >= segment_count();
-    if frame.figure_frame != NO_SLOT && is_last && start.y == figure_row {
+    if frame.actor_frame != NO_SLOT && is_last && start.y == actor_row {
         let pose = Pose(vec2(0.0), 1.0, vec3(1.0));
         let look = style.table_starts.y - LOOK_WORDS;
-        count += add_sprite(look, frame.figure_frame, figure_cell, pose, frame.near_alpha, write, first + count);
+        count += add_sprite(look, frame.actor_frame, actor_cell, pose, frame.near_alpha, write, first + count);
     }
     return count;
 }

@@ -1,7 +1,7 @@
 // Twin of src/solve/cpu/compose.rs. A workgroup composes a chunk, four cells to an invocation.
 //
 // LAYER_TABLE has four words for each layer: its plane, where its classes' entries are, and where its
-// crowding offsets start and end. FITS has a `StandIn` of src/rules/stand_ins.rs for each tile.
+// crowding offsets start and end. STAND_INS has a `StandIn` of src/rules/stand_ins.rs for each tile.
 
 // A class's entry is the offset of its members' tile ids, then their number.
 fn member(entry: u32, zone: u32, random: u32) -> u32 {
@@ -36,8 +36,8 @@ fn crowded(layer: u32, key: u32, cell: vec2i) -> vec4<bool> {
 // `failed` has the needs that the layers beneath do not meet.
 fn fitted(drawn: u32, failed: u32) -> u32 {
     var tile = drawn;
-    while (tables[FITS + 3u * tile] & failed) != 0u {
-        tile = tables[FITS + 3u * tile + 2u];
+    while (tables[STAND_INS + 3u * tile] & failed) != 0u {
+        tile = tables[STAND_INS + 3u * tile + 2u];
     }
     return tile;
 }
@@ -86,7 +86,7 @@ fn compose(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
                 fitted(tiles.z, failed.z),
                 fitted(tiles.w, failed.w),
             );
-            let fails = FITS + 3u * tiles + 1u;
+            let fails = STAND_INS + 3u * tiles + 1u;
             failed |= vec4(tables[fails.x], tables[fails.y], tables[fails.z], tables[fails.w]);
         }
         store_four(output, tiles);

@@ -1,8 +1,8 @@
 //! Varies a picture's tint, scale and place by its cell's hash. `shaders/render/art.wgsl` does the same on a device.
 //! Tiles never depend on it.
 
+use crate::appearance::Jitter;
 use crate::hash::mix;
-use crate::rules::Jitter;
 
 /// The point of a tile's cell that stays still as its picture grows: about where a trunk meets the ground.
 pub(crate) const PIVOT: [f32; 2] = [0.5, 0.7];

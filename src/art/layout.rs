@@ -20,12 +20,13 @@ impl Layout {
     }
 
     /// The x and y of the cell in a column and a row.
+    #[cfg(feature = "export")]
     pub fn cell(&self, column: i64, row: i64) -> [i64; 2] {
         let plain = [i64::from(self.region.first().x) + column, i64::from(self.region.first().y) + row];
         [0, 1].map(|axis| plain[axis] - self.stagger(plain)[axis])
     }
 
-    /// The reverse of [`cell`](Self::cell).
+    /// The column and the row of a cell.
     fn place(&self, cell: Cell) -> [i64; 2] {
         let (own, first) =
             ([cell.x, cell.y].map(i64::from), [self.region.first().x, self.region.first().y].map(i64::from));

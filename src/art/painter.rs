@@ -6,10 +6,12 @@ use std::sync::Arc;
 use image::RgbaImage;
 
 use super::jitter::{PIVOT, Pose};
+use super::layout::Layout;
+use super::pixels::{between_pixels, lay_over, tinted};
 use super::shade::{SHADE_COLOR, Shades};
-use super::{Art, Layout, TileArt};
+use super::{Art, TileArt};
+use crate::appearance::Jitter;
 use crate::grid::{Cell, Grid, Region};
-use crate::rules::Jitter;
 use crate::solve::Settings;
 
 /// What to paint.
@@ -53,7 +55,7 @@ impl Painter {
         let scaled = |axis: usize, length: i32| {
             f64::from(length) * f64::from(shape.pixels[axis]) / f64::from(art.shape.pixels[axis])
         };
-        let stencils = super::Stencils::new(shape);
+        let stencils = super::stencil::Stencils::new(shape);
         let looks = art.looks.iter().map(|look| {
             let (picture, corner) = art.as_drawn(look, 0);
             let size =
@@ -80,7 +82,7 @@ impl Painter {
 
     /// `plane` gives the tile in a layer of a cell, or past the last layer its zone, for the cells that it knows.
     pub fn paint(&self, settings: &Settings, canvas: &Canvas, plane: impl Fn(Cell, usize) -> Option<u16>) -> RgbaImage {
-        let (rules, layout) = (&settings.rules.0, self.layout(canvas.region));
+        let (rules, layout) = (&settings.rules, self.layout(canvas.region));
         let mut image = RgbaImage::new(layout.size()[0] as u32, canvas.rows.len() as u32);
         let mut cells: Vec<_> =
             canvas.cells.cells().filter_map(|cell| Some((cell, plane(cell, rules.layers.len())?))).collect();
@@ -102,8 +104,8 @@ impl Painter {
         };
         let all = 0..rules.layers.len();
         draw(&mut image, all.clone(), false);
-        if let Some(shades) = canvas.shaded.then(|| Shades::new(settings, canvas.cells.grown([1; 2]))).flatten() {
-            self.shade(&mut image, canvas, &shades);
+        if let Some(shading) = self.art.shading(settings).filter(|_| canvas.shaded) {
+            self.shade(&mut image, canvas, &Shades::new(shading, settings, canvas.cells.grown([1; 2])));
         }
         match canvas.layer_by_layer {
             true => all.for_each(|layer| draw(&mut image, layer..layer + 1, true)),
@@ -123,7 +125,7 @@ impl Painter {
     ) {
         let hash = Art::hash(settings, layer, cell);
         let Some((picture, place)) = tile.look(hash).map(|look| &self.looks[look]) else { return };
-        let jitter = if canvas.jittered { settings.rules.0.layers[layer].jitter } else { Jitter::default() };
+        let jitter = if canvas.jittered { self.art.appearance.layers[layer].jitter } else { Jitter::default() };
         let pose =
             Pose::new(if tile.upright { jitter } else { Jitter { tint: jitter.tint, ..Jitter::default() } }, hash);
         let own_tint = self.art.tint(settings, layer);
@@ -171,29 +173,4 @@ impl Painter {
             pixel.0 = tinted(pixel.0, SHADE_COLOR.map(|color| 1.0 + shade * color));
         }
     }
-}
-
-/// Both are premultiplied. The product is rounded to the nearest, as Tiled's is.
-pub(crate) fn lay_over(below: &mut image::Rgba<u8>, above: [u8; 4]) {
-    for (below, own) in below.0.iter_mut().zip(above) {
-        *below = own.saturating_add(((u32::from(*below) * u32::from(!above[3]) + 127) / 255) as u8);
-    }
-}
-
-/// A premultiplied pixel with factors on its red, green and blue.
-pub(crate) fn tinted([r, g, b, alpha]: [u8; 4], tint: [f32; 3]) -> [u8; 4] {
-    let scaled = |channel: u8, factor: f32| ((f32::from(channel) * factor + 0.5) as u8).min(alpha);
-    [scaled(r, tint[0]), scaled(g, tint[1]), scaled(b, tint[2]), alpha]
-}
-
-/// A bilinear sample. Outside the picture, all is transparent.
-pub(super) fn between_pixels(picture: &RgbaImage, x: f32, y: f32) -> [u8; 4] {
-    let (mut sum, [left, top]) = ([0.5; 4], [x.floor(), y.floor()]);
-    for (column, row) in [(left, top), (left + 1.0, top), (left, top + 1.0), (left + 1.0, top + 1.0)] {
-        if let Some(pixel) = picture.get_pixel_checked(column as i32 as u32, row as i32 as u32) {
-            let weight = (1.0 - (x - column).abs()) * (1.0 - (y - row).abs());
-            sum.iter_mut().zip(pixel.0).for_each(|(sum, channel)| *sum += f32::from(channel) * weight);
-        }
-    }
-    sum.map(|channel| channel as u8)
 }

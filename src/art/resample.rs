@@ -5,7 +5,7 @@
 
 use image::RgbaImage;
 
-use super::painter::between_pixels;
+use super::pixels::between_pixels;
 use crate::grid::{Form, Grid};
 
 /// Where a picture lies on the grid.

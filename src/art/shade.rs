@@ -1,9 +1,9 @@
 //! Shades the ground by a field, with a brightness for each corner. `shaders/render/paint.wgsl` does the same on a
 //! device. Tiles never depend on it.
 
+use crate::appearance::Shading;
 use crate::fields::{NODE_STEP, Probe};
 use crate::grid::{Cell, Region};
-use crate::rules::Shading;
 use crate::solve::Settings;
 
 /// What a shade of 1 adds to the factor on red, green and blue: light is warm and shadow is cool.
@@ -23,8 +23,7 @@ pub(super) struct Shades<'a> {
 }
 
 impl<'a> Shades<'a> {
-    pub fn new(settings: &'a Settings, region: Region) -> Option<Self> {
-        let shading = settings.shading()?;
+    pub fn new(shading: &'a Shading, settings: &Settings, region: Region) -> Self {
         let first = Cell::new(region.first().x & -STEP, region.first().y & -STEP).offset(-STEP, -STEP);
         let [across, down] = [region.width(), region.height()].map(|cells| cells as usize / NODE_STEP + 5);
         let mut probe = Probe::default();
@@ -32,7 +31,7 @@ impl<'a> Shades<'a> {
             let cell = first.offset((index % across) as i32 * STEP, (index / across) as i32 * STEP);
             probe.node(&settings.fields, shading.field, cell) as f32
         };
-        Some(Self { shading, first, across, nodes: (0..across * down).map(node).collect() })
+        Self { shading, first, across, nodes: (0..across * down).map(node).collect() }
     }
 
     /// At a cell's top left corner. The cell may lie one past the region's end.

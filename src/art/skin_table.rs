@@ -2,8 +2,9 @@
 
 use indexmap::IndexSet;
 
+use crate::appearance::{Skin, Sprite, Theme};
+use crate::compile::Rules;
 use crate::pack::Span;
-use crate::rules::{Compiled, Skin, Sprite, Theme};
 
 /// How to make one tile's looks.
 pub(super) struct SkinnedTile<'a> {
@@ -25,7 +26,8 @@ pub(super) struct SkinTables<'a> {
 }
 
 impl<'a> SkinTables<'a> {
-    pub fn new(rules: &'a Compiled, theme: &'a Theme) -> Self {
+    pub fn new(rules: &'a Rules, theme: &'a Theme) -> Self {
+        let (rules, appearance) = (rules.compiled(), rules.appearance());
         let skins_in = |biome: Option<usize>| {
             let applies =
                 |skin: &Skin| skin.biomes.as_ref().is_none_or(|biomes| biome.is_some_and(|biome| biomes[biome]));
@@ -44,12 +46,12 @@ impl<'a> SkinTables<'a> {
             let bare = SkinnedTile {
                 tile,
                 is_swapped: false,
-                sprites: &rules.tiles[tile].sprites,
+                sprites: &appearance.tiles[tile].sprites,
                 variants: None,
                 palettes: Vec::new(),
             };
             // Of a prop's parts, only one draws.
-            let skins = skins.into_iter().filter(|_| !rules.tiles[tile].is_covered);
+            let skins = skins.into_iter().filter(|_| !rules.tiles[tile].is_part);
             skins.fold(bare, |skinned, skin| skinned.with(&theme.skins[skin]))
         };
         Self { skinned_tiles: skinned_tiles.into_iter().map(skinned).collect(), entries, starts }

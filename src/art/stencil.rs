@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use image::RgbaImage;
 
-use super::painter::between_pixels;
+use super::pixels::between_pixels;
 use crate::grid::{Grid, Half};
 
 /// The outline of a hex or a triangle in its box.

@@ -6,7 +6,7 @@ use crate::rules::Force;
 use crate::world::Map;
 
 pub(super) fn check(map: &Map, strokes: &[Stroke], rivers: &mut Tally, roads: &mut Tally) {
-    let rules = &map.rules().0;
+    let rules = map.rules().compiled();
     for stroke in strokes {
         let tally = match stroke.kind {
             Kind::River | Kind::Lake => &mut *rivers,

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::compile::Rules;
 use crate::grid::{Half, Region};
 use crate::hash::fold;
 use crate::landmarks::Point;
-use crate::rules::{Compiled, Layer, LayerId, Rules, TileId, beyond, without_partner};
+use crate::rules::{Compiled, Layer, LayerId, TileId, beyond, without_partner};
 use crate::world::{World, WorldError};
 
 /// How many squares are sampled, the cells to each side of their middles, and how far out they lie.
@@ -42,14 +43,14 @@ pub struct Diagnosis {
 /// Looks at a world's rules, and at twelve squares spread over it.
 pub fn diagnose(world: &mut World) -> Result<Diagnosis, WorldError> {
     let (rules, before, key) = (world.rules().clone(), world.stats(), world.seed().key("samples"));
-    let mut counts = vec![0_u32; rules.0.tiles.len()];
+    let mut counts = vec![0_u32; rules.compiled().tiles.len()];
     for sample in 0..SAMPLES.0 {
         let map =
             world.generate(Region::around((Point::random(fold(key, sample)) * SAMPLES.2).cell(), [SAMPLES.1; 2]))?;
         rules.layers().flat_map(|layer| map.layer(layer)).for_each(|tile| counts[tile.index()] += 1);
     }
-    let findings = rules.0.layers.iter().flat_map(|layer| {
-        let of = Examined { rules: &rules.0, layer };
+    let findings = rules.compiled().layers.iter().flat_map(|layer| {
+        let of = Examined { rules: rules.compiled(), layer };
         of.lost_tiles().into_iter().chain(of.lonely_sockets()).chain(of.missing_transitions()).chain(of.islands())
     });
     Ok(Diagnosis {
@@ -58,14 +59,16 @@ pub fn diagnose(world: &mut World) -> Result<Diagnosis, WorldError> {
         fallback_blocks: world.stats().fallback_blocks - before.fallback_blocks,
         cover: rules
             .layers()
-            .map(|id| (id, Examined { rules: &rules.0, layer: &rules.0.layers[id.index()] }.cover(&counts)))
+            .map(|id| {
+                (id, Examined { rules: rules.compiled(), layer: &rules.compiled().layers[id.index()] }.cover(&counts))
+            })
             .collect(),
     })
 }
 
 /// For each side of a tile, clockwise: its name, and the tiles that may stand beyond it.
 pub fn neighbours(rules: &Rules, tile: TileId) -> Vec<(&'static str, Vec<TileId>)> {
-    let (links, layers) = (rules.links(), &rules.0.layers);
+    let (links, layers) = (rules.links(), &rules.compiled().layers);
     let Some(layer) = layers.iter().position(|layer| layer.tiles.contains(&tile.index())) else { return Vec::new() };
     let partners = |offset: [i32; 2]| {
         let ways = links
@@ -75,7 +78,7 @@ pub fn neighbours(rules: &Rules, tile: TileId) -> Vec<(&'static str, Vec<TileId>
         let found = own.flat_map(|(link, .., end)| {
             link.pairs.iter().filter(move |pair| pair[end] == tile).map(move |pair| pair[1 - end])
         });
-        found.filter(|other| !rules.0.tiles[other.index()].is_phantom).collect()
+        found.filter(|other| !rules.compiled().tiles[other.index()].is_phantom).collect()
     };
     rules.grid().sides(layers[layer].half).map(|side| (side.name, partners(side.offset))).collect()
 }

@@ -5,7 +5,7 @@ use crate::world::Map;
 
 pub(super) fn check(map: &Map, tally: &mut Tally) {
     let grid = map.rules().grid();
-    for tag in &map.rules().0.line_tags {
+    for tag in &map.rules().compiled().line_tags {
         // Past the map's edge, a line may go on.
         let carries =
             |&(cell, half): &_| map.tile(cell).is_none_or(|stack| stack.half(half).tags().any(|own| own == tag));

@@ -16,10 +16,10 @@ use std::fmt;
 
 pub use diagnose::{Diagnosis, Finding, diagnose, neighbours};
 
+use crate::compile::Rules;
 use crate::grid::{Cell, Chunk, Region};
 use crate::hash::fold;
 use crate::landmarks::{Extent, Kind, Point, Stroke};
-use crate::rules::Rules;
 use crate::world::{Map, World, WorldError};
 
 /// Cells to each side of the places that are looked at. The spawn's reaches past its home.
@@ -126,14 +126,14 @@ impl Validator {
     /// Generates and looks at two squares of a world: one around its spawn, and one far away that
     /// has rivers and roads if any can be found. A world of other rules starts the count afresh.
     pub fn validate(&mut self, world: &mut World) -> Result<(), WorldError> {
-        if !std::sync::Arc::ptr_eq(&self.rules.0, &world.rules().0) {
+        if !std::sync::Arc::ptr_eq(self.rules.compiled(), world.rules().compiled()) {
             *self = Self::new(world.rules());
         }
         let was_clean = self.tallies.each_ref().map(|tally| tally.first.is_none());
-        let spawn = self.rules.0.landmarks.spawn.as_ref();
+        let spawn = self.rules.compiled().landmarks.spawn.as_ref();
         let home = spawn.and_then(|spawn| spawn.home).map_or(0.0, |(_, distance)| distance);
         for (centre, reach) in [(Cell::default(), REACH + home as u32), (far_place(world), REACH)] {
-            let (before, reach) = (world.stats(), reach + reach::margin(&self.rules.0));
+            let (before, reach) = (world.stats(), reach + reach::margin(self.rules.compiled()));
             let known = world.fallback_chunks().len();
             self.look_at(&world.generate(Region::around(centre, [reach; 2]))?);
             let place = world.fallback_chunks().nth(known).map_or(centre, Chunk::origin);
@@ -169,7 +169,7 @@ impl Validator {
 /// Loads the art of each of a world's themes, which generating tiles never does.
 #[cfg(feature = "art")]
 pub fn art(world: &World) -> Result<(), crate::PackError> {
-    world.all_skins().iter().try_for_each(|theme| crate::art::Art::load(&world.rules().0, theme).map(drop))
+    world.themes.all().iter().try_for_each(|theme| crate::art::Art::load(world.rules(), theme).map(drop))
 }
 
 fn extent(region: Region) -> Extent {

@@ -3,7 +3,8 @@
 use fixedbitset::FixedBitSet;
 
 use super::Tally;
-use crate::rules::{Link, Rules};
+use crate::compile::Rules;
+use crate::rules::Link;
 use crate::world::Map;
 
 /// Each link that forbids something, with the tiles that it allows beside each tile.
@@ -13,7 +14,7 @@ impl Pairs {
     pub fn new(rules: &Rules) -> Self {
         let forbids = |link: &Link| link.pairs.len() < rules.tiles(link.a).len() * rules.tiles(link.b).len();
         let table = |mut link: Link| {
-            let mut rows = vec![FixedBitSet::new(); rules.0.tiles.len()];
+            let mut rows = vec![FixedBitSet::new(); rules.compiled().tiles.len()];
             std::mem::take(&mut link.pairs).into_iter().for_each(|[a, b]| rows[a.index()].grow_and_insert(b.index()));
             (link, rows)
         };

@@ -15,7 +15,7 @@ pub(super) fn margin(rules: &Compiled) -> u32 {
 
 /// Walks from the origin if the map has it, and else from any walkable cell. This reads only the tiles.
 pub(super) fn check(map: &Map, connected: &mut Tally, doors: &mut Tally) {
-    let rules = &*map.rules().0;
+    let rules = map.rules().compiled();
     let Some(connect) = rules.landmarks.connect.as_ref().filter(|_| !map.settings.preset().is_plain) else { return };
     let (region, margin) = (map.region(), i64::from(margin(rules)));
     let inner = |cells: u32| i64::from(cells) - 2 * margin;
@@ -42,8 +42,8 @@ pub(super) fn check(map: &Map, connected: &mut Tally, doors: &mut Tally) {
             });
         }
         let tiles = map.tile(cell).into_iter().flat_map(|stack| stack.tiles()).map(|tile| &rules.tiles[tile.index()]);
-        for tile in tiles
-            .filter(|tile| !tile.is_covered && tile.gameplay.tags.iter().any(|tag| rules.reached_tags.contains(tag)))
+        for tile in
+            tiles.filter(|tile| !tile.is_part && tile.gameplay.tags.iter().any(|tag| rules.reached_tags.contains(tag)))
         {
             let [width, height] = tile.footprint.map(|cells| cells as i32);
             let mut around = (0..width * height).flat_map(|part| beside(cell.offset(part % width, -part / width)));

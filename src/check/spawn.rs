@@ -15,7 +15,7 @@ fn middle(cell: Cell) -> Point {
 }
 
 pub(super) fn check(map: &Map, strokes: &[Stroke], clear: &mut Tally, way_out: &mut Tally) {
-    let (landmarks, origin) = (&map.rules().0.landmarks, Cell::default());
+    let (landmarks, origin) = (&map.rules().compiled().landmarks, Cell::default());
     let is_here = map.region().contains(origin) && strokes.iter().any(|stroke| stroke.kind == Kind::Spawn);
     let Some(spawn) = landmarks.spawn.as_ref().filter(|_| is_here) else { return };
     let is_open = |cell: Cell| map.tile(cell).is_some_and(|stack| !stack.is_solid());

@@ -81,11 +81,11 @@ impl Bench {
         let centre = self.view.centre()?;
         // Drivers compile a kernel when it first runs, and the pools' memory is first touched here.
         let mut chunks = FIRST_CHUNKS.max(world.stats().batch_blocks);
-        world.exercise(square(centre, chunks)?, chunks)?;
+        tileloom::bench::exercise(world, square(centre, chunks)?, chunks)?;
         chunks = self.chunks.map_or(chunks, |chunks| chunks as usize);
         let (before, seconds) = loop {
             let (before, start) = (world.stats(), Instant::now());
-            world.exercise(square(centre, chunks)?, chunks)?;
+            tileloom::bench::exercise(world, square(centre, chunks)?, chunks)?;
             let seconds = start.elapsed().as_secs_f64();
             if self.chunks.is_some() || seconds >= ENOUGH_SECONDS {
                 break (before, seconds);
@@ -93,7 +93,8 @@ impl Bench {
             chunks *= if seconds < ENOUGH_SECONDS / 8.0 { 16 } else { 4 };
         };
         let after = world.stats();
-        let stages = if self.stages { world.profile(square(centre, chunks)?, chunks)? } else { Vec::new() };
+        let stages =
+            if self.stages { tileloom::bench::profile(world, square(centre, chunks)?, chunks)? } else { Vec::new() };
 
         let (finished, blocks, fallback_blocks) = (
             after.chunks - before.chunks,

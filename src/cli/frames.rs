@@ -41,7 +41,7 @@ impl Rig {
         for camera in cameras {
             let start = Instant::now();
             self.world.update()?;
-            self.offscreen.frame(&mut self.world, &camera, self.seconds)?;
+            self.offscreen.frame(&self.world, &camera, self.seconds)?;
             times.push(start.elapsed().as_secs_f64());
             self.seconds += start.elapsed().as_secs_f64();
         }
@@ -84,9 +84,9 @@ pub fn zooms(gpu: &Gpu, world: World, view: &ViewOptions) -> miette::Result<(Val
         let times = FrameTimes::new(seconds);
         let stages = rig
             .offscreen
-            .timed_frame(&mut rig.world, &camera, rig.seconds)?
+            .timed_frame(&rig.world, &camera, rig.seconds)?
             .map(|stages| stages.map(|seconds| seconds * 1e3));
-        let instances = rig.offscreen.frame(&mut rig.world, &camera, rig.seconds)?.instances;
+        let instances = rig.offscreen.frame(&rig.world, &camera, rig.seconds)?.instances;
         let [paint, cull, draw] = stages.unwrap_or([f64::NAN; 3]);
         lines.push(format!(
             "{zoom:>7.3} {:>10.2} {paint:>6.2} {cull:>6.2} {draw:>6.2} {instances:>10}",

@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use tileloom::export::Exporter;
-use tileloom::{Camera, Cell, Heightmap, ImportOptions, Pack, PackError, Rules, World, WorldBuilder, WorldFile};
+use tileloom::{
+    Camera, Cell, Generator, Heightmap, ImportOptions, Pack, PackError, Rules, World, WorldBuilder, WorldFile,
+};
 
 use super::solver::Solver;
 use super::{output, progress, values};
@@ -109,6 +111,9 @@ pub struct WorldOptions {
     /// Open the world file even if its pack or height map has changed, which gives other tiles
     #[arg(long)]
     accept_changes: bool,
+    /// The version of the algorithms, for a new world. A world file keeps its own [default: the newest]
+    #[arg(long, value_name = "N")]
+    generator: Option<Generator>,
     /// A number or any text [default: 1]
     #[arg(long, allow_hyphen_values = true)]
     seed: Option<String>,
@@ -144,11 +149,13 @@ impl WorldOptions {
 
     /// Loads the pack that is named, or else the file's, and prints its warnings.
     pub fn rules(&self, pack: Option<&Path>, file: Option<&WorldFile>) -> Result<Rules, PackError> {
-        compile(&match (pack, file) {
+        let generator = file.map(WorldFile::generator).or(self.generator).unwrap_or_default();
+        let pack = match (pack, file) {
             (Some(path), _) => self.pack.open(path)?,
             (None, Some(file)) => self.pack.import_or(file.pack_path().as_deref(), || file.pack())?,
             (None, None) => self.pack.import_or(None, || Pack::builtin(Pack::DEFAULT))?,
-        })
+        };
+        compile(&pack.generator(generator))
     }
 
     /// Starts a world on the CPU.
@@ -167,9 +174,18 @@ impl WorldOptions {
         {
             output::note(format_args!("warning: `{name}` means the pack's theme; write `./{name}` for the folder"));
         }
-        builder = self.seed.as_deref().into_iter().fold(builder, WorldBuilder::seed);
-        builder = self.preset.iter().fold(builder, WorldBuilder::preset);
-        builder = self.theme.iter().fold(builder, WorldBuilder::theme);
+        if let Some(generator) = self.generator {
+            builder = builder.generator(generator);
+        }
+        if let Some(seed) = &self.seed {
+            builder = builder.seed(seed.as_str());
+        }
+        if let Some(preset) = &self.preset {
+            builder = builder.preset(preset);
+        }
+        if let Some(theme) = &self.theme {
+            builder = builder.theme(theme);
+        }
         if let Some(image) = &self.heightmap {
             let [x, y] = self.heightmap_at.unwrap_or_default();
             let scale = self.heightmap_scale.unwrap_or(Heightmap::DEFAULT_SCALE);
@@ -208,7 +224,9 @@ impl ViewOptions {
     pub fn camera(&self, file: Option<&WorldFile>) -> miette::Result<Camera> {
         let saved = file.and_then(WorldFile::view);
         let mut camera = Camera::new(self.centre()?, self.zoom.or(saved.map(|view| view.zoom)).unwrap_or(DEFAULT_ZOOM));
-        saved.filter(|_| self.at.is_none()).into_iter().for_each(|view| camera.look_at(view.centre));
+        if let Some(view) = saved.filter(|_| self.at.is_none()) {
+            camera.look_at(view.centre);
+        }
         Ok(camera)
     }
 }

@@ -53,6 +53,7 @@ impl Patch {
 }
 
 /// Works out patches for one world's settings, and remembers the latest.
+#[derive(Clone)]
 pub(crate) struct PinSolver {
     sync_solver: SyncSolver,
     patches: LruCache<Chunk, Arc<Patch>, FxBuildHasher>,
@@ -152,7 +153,7 @@ impl Work<'_> {
     }
 
     fn satisfy(&mut self, pin: &Pin) -> Result<Demand, String> {
-        let rules = &self.sync_solver.settings.rules.0;
+        let rules = &*self.sync_solver.settings.rules;
         let (layer, tile) =
             pin.resolve(rules).ok_or_else(|| format!("the pack has no such tile in a layer `{}`", pin.layer))?;
         rules.kinds().of_tile[tile.index()].ok_or("that tile can never be placed; `tileloom check` says why")?;

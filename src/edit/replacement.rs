@@ -13,7 +13,7 @@ pub(super) fn pick(
     candidates: impl Iterator<Item = TileId> + Clone,
     random: u32,
 ) -> TileId {
-    let rules = &settings.rules.0;
+    let rules = &settings.rules;
     let next = |tile: &TileId| {
         Some(rules.stand_ins[tile.index()]).filter(|fit| fit.needs != 0).map(|fit| TileId(fit.otherwise as u16))
     };
@@ -44,7 +44,7 @@ pub(super) fn pick(
 
 /// How often a zone halves a tile's weight, and that weight, which is at least 1.
 fn liking(settings: &Settings, layer: usize, zone: usize, tile: TileId) -> (u32, u64) {
-    let rules = &settings.rules.0;
+    let rules = &settings.rules;
     let class = rules.kinds().of_tile[tile.index()].map_or(0, |(_, class)| class);
     let choice = rules.components.iter().zip(&settings.weights.components).find_map(|(component, weights)| {
         let slice = component.slices.iter().find(|slice| slice.layer == layer)?;

@@ -57,7 +57,7 @@ fn ones(words: &[Word]) -> impl Iterator<Item = usize> + Clone {
 
 impl<'a> Square<'a> {
     pub fn new(settings: &'a Settings, demand: Demand, radius: u32, column: impl FnMut(Cell) -> Column) -> Self {
-        let (kinds, mut starts) = (settings.rules.0.kinds(), vec![0]);
+        let (kinds, mut starts) = (settings.rules.kinds(), vec![0]);
         for layer in &kinds.layers {
             starts.push(starts[starts.len() - 1] + layer.members.len().div_ceil(WORD_BITS));
         }

@@ -10,9 +10,9 @@ use serde_json::{Value, json};
 use super::ExportError;
 use super::error::at_most;
 use crate::art::{Art, TileArt, tinted};
-use crate::pack::{FLIP_BITS, TURN_BIT, TilesetHome, tiled_property};
-use crate::rules::{Compiled, Gameplay, Property, Tile};
+use crate::rules::{Gameplay, Property, Tile};
 use crate::solve::Settings;
+use crate::tiled::{FLIP_BITS, Origin, TURN_BIT, TilesetHome, tiled_property};
 
 /// Half of what Tiled can number, which leaves room for the atlases.
 const MAX_GID: u64 = 1 << 27;
@@ -60,10 +60,10 @@ pub(super) struct Catalog {
 
 impl Catalog {
     /// Also returns its own atlases, which join [`tilesets`](Self::tilesets) once they have files.
-    pub fn new(settings: &Settings, art: &Art) -> Result<(Self, Vec<Atlas>), ExportError> {
-        let (rules, mut catalog, mut next_gid) = (&settings.rules.0, Self::default(), 1);
+    pub fn new(settings: &Settings, art: &Art, origin: &Origin) -> Result<(Self, Vec<Atlas>), ExportError> {
+        let (rules, mut catalog, mut next_gid) = (&settings.rules, Self::default(), 1);
         // A theme's looks are not those of the tilesets.
-        let origin = Some(&rules.origin).filter(|_| art.theme.skins.is_empty() && art.theme.ambient == [1.0; 3]);
+        let origin = Some(origin).filter(|_| art.theme.skins.is_empty() && art.theme.ambient == [1.0; 3]);
         for (home, count) in origin.iter().flat_map(|origin| &origin.tilesets) {
             catalog.tilesets.push((next_gid, home.clone()));
             next_gid += count;
@@ -85,7 +85,7 @@ impl Catalog {
                 let is_new = catalog.entries.insert((id, look), Entry { gid, object: None }).is_none();
                 // A tile without a look is still listed if it means something to a game.
                 if is_new && known.is_none() && (look.is_some() || tile.gameplay != Gameplay::default()) {
-                    slots[usize::from(is_object(settings, own) && look.is_some())].push(Slot::new(
+                    slots[usize::from(is_object(art, own) && look.is_some())].push(Slot::new(
                         settings,
                         art,
                         index,
@@ -153,18 +153,18 @@ impl Catalog {
 }
 
 /// Upright tiles are sorted by row across all layers, which only objects can be. That needs rows that run straight across.
-pub(super) fn has_objects(rules: &Compiled) -> bool {
-    !rules.layer_by_layer && rules.shape.steps()[0][1] == 0.0
+pub(super) fn has_objects(art: &Art) -> bool {
+    !art.appearance.layer_by_layer && art.shape.steps()[0][1] == 0.0
 }
 
-pub(super) fn is_object(settings: &Settings, tile: &TileArt) -> bool {
-    tile.upright && has_objects(&settings.rules.0)
+pub(super) fn is_object(art: &Art, tile: &TileArt) -> bool {
+    tile.upright && has_objects(art)
 }
 
 impl<'a> Slot<'a> {
     fn new(settings: &'a Settings, art: &Art, layer: usize, key: (usize, Option<usize>)) -> Self {
         let mut slot = Self {
-            tile: &settings.rules.0.tiles[key.0],
+            tile: &settings.rules.tiles[key.0],
             key,
             frames: vec![RgbaImage::new(0, 0)],
             extent: [0; 4],

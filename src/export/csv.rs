@@ -70,7 +70,7 @@ fn words(rules: &Rules, layer: LayerId) -> Vec<String> {
     let names = rules.tiles(layer).map(|tile| rules.tile_name(tile));
     let origins: Vec<_> = names
         .clone()
-        .map(|name| rules.0.origin.tiles.get(&(rules.layer_name(layer).to_owned(), name.to_owned())))
+        .map(|name| rules.pack().origin.tiles.get(&(rules.layer_name(layer).to_owned(), name.to_owned())))
         .collect();
     let mut tilesets = origins.iter().flatten().map(|(tileset, _)| tileset);
     if tilesets.next().is_some_and(|first| tilesets.all(|other| other == first)) {

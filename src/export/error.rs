@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::files::folder_of;
+use crate::staging::folder_of;
 use crate::{PackError, WorldError};
 
 /// Why a file was not written. Whatever was at its path before is still there.

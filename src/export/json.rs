@@ -44,7 +44,7 @@ fn write_map(
         let mut spools = rules.layers().map(|_| Spool::beside(path)).collect::<Result<Vec<_>, _>>()?;
         each_strip(world, unstaggered(region), progress, |map, _| {
             rules.layers().zip(&mut spools).try_for_each(|(layer, spool)| {
-                let first = rules.0.layers[layer.index()].tiles.start;
+                let first = rules.compiled().layers[layer.index()].tiles.start;
                 map.layer(layer).iter().try_for_each(|tile| spool.push(",", tile.index() - first))
             })
         })?;

@@ -138,5 +138,5 @@ pub fn write_pack(pack: &Pack, folder: &Path) -> Result<(), ExportError> {
 /// The first of `tileloom-1.png`, `tileloom-2.png` and so on that does not exist in `folder`.
 #[doc(hidden)]
 pub fn unused_picture_path(folder: &Path) -> PathBuf {
-    crate::files::unused_path(folder, "png")
+    crate::staging::unused_path(folder, "png")
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::error::Interruption;
 use super::receipt::{self, Receipt, companion, hash_of};
 use super::{ExportError, Exporter, Report, sources};
-use crate::files::{self, Staged, folder_of, link_target};
+use crate::staging::{self, Staged, folder_of, link_target};
 use crate::{World, WorldError};
 
 /// A place that an export may write to.
@@ -72,7 +72,7 @@ impl Output {
         {
             return Err(ExportError::WouldReplace { path: input.clone() });
         }
-        files::check_replaceable(path).map_err(unwritable(path))
+        staging::check_replaceable(path).map_err(unwritable(path))
     }
 
     fn check(&self, Claim { path, suffix }: &Claim) -> Result<(), ExportError> {
@@ -109,7 +109,7 @@ impl Output {
         claim: Claim,
         write: impl FnOnce(&mut dyn Write) -> Result<(), Interruption>,
     ) -> Result<(), ExportError> {
-        let file = files::stage(&claim.path, write).map_err(|interruption| match interruption {
+        let file = staging::stage(&claim.path, write).map_err(|interruption| match interruption {
             Interruption::File(cause) => unwritable(&claim.path)(cause),
             Interruption::Other(error) => error,
         })?;
@@ -131,7 +131,7 @@ impl Output {
             }
         }
         // An export can take minutes, in which someone may have saved one of its files.
-        let _turn = files::lock_folder(folder_of(&self.main));
+        let _turn = staging::lock_folder(folder_of(&self.main));
         self.staged.iter().try_for_each(|(claim, _)| self.check(claim))?;
 
         let mut report = Report { copied: self.copied, ..Report::default() };
@@ -141,7 +141,7 @@ impl Output {
             let mut listed = Receipt::read(&self.main).unwrap_or_default();
             listed.files.extend(hashes);
             let path = Receipt::path(&self.main);
-            receipt = Some((files::stage(&path, |file| listed.write(file)).map_err(unwritable(&path))?, path));
+            receipt = Some((staging::stage(&path, |file| listed.write(file)).map_err(unwritable(&path))?, path));
         }
         for (claim, file) in self.staged {
             file.commit().map_err(unwritable(&claim.path))?;

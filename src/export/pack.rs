@@ -5,17 +5,17 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use super::{ExportError, Exporter, Report};
-use crate::Pack;
-use crate::files::folder_of;
 use crate::pack::images::ImageFile;
 use crate::pack::source::{BUILTIN, Home, MANIFEST};
+use crate::staging::folder_of;
+use crate::{Executor, Pack};
 
 const STARTER: &str = include_str!("../../assets/starter.toml");
 
 impl Exporter {
     /// Writes a pack, with its art and themes, into a folder that is new or empty. It gives the same worlds from there.
     pub fn write_pack(&self, pack: &Pack, folder: &Path) -> Result<Report, ExportError> {
-        let source = &pack.source;
+        let source = &pack.parsed.source;
         let (mut copies, mut contents) = (Vec::new(), vec![(PathBuf::from(MANIFEST), source.manifest().as_bytes())]);
         let mut images = Vec::new();
         match &source.home {
@@ -32,19 +32,25 @@ impl Exporter {
             }
             Home::Folder(home) => {
                 // Loading the art of each theme tells which files the pack needs.
-                crate::check::art(&crate::World::builder(pack.compile()?).pool_chunks(1).threads(1).build()?)?;
-                for file in source.files().into_iter().filter(|file| file.exists()) {
+                let builder = crate::World::builder(pack.compile()?).pool_chunks(1).executor(Executor::inline(1));
+                crate::check::art(&builder.build()?)?;
+                for file in
+                    source.noted_files(source.files.is_disk()).into_iter().filter(|file| source.files.exists(file))
+                {
                     let outside = || {
                         io::Error::other(format!("the pack reads `{}`, which is outside its folder", file.display()))
                     };
                     let own = within(home, &file)
                         .ok_or_else(|| ExportError::Write { path: folder.to_owned(), cause: outside() })?;
                     if own != Path::new(MANIFEST) {
-                        images.push(ImageFile { path: file.clone(), is_from_tiled: false });
+                        images.extend(
+                            source.files.is_disk().then(|| ImageFile { path: file.clone(), is_from_tiled: false }),
+                        );
                         copies.push((own, file));
                     }
                 }
             }
+            #[cfg(feature = "import")]
             Home::Imported { images: named, .. } => {
                 images.extend(named.keys().filter_map(|name| source.image_file(name)));
                 copies.extend(named.iter().map(|(name, file)| (name.into(), file.clone())));
@@ -54,7 +60,7 @@ impl Exporter {
         let copied = self.permit(images, source.folders())?;
         fill(folder, |draft| {
             let place = |name: &Path| std::fs::create_dir_all(folder_of(&draft.join(name))).map(|()| draft.join(name));
-            copies.iter().try_for_each(|(name, file)| std::fs::write(place(name)?, std::fs::read(file)?))?;
+            copies.iter().try_for_each(|(name, file)| std::fs::write(place(name)?, source.files.read(file)?))?;
             contents.iter().try_for_each(|(name, bytes)| std::fs::write(place(name)?, bytes))
         })?;
         let names = copies.iter().map(|(name, _)| name).chain(contents.iter().map(|(name, _)| name));

@@ -63,7 +63,7 @@ fn write_region(
     mut progress: impl FnMut(f64),
 ) -> Result<Report, ExportError> {
     let claim = output.claim_main()?;
-    let art = Arc::new(Art::load(&world.rules().0, world.skins())?);
+    let art = Arc::new(Art::load(world.rules(), &world.themes.chosen)?);
     let mut halved = std::iter::successors(Some(art.shape.pixels[0]), |scale| (*scale > 1).then_some(scale / 2));
     let fitting = halved.find(|scale| region.width().max(region.height()) <= USUAL_SIDE_PIXELS / scale);
     let scale = options.scale.or(fitting).unwrap_or(1);
@@ -77,7 +77,7 @@ fn write_region(
         return Err(ExportError::TooLarge { width, height, most: MAX_SIDE_PIXELS });
     }
     let strip_rows = (STRIP_PIXELS / (width as u32 * row_pixels)).clamp(1, 8 * CHUNK_SIDE as u32);
-    let layer_by_layer = if options.flat { !has_objects(&world.rules().0) } else { world.rules().0.layer_by_layer };
+    let layer_by_layer = if options.flat { !has_objects(&painter.art) } else { painter.art.appearance.layer_by_layer };
     encode(&mut output, claim, [width as u32, height as u32], png::ColorType::Rgba, |pixels| {
         // A row of an isometric picture crosses the whole region, so that is generated only once.
         let whole =

@@ -10,8 +10,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::files::folder_of;
-use crate::pack::source::read_limited;
+use crate::files::Files;
+use crate::staging::folder_of;
 
 const ENDING: &str = ".tileloom.json";
 const ABOUT: &str = "What tileloom wrote beside an export. The next export may replace those files that are unchanged.";
@@ -42,7 +42,7 @@ impl Receipt {
     /// `None` if there is none that can be read.
     pub fn read(main: &Path) -> Option<Self> {
         let path = Some(Self::path(main)).filter(|path| path.is_file())?;
-        serde_json::from_slice(&read_limited(&path).ok()?).ok()
+        serde_json::from_slice(&Files::disk().read(&path).ok()?).ok()
     }
 
     pub fn write(mut self, file: &mut dyn Write) -> io::Result<()> {

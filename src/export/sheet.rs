@@ -28,12 +28,12 @@ impl Exporter {
         groups: &[Vec<TileId>],
         path: &Path,
     ) -> Result<Report, ExportError> {
-        if let Some(&tile) = groups.iter().flatten().find(|tile| tile.index() >= world.rules().0.tiles.len()) {
+        if let Some(&tile) = groups.iter().flatten().find(|tile| tile.index() >= world.rules().compiled().tiles.len()) {
             return Err(ExportError::ForeignTile { tile });
         }
         let mut output = Output::of_art(self, world, path)?;
         let claim = output.claim_main()?;
-        let image = draw(Arc::new(Art::load(&world.rules().0, world.skins())?), groups);
+        let image = draw(Arc::new(Art::load(world.rules(), &world.themes.chosen)?), groups);
         stage_premultiplied(&mut output, claim, image)?;
         output.commit()
     }

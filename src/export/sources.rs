@@ -5,26 +5,28 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexSet;
 
 use super::{ExportError, Exporter};
+use crate::appearance::Theme;
 use crate::art::image_files;
 use crate::pack::images::ImageFile;
-use crate::rules::Theme;
 use crate::{Heightmap, Rules, World};
 
 /// Every file of a pack, with the art of all its themes, whether that was read yet or not.
 pub(super) fn of_pack(rules: &Rules) -> Vec<PathBuf> {
-    let bare = Theme::none(&rules.0);
-    let themes = rules.0.themes.iter().map(|theme| &**theme).chain([&bare]);
-    let images = themes.flat_map(|theme| image_files(&rules.0, theme)).map(|image| image.path);
+    let bare = Theme::none(&rules.appearance().source);
+    let themes = rules.appearance().themes.iter().map(|theme| &**theme).chain([&bare]);
+    let images = themes.flat_map(|theme| image_files(rules, theme)).map(|image| image.path);
     IndexSet::<_>::from_iter(images.chain(rules.files())).into_iter().collect()
 }
 
 /// Those of its pack, of the themes that were loaded from folders, its height map and its world file.
 pub(super) fn of_world(world: &World) -> Vec<PathBuf> {
     let mut files = of_pack(world.rules());
-    let loaded = world.all_skins().iter().filter(|theme| !is_packs_own(world, theme));
-    let images = loaded.flat_map(|theme| image_files(&world.rules().0, theme));
+    let loaded = world.themes.all().iter().filter(|theme| theme.folder.is_some());
+    let images = loaded.flat_map(|theme| image_files(world.rules(), theme));
     files.extend(images.map(|image| image.path));
-    files.extend(world.heightmap().and_then(Heightmap::file).map(Path::to_owned));
+    files.extend(
+        world.heightmap().filter(|heightmap| heightmap.is_on_disk).and_then(Heightmap::file).map(Path::to_owned),
+    );
     files.extend_from_slice(&world.inputs);
     files
 }
@@ -32,13 +34,13 @@ pub(super) fn of_world(world: &World) -> Vec<PathBuf> {
 impl Exporter {
     /// The images, in any of a world's themes, that would make it refuse a picture or a map of that theme.
     pub fn refused_images(&self, world: &World) -> Vec<PathBuf> {
-        let refused = |theme: &Theme| self.outside(&image_files(&world.rules().0, theme), own_folders(world, theme));
-        IndexSet::<_>::from_iter(world.all_skins().iter().flat_map(|theme| refused(theme))).into_iter().collect()
+        let refused = |theme: &Theme| self.outside(&image_files(world.rules(), theme), own_folders(world, theme));
+        IndexSet::<_>::from_iter(world.themes.all().iter().flat_map(|theme| refused(theme))).into_iter().collect()
     }
 
     /// [`permit`](Self::permit) for the art of a world's present theme.
     pub(super) fn permit_art(&self, world: &World) -> Result<Vec<PathBuf>, ExportError> {
-        self.permit(image_files(&world.rules().0, world.skins()), own_folders(world, world.skins()))
+        self.permit(image_files(world.rules(), &world.themes.chosen), own_folders(world, &world.themes.chosen))
     }
 
     /// Fails unless all these images may be copied. Returns those from Tiled's files, for the report.
@@ -66,12 +68,6 @@ impl Exporter {
 
 /// The folders of the pack and its bases, and that of the theme if the user named it. One that the pack names adds none.
 fn own_folders<'a>(world: &'a World, theme: &'a Theme) -> impl Iterator<Item = &'a Path> {
-    let of_theme = (!is_packs_own(world, theme)).then(|| theme.source.folders());
-    world.rules().0.source.folders().chain(of_theme.into_iter().flatten())
-}
-
-/// Whether a theme comes with the pack, and was not loaded from a folder that the user named.
-fn is_packs_own(world: &World, theme: &Theme) -> bool {
-    std::ptr::eq(&*theme.source, &*world.rules().0.source)
-        || world.rules().0.themes.iter().any(|own| std::ptr::eq(&**own, theme))
+    let of_theme = theme.folder.is_some().then(|| theme.source.folders());
+    world.rules().appearance().source.folders().chain(of_theme.into_iter().flatten())
 }

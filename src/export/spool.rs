@@ -8,7 +8,7 @@ use std::path::Path;
 
 use super::error::{Interruption, at_most};
 use crate::art::Layout;
-use crate::files::folder_of;
+use crate::staging::folder_of;
 use crate::{Grid, Map, Region, World};
 
 const STRIP_CELLS: u32 = 1 << 22;

@@ -12,9 +12,9 @@ use super::receipt::companion;
 use super::spool::{Spool, each_strip};
 use super::{ExportError, Exporter, Report, xml};
 use crate::art::{Art, Layout};
-use crate::files::{folder_of, relative_path};
 use crate::grid::Form;
-use crate::pack::{TilesetHome, tiled_property};
+use crate::staging::{folder_of, relative_path};
+use crate::tiled::{TilesetHome, tiled_property};
 use crate::{Cell, Map, Region, World};
 
 /// The version of Tiled's formats that is written.
@@ -91,20 +91,20 @@ fn write(
     syntax: Syntax,
     progress: impl FnMut(f64),
 ) -> Result<Report, ExportError> {
-    let (settings, art) = (world.settings().clone(), Art::load(&world.rules().0, world.skins())?);
+    let (settings, art) = (world.settings().clone(), Art::load(world.rules(), &world.themes.chosen)?);
     let layout = Layout { region, shape: art.shape };
     if art.shape.form == Form::Triangle {
         return Err(ExportError::NoTriangles);
     }
     let (claim, path) = (output.claim_main()?, &output.main.clone());
-    let (mut catalog, atlases) = Catalog::new(&settings, &art)?;
+    let (mut catalog, atlases) = Catalog::new(&settings, &art, &world.rules().pack().origin)?;
     // A map that refers to Tiled's own tilesets copies nothing from them.
     if !catalog.tilesets.is_empty() {
         output.copied.clear();
     }
     catalog.tilesets.extend(stage_atlases(&mut output, atlases, syntax)?);
     output.stage(claim, |file| {
-        let (rules, mut planes) = (&settings.rules.0, Vec::new());
+        let (rules, mut planes) = (&settings.rules, Vec::new());
         for (index, layer) in rules.layers.iter().enumerate() {
             let tiles = || {
                 art.tiles
@@ -112,7 +112,7 @@ fn write(
                     .flat_map(|skin_table| skin_table[layer.tiles.clone()].iter().zip(layer.tiles.clone()))
             };
             let has_tiles = tiles().any(|(tile, id)| {
-                tile.look(0).is_none_or(|_| !is_object(&settings, tile)) && catalog.entry(id, tile.look(0)).gid != 0
+                tile.look(0).is_none_or(|_| !is_object(&art, tile)) && catalog.entry(id, tile.look(0)).gid != 0
             });
             let wanted = [(tiles().any(|(tile, _)| tile.underlay.is_some()), true), (has_tiles, false)];
             for (_, is_beneath) in wanted.into_iter().filter(|(is_wanted, _)| *is_wanted) {
@@ -181,7 +181,7 @@ fn as_written(mut owner: Value, map: &Path) -> io::Result<Value> {
 
 impl Writer {
     fn add(&mut self, map: &Map, cell: Cell, starts_row: bool) -> io::Result<()> {
-        let (settings, rules) = (&*map.settings, &map.rules().0);
+        let (settings, rules) = (&*map.settings, map.rules().compiled());
         let Some(stack) = map.tile(cell) else { return Ok(()) };
         let skin_table = self.art.skin_table(settings, stack.plane(rules.layers.len()));
         let entry = |layer: usize, id: usize| {
@@ -189,7 +189,8 @@ impl Writer {
         };
         for Plane { layer, is_beneath, gids, .. } in &mut self.planes {
             let id = usize::from(stack.plane(*layer));
-            let id = if *is_beneath { rules.tiles[id].underlay.map(crate::TileId::index) } else { Some(id) };
+            let id =
+                if *is_beneath { self.art.appearance.tiles[id].underlay.map(crate::TileId::index) } else { Some(id) };
             let own = id.map(|id| entry(*layer, id)).filter(|own| own.object.is_none());
             gids.push(if starts_row { ",\n" } else { "," }, own.map_or(0, |own| own.gid))?;
         }
@@ -225,7 +226,7 @@ impl Writer {
             Ok(own)
         };
         let (first, shape) = (self.region.first(), self.art.shape);
-        let [tile_width, tile_height] = world.rules().0.origin.map_tile_size.unwrap_or(shape.pixels);
+        let [tile_width, tile_height] = world.rules().pack().origin.map_tile_size.unwrap_or(shape.pixels);
         let settings = [
             ("pack", json!(world.rules().id())),
             ("seed", json!(world.seed().to_string())),

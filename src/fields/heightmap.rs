@@ -46,6 +46,8 @@ pub struct Heightmap {
     pub(crate) centre: Cell,
     pub(crate) cells_per_pixel: f64,
     pub(crate) file: Option<PathBuf>,
+    /// Whether `file` is a path on the disk, and not in other [`Files`](crate::Files).
+    pub(crate) is_on_disk: bool,
 }
 
 impl std::fmt::Debug for Heightmap {
@@ -79,6 +81,7 @@ impl Heightmap {
             centre: Cell::default(),
             cells_per_pixel: Self::DEFAULT_SCALE,
             file: None,
+            is_on_disk: false,
         })
     }
 

@@ -5,6 +5,8 @@
 //! in integers, and have WGSL twins.
 
 mod heightmap;
+#[cfg(feature = "art")]
+mod heightmap_image;
 mod lattice;
 mod painting;
 mod probe;

@@ -4,39 +4,38 @@
 mod background;
 mod trial;
 
-use std::sync::Arc;
-
 use trial::Trial;
 
-use crate::pack::{Pack, PackError, Problems};
-use crate::rules::{Compiled, Component, MAX_PERIOD, Order, Rules, Strategy, Weights};
+use crate::pack::{PackError, Problems};
+use crate::rules::{Compiled, Component, MAX_PERIOD, Order, Strategy, Weights};
 
 /// Positions in the ranking of orders, for each attempt. The orders fail on different blocks, so
 /// all get a turn, both before and after the biomes' wishes are relaxed halfway.
 const LADDER: [usize; 12] = [0, 1, 0, 2, 1, 0, 0, 1, 2, 0, 1, 0];
 
-impl Pack {
-    /// Checks the pack and compiles it. An error lists all the problems that were found.
-    pub fn compile(&self) -> Result<Rules, PackError> {
-        self.compile_with_progress(|_| ())
-    }
-
-    /// Like [`compile`](Self::compile), and tells `progress` the share of the trial solves that is done, from 0 to 1.
-    pub fn compile_with_progress(&self, progress: impl FnMut(f64)) -> Result<Rules, PackError> {
-        finish(Compiled::new(self)?, progress)
-    }
+/// Whether a pack's rules compile, and so tile the plane.
+#[cfg(feature = "import")]
+pub(crate) fn has_a_world(pack: &crate::pack::ParsedPack, generator: crate::generator::Generator) -> bool {
+    let [problems, warnings] = &mut [(); 2].map(|()| Problems::new(&pack.source));
+    let mut rules = Compiled::read(&pack.manifest, generator, problems);
+    problems.check().is_ok()
+        && rules.link(&pack.manifest, problems, warnings).is_ok()
+        && strategies(&mut rules, problems, warnings, |_| ()).is_ok()
 }
 
-fn finish(mut rules: Compiled, mut progress: impl FnMut(f64)) -> Result<Rules, PackError> {
-    let source = rules.source.clone();
-    let (mut problems, mut warnings) = (Problems::new(&source), Problems::new(&source));
-    let plain = rules.presets.last().map(|plain| Weights::new(&rules, plain));
+/// Gives each component what its pack left open. `progress` is told the share that is done.
+pub(crate) fn strategies(
+    rules: &mut Compiled,
+    problems: &mut Problems,
+    warnings: &mut Problems,
+    mut progress: impl FnMut(f64),
+) -> Result<(), PackError> {
+    let plain = rules.presets.last().map(|plain| Weights::new(rules, plain));
     for (index, weights) in plain.iter().flat_map(|plain| &plain.components).enumerate() {
         let component = &rules.components[index];
         let layer = &rules.layers[component.slices[0].layer];
         let own_progress = |share: f64| progress((index as f64 + share) / rules.components.len() as f64);
-        let Some((strategy, frozen)) = choose(component, &Trial { rules: &rules, component, weights }, own_progress)
-        else {
+        let Some((strategy, frozen)) = choose(component, &Trial { rules, component, weights }, own_progress) else {
             let message = format!(
                 "the layer `{}` has no background: no patch up to {MAX_PERIOD}×{MAX_PERIOD} was found that repeats legally",
                 layer.name
@@ -61,9 +60,7 @@ fn finish(mut rules: Compiled, mut progress: impl FnMut(f64)) -> Result<Rules, P
         }
         rules.components[index].strategy = strategy;
     }
-    problems.check()?;
-    rules.warnings.extend(warnings.take());
-    Ok(Rules(Arc::new(rules)))
+    problems.check()
 }
 
 /// Fills in what the pack left open, and says whether the component is frozen.

@@ -1,5 +1,7 @@
 //! A wgpu device, with helpers for shaders, buffers and readback. It knows nothing of tiles.
 
+mod error;
+mod error_scopes;
 #[cfg(test)]
 pub(crate) mod inspect;
 mod readback;
@@ -9,86 +11,61 @@ mod stopwatch;
 
 use std::sync::Arc;
 
+pub use error::GpuError;
+use error_scopes::ErrorScopes;
 pub(crate) use readback::Readback;
 pub(crate) use resources::{Binding, UNIFORM_STRIDE};
 pub(crate) use shader::{Shader, wgsl};
 pub(crate) use stopwatch::Stopwatch;
 
-/// Why a device cannot be had, or has failed.
-#[derive(Clone, Debug, thiserror::Error, miette::Diagnostic)]
-#[non_exhaustive]
-pub enum GpuError {
-    /// No graphics driver answered.
-    #[error("no GPU adapter was found: {0}")]
-    #[diagnostic(help(
-        "install a Vulkan, Metal, DirectX 12 or OpenGL driver, and check any WGPU_* variables; generating on the CPU needs none"
-    ))]
-    NoAdapter(String),
-    /// The device falls short of WebGPU's default limits.
-    #[error("the device's {limit} is {has}, and at least {needs} is needed")]
-    #[non_exhaustive]
-    Limit {
-        /// The field of [`wgpu::Limits`].
-        limit: &'static str,
-        /// The device's value.
-        has: u64,
-        /// The least that will do.
-        needs: u64,
-    },
-    /// wgpu or the driver reported an error.
-    #[error("the GPU failed while {doing}: {cause}")]
-    #[non_exhaustive]
-    Failed {
-        /// What was going on.
-        doing: &'static str,
-        /// What was reported.
-        cause: String,
-    },
-    /// The solver was given only so long to compile and to finish its first chunk.
-    #[error("the GPU solver had no chunk ready after {} s", patience.as_secs_f64())]
-    #[non_exhaustive]
-    TooSlow {
-        /// How long it had.
-        patience: std::time::Duration,
-    },
-}
-
-impl GpuError {
-    pub(crate) fn failed(doing: &'static str, cause: impl ToString) -> Self {
-        // wgpu's reports run over many indented lines.
-        Self::Failed { doing, cause: Vec::from_iter(cause.to_string().split_whitespace()).join(" ") }
-    }
-}
-
 /// A device and its queue. Clones share them.
+///
+/// ```no_run
+/// use tileloom::{Gpu, Pack, World};
+///
+/// let gpu = Gpu::request()?; // Or Gpu::from_device(device, queue)?
+/// let world = World::builder(Pack::builtin("meadow")?.compile()?).gpu(gpu.clone()).build()?;
+/// println!("solving on {}", gpu.name());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Gpu {
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
     /// Only clones share it. wgpu's own comparison takes the devices of two instances for the same.
     info: Arc<wgpu::AdapterInfo>,
+    error_scopes: Arc<ErrorScopes>,
 }
 
 impl Gpu {
     /// Opens the fastest adapter, which may be a software one. wgpu's `WGPU_*` variables are honoured.
+    ///
+    /// This blocks, so it is not there in a browser.
+    #[cfg(not(target_family = "wasm"))]
     pub fn request() -> Result<Self, GpuError> {
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-        Self::open(&Self::adapter(&instance, None)?)
+        pollster::block_on(Self::request_async())
     }
 
-    /// Uses a game's own device, which needs WebGPU's default limits. Its error handler is left alone.
+    /// Opens the fastest adapter, as `request` does, without blocking.
+    pub async fn request_async() -> Result<Self, GpuError> {
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+        Self::open(&Self::adapter(&instance, None).await?).await
+    }
+
+    /// Uses a game's own device, which comes from [`tileloom::wgpu`](crate::wgpu)'s version of wgpu. It needs WebGPU's
+    /// default limits and no optional features. Its error handler is left alone.
     pub fn from_device(device: wgpu::Device, queue: wgpu::Queue) -> Result<Self, GpuError> {
         check_limits(&device.limits())?;
-        Ok(Self { info: device.adapter_info().into(), device, queue })
+        Ok(Self { info: device.adapter_info().into(), device, queue, error_scopes: Arc::default() })
     }
 
-    pub(crate) fn adapter(
+    pub(crate) async fn adapter(
         instance: &wgpu::Instance,
-        surface: Option<&wgpu::Surface>,
+        surface: Option<&wgpu::Surface<'_>>,
     ) -> Result<wgpu::Adapter, GpuError> {
         if let Ok(name) = std::env::var("WGPU_ADAPTER_NAME") {
             // wgpu's own helper panics when nothing matches.
-            let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all())).into_iter();
+            let mut adapters = instance.enumerate_adapters(wgpu::Backends::all()).await.into_iter();
             let matches = |adapter: &wgpu::Adapter| {
                 adapter.get_info().name.to_lowercase().contains(&name.to_lowercase())
                     && surface.is_none_or(|surface| adapter.is_surface_supported(surface))
@@ -102,11 +79,11 @@ impl Gpu {
             compatible_surface: surface,
             ..Default::default()
         };
-        pollster::block_on(instance.request_adapter(&options)).map_err(|error| GpuError::NoAdapter(error.to_string()))
+        instance.request_adapter(&options).await.map_err(|error| GpuError::NoAdapter(error.to_string()))
     }
 
     /// Asks for WebGPU's default limits, and beyond them only for larger buffers and screens.
-    pub(crate) fn open(adapter: &wgpu::Adapter) -> Result<Self, GpuError> {
+    pub(crate) async fn open(adapter: &wgpu::Adapter) -> Result<Self, GpuError> {
         let offered = adapter.limits();
         check_limits(&offered)?;
         let descriptor = wgpu::DeviceDescriptor {
@@ -120,9 +97,14 @@ impl Gpu {
             },
             ..Default::default()
         };
-        let opened = pollster::block_on(adapter.request_device(&descriptor));
+        let opened = adapter.request_device(&descriptor).await;
         let (device, queue) = opened.map_err(|error| GpuError::failed("opening the device", error))?;
-        Ok(Self { info: adapter.get_info().into(), device, queue })
+        Ok(Self { info: adapter.get_info().into(), device, queue, error_scopes: Arc::default() })
+    }
+
+    /// A clone that reports only the errors of its own work, however late they come.
+    pub(crate) fn with_own_errors(&self) -> Self {
+        Self { error_scopes: Arc::default(), ..self.clone() }
     }
 
     #[cfg(feature = "render")]
@@ -130,12 +112,12 @@ impl Gpu {
         Arc::ptr_eq(&self.info, &other.info)
     }
 
-    /// The device.
+    /// The device, for a game's own buffers and passes.
     pub fn device(&self) -> &wgpu::Device {
         &self.device
     }
 
-    /// Its queue.
+    /// The queue that the solver and the renderer submit to.
     pub fn queue(&self) -> &wgpu::Queue {
         &self.queue
     }
@@ -156,23 +138,29 @@ impl Gpu {
         self.info.backend == wgpu::Backend::Gl
     }
 
-    /// Blocks until the queue is empty.
+    /// Blocks until the queue is empty. In a browser, which cannot wait, it fails.
     pub fn wait(&self) -> Result<(), GpuError> {
         self.poll(true)
     }
 
     pub(crate) fn poll(&self, wait: bool) -> Result<(), GpuError> {
+        if wait && cfg!(target_family = "wasm") {
+            return Err(GpuError::failed("being waited for", "a browser's thread cannot wait; poll in each frame"));
+        }
+        self.error_scopes.poll()?;
         let how = if wait { wgpu::PollType::wait_indefinitely() } else { wgpu::PollType::Poll };
         self.device.poll(how).map(drop).map_err(|error| GpuError::failed("running its work", error))
     }
 
-    /// Runs `work`, and returns any error that it raises on the device.
+    /// Runs `work`, and returns any error that the device has reported by then. This never waits.
     pub(crate) fn checked<T>(&self, doing: &'static str, work: impl FnOnce() -> T) -> Result<T, GpuError> {
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
         let scopes = [Validation, Internal, OutOfMemory].map(|filter| self.device.push_error_scope(filter));
         let result = work();
-        let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
-        errors.first().map_or(Ok(result), |error| Err(GpuError::failed(doing, error)))
+        for scope in scopes.into_iter().rev() {
+            self.error_scopes.add(doing, scope.pop());
+        }
+        self.error_scopes.poll().map(|()| result)
     }
 }
 

@@ -23,13 +23,22 @@ impl Readback {
         self.buffer.map_async(wgpu::MapMode::Read, .., move |result| drop(mapped.set(result)));
     }
 
-    /// Once the bytes have arrived, passes them to `read` and frees the buffer for the next copy.
-    pub fn finish<T>(&mut self, gpu: &Gpu, wait: bool, read: impl FnOnce(&[u8]) -> T) -> Result<Option<T>, GpuError> {
+    /// Whether [`finish`](Self::finish) would now have an answer.
+    pub fn has_arrived(&self, gpu: &Gpu, wait: bool) -> Result<bool, GpuError> {
         if self.mapped.get().is_none() {
             gpu.poll(wait)?;
         }
-        // Another thread's poll may be just about to run the callback.
-        let Some(result) = (if wait { Some(self.mapped.wait()) } else { self.mapped.get() }) else { return Ok(None) };
+        if wait {
+            // Another thread's poll may be just about to run the callback.
+            self.mapped.wait();
+        }
+        Ok(self.mapped.get().is_some())
+    }
+
+    /// Once the bytes have arrived, passes them to `read` and frees the buffer for the next copy.
+    pub fn finish<T>(&mut self, gpu: &Gpu, wait: bool, read: impl FnOnce(&[u8]) -> T) -> Result<Option<T>, GpuError> {
+        self.has_arrived(gpu, wait)?;
+        let Some(result) = self.mapped.get() else { return Ok(None) };
         result.clone().map_err(|error| GpuError::failed(DOING, error))?;
         let value = read(&self.buffer.get_mapped_range(..).map_err(|error| GpuError::failed(DOING, error))?);
         self.buffer.unmap();

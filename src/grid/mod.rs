@@ -1,11 +1,13 @@
 //! Coordinates: cells, chunks, blocks and regions. x grows right and y grows down.
 
+mod cell;
+#[cfg_attr(not(feature = "export"), expect(dead_code, reason = "most of it serves pictures"))]
 mod pixels;
 mod topology;
 
-use std::fmt;
 use std::ops::Range;
 
+pub use cell::{Cell, Chunk};
 pub(crate) use topology::{Form, Side};
 pub use topology::{Grid, Half};
 
@@ -20,97 +22,6 @@ pub(crate) const MARGIN: i32 = 4;
 pub(crate) const BLOCK_SIDE: usize = (CHUNK_SIDE + 2 * MARGIN) as usize;
 pub(crate) const BLOCK_CELLS: usize = BLOCK_SIDE * BLOCK_SIDE;
 pub(crate) const PASSES: usize = 4;
-
-/// A place in the world, with all its layers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Cell {
-    /// Grows to the right.
-    pub x: i32,
-    /// Grows downward.
-    pub y: i32,
-}
-
-impl Cell {
-    /// The cell at (`x`, `y`).
-    pub const fn new(x: i32, y: i32) -> Self {
-        Self { x, y }
-    }
-
-    /// The cell at (`x`, `y`), if that lies within [`WORLD_LIMIT`].
-    pub fn checked(x: i64, y: i64) -> Result<Self, RegionError> {
-        let inside = |v: i64| v.unsigned_abs() <= WORLD_LIMIT as u64;
-        if inside(x) && inside(y) { Ok(Self::new(x as i32, y as i32)) } else { Err(RegionError::OutsideWorld { x, y }) }
-    }
-
-    pub(crate) fn within_limit(self) -> Result<Self, RegionError> {
-        Self::checked(self.x.into(), self.y.into())
-    }
-
-    pub(crate) fn step_from(self, other: Self) -> [f64; 2] {
-        [f64::from(self.x) - f64::from(other.x), f64::from(self.y) - f64::from(other.y)]
-    }
-
-    /// The steps to another cell, where a diagonal one counts once.
-    pub(crate) fn distance(self, other: Self) -> u32 {
-        self.x.abs_diff(other.x).max(self.y.abs_diff(other.y))
-    }
-
-    /// The chunk that holds this cell.
-    pub const fn chunk(self) -> Chunk {
-        Chunk::new(self.x.div_euclid(CHUNK_SIDE), self.y.div_euclid(CHUNK_SIDE))
-    }
-
-    /// Row-major position within its chunk.
-    pub(crate) const fn index_in_chunk(self) -> usize {
-        (self.y.rem_euclid(CHUNK_SIDE) * CHUNK_SIDE + self.x.rem_euclid(CHUNK_SIDE)) as usize
-    }
-
-    pub(crate) const fn offset(self, dx: i32, dy: i32) -> Self {
-        Self::new(self.x + dx, self.y + dy)
-    }
-}
-
-impl fmt::Display for Cell {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{},{}", self.x, self.y)
-    }
-}
-
-/// A square of 32×32 cells: the unit in which a world spawns and despawns.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Chunk {
-    /// Counts chunks to the right.
-    pub x: i32,
-    /// Counts chunks downward.
-    pub y: i32,
-}
-
-impl Chunk {
-    /// The chunk at (`x`, `y`), counted in chunks.
-    pub const fn new(x: i32, y: i32) -> Self {
-        Self { x, y }
-    }
-
-    /// Its top left cell.
-    pub const fn origin(self) -> Cell {
-        Cell::new(self.x.saturating_mul(CHUNK_SIDE), self.y.saturating_mul(CHUNK_SIDE))
-    }
-
-    /// The top left cell of its block.
-    pub(crate) const fn block_origin(self) -> Cell {
-        self.origin().offset(-MARGIN, -MARGIN)
-    }
-
-    /// When its block is solved. Blocks of one pass never touch.
-    pub(crate) const fn pass(self) -> usize {
-        ((self.x & 1) + 2 * (self.y & 1)) as usize
-    }
-
-    /// This chunk and the eight around it, row by row.
-    pub(crate) fn neighbourhood(self) -> [Chunk; 9] {
-        std::array::from_fn(|i| Self::new(self.x + i as i32 % 3 - 1, self.y + i as i32 / 3 - 1))
-    }
-}
 
 /// Why some coordinates name no part of the world.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, miette::Diagnostic)]

@@ -100,6 +100,7 @@ pub struct Grid {
 }
 
 impl Grid {
+    #[cfg(any(feature = "render", feature = "export"))]
     pub(crate) const fn square(side: u32) -> Self {
         Self { pixels: [side; 2], form: Form::Square }
     }

@@ -8,12 +8,14 @@ use image::RgbaImage;
 use indexmap::{IndexMap, IndexSet};
 use toml::{Table, Value};
 
+use super::Imported;
 use super::tree::{Document, Node};
-use crate::art::{MAX_ART_MIB, decode};
+use crate::files::Files;
 use crate::grid::{Form, Grid};
-use crate::pack::images::find_loosely;
-use crate::pack::source::{Home, Mapping, read_limited};
-use crate::pack::{Origin, Pack, PackError, Problem, Source, Span};
+use crate::images::{self, MAX_ART_MIB};
+use crate::pack::source::{Home, Mapping};
+use crate::pack::{PackError, ParsedPack, Problem, Source, Span};
+use crate::tiled::Origin;
 
 /// Somewhere in a foreign file.
 #[derive(Clone)]
@@ -48,7 +50,7 @@ impl Picture {
         let unreadable =
             |cause| (format!("cannot read `{}`: {cause}", named.display()), "put the image there, or correct its path");
         let complain = |(message, fix)| document.complain(node, message, fix);
-        let path = find_loosely(named).map_err(unreadable).map_err(complain).ok()?;
+        let path = document.files().find_loosely(named).map_err(unreadable).map_err(complain).ok()?;
         let mut known = document.images.borrow_mut();
         if let Some(pixels) = known.get(&path) {
             return Some(Self { pixels: pixels.clone(), path, color_key: None });
@@ -61,10 +63,12 @@ impl Picture {
             );
             return None;
         }
-        let undecodable = |cause| (format!("cannot decode `{}`: {cause}", path.display()), decode::FORMATS);
-        let pixels = read_limited(&path)
+        let undecodable = |cause| (format!("cannot decode `{}`: {cause}", path.display()), images::FORMATS);
+        let pixels = document
+            .files()
+            .read(&path)
             .map_err(unreadable)
-            .and_then(|bytes| decode::image(&path.to_string_lossy(), &bytes).map_err(undecodable));
+            .and_then(|bytes| images::decode(&path.to_string_lossy(), &bytes).map_err(undecodable));
         let pixels = pixels.map_err(complain).ok()?;
         let pixels = known.entry(path.clone()).or_insert(pixels.into()).clone();
         Some(Self { path, pixels, color_key: None })
@@ -106,7 +110,9 @@ pub(super) struct Draft {
     mappings: Vec<Mapping>,
     images: IndexMap<PathBuf, String>,
     image_names: Names,
-    files: Vec<PathBuf>,
+    files: Files,
+    /// The foreign files that it is made from.
+    read: Vec<PathBuf>,
 }
 
 impl Draft {
@@ -123,7 +129,8 @@ impl Draft {
             mappings: Vec::new(),
             images: IndexMap::new(),
             image_names: Names::default(),
-            files: vec![document.path.clone()],
+            files: document.files().clone(),
+            read: vec![document.path.clone()],
         };
         let file = document.path.file_name().unwrap_or_default().to_string_lossy();
         draft.mark(&Place::of(document, &document.root));
@@ -183,15 +190,16 @@ impl Draft {
     }
 
     pub fn note_file(&mut self, path: &Path) {
-        self.files.push(path.to_owned());
+        self.read.push(path.to_owned());
     }
 
-    pub fn finish(self) -> Result<Pack, PackError> {
+    pub fn finish(self) -> Result<Imported, PackError> {
         let images = self.images.into_iter().map(|(path, name)| (name, path)).collect();
-        let mut source = Source::new(Home::Imported { images, folder: self.folder }, self.name, &self.text);
+        let mut source = Source::new(self.files, Home::Imported { images, folder: self.folder }, self.name, &self.text);
         source.mappings = self.mappings;
-        self.files.iter().for_each(|path| source.note_file(path));
-        Ok(Pack { origin: Arc::new(self.origin), notes: self.notes, ..Pack::parse(source)? })
+        self.read.iter().for_each(|path| source.note_file(path));
+        let pack = ParsedPack { notes: self.notes, ..ParsedPack::new(source)? };
+        Ok(Imported { pack, origin: self.origin, wangset: None })
     }
 }
 

@@ -4,11 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use toml::{Table, Value};
 
+use super::Imported;
 use super::draft::{Names, Place, join, quoted, sockets, tile_entry};
 use super::tiled::{File, Painting, Placed, painted_layers};
 use super::tree::Document;
+use crate::generator::Generator;
 use crate::grid::Half;
-use crate::pack::{Pack, PackError};
+use crate::pack::PackError;
 use crate::rules::{MAX_LAYERS, MAX_NAMED_PERIOD};
 
 /// What a map's cells hold. Tiles are named by their positions in their layers.
@@ -21,7 +23,7 @@ struct Example {
     bounds: [[i32; 2]; 2],
 }
 
-pub(super) fn import(document: &Document, file: &File) -> Result<Pack, PackError> {
+pub(super) fn import(document: &Document, file: &File) -> Result<Imported, PackError> {
     let (mut layers, place) = (painted_layers(document), Place::of(document, &document.root));
     document.check()?;
     layers.retain(|layer| layer.gids.values().any(|&gid| gid != 0));
@@ -31,12 +33,15 @@ pub(super) fn import(document: &Document, file: &File) -> Result<Pack, PackError
     }
     let example = Example::new(file, &layers)?;
     let as_painted = write(document, file, &layers, &example, false)?;
-    if as_painted.compile().is_ok() || !example.can_wrap() {
+    if crate::fit::has_a_world(&as_painted.pack, Generator::V1) || !example.can_wrap() {
         return Ok(as_painted);
     }
     let mut wrapped = write(document, file, &layers, &example, true)?;
     let message = "the example cannot go on for ever as it is painted, so its opposite edges count as neighbours";
-    wrapped.notes.push(place.problem(message, "paint a patch of plain ground, and surround everything else with it"));
+    wrapped
+        .pack
+        .notes
+        .push(place.problem(message, "paint a patch of plain ground, and surround everything else with it"));
     Ok(wrapped)
 }
 
@@ -102,7 +107,7 @@ fn write(
     layers: &[Painting],
     example: &Example,
     wraps: bool,
-) -> Result<Pack, PackError> {
+) -> Result<Imported, PackError> {
     let shape = file.shape.unwrap_or(crate::grid::Grid::square(1));
     let overhangs = |tiles: &Vec<(Option<Placed>, usize)>| {
         tiles.iter().flat_map(|tile| tile.0).any(|tile| file.overhangs(tile, shape))

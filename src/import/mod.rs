@@ -16,8 +16,10 @@ use std::path::{Path, PathBuf};
 
 use tree::Document;
 
+use crate::files::Files;
 use crate::pack::source::MANIFEST;
-use crate::pack::{Address, Pack, PackError};
+use crate::pack::{PackError, ParsedPack};
+use crate::tiled::Origin;
 
 /// The older layout of mxgmn's format keeps this file among its images.
 const MXGMN_DATA: &str = "data.xml";
@@ -34,61 +36,60 @@ pub struct ImportOptions {
     pub learn: bool,
 }
 
-fn file_of(path: &Path) -> PathBuf {
-    if path.is_dir() { path.join(MXGMN_DATA) } else { path.to_owned() }
+/// A foreign file as a pack.
+pub(crate) struct Imported {
+    pub pack: ParsedPack,
+    pub origin: Origin,
+    /// The Wang set that was chosen, if the options left that open.
+    pub wangset: Option<String>,
 }
 
-impl Pack {
-    /// Whether [`Pack::open`] would import what is at this path.
-    pub fn is_foreign(path: &Path) -> bool {
-        let is_toml = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
-        file_of(path).is_file() && !is_toml && !path.join(MANIFEST).exists()
-    }
+fn file_of(files: &Files, path: &Path) -> PathBuf {
+    if files.is_folder(path) { path.join(MXGMN_DATA) } else { path.to_owned() }
+}
 
-    /// Reads a Tiled tileset or map, as XML or JSON, or a simple tiled set in mxgmn's XML.
-    pub fn import(path: impl AsRef<Path>, options: &ImportOptions) -> Result<Self, PackError> {
-        let pack = Self::convert(&Document::read(&file_of(path.as_ref()))?, options)?;
-        let ImportOptions { wangset, subset, learn } = options.clone();
-        let wangset = wangset.or(pack.address.wangset);
-        Ok(Self { address: Address { path: Some(path.as_ref().to_owned()), wangset, subset, learn }, ..pack })
-    }
+/// Whether what is at a path has to be imported.
+pub(crate) fn is_foreign(files: &Files, path: &Path) -> bool {
+    let is_toml = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
+    files.is_file(&file_of(files, path)) && !is_toml && !files.exists(&path.join(MANIFEST))
+}
 
-    fn convert(document: &Document, options: &ImportOptions) -> Result<Self, PackError> {
-        let refuse = |message: &str, fix| Err(document.source.error(document.root.span.clone(), message, Some(fix)));
-        match (document.kind(), options) {
-            (Some("set"), ImportOptions { wangset: None, learn: false, subset }) => {
-                mxgmn::import(document, subset.as_deref())
+pub(crate) fn read(files: &Files, path: &Path, options: &ImportOptions) -> Result<Imported, PackError> {
+    let document = &Document::read(files, &file_of(files, path))?;
+    let refuse = |message: &str, fix| Err(document.source.error(document.root.span.clone(), message, Some(fix)));
+    match (document.kind(), options) {
+        (Some("set"), ImportOptions { wangset: None, learn: false, subset }) => {
+            mxgmn::import(document, subset.as_deref())
+        }
+        (Some("set"), _) => {
+            refuse("an mxgmn tileset has no Wang sets, and no map to learn from", "leave out that option")
+        }
+        (Some(_), ImportOptions { subset: Some(_), .. }) => {
+            refuse("a Tiled file has no subsets", "choose a Wang set instead")
+        }
+        (Some("tileset"), ImportOptions { learn: true, .. }) => {
+            refuse("a tileset has no painted layers to learn from", "give a map that uses it")
+        }
+        (_, ImportOptions { learn: true, wangset: Some(_), .. }) => {
+            refuse("the rules cannot come from both a Wang set and an example", "leave out one of those options")
+        }
+        (Some(_), _) => {
+            let file = tiled::File::read(document)?;
+            let has_wangset =
+                file.tilesets.iter().flat_map(|tileset| &tileset.wangsets).any(|set| !set.tiles.is_empty());
+            if file.is_hex() && options.wangset.is_some() {
+                return refuse(
+                    "a Wang set has four sides, and a hexagonal map's tiles have six",
+                    "leave out that option, to learn from the map",
+                );
             }
-            (Some("set"), _) => {
-                refuse("an mxgmn tileset has no Wang sets, and no map to learn from", "leave out that option")
+            match file.is_map && options.wangset.is_none() && (options.learn || !has_wangset || file.is_hex()) {
+                true => learn::import(document, &file),
+                false => wang::import(document, &file, options.wangset.as_deref()),
             }
-            (Some(_), ImportOptions { subset: Some(_), .. }) => {
-                refuse("a Tiled file has no subsets", "choose a Wang set instead")
-            }
-            (Some("tileset"), ImportOptions { learn: true, .. }) => {
-                refuse("a tileset has no painted layers to learn from", "give a map that uses it")
-            }
-            (_, ImportOptions { learn: true, wangset: Some(_), .. }) => {
-                refuse("the rules cannot come from both a Wang set and an example", "leave out one of those options")
-            }
-            (Some(_), _) => {
-                let file = tiled::File::read(document)?;
-                let has_wangset =
-                    file.tilesets.iter().flat_map(|tileset| &tileset.wangsets).any(|set| !set.tiles.is_empty());
-                if file.is_hex() && options.wangset.is_some() {
-                    return refuse(
-                        "a Wang set has four sides, and a hexagonal map's tiles have six",
-                        "leave out that option, to learn from the map",
-                    );
-                }
-                match file.is_map && options.wangset.is_none() && (options.learn || !has_wangset || file.is_hex()) {
-                    true => learn::import(document, &file),
-                    false => wang::import(document, &file, options.wangset.as_deref()),
-                }
-            }
-            (None, _) => {
-                refuse("this is no tileset or map", "give a Tiled tileset or map, an mxgmn tileset, or a pack's folder")
-            }
+        }
+        (None, _) => {
+            refuse("this is no tileset or map", "give a Tiled tileset or map, an mxgmn tileset, or a pack's folder")
         }
     }
 }

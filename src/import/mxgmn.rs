@@ -6,10 +6,12 @@ use std::path::PathBuf;
 use rustc_hash::FxHashMap;
 use toml::Table;
 
+use super::Imported;
 use super::draft::{Draft, Picture, Place, flip_letters, join, tile_entry};
 use super::tree::{Document, Node};
+use crate::files::normal;
 use crate::grid::{Form, Grid};
-use crate::pack::{Pack, PackError, suggest};
+use crate::pack::{PackError, suggest};
 use crate::rules::{MAX_TILES_IN_LAYER, MAX_WEIGHT};
 
 /// A symmetry class: its letter, then where a quarter turn anticlockwise, and a mirror, send each variant.
@@ -34,7 +36,7 @@ struct Tile<'a> {
 /// For each variant of all tiles, the variant that it turns into, and its mirror image.
 struct Moves(Vec<usize>, Vec<usize>);
 
-pub(super) fn import(document: &Document, subset: Option<&str>) -> Result<Pack, PackError> {
+pub(super) fn import(document: &Document, subset: Option<&str>) -> Result<Imported, PackError> {
     let root = &document.root;
     let names = || root.list("tiles", "").map(|tile| tile.get("name").unwrap_or_default());
     let tiles = tiles(document, subset)?;
@@ -80,7 +82,7 @@ pub(super) fn import(document: &Document, subset: Option<&str>) -> Result<Pack, 
 
     let (width, height) =
         variants.iter().find_map(|variant| variant.1.as_ref()).map_or((1, 1), |picture| picture.pixels.dimensions());
-    let id = folder.canonicalize().unwrap_or(folder).file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let id = plain_path(document, folder).file_name().unwrap_or_default().to_string_lossy().into_owned();
     let mut draft = Draft::new(document, &id, Grid { pixels: [width, height], form: Form::Square }, false);
     draft.folder = Some(document.beside("."));
     draft
@@ -106,9 +108,18 @@ pub(super) fn import(document: &Document, subset: Option<&str>) -> Result<Pack, 
     draft.finish()
 }
 
+/// A folder's path with no `.` in it, so that it ends in the folder's name.
+fn plain_path(document: &Document, folder: PathBuf) -> PathBuf {
+    let plain =
+        if document.files().is_disk() { folder.canonicalize().ok() } else { normal(&folder).map(PathBuf::from) };
+    plain.unwrap_or(folder)
+}
+
 /// The newer layout has the images in a folder of the file's name. The older has the file among them.
 fn image_folder(document: &Document) -> PathBuf {
-    Some(document.path.with_extension("")).filter(|folder| folder.is_dir()).unwrap_or(document.beside("."))
+    Some(document.path.with_extension(""))
+        .filter(|folder| document.files().is_folder(folder))
+        .unwrap_or(document.beside("."))
 }
 
 fn tiles<'a>(document: &'a Document, subset: Option<&str>) -> Result<Vec<Tile<'a>>, PackError> {

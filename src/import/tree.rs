@@ -13,7 +13,8 @@ use indexmap::IndexMap;
 use quick_xml::events::{BytesStart, Event};
 use serde_json::value::RawValue;
 
-use crate::pack::source::{Home, read_limited};
+use crate::files::Files;
+use crate::pack::source::Home;
 use crate::pack::{PackError, Problem, Source, Span};
 
 const MAX_DEPTH: usize = 64;
@@ -64,10 +65,10 @@ pub(super) struct Document {
 }
 
 impl Document {
-    pub fn read(path: &Path) -> Result<Self, PackError> {
+    pub fn read(files: &Files, path: &Path) -> Result<Self, PackError> {
         let unreadable = |cause| PackError::Read { path: path.to_owned(), cause };
-        let text = read_limited(path).and_then(|bytes| decode(&bytes)).map_err(unreadable)?;
-        let source = Arc::new(Source::new(Home::Nowhere, path.display().to_string(), &text));
+        let text = files.read(path).and_then(|bytes| decode(&bytes)).map_err(unreadable)?;
+        let source = Arc::new(Source::new(files.clone(), Home::Nowhere, path.display().to_string(), &text));
         let text = source.manifest();
         let root = match text.trim_start().chars().next() {
             Some('<') => xml(text),
@@ -96,6 +97,11 @@ impl Document {
             if root.child("layers").is_some() { Some("map") } else { root.get("tilewidth").map(|_| "tileset") };
         let name = if root.tag.is_empty() { root.get("type").or(by_shape)? } else { &root.tag };
         ["map", "tileset", "set"].into_iter().find(|kind| *kind == name)
+    }
+
+    /// What it was read from, and where the files that it names are.
+    pub fn files(&self) -> &Files {
+        &self.source.files
     }
 
     /// The file that a path in this one names.

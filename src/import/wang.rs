@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use toml::Table;
 
+use super::Imported;
 use super::draft::{Draft, Names, Place, tile_entry};
 use super::tiled::{File, Labels, Placed, WangSet};
 use super::tree::Document;
 use super::{base, regions};
-use crate::pack::{Pack, PackError, suggest};
+use crate::pack::{PackError, suggest};
 use crate::rules::{MAX_LAYERS, MAX_WEIGHT};
 
 /// The name of colour 0, and of the tile that has no other.
@@ -39,7 +40,7 @@ pub(super) struct Layer<'a> {
     pub tiles: Vec<Tile>,
 }
 
-pub(super) fn import(document: &Document, file: &File, wanted: Option<&str>) -> Result<Pack, PackError> {
+pub(super) fn import(document: &Document, file: &File, wanted: Option<&str>) -> Result<Imported, PackError> {
     let all: Vec<_> = (0..)
         .zip(&file.tilesets)
         .flat_map(|(index, tileset)| tileset.wangsets.iter().map(move |set| (index, set)))
@@ -93,7 +94,7 @@ pub(super) fn import(document: &Document, file: &File, wanted: Option<&str>) -> 
     // A world file names its Wang set, so that it keeps to it when a richer one is added.
     let name = &chosen[0].1.name;
     let is_named = |found: Vec<Found>| matches!(found[..], [(_, set)] if std::ptr::eq(set, chosen[0].1));
-    pack.address.wangset = choose(document, &all, Some(name)).is_ok_and(is_named).then(|| name.clone());
+    pack.wangset = choose(document, &all, Some(name)).is_ok_and(is_named).then(|| name.clone());
     Ok(pack)
 }
 

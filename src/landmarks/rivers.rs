@@ -139,9 +139,14 @@ mod tests {
     #[test]
     fn rivers_run_downhill_and_end_in_the_sea_or_a_lake() {
         let rules = Pack::builtin("overworld").unwrap().compile().unwrap();
-        let (rivers, knobs) = (rules.0.landmarks.rivers.as_ref().unwrap(), rules.knobs().iter());
-        let settings =
-            Settings::new(&rules, 0, 5.into(), knobs.map(|knob| knob.default_value()).collect(), Default::default());
+        let (rivers, knobs) = (rules.compiled().landmarks.rivers.as_ref().unwrap(), rules.knobs().iter());
+        let settings = Settings::new(
+            rules.compiled(),
+            0,
+            5.into(),
+            knobs.map(|knob| knob.default_value()).collect(),
+            Default::default(),
+        );
         let mut endings = [0, 0];
         for square in (0..900).map(|index| Square(index % 30, index / 30)) {
             let (knots, strokes) = settings

@@ -34,7 +34,7 @@ pub(super) fn shadowed_folders(source: &Source) -> Vec<Problem> {
         let span = header(own).ok()?.extends?.span();
         let message = format!("this extends the built-in pack `{name}`, and not the folder of that name");
         let fix = format!("write `./{name}` for the folder");
-        folder.join(name).join(MANIFEST).is_file().then(|| own.problem(span, message, Some(fix)))
+        own.files.is_file(&folder.join(name).join(MANIFEST)).then(|| own.problem(span, message, Some(fix)))
     };
     source.chain().filter_map(warning).collect()
 }

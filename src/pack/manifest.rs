@@ -126,6 +126,7 @@ pub(crate) struct LayerSpec {
 pub(crate) struct TerrainSpec {
     pub name: Name,
     pub tile: Option<bool>,
+    pub empty: Option<bool>,
     pub weight: Option<Number>,
     pub sprite: Option<Looks>,
     pub up: Option<Names>,
@@ -135,6 +136,17 @@ pub(crate) struct TerrainSpec {
     pub gameplay: GameplaySpec,
     #[serde(default)]
     pub borders: Vec<BorderSpec>,
+}
+
+impl TerrainSpec {
+    pub fn is_empty(&self) -> bool {
+        is_empty(self.empty, self.sprite.as_ref())
+    }
+}
+
+/// Without the key `empty`, a tile is empty if its entry gives it nothing to show.
+fn is_empty(stated: Option<bool>, sprite: Option<&Looks>) -> bool {
+    stated.unwrap_or_else(|| sprite.is_none_or(|looks| looks.get_ref().0.is_empty()))
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -177,6 +189,7 @@ pub(crate) struct BorderSpec {
 #[serde(deny_unknown_fields, expecting = "a table with keys such as `name`")]
 pub(crate) struct TileSpec {
     pub name: Name,
+    pub empty: Option<bool>,
     pub weight: Option<Number>,
     pub sprite: Option<Looks>,
     pub sides: Option<Names>,
@@ -195,6 +208,12 @@ pub(crate) struct TileSpec {
     pub rotations: Option<Spanned<Vec<RotationSpec>>>,
     pub size: Option<Spanned<Exactly<u32, 2>>>,
     pub parts: Option<Spanned<Vec<String>>>,
+}
+
+impl TileSpec {
+    pub fn is_empty(&self, rotation: Option<&RotationSpec>) -> bool {
+        is_empty(self.empty, rotation.and_then(|rotation| rotation.sprite.as_ref()).or(self.sprite.as_ref()))
+    }
 }
 
 #[derive(Debug, Deserialize)]

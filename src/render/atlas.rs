@@ -36,8 +36,11 @@ pub(super) struct Atlas {
 impl Atlas {
     pub fn new(gpu: &Gpu, art: &Art) -> Result<Self, RenderError> {
         // Uneven pixel art is at least doubled, so that its pixels stay about the same size.
-        let wanted =
-            if art.pixel_art && !art.cell_pixels.is_power_of_two() { 2 * art.cell_pixels } else { art.cell_pixels };
+        let wanted = if art.appearance.pixel_art && !art.cell_pixels.is_power_of_two() {
+            2 * art.cell_pixels
+        } else {
+            art.cell_pixels
+        };
         let cell_texels = wanted.next_power_of_two().min(MOST_CELL_TEXELS);
         let side = LAYER_CELLS * cell_texels;
         let places = pack(art);

@@ -2,10 +2,21 @@
 
 use glam::{DMat2, DVec2};
 
+use crate::compile::Rules;
 use crate::grid::{Cell, Grid, WORLD_LIMIT};
-use crate::rules::Rules;
+use crate::world::World;
 
-/// A view straight down on the world.
+/// A view straight down on the world. Pixels count right and down from the middle of the view.
+///
+/// ```
+/// use tileloom::{Camera, Cell, Pack, World};
+///
+/// let world = World::builder(Pack::builtin("hexworld")?.compile()?).build()?;
+/// let mut camera = Camera::for_world(&world, Cell::new(0, 0), 32.0);
+/// camera.pan([100.0, 0.0]);
+/// println!("the hex under the pointer is {}", camera.cell_at([-40.0, 25.0]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
     /// 64-bit, which still resolves a ten-millionth of a cell at the world's edge.
@@ -23,6 +34,15 @@ impl Camera {
     pub const MAX_ZOOM: f64 = 256.0;
 
     /// Looks at the top left corner of `centre`, with `zoom` pixels to a cell. Both are kept within their limits.
+    ///
+    /// It pans and picks by the shape of the world's cells. Where those are not square, the zoom is the side of a square
+    /// of the same area.
+    pub fn for_world(world: &World, centre: Cell, zoom: f64) -> Self {
+        Self::new(centre, zoom).shaped_for(world.rules())
+    }
+
+    /// Like [`for_world`](Self::for_world), where there is no world yet. It takes cells to be square until it is
+    /// [`shaped_for`](Self::shaped_for) some rules.
     pub fn new(centre: Cell, zoom: f64) -> Self {
         let mut camera = Self {
             centre: DVec2::new(centre.x.into(), centre.y.into()),
@@ -34,11 +54,10 @@ impl Camera {
         camera
     }
 
-    /// Makes it pan and pick by the shape of a pack's cells. That matters only if they are not
-    /// square, in which case the zoom is the side of a square of the same area.
+    /// Makes it pan and pick by the shape of a pack's cells.
     #[must_use]
     pub fn shaped_for(self, rules: &Rules) -> Self {
-        let steps = DMat2::from_cols_array_2d(&rules.0.shape.steps());
+        let steps = DMat2::from_cols_array_2d(&rules.grid().steps());
         Self { grid: rules.grid(), screen_from_cells: steps / steps.determinant().sqrt(), ..self }
     }
 

@@ -36,6 +36,13 @@ pub enum RenderError {
     /// The world is solved with another [`Gpu`](crate::Gpu), or is not the one that the renderer was made for.
     #[error("a renderer draws only the world that it was made for, with a clone of that world's `Gpu`")]
     WrongWorld,
+    /// An [`Actor`](crate::Actor)'s image cannot be decoded, or does not fit its numbers.
+    #[error("this actor cannot be drawn: {reason}")]
+    #[non_exhaustive]
+    Actor {
+        /// What is wrong with it.
+        reason: String,
+    },
     /// The pack's art cannot be loaded.
     #[error(transparent)]
     #[diagnostic(transparent)]

@@ -51,9 +51,9 @@ pub(super) struct Frame {
     /// How much of the ground is tiles, and not its page.
     pub near_alpha: f32,
     /// The frame of the art's last look that stands in the world, or [`NO_SLOT`].
-    pub figure_frame: u32,
+    pub actor_frame: u32,
     /// Where its feet are, in cells from the anchor.
-    pub figure_feet: [f32; 2],
+    pub actor_feet: [f32; 2],
 }
 
 /// A rectangle that may be on screen.
@@ -225,8 +225,8 @@ impl Uploads {
             rect_count: rects.len() as u32,
             mip_level: mip_level as f32,
             near_alpha: view.near_alpha,
-            figure_frame: NO_SLOT,
-            figure_feet: [0.0; 2],
+            actor_frame: NO_SLOT,
+            actor_feet: [0.0; 2],
             inset: (0.5 * mip_level.ceil().exp2() / texels) as f32,
             sharpness: if pixel_art { (view.zoom / texels).max(1.0) as f32 } else { 1.0 },
         };
@@ -261,7 +261,7 @@ impl PaintJob {
             .first
             .chunk()
             .neighbourhood()
-            .map(|chunk| world.resident(chunk).map_or(placed.slot, |resident| resident.slot));
+            .map(|chunk| world.chunk(chunk).map_or(placed.slot, |resident| resident.slot()));
         let map_overlay = map_overlays
             .and_then(|map_overlays| map_overlays.draw(world.settings(), page))
             .map_or(NO_SLOT, |map_overlay| lattice.attach(&map_overlay));

@@ -26,11 +26,11 @@ pub(super) struct MapOverlays {
 
 impl MapOverlays {
     pub fn new(settings: &Settings, painter: &Painter, style: &Style) -> Self {
-        let rules = &settings.rules.0;
+        let rules = &settings.rules;
         let color = |stamp| mean_color(settings, painter, rules.zone(rules.biome_rows() - 1, Some(stamp)));
-        let stamps = rules.stamps.iter().enumerate().filter(|_| !settings.preset().is_plain);
+        let stamps = painter.art.appearance.stamps_on_map.iter().enumerate().filter(|_| !settings.preset().is_plain);
         Self {
-            stamps: stamps.map(|(index, stamp)| stamp.on_map.then(|| color(index))).collect(),
+            stamps: stamps.map(|(index, is_on_map)| is_on_map.then(|| color(index))).collect(),
             biomes: style.colors[..rules.biome_rows()].into(),
         }
     }

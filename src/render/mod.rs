@@ -3,6 +3,7 @@
 //! Each frame, `view` works out the levels of detail, `pages` chooses what to draw and paint, and
 //! `passes` paints, culls and draws on the device.
 
+mod actor;
 mod atlas;
 mod camera;
 mod error;
@@ -22,6 +23,8 @@ mod view;
 
 use std::sync::Arc;
 
+pub use actor::Actor;
+use actor::Pose;
 pub use camera::Camera;
 pub use error::RenderError;
 pub use flight::{Flight, FrameTimes};
@@ -39,9 +42,9 @@ use view::View;
 use crate::art::{Art, BACKDROP, Painter};
 use crate::fields::Lattice;
 use crate::gpu::{Gpu, GpuError, Readback, Stopwatch, UNIFORM_STRIDE};
-use crate::grid::Chunk;
-use crate::solve::{Settings, chunk_len};
-use crate::world::{FocusId, World};
+use crate::grid::{Cell, Chunk};
+use crate::solve::{STILL_BUDGET_SCALE, Settings, chunk_len};
+use crate::world::{STILL_UPDATES, ViewFocus, World};
 
 /// Pages painted in a frame, beyond those needed to leave no hole.
 const HARDWARE_PAINTS: usize = 256;
@@ -72,10 +75,31 @@ pub struct FrameStats {
 /// Draws one [`World`] at three levels of detail, and keeps the chunks in view streamed in.
 ///
 /// Each frame, call [`World::update`] and then either [`render`](Self::render), or
-/// [`prepare`](Self::prepare) followed by [`draw`](Self::draw) in a pass of your own.
+/// [`prepare`](Self::prepare) followed by [`draw`](Self::draw) in a pass of your own. None of these waits.
+///
+/// It reads the world's [`ChunkSnapshot`](crate::ChunkSnapshot)s, and holds a [`ViewFocus`] around the camera.
+/// Dropping it frees the chunks that only it kept.
+///
+/// ```no_run
+/// use tileloom::{Camera, Cell, Gpu, Pack, Renderer, World, wgpu};
+///
+/// # fn frames(gpu: Gpu, target: wgpu::TextureView, seconds: f64) -> Result<(), Box<dyn std::error::Error>> {
+/// let mut world = World::builder(Pack::builtin("overworld")?.compile()?).gpu(gpu.clone()).build()?;
+/// let mut renderer = Renderer::new(&gpu, &world, target.texture().format())?;
+/// let camera = Camera::for_world(&world, Cell::new(0, 0), 32.0);
+///
+/// // In each frame:
+/// world.update()?;
+/// renderer.render(&world, &camera, &target, seconds)?;
+/// # Ok(())
+/// # }
+/// ```
 pub struct Renderer {
     gpu: Gpu,
-    world: Arc<()>,
+    focus: ViewFocus,
+    /// Where the focus was last placed, and for how many frames it has been there.
+    place: (Cell, [u32; 2]),
+    still_frames: u32,
     /// Draws a pixel to a cell.
     painter: Painter,
     map_overlays: MapOverlays,
@@ -89,14 +113,12 @@ pub struct Renderer {
     stacks: Stacks,
     /// What the pages were painted for.
     settings: Option<Arc<Settings>>,
-    focus: Option<FocusId>,
-    /// The world drops the focus once this is gone.
-    lease: Arc<()>,
-    /// The feet of the walker, in cells, and the frame of its art.
-    pub(crate) figure: Option<([f64; 2], u32)>,
+    actor: Option<Actor>,
+    actor_pose: Option<Pose>,
     shows: Shows,
-    /// The count of instances on its way to the host, and whether it has set out.
-    count: (Readback, bool),
+    /// Brings the count of instances to the host.
+    count: Readback,
+    is_counting: bool,
     stats: FrameStats,
     stopwatch: Option<Stopwatch<3>>,
 }
@@ -111,39 +133,59 @@ impl Renderer {
     /// Loads the pack's art and builds pipelines for passes like `target`, which may be just a texture format.
     /// If the world is solved on a GPU, `gpu` must be that [`Gpu`] or a clone of it.
     pub fn new(gpu: &Gpu, world: &World, target: impl Into<Target>) -> Result<Self, RenderError> {
+        Self::build(&gpu.with_own_errors(), world, target.into(), None)
+    }
+
+    /// Like [`new`](Self::new), for a world with a figure of the game's own in it. That shows once it is
+    /// [placed](Self::place_actor).
+    pub fn with_actor(gpu: &Gpu, world: &World, target: impl Into<Target>, actor: Actor) -> Result<Self, RenderError> {
+        Self::build(&gpu.with_own_errors(), world, target.into(), Some(actor))
+    }
+
+    fn build(gpu: &Gpu, world: &World, target: Target, actor: Option<Actor>) -> Result<Self, RenderError> {
         if world.gpu().is_some_and(|own| !own.is_clone_of(gpu)) {
             return Err(RenderError::WrongWorld);
         }
-        let (rules, pool_chunks) = (world.rules(), world.stats().pool_chunks);
-        let most_chunks = MAX_POOL_CHUNKS.min(gpu.largest_storage() / (2 * chunk_len(&rules.0)));
+        let rules = world.rules().compiled();
+        let pool_chunks = world.stats().pool_chunks;
+        let most_chunks = MAX_POOL_CHUNKS.min(gpu.largest_storage() / (2 * chunk_len(rules)));
         if pool_chunks > most_chunks {
             return Err(RenderError::PoolTooLarge { most_chunks });
         }
-        let art = Arc::new(load_art(world)?);
+        let art = Arc::new(load_art(world, actor.as_ref())?);
         gpu.checked("setting up the renderer", || {
-            let copy = || gpu.storage("chunks from the host", pool_chunks * 2 * chunk_len(&rules.0));
-            let chunks = world.device_tiles().cloned().unwrap_or_else(copy);
+            let copy = || gpu.storage("chunks from the host", pool_chunks * 2 * chunk_len(rules));
+            let chunks = world.chunk_pool().cloned().unwrap_or_else(copy);
             Ok(Self {
                 gpu: gpu.clone(),
-                passes: Passes::new(gpu, &rules.0, &art, &chunks, pool_chunks, target.into())?,
+                passes: Passes::new(gpu, rules, &art, &chunks, pool_chunks, target)?,
                 painter: Painter::new(art, 1),
                 map_overlays: MapOverlays::default(),
                 pages: Pages::new(pool_chunks),
                 stacks: Stacks::new(),
                 uploaded: vec![None; pool_chunks],
                 settings: None,
-                focus: None,
-                lease: Arc::default(),
-                figure: None,
+                focus: world.add_view(),
+                place: Default::default(),
+                still_frames: 0,
+                actor,
+                actor_pose: None,
                 shows: Shows::Pages,
-                count: (Readback::new(gpu, "instance count", 16), false),
+                count: Readback::new(gpu, "instance count", 16),
+                is_counting: false,
                 stats: FrameStats::default(),
                 stopwatch: None,
-                world: world.identity.clone(),
                 chunks,
                 pool_chunks,
             })
         })?
+    }
+
+    /// From the next frame on, stands its actor's feet on a point, in cells, and shows this frame of it, counted from 0.
+    /// With `None`, or a frame that the actor lacks, it is hidden.
+    pub fn place_actor(&mut self, feet_and_frame: Option<([f64; 2], u32)>) {
+        let frames = self.actor.as_ref().map_or(0, Actor::frame_count);
+        self.actor_pose = feet_and_frame.map(|(feet, frame)| Pose { feet, frame }).filter(|pose| pose.frame < frames);
     }
 
     /// The latest frame's figures.
@@ -153,17 +195,16 @@ impl Renderer {
 
     /// Streams the world around `camera`, and submits the work that [`draw`](Self::draw) needs.
     /// `size` is the target's, in pixels. `seconds` is any clock; it runs animations and fades.
-    pub fn prepare(
-        &mut self,
-        world: &mut World,
-        camera: &Camera,
-        size: [u32; 2],
-        seconds: f64,
-    ) -> Result<(), RenderError> {
+    pub fn prepare(&mut self, world: &World, camera: &Camera, size: [u32; 2], seconds: f64) -> Result<(), RenderError> {
         let most_paints = if self.gpu.is_software() { SOFTWARE_PAINTS } else { HARDWARE_PAINTS };
         let view = self.follow(world, camera, size)?;
-        let budget_scale =
-            if self.is_styled_for(world.settings()) { world.budget_scale() } else { FIRST_FRAME_BUDGET_SCALE };
+        let budget_scale = if !self.is_styled_for(world.settings()) {
+            FIRST_FRAME_BUDGET_SCALE
+        } else if self.still_frames >= STILL_UPDATES {
+            STILL_BUDGET_SCALE
+        } else {
+            1
+        };
         self.prepare_view(world, &view, Pace { seconds, fades: true, most_paints: most_paints * budget_scale })
     }
 
@@ -177,7 +218,7 @@ impl Renderer {
         seconds: f64,
     ) -> Result<(), RenderError> {
         let view = self.follow(world, camera, size)?;
-        world.catch_up()?;
+        world.wait_until_settled()?;
         // The first round paints, and the second leaves out the pages that are now hidden.
         let pace = Pace { seconds, fades: false, most_paints: usize::MAX };
         self.prepare_view(world, &view, pace)?;
@@ -186,7 +227,8 @@ impl Renderer {
         self.prepare_view(world, &view, pace)
     }
 
-    /// Draws the prepared frame over the whole of a pass.
+    /// Draws the prepared frame over the whole of a pass, which is like the renderer's [`Target`]. The world neither
+    /// tests nor writes depth, so draw it first.
     pub fn draw(&mut self, pass: &mut wgpu::RenderPass) {
         self.stats.draw_calls += self.passes.draw(pass, self.shows);
     }
@@ -194,7 +236,7 @@ impl Renderer {
     /// Prepares a frame and draws it into `target`, in a pass with no depth and one sample.
     pub fn render(
         &mut self,
-        world: &mut World,
+        world: &World,
         camera: &Camera,
         target: &wgpu::TextureView,
         seconds: f64,
@@ -228,21 +270,25 @@ impl Renderer {
     }
 
     /// Works out the view, and has the world stream around it.
-    fn follow(&mut self, world: &mut World, camera: &Camera, size: [u32; 2]) -> Result<View, RenderError> {
-        if !Arc::ptr_eq(&world.identity, &self.world) {
+    fn follow(&mut self, world: &World, camera: &Camera, size: [u32; 2]) -> Result<View, RenderError> {
+        if !world.has_view(&self.focus) {
             return Err(RenderError::WrongWorld);
         }
         check_size(&self.gpu, size)?;
-        if !Arc::ptr_eq(world.skins(), &self.painter.art.theme) {
-            let art = load_art(world)?;
-            self.gpu.checked("changing the theme", || self.passes.reskin(&self.gpu, &world.rules().0, &art))??;
+        if !Arc::ptr_eq(&world.themes.chosen, &self.painter.art.theme) {
+            let art = load_art(world, self.actor.as_ref())?;
+            self.gpu
+                .checked("changing the theme", || self.passes.reskin(&self.gpu, world.rules().compiled(), &art))??;
             (self.painter, self.settings) = (Painter::new(Arc::new(art), 1), None);
         }
         let view = View::new(&camera.shaped_for(world.rules()), size, self.painter.art.reach, self.pool_chunks);
+        let place = (view.anchor, view.stream_reach());
+        self.still_frames = if place == self.place { self.still_frames.saturating_add(1) } else { 0 };
+        self.place = place;
         if view.streams {
-            self.focus = Some(world.set_view(self.focus, &self.lease, view.anchor, view.stream_reach()));
-        } else if let Some(focus) = self.focus.take() {
-            world.remove_focus(focus);
+            self.focus.place(view.anchor, view.stream_reach());
+        } else {
+            self.focus.clear();
         }
         Ok(view)
     }
@@ -255,15 +301,15 @@ impl Renderer {
             self.restyle(world.settings());
             let sampling = Sampling {
                 cell_texels: self.passes.atlas.cell_texels,
-                pixel_art: self.painter.art.pixel_art,
+                pixel_art: self.painter.art.appearance.pixel_art,
                 mip_blend: if gpu.is_software() { SOFTWARE_MIP_BLEND } else { 1.0 },
             };
             let selection = self.pages.select(view, world, pace);
             selection.chunks_to_paint.iter().for_each(|placed| self.stacks.outdate(placed.page.first.chunk()));
             let mut uploads = Uploads::new(view, &selection, &mut self.stacks, pace.seconds, sampling);
-            if let Some(([x, y], frame)) = self.figure {
-                uploads.frame.figure_frame = frame;
-                uploads.frame.figure_feet =
+            if let Some(Pose { feet: [x, y], frame }) = self.actor_pose {
+                uploads.frame.actor_frame = frame;
+                uploads.frame.actor_feet =
                     [x - f64::from(view.anchor.x), y - f64::from(view.anchor.y)].map(|cells| cells as f32);
             }
             self.upload_chunks(world, &selection);
@@ -315,12 +361,11 @@ impl Renderer {
     fn upload_chunks(&mut self, world: &World, selection: &Selection) {
         let painted = selection.chunks_to_paint.iter().filter(|_| world.gpu().is_none());
         for chunk in painted.flat_map(|placed| placed.page.first.chunk().neighbourhood()) {
-            if let Some(resident) = world.resident(chunk)
-                && let Some(tiles) = resident.tiles.as_deref()
-                && self.uploaded[resident.slot as usize].replace((chunk, resident.revision))
-                    != Some((chunk, resident.revision))
-            {
-                self.gpu.write(&self.chunks, resident.slot as usize * size_of_val(tiles), tiles);
+            let Some(snapshot) = world.chunk(chunk) else { continue };
+            let (slot, version) = (snapshot.slot() as usize, Some((chunk, snapshot.revision())));
+            if let Some(planes) = snapshot.planes().filter(|_| self.uploaded[slot] != version) {
+                self.gpu.write(&self.chunks, slot * size_of_val(planes), planes);
+                self.uploaded[slot] = version;
                 self.stats.chunks_uploaded += 1;
             }
         }
@@ -352,37 +397,40 @@ impl Renderer {
     }
 
     fn cull(&mut self, uploads: &Uploads) {
-        let (gpu, buffers, (count, under_way)) = (&self.gpu, &self.passes.resources.buffers, &mut self.count);
+        let (gpu, buffers) = (&self.gpu, &self.passes.resources.buffers);
         gpu.write(&buffers.frame, 0, &[uploads.frame]);
         gpu.write(&buffers.rects, 0, &uploads.rects);
         gpu.write(&buffers.near_chunks, 0, &uploads.near_chunks);
         gpu.write(&buffers.stack_jobs, 0, &uploads.stack_jobs);
         let mut encoder = gpu.encoder("cull");
         self.passes.cull(&mut Stopwatch::compute_pass(self.stopwatch.as_ref(), &mut encoder, "cull", 1), uploads);
-        if !*under_way {
-            encoder.copy_buffer_to_buffer(&buffers.draw_arguments, 0, &count.buffer, 0, 16);
+        if !self.is_counting {
+            encoder.copy_buffer_to_buffer(&buffers.draw_arguments, 0, &self.count.buffer, 0, 16);
         }
         gpu.queue.submit([encoder.finish()]);
-        if !std::mem::replace(under_way, true) {
-            count.start();
+        if !self.is_counting {
+            self.count.start();
+            self.is_counting = true;
         }
     }
 
     fn collect_count(&mut self, wait: bool) -> Result<(), GpuError> {
-        let (count, under_way) = &mut self.count;
-        if *under_way
-            && let Some(instances) = count.finish(&self.gpu, wait, |bytes| bytemuck::cast_slice::<_, u32>(bytes)[1])?
+        if self.is_counting
+            && let Some(instances) =
+                self.count.finish(&self.gpu, wait, |bytes| bytemuck::cast_slice::<_, u32>(bytes)[1])?
         {
-            (self.stats.instances, *under_way) = (instances, false);
+            self.stats.instances = instances;
+            self.is_counting = false;
         }
         Ok(())
     }
 }
 
-fn load_art(world: &World) -> Result<Art, RenderError> {
-    let art = Art::load(&world.rules().0, world.skins())?;
-    #[cfg(feature = "viewer")]
-    let art = art.with_figure();
+fn load_art(world: &World, actor: Option<&Actor>) -> Result<Art, RenderError> {
+    let mut art = Art::load(world.rules(), &world.themes.chosen)?;
+    if let Some(actor) = actor {
+        actor.add_to(&mut art);
+    }
     Ok(art)
 }
 

@@ -4,7 +4,18 @@ use super::{Camera, FrameStats, RenderError, Renderer, check_size};
 use crate::gpu::{Gpu, GpuError, Readback, Stopwatch};
 use crate::world::World;
 
-/// A [`Renderer`] with a target of its own, for screenshots, tests and benchmarks.
+/// A [`Renderer`] with a target of its own, for screenshots, tests and benchmarks. Its frames wait for the device.
+///
+/// ```no_run
+/// use tileloom::{Camera, Cell, Gpu, Offscreen, Pack, World};
+///
+/// let mut world = World::builder(Pack::builtin("overworld")?.compile()?).build()?;
+/// let mut offscreen = Offscreen::new(&Gpu::request()?, &world, [1280, 720])?;
+/// let camera = Camera::for_world(&world, Cell::new(0, 0), 16.0);
+/// offscreen.settled_frame(&mut world, &camera, 0.0)?;
+/// let rgba = offscreen.pixels()?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct Offscreen {
     pub(super) renderer: Renderer,
@@ -26,12 +37,13 @@ impl Offscreen {
 
     /// One frame as a window would make it: draws what is ready, and waits for the device.
     /// Call [`World::update`] before it.
-    pub fn frame(&mut self, world: &mut World, camera: &Camera, seconds: f64) -> Result<FrameStats, RenderError> {
+    pub fn frame(&mut self, world: &World, camera: &Camera, seconds: f64) -> Result<FrameStats, RenderError> {
         self.renderer.prepare(world, camera, self.size, seconds)?;
         self.finish()
     }
 
-    /// A frame with everything in view solved, painted and faded in.
+    /// A frame with everything in view solved, painted and faded in. The events from that wait come with the next
+    /// [`World::update`].
     pub fn settled_frame(
         &mut self,
         world: &mut World,
@@ -59,7 +71,7 @@ impl Offscreen {
     #[doc(hidden)]
     pub fn timed_frame(
         &mut self,
-        world: &mut World,
+        world: &World,
         camera: &Camera,
         seconds: f64,
     ) -> Result<Option<[f64; 3]>, RenderError> {

@@ -130,7 +130,7 @@ impl Pages {
         // Chunks off screen are painted and offered too. Culling is the GPU's job.
         let [dx, dy] = view.stream_reach().map(|cells| cells as i32);
         let streamed = Area { first: view.anchor, last: view.anchor }.grown([dx, dy]);
-        let resident = |page: Page| Some(Placed { page, slot: world.resident(page.first.chunk())?.slot, alpha: 0.0 });
+        let resident = |page: Page| Some(Placed { page, slot: world.chunk(page.first.chunk())?.slot(), alpha: 0.0 });
         let mut chunks: Vec<_> =
             view.streams.then(|| Page::over(streamed, 0).filter_map(resident)).into_iter().flatten().collect();
         let mut unpainted: Vec<_> = chunks
@@ -217,12 +217,12 @@ fn is_surrounded(world: &World, page: Page) -> bool {
         .chunk()
         .neighbourhood()
         .into_iter()
-        .all(|chunk| world.resident(chunk).is_some() || is_outside(chunk.origin()))
+        .all(|chunk| world.chunk(chunk).is_some() || is_outside(chunk.origin()))
 }
 
 fn revision(world: &World, page: Page) -> u64 {
     let around = page.first.chunk().neighbourhood().into_iter().take_while(|_| world.edition() > 0);
-    around.filter_map(|chunk| Some(world.resident(chunk)?.revision)).max().unwrap_or(0)
+    around.filter_map(|chunk| Some(world.chunk(chunk)?.revision())).max().unwrap_or(0)
 }
 
 fn overview_alpha(view: &View, page: Page, pace: Pace, since_seconds: f64) -> f32 {
@@ -275,10 +275,9 @@ impl Walk<'_> {
     }
 
     fn chunk_covers(&self, page: Page) -> bool {
-        let resident =
-            self.world.resident(page.first.chunk()).filter(|_| page.level == 0 && self.view.chunk_alpha >= 1.0);
+        let resident = self.world.chunk(page.first.chunk()).filter(|_| page.level == 0 && self.view.chunk_alpha >= 1.0);
         resident
-            .and_then(|resident| self.pages.chunk_alpha(&Placed { page, slot: resident.slot, alpha: 0.0 }, self.pace))
+            .and_then(|resident| self.pages.chunk_alpha(&Placed { page, slot: resident.slot(), alpha: 0.0 }, self.pace))
             == Some(1.0)
     }
 }

@@ -2,11 +2,12 @@
 
 use super::atlas::{LAYER_CELLS, NO_TILE, OPAQUE, UPRIGHT};
 use super::frame::Kind;
+use crate::appearance::MAX_RAMP_STOPS;
 use crate::art::{Art, BACKDROP, MOST_RELIEF, PIVOT, SHADE_COLOR, WARMTH};
 use crate::fields::{Fields, base_shader};
 use crate::gpu::{Shader, wgsl};
 use crate::grid::{CHUNK_SIDE, Form, Half};
-use crate::rules::{Compiled, Layer, MAX_BIOMES, MAX_LAYERS, MAX_RAMP_STOPS};
+use crate::rules::{Compiled, Layer, MAX_BIOMES, MAX_LAYERS};
 use crate::solve::{NO_SLOT, chunk_len};
 
 /// A page's texels along a side, with a border that makes filtering seamless.
@@ -40,7 +41,7 @@ impl Shaders<'_> {
 
     /// How often culling goes through the rows of sprites.
     pub fn sweeps(&self) -> u32 {
-        if self.rules.layer_by_layer { self.rules.layers.len() as u32 } else { 1 }
+        if self.art.appearance.layer_by_layer { self.rules.layers.len() as u32 } else { 1 }
     }
 
     fn common(&self, base: Shader) -> Shader {
@@ -69,7 +70,7 @@ impl Shaders<'_> {
                 self.rules.layers.iter().rev().fold(0, |bits, layer| bits << 1 | usize::from(layer.half == Half::Up)),
             ),
             ("HAS_UNDERLAYS", self.art.tiles.iter().any(|tile| tile.underlay.is_some()).into()),
-            ("PIXEL_ART", self.art.pixel_art.into()),
+            ("PIXEL_ART", self.art.appearance.pixel_art.into()),
             ("STACKS_ACROSS", super::view::STACKS_ACROSS as usize),
             ("LAYERS", self.rules.layers.len()),
             ("SWEEPS", self.sweeps() as usize),

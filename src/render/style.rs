@@ -3,10 +3,11 @@
 use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
+use crate::appearance::MAX_RAMP_STOPS;
 use crate::art::{BACKDROP, Canvas, Painter};
 use crate::fields::NO_STAMP;
 use crate::grid::{CHUNK_CELLS, CHUNK_SIDE, Cell, Chunk, Region};
-use crate::rules::{MAX_BIOMES, MAX_LAYERS, MAX_RAMP_STOPS};
+use crate::rules::{MAX_BIOMES, MAX_LAYERS};
 use crate::solve::Settings;
 use crate::solve::cpu::{Block, Sources, compose, solve_block};
 
@@ -42,13 +43,13 @@ impl Style {
     /// `painter` draws one pixel to a cell.
     pub fn new(settings: &Settings, painter: &Painter, table_starts: [usize; 3]) -> Self {
         let (rules, mut style) =
-            (&settings.rules.0, Self { look_key: !settings.fields.table.member_key, ..Self::zeroed() });
+            (&settings.rules, Self { look_key: !settings.fields.table.member_key, ..Self::zeroed() });
         style.table_starts[..3].copy_from_slice(&table_starts.map(|start| start as u32));
-        for (index, layer) in rules.layers.iter().enumerate() {
+        for (index, layer) in painter.art.appearance.layers.iter().enumerate() {
             style.tints[index][..3].copy_from_slice(&painter.art.tint(settings, index));
             style.jitters[index] = [layer.jitter.tint, layer.jitter.scale, layer.jitter.offset, 0.0];
         }
-        if let Some(shading) = settings.shading() {
+        if let Some(shading) = painter.art.shading(settings) {
             let octaves = settings.fields.octave_range(shading.field..shading.field + 1);
             (style.first_shade_octave, style.end_shade_octave) = (octaves.start as u32, octaves.end as u32);
             (style.shade_field, style.ramp_stops) = (shading.field as u32, shading.ramp.len() as u32);
@@ -71,11 +72,11 @@ impl Style {
 /// Solves and draws a chunk of just one zone, so that the overview agrees with the tiles that replace it.
 pub(super) fn mean_color(settings: &Settings, painter: &Painter, zone: u16) -> [u8; 3] {
     let chunk = Chunk::new(0, 0);
-    let mut block = Block::new(&settings.rules.0);
+    let mut block = Block::new(&settings.rules);
     block.zones.fill(zone);
     // Where ways and rooms are planned all over, a biome is never seen without them.
     let (rules, roles) =
-        (&settings.rules.0, settings.with_landmarks(|landmarks| landmarks.connectivity_stamps(chunk.block_origin())));
+        (&settings.rules, settings.with_landmarks(|landmarks| landmarks.connectivity_stamps(chunk.block_origin())));
     for (own, stamp) in block.zones.iter_mut().zip(roles.into_iter().flatten()) {
         *own = rules
             .zone(rules.zone_parts(zone).0, (stamp != NO_STAMP).then_some(stamp.into()).or(rules.zone_parts(zone).1));
@@ -87,7 +88,7 @@ pub(super) fn mean_color(settings: &Settings, painter: &Painter, zone: u16) -> [
     // out, where the background may show.
     let plane = |cell: Cell, plane| Some(planes[plane * CHUNK_CELLS + cell.index_in_chunk()]);
     let middle = Region::around(Cell::new(CHUNK_SIDE / 2, CHUNK_SIDE / 2), [CHUNK_SIDE as u32 * 3 / 8; 2]);
-    let (cells, layer_by_layer) = (middle.grown(painter.art.reach), rules.layer_by_layer);
+    let (cells, layer_by_layer) = (middle.grown(painter.art.reach), painter.art.appearance.layer_by_layer);
     let canvas =
         Canvas { region: middle, rows: 0..middle.height(), cells, layer_by_layer, shaded: false, jittered: false };
     let image = painter.paint(settings, &canvas, plane);

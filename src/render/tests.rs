@@ -16,8 +16,8 @@ fn shaders_match_their_structs_and_fit_the_default_limits() {
 
 fn inspect_shaders(pack: &str) {
     let rules = Pack::builtin(pack).unwrap().compile().unwrap();
-    let art = Art::load(&rules.0, &crate::rules::Theme::none(&rules.0).into()).unwrap();
-    let shaders = Shaders { rules: &rules.0, art: &art, cell_texels: 64, pages_across: 9 };
+    let art = Art::load(&rules, &crate::appearance::Theme::none(&rules.appearance().source).into()).unwrap();
+    let shaders = Shaders { rules: rules.compiled(), art: &art, cell_texels: 64, pages_across: 9 };
     for (_, shader) in shaders.paint() {
         shader.inspect(&[
         layout!(PaintJob: x y level slot window neighbours map_overlay touches),
@@ -31,7 +31,7 @@ fn inspect_shaders(pack: &str) {
         layout!(Instance: corners source bounds kind layer tint alpha),
     ]);
     shaders.draw().inspect(&[
-        layout!(Frame: steps screen anchor_pixels anchor grid_first grid_size zoom seconds rect_count mip_level inset sharpness near_alpha figure_frame figure_feet),
+        layout!(Frame: steps screen anchor_pixels anchor grid_first grid_size zoom seconds rect_count mip_level inset sharpness near_alpha actor_frame actor_feet),
     ]);
 }
 
@@ -61,17 +61,25 @@ fn every_view_fits_the_pools_and_its_levels_fade_smoothly() {
     }
 }
 
-#[cfg(feature = "viewer")]
+#[cfg(feature = "svg")]
 #[test]
-fn the_walker_is_sorted_among_the_props() {
+fn an_actor_is_sorted_among_the_props() {
     let Some(gpu) = crate::skip::gpu() else { return };
     let pack = "format = 1\nid = 't'\nversion = '1'\nlicense = 'CC0-1.0'\n[[layers]]\nname = 'l'\nupright = true\n\
         tiles = [{ name = 'none' }, { name = 'wall', weight = 0, size = [3, 3], sprite = '#00ff00' }]";
     let mut world = World::builder(Pack::from_toml(pack).unwrap().compile().unwrap()).pool_chunks(64).build().unwrap();
     world.pin(Cell::new(-1, 0), "wall").unwrap();
     let mut offscreen = crate::Offscreen::new(&gpu, &world, [128; 2]).unwrap();
+    let sheet =
+        br#"<svg xmlns="http://www.w3.org/2000/svg" width="16" height="32"><rect width="16" height="32"/></svg>"#;
+    let actor = |frames, feet, cell_pixels| crate::Actor::from_sheet("actor.svg", sheet, frames, feet, cell_pixels);
+    let unfit =
+        [(0, [0.0; 2], 32.0), (3, [0.0; 2], 32.0), (1, [8.0, 33.0], 32.0), (1, [0.0; 2], 7.0), (1, [0.0; 2], f64::NAN)];
+    assert!(unfit.into_iter().all(|(frames, feet, cell_pixels)| actor(frames, feet, cell_pixels).is_err()));
+    let (format, actor) = (wgpu::TextureFormat::Rgba8Unorm, actor(1, [8.0, 30.0], 32.0).unwrap());
+    offscreen.renderer = crate::Renderer::with_actor(&gpu, &world, format, actor).unwrap();
     let mut wall_pixels = |feet: Option<[f64; 2]>| {
-        offscreen.renderer.figure = feet.map(|feet| (feet, 0));
+        offscreen.renderer.place_actor(feet.map(|feet| (feet, 0)));
         let stats = offscreen.settled_frame(&mut world, &Camera::new(Cell::default(), 32.0), 0.0).unwrap();
         assert_eq!(stats.draw_calls, 1);
         offscreen.pixels().unwrap().chunks(4).filter(|pixel| pixel == &[0, 255, 0, 255]).count()

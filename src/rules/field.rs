@@ -1,14 +1,13 @@
-//! Reads and checks a manifest's fields, warp and shading.
+//! Reads and checks a manifest's fields and warp.
 
 use std::ops::RangeInclusive;
 
 use super::reader::Reader;
-use crate::pack::manifest::{FieldSpec, Manifest, Octaves, ShadingSpec};
+use crate::pack::manifest::{FieldSpec, Manifest, Octaves};
 
 pub(crate) const MAX_FIELDS: usize = 8;
 /// In one field, ridges included, and in the warp.
 pub(crate) const MAX_OCTAVES: usize = 16;
-pub(crate) const MAX_RAMP_STOPS: usize = 8;
 /// Octaves of at least this log₂ wavelength are long waves.
 pub(crate) const LONG_WAVE_SHIFT: u32 = 10;
 /// Wavelengths are powers of two within these.
@@ -34,16 +33,6 @@ pub(crate) struct Field {
     pub blend: f64,
     /// An earlier field, whose steepness is added to this one.
     pub slope_of: Option<usize>,
-}
-
-/// Light and dark over the ground, from one field.
-#[derive(Debug)]
-pub(crate) struct Shading {
-    pub field: usize,
-    pub relief: f32,
-    pub flat_below: f32,
-    /// Field value and brightness, in rising order of value. Never empty.
-    pub ramp: Vec<[f32; 2]>,
 }
 
 impl Reader<'_, '_> {
@@ -108,31 +97,5 @@ impl Reader<'_, '_> {
             waves.push(NoiseWave { shift, amplitude, ridged });
         }
         waves
-    }
-
-    pub fn shading(&mut self, spec: &ShadingSpec, fields: &[Field]) -> Shading {
-        let field = self.find_field(&spec.field);
-        if field.is_some_and(|field| fields[field].slope_of.is_some()) {
-            self.problems.add(
-                spec.field.span(),
-                "shading cannot read a slope",
-                "name the field that it is the slope of",
-            );
-        }
-        let mut ramp = vec![[0.0; 2]];
-        if let Some(stops) = &spec.ramp {
-            let mut read = |number| self.problems.within("a ramp's number", number, -1.0..=1.0) as f32;
-            ramp = stops.get_ref().iter().map(|stop| stop.0.each_ref().map(&mut read)).collect();
-            if !(1..=MAX_RAMP_STOPS).contains(&ramp.len()) || !ramp.is_sorted_by(|a, b| a[0] < b[0]) {
-                let fix = format!("give 1 to {MAX_RAMP_STOPS} stops, in rising order of their first number");
-                self.problems.add(stops.span(), "this ramp cannot be used", fix);
-            }
-        }
-        Shading {
-            field: field.unwrap_or(0),
-            relief: self.problems.number("relief", spec.relief.as_ref(), 0.0..=100.0, 0.0) as f32,
-            flat_below: self.problems.number("flat_below", spec.flat_below.as_ref(), -2.0..=2.0, -2.0) as f32,
-            ramp,
-        }
     }
 }

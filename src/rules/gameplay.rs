@@ -37,6 +37,17 @@ pub struct Gameplay {
     pub properties: Vec<(String, Property)>,
 }
 
+impl Gameplay {
+    pub(crate) const NONE: Self = Self {
+        solid: None,
+        cost: None,
+        visibility: None,
+        tags: Vec::new(),
+        resources: Vec::new(),
+        properties: Vec::new(),
+    };
+}
+
 pub(super) fn read(spec: &GameplaySpec, problems: &mut Problems) -> Gameplay {
     let mut properties = Vec::new();
     for (name, value) in &spec.properties {

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::reader::{Reader, listed};
 use super::{Background, Field, Landmarks};
-use crate::pack::manifest::{Exactly, KnobSpec, Manifest, Name, Number, PresetSpec};
+use crate::pack::manifest::{KnobSpec, Manifest, Name, PresetSpec};
 
 const PLAIN: &str = "plain";
 const MAX_KNOB: f64 = 1000.0;
@@ -19,8 +19,6 @@ pub(crate) struct Preset {
     pub factors: Vec<f64>,
     /// For each kind of site.
     pub site_chances: Vec<f64>,
-    /// For each layer.
-    pub tints: Vec<[f32; 3]>,
     /// For each component, or for none.
     pub backgrounds: Vec<Option<Background>>,
 }
@@ -28,14 +26,14 @@ pub(crate) struct Preset {
 /// A number that a pack lets its user set, such as the sea level.
 #[derive(Debug)]
 pub struct Knob {
-    name: String,
-    range: RangeInclusive<f64>,
-    default: f64,
+    pub(super) name: String,
+    pub(super) range: RangeInclusive<f64>,
+    pub(super) default: f64,
     /// Each field that it moves, and by how much at a value of 1.
-    offsets: Vec<(usize, f64)>,
+    pub(super) offsets: Vec<(usize, f64)>,
     /// For each tile, whether the value multiplies its weight.
-    tiles: Vec<bool>,
-    sites: Vec<usize>,
+    pub(super) tiles: Vec<bool>,
+    pub(super) sites: Vec<usize>,
 }
 
 impl Knob {
@@ -82,7 +80,6 @@ impl Reader<'_, '_> {
             fields,
             factors: vec![1.0; self.tiles.len()],
             site_chances: landmarks.sites.iter().map(|site| site.chance).collect(),
-            tints: vec![[1.0; 3]; self.layers.len()],
             backgrounds: Vec::new(),
         };
         let mut presets: Vec<_> = manifest.presets.iter().map(|spec| self.preset(&unchanged, spec)).collect();
@@ -108,15 +105,7 @@ impl Reader<'_, '_> {
                 self.problems.add(source.span(), "a preset cannot change `slope_of`", "set it under [fields]");
             }
         }
-        for (layer, _, tint) in self.by_layer(&spec.tint) {
-            preset.tints[layer] = self.tint(tint);
-        }
         preset
-    }
-
-    /// Factors on red, green and blue.
-    pub fn tint(&mut self, spec: &Exactly<Number, 3>) -> [f32; 3] {
-        spec.0.each_ref().map(|factor| self.problems.within("a tint", factor, 0.0..=2.0) as f32)
     }
 
     pub fn knob(&mut self, name: &Name, spec: &KnobSpec, landmarks: &Landmarks) -> Knob {

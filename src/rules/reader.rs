@@ -16,7 +16,7 @@ impl Bounds {
     }
 }
 
-pub(super) struct Reader<'a, 'p> {
+pub(crate) struct Reader<'a, 'p> {
     pub layers: &'a [Layer],
     pub tiles: &'a [Tile],
     pub field_names: Vec<&'a str>,
@@ -24,7 +24,7 @@ pub(super) struct Reader<'a, 'p> {
 }
 
 /// Each name of a list, with the list's place.
-pub(super) fn listed(names: Option<&Names>) -> impl Iterator<Item = (&str, Span)> {
+pub(crate) fn listed(names: Option<&Names>) -> impl Iterator<Item = (&str, Span)> {
     names.into_iter().flat_map(|names| names.get_ref().0.iter().map(|name| (name.as_str(), names.span())))
 }
 
@@ -84,6 +84,18 @@ impl Reader<'_, '_> {
             self.find_layers(name.get_ref(), name.span()).into_iter().map(move |layer| (layer, name, value))
         };
         table.iter().flat_map(entry).collect()
+    }
+
+    /// The tags of a list that some tile has. Any other is a problem.
+    pub fn tags(&mut self, list: Option<&Names>) -> Vec<String> {
+        let known = self.tiles.iter().flat_map(|tile| &tile.gameplay.tags).map(String::as_str);
+        let mut tags = Vec::new();
+        for (tag, span) in listed(list) {
+            if self.problems.find("tile with the tag", tag, span, known.clone()).is_some() {
+                tags.push(tag.to_owned());
+            }
+        }
+        tags
     }
 
     pub fn bounds(&mut self, when: &When) -> Bounds {

@@ -34,7 +34,6 @@ pub(crate) struct Stamp {
     /// For each layer.
     pub forces: Vec<Option<Force>>,
     pub overrides: WeightOverrides,
-    pub on_map: bool,
     /// If `[connect]` lays it: a layer, and the tiles of it that it rules out. Unlike a force, that changes no wish.
     pub bars: Option<(usize, Vec<usize>)>,
 }
@@ -128,7 +127,6 @@ impl Reader<'_, '_> {
             over,
             forces,
             overrides: self.overrides(&spec.terrains, None, &spec.weights),
-            on_map: spec.on_map,
             bars: None,
         }
     }

@@ -1,8 +1,7 @@
 //! Expands a manifest's terrains, rotations and many-cell props into plain tiles.
 
 use super::sockets::{EAST, NORTH, SOUTH, Socket, Sockets, WEST};
-use super::sprite::{self, Sprite};
-use super::{Gameplay, Layer, MAX_LAYERS, MAX_SPACING, TileId, gameplay};
+use super::{Gameplay, Layer, MAX_LAYERS, MAX_SPACING, gameplay};
 use crate::grid::{Grid, Half};
 use crate::pack::manifest::{Exactly, LayerSpec, Manifest, Name, Names, Number, Points, TileSpec};
 use crate::pack::{Problems, Span};
@@ -34,37 +33,45 @@ const BORDER_TILES: [(&str, u32); 14] = [
 /// The same for a triangle, whose corners are 1, 2 and 4, clockwise from its tip.
 const TRIANGLE_BORDER_TILES: [(&str, u32); 6] = [("1", 1), ("2", 2), ("3", 3), ("4", 4), ("5", 5), ("6", 6)];
 
+/// The entry of its layer, in the manifest, that a tile comes from. Each number is a position in a list there.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Entry {
+    Terrain(usize),
+    /// One shape of a terrain's border on the terrain `outer`. The bits of `mask` are the corners of `terrain`.
+    Border {
+        terrain: usize,
+        border: usize,
+        outer: usize,
+        mask: u32,
+    },
+    Tile {
+        tile: usize,
+        rotation: Option<usize>,
+    },
+}
+
 /// What stands in one layer of a cell.
 #[derive(Clone, Debug)]
 pub(crate) struct Tile {
     pub name: String,
     pub span: Span,
+    pub entry: Entry,
     pub weight: f64,
     pub(super) sockets: Sockets,
     /// Its layer's terrains at the top left, top right, bottom left and bottom right.
     pub corners: Option<[usize; 4]>,
-    pub sprites: Vec<Sprite>,
-    /// The cells that its sprite stands on. The bottom left one holds this tile.
+    /// Whether it stands for nothing, so that what is beneath counts as the cell's terrain.
+    pub is_empty: bool,
+    /// If it is the bottom left tile of a prop of many cells, that prop's size and name.
     pub footprint: [u32; 2],
-    /// The terrain that shows through a border tile.
-    pub underlay: Option<TileId>,
-    /// A border tile's column in a sheet.
-    pub corner_mask: Option<u32>,
-    /// If it draws a prop of many cells, that prop's name.
     pub prop: Option<String>,
-    /// Whether it belongs to a prop of many cells that another tile draws.
-    pub is_covered: bool,
+    /// Whether it is any other tile of such a prop.
+    pub is_part: bool,
     /// Whether it only holds the place of a terrain that has no tile of its own.
     pub is_phantom: bool,
     /// In a layer that follows, the tile that stands in where this one does not fit.
     pub otherwise: Option<Name>,
     pub gameplay: Gameplay,
-}
-
-impl Tile {
-    pub fn is_blank(&self) -> bool {
-        self.sprites.is_empty() && !self.is_covered
-    }
 }
 
 pub(super) fn expand(manifest: &Manifest, grid: Grid, problems: &mut Problems) -> (Vec<Layer>, Vec<Tile>) {
@@ -82,7 +89,7 @@ pub(super) fn expand(manifest: &Manifest, grid: Grid, problems: &mut Problems) -
     for (spec, &half) in specs.iter().take(most).flat_map(|spec| grid.halves().iter().map(move |half| (spec, half))) {
         let first = tiles.len();
         let terrains = spec.terrains.iter().map(|terrain| terrain.name.get_ref().clone()).collect();
-        let mut expander = Expander { spec, grid, half, terrains, first, tiles: Vec::new(), problems };
+        let mut expander = Expander { spec, grid, half, terrains, tiles: Vec::new(), problems };
         expander.run();
         let Expander { terrains, tiles: expanded, .. } = expander;
         tiles.extend(expanded);
@@ -91,7 +98,6 @@ pub(super) fn expand(manifest: &Manifest, grid: Grid, problems: &mut Problems) -
             family: spec.name.get_ref().clone(),
             half,
             span: spec.name.span(),
-            upright: spec.upright,
             follows: spec.follows || spec.spacing.is_some(),
             opt_in: spec.opt_in,
             down_for_pins: spec.down_for_pins,
@@ -99,7 +105,6 @@ pub(super) fn expand(manifest: &Manifest, grid: Grid, problems: &mut Problems) -
                 grid,
                 problems.number("a spacing", spec.spacing.as_ref(), 1.0..=MAX_SPACING as f64, 1.0),
             ),
-            jitter: sprite::jitter(&spec.jitter, problems),
             terrains,
             tiles: first..tiles.len(),
             classes: Vec::new(),
@@ -123,8 +128,6 @@ struct Expander<'a, 'p> {
     grid: Grid,
     half: Half,
     terrains: Vec<String>,
-    /// The id of the layer's first tile.
-    first: usize,
     tiles: Vec<Tile>,
     problems: &'a mut Problems<'p>,
 }
@@ -140,9 +143,9 @@ impl Expander<'_, '_> {
         }
         self.terrain_tiles();
         self.border_tiles();
-        for spec in &self.spec.tiles {
+        for (index, spec) in self.spec.tiles.iter().enumerate() {
             if self.tiles.len() <= MAX_TILES_IN_LAYER {
-                self.authored_tile(spec);
+                self.authored_tile(index, spec);
             }
         }
         let layer = &self.spec.name;
@@ -156,20 +159,19 @@ impl Expander<'_, '_> {
         self.problems.require_unique("tile", self.tiles.iter().map(|tile| (tile.name.as_str(), tile.span.clone())));
     }
 
-    fn tile(&mut self, name: String, span: Span, weight: Option<&Number>, sockets: Sockets) -> Tile {
+    fn tile(&mut self, entry: Entry, name: String, span: Span, weight: Option<&Number>, sockets: Sockets) -> Tile {
         let weight = weight.map_or(1.0, |weight| self.problems.within("a weight", weight, 0.0..=MAX_WEIGHT));
         Tile {
             name,
             span,
+            entry,
             weight,
             sockets,
             corners: None,
-            sprites: Vec::new(),
+            is_empty: false,
             footprint: [1, 1],
-            underlay: None,
-            corner_mask: None,
             prop: None,
-            is_covered: false,
+            is_part: false,
             is_phantom: false,
             otherwise: None,
             gameplay: Gameplay::default(),
@@ -199,11 +201,16 @@ impl Expander<'_, '_> {
     fn terrain_tiles(&mut self) {
         for (index, terrain) in self.spec.terrains.iter().enumerate() {
             let sockets = Sockets::stacked(terrain.up.as_ref(), terrain.down.as_ref());
-            let mut tile =
-                self.tile(terrain.name.get_ref().clone(), terrain.name.span(), terrain.weight.as_ref(), sockets);
-            tile.sprites = sprite::read(terrain.sprite.as_ref(), self.problems);
-            (tile.otherwise, tile.gameplay) =
-                (terrain.otherwise.clone(), gameplay::read(&terrain.gameplay, self.problems));
+            let mut tile = self.tile(
+                Entry::Terrain(index),
+                terrain.name.get_ref().clone(),
+                terrain.name.span(),
+                terrain.weight.as_ref(),
+                sockets,
+            );
+            tile.is_empty = terrain.is_empty();
+            tile.otherwise = terrain.otherwise.clone();
+            tile.gameplay = gameplay::read(&terrain.gameplay, self.problems);
             tile.is_phantom = terrain.tile == Some(false);
             self.set_corners(&mut tile, &[index; 4]);
             self.tiles.push(tile);
@@ -212,7 +219,7 @@ impl Expander<'_, '_> {
 
     fn border_tiles(&mut self) {
         for (inner, terrain) in self.spec.terrains.iter().enumerate() {
-            for border in &terrain.borders {
+            for (index, border) in terrain.borders.iter().enumerate() {
                 let Some(outer) = self.terrain(&border.on) else { continue };
                 if outer == inner {
                     let message = format!("the terrain `{}` borders on itself", terrain.name);
@@ -223,45 +230,38 @@ impl Expander<'_, '_> {
                     1 => terrain.name.get_ref().clone(),
                     _ => format!("{}_on_{}", terrain.name, border.on),
                 });
-                // Without a sheet, a terrain's colour is cut to the corners.
-                let sprites = sprite::read(border.sheet.as_ref(), self.problems);
-                let fallback: Vec<_> = self.tiles[inner]
-                    .sprites
-                    .iter()
-                    .filter(|s| matches!(s.cuts[0].paint, sprite::Paint::Color(_)))
-                    .cloned()
-                    .collect();
-                let sprites = if sprites.is_empty() { fallback } else { sprites };
                 let count = if border.diagonals.unwrap_or(true) { 14 } else { 12 };
                 let shapes = if self.half == Half::Whole { &BORDER_TILES[..count] } else { &TRIANGLE_BORDER_TILES };
                 for &(suffix, mask) in shapes {
                     let sockets = Sockets::stacked(border.up.as_ref(), border.down.as_ref().or(terrain.down.as_ref()));
-                    let mut tile =
-                        self.tile(format!("{prefix}_{suffix}"), border.on.span(), border.weight.as_ref(), sockets);
+                    let entry = Entry::Border { terrain: inner, border: index, outer, mask };
+                    let mut tile = self.tile(
+                        entry,
+                        format!("{prefix}_{suffix}"),
+                        border.on.span(),
+                        border.weight.as_ref(),
+                        sockets,
+                    );
                     let bits: &[u32] = if self.half == Half::Whole { &[1, 2, 8, 4] } else { &[1, 2, 4] };
                     self.set_corners(
                         &mut tile,
                         &Vec::from_iter(bits.iter().map(|bit| if mask & bit != 0 { inner } else { outer })),
                     );
-                    tile.sprites = sprites.clone();
-                    tile.corner_mask = Some(mask + 8 * u32::from(self.half == Half::Down));
                     tile.gameplay = gameplay::read(&border.gameplay, self.problems);
                     tile.otherwise = (border.otherwise.as_ref())
                         .map(|prefix| Name::new(prefix.span(), format!("{prefix}_{suffix}")));
-                    tile.underlay =
-                        (!self.tiles[outer].sprites.is_empty()).then_some(TileId((self.first + outer) as u16));
                     self.tiles.push(tile);
                 }
             }
         }
     }
 
-    fn authored_tile(&mut self, spec: &TileSpec) {
+    fn authored_tile(&mut self, index: usize, spec: &TileSpec) {
         let points = spec
             .points
             .as_ref()
             .map(|way| (if *way.get_ref() == Points::Up { Half::Up } else { Half::Down }, way.span()));
-        match points.clone() {
+        match points {
             Some((_, span)) if self.half == Half::Whole => {
                 self.refuse(span, "points", "only triangles point up or down")
             }
@@ -269,20 +269,19 @@ impl Expander<'_, '_> {
             _ => {}
         }
         let sockets = Sockets::stacked(spec.up.as_ref(), spec.down.as_ref());
-        let mut tile = self.tile(spec.name.get_ref().clone(), spec.name.span(), spec.weight.as_ref(), sockets);
-        tile.sprites = sprite::read(spec.sprite.as_ref(), self.problems);
-        (tile.otherwise, tile.gameplay) = (spec.otherwise.clone(), gameplay::read(&spec.gameplay, self.problems));
+        let entry = Entry::Tile { tile: index, rotation: None };
+        let mut tile = self.tile(entry, spec.name.get_ref().clone(), spec.name.span(), spec.weight.as_ref(), sockets);
+        tile.is_empty = spec.is_empty(None);
+        tile.otherwise = spec.otherwise.clone();
+        tile.gameplay = gameplay::read(&spec.gameplay, self.problems);
         self.set_sides(spec, &mut tile);
-        // A triangle is authored as one that points up.
-        let turns = if self.half == Half::Down && points.is_none() { 3 } else { 0 };
-        tile.sprites.iter_mut().for_each(|sprite| sprite.turns = turns);
         if let Some(size) = spec.size.as_ref().filter(|_| self.grid.slant().is_some()) {
             self.refuse(size.span(), "size", "join tiles with sockets of their own");
             return self.tiles.push(tile);
         }
         match (&spec.rotations, &spec.size) {
             (None, None) if spec.parts.is_none() => self.tiles.push(tile),
-            (Some(_), None) if spec.parts.is_none() => self.rotations(spec, tile, turns),
+            (Some(_), None) if spec.parts.is_none() => self.rotations(index, spec, tile),
             (None, Some(size)) => self.parts(spec, size, tile),
             _ => {
                 let message = format!("the tile `{}` mixes keys that do not go together", spec.name);
@@ -320,7 +319,7 @@ impl Expander<'_, '_> {
     }
 
     /// Each rotation is one side further clockwise than the one before.
-    fn rotations(&mut self, spec: &TileSpec, mut tile: Tile, own_turns: u32) {
+    fn rotations(&mut self, index: usize, spec: &TileSpec, mut tile: Tile) {
         let (Some(rotations), count) = (&spec.rotations, self.grid.sides(self.half).len()) else { return };
         if !(1..=count).contains(&rotations.get_ref().len()) {
             let message = format!("the tile `{}` has {} rotations", spec.name, rotations.get_ref().len());
@@ -333,12 +332,9 @@ impl Expander<'_, '_> {
         for (turns, rotation) in rotations.get_ref().iter().take(count).enumerate() {
             let mut turned = tile.clone();
             turned.name = rotation.name.clone().unwrap_or_else(|| format!("{}_{turns}", spec.name));
-            if rotation.sprite.is_some() {
-                turned.sprites = sprite::read(rotation.sprite.as_ref(), self.problems);
-                turned.sprites.iter_mut().for_each(|sprite| sprite.turns = own_turns);
-            }
+            turned.entry = Entry::Tile { tile: index, rotation: Some(turns) };
+            turned.is_empty = spec.is_empty(Some(rotation));
             self.tiles.push(turned);
-            tile.sprites.iter_mut().for_each(|sprite| sprite.turns += if count == 3 { 2 } else { 1 });
             tile.sockets.sides[..count].rotate_right(1);
             if let (Some(corners), order) = (&mut tile.corners, self.half.corners()) {
                 let before = *corners;
@@ -378,7 +374,7 @@ impl Expander<'_, '_> {
             if (x, y) == (0, height - 1) {
                 (part.footprint, part.prop) = ([width, height], Some(spec.name.get_ref().clone()));
             } else {
-                part.is_covered = !std::mem::take(&mut part.sprites).is_empty();
+                part.is_part = true;
                 part.gameplay.resources.clear();
             }
             self.tiles.push(part);

@@ -3,10 +3,10 @@
 use toml::{Table, Value};
 use twox_hash::XxHash64;
 
+use crate::compile::Rules;
 use crate::fields::Heightmap;
-use crate::rules::Compiled;
 
-/// Keys that change only how a world looks, or what it is called. An author can change these and keep their worlds.
+/// The keys that the hash of world format 1 leaves out, because they change only how a world looks or what it is called.
 const COSMETIC: [&str; 13] = [
     "id",
     "extends",
@@ -23,6 +23,8 @@ const COSMETIC: [&str; 13] = [
     "check",
 ];
 const COSMETIC_IN_LAYERS: [&str; 5] = ["gameplay", "sprite", "sheet", "jitter", "upright"];
+/// Cosmetic keys that are newer than that format. It knew these words only as names within a `gameplay` table.
+const NEWER_IN_LAYERS: [&str; 1] = ["empty"];
 
 fn hex(bytes: &[u8]) -> String {
     format!("{:016x}", XxHash64::oneshot(0, bytes))
@@ -33,16 +35,38 @@ pub(super) fn of_heightmap(heightmap: &Heightmap) -> String {
     hex(&heightmap.size[0].to_le_bytes().into_iter().chain(samples).collect::<Vec<_>>())
 }
 
+/// The hash of a pack in a world file of this format.
+pub(super) fn of_pack(rules: &Rules, format: u64) -> String {
+    if format == 1 { of_manifest(rules) } else { hex(&rules.compiled().fingerprint()) }
+}
+
 /// Comments, spacing, line ends and the form of numbers do not count.
-pub(super) fn of_pack(rules: &Compiled) -> String {
+fn of_manifest(rules: &Rules) -> String {
     // Tags tell `[connect]` where its ways may run.
-    let (mut bytes, skipped) = (Vec::new(), &COSMETIC_IN_LAYERS[usize::from(rules.landmarks.connect.is_some())..]);
-    let manifest: Table = crate::pack::extend::merged(&rules.source).unwrap_or_default();
+    let skipped = &COSMETIC_IN_LAYERS[usize::from(rules.compiled().landmarks.connect.is_some())..];
+    let mut manifest: Table = crate::pack::extend::merged(&rules.pack().parsed.source).unwrap_or_default();
+    if let Some(layers) = manifest.get_mut("layers") {
+        remove_newer_keys(layers);
+    }
+    let mut bytes = Vec::new();
     for (key, value) in manifest.iter().filter(|(key, _)| !COSMETIC.contains(&key.as_str())) {
         spell_text(key, &mut bytes);
         spell(value, if key == "layers" { skipped } else { &[] }, &mut bytes);
     }
     hex(&bytes)
+}
+
+fn remove_newer_keys(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(remove_newer_keys),
+        Value::Table(table) => table.retain(|key, value| {
+            if key != "gameplay" {
+                remove_newer_keys(value);
+            }
+            !NEWER_IN_LAYERS.contains(&key)
+        }),
+        _ => {}
+    }
 }
 
 fn spell_text(text: &str, bytes: &mut Vec<u8>) {

@@ -7,12 +7,10 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::{SaveError, Viewpoint};
-use crate::{Brush, Cell, Dab, Pin};
+use crate::{Brush, Cell, Dab, Generator, Pin};
 
-/// The version of the file's keys.
-pub(super) const FORMAT: u64 = 1;
-/// The version of the algorithms. It rises whenever the same file would give other tiles.
-pub(super) const GENERATOR: u64 = 1;
+/// The version of the file's keys. Format 1 differs only in how it hashes its pack.
+pub(super) const FORMAT: u64 = 2;
 
 #[derive(Deserialize)]
 struct Versions {
@@ -24,7 +22,7 @@ struct Versions {
 #[serde(deny_unknown_fields)]
 pub(super) struct Record {
     pub format: u64,
-    pub generator: u64,
+    pub generator: GeneratorRecord,
     pub seed: SeedText,
     pub preset: String,
     pub theme: Option<String>,
@@ -41,6 +39,24 @@ pub(super) struct Record {
     pub pins: Vec<PinRecord>,
     /// It comes last, so a file that is cut short anywhere lacks its hash.
     pub pack: PackRecord,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(try_from = "u64", into = "u64")]
+pub(super) struct GeneratorRecord(pub Generator);
+
+impl TryFrom<u64> for GeneratorRecord {
+    type Error = crate::UnknownGenerator;
+
+    fn try_from(number: u64) -> Result<Self, Self::Error> {
+        Generator::new(number).map(Self)
+    }
+}
+
+impl From<GeneratorRecord> for u64 {
+    fn from(GeneratorRecord(generator): GeneratorRecord) -> Self {
+        generator.number()
+    }
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -184,7 +200,8 @@ impl Record {
         };
         // The versions go first: a newer file would otherwise fail on its first new key.
         let versions: Versions = toml::from_str(text).map_err(invalid)?;
-        for (what, found, known) in [("format", versions.format, FORMAT), ("generator", versions.generator, GENERATOR)]
+        for (what, found, known) in
+            [("format", versions.format, FORMAT), ("generator", versions.generator, Generator::NEWEST.number())]
         {
             match found.ok_or_else(|| damaged(0, &format!("it has no `{what}`, so it may be another kind of file")))? {
                 found if found > known => return Err(SaveError::Newer { path: path.to_owned(), what, found, known }),

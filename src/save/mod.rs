@@ -1,5 +1,6 @@
 //! Saves a world's choices and edits in a small text file, which gives the same world anywhere.
 
+mod describe;
 mod error;
 mod fingerprint;
 mod format;
@@ -7,14 +8,16 @@ mod format;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use describe::describe;
 pub use error::SaveError;
-use format::{
-    At, CameraRecord, DabRecord, FORMAT, GENERATOR, HeightmapRecord, PackRecord, PinRecord, Record, SeedText,
-};
+use format::{HeightmapRecord, Record, SeedText};
 
-use crate::files::{self, folder_of, link_target};
-use crate::pack::source::read_limited;
-use crate::{Heightmap, ImportOptions, Pack, Pin, Rules, Seed, WORLD_LIMIT, World, WorldBuilder};
+use crate::files::{self, Files};
+use crate::staging::{self, folder_of, link_target};
+use crate::{Generator, Heightmap, Pack, PackError, Pin, Rules, Seed, WORLD_LIMIT, World, WorldBuilder};
+
+/// What messages call a world file that has no path.
+const NO_PATH: &str = "<text>";
 
 /// Where a camera looks.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,9 +56,23 @@ impl Viewpoint {
 /// assert!(again.pins().eq(world.pins()));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+///
+/// Without a disk, [`to_text`](Self::to_text) and [`parse`](Self::parse) do the same:
+///
+/// ```
+/// # use tileloom::{Pack, World, WorldFile};
+/// # let world = World::builder(Pack::builtin("meadow")?.compile()?).seed(7).build()?;
+/// let text = WorldFile::to_text(&world, None)?;
+/// let again = WorldFile::parse(&text)?.builder(world.rules().clone())?.build()?;
+/// assert_eq!(again.seed(), world.seed());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct WorldFile {
-    path: PathBuf,
+    /// `None` if it was parsed from text.
+    path: Option<PathBuf>,
+    /// Where its pack, its theme and its height map are.
+    files: Files,
     /// What was last read or written.
     bytes: Vec<u8>,
     record: Record,
@@ -63,24 +80,56 @@ pub struct WorldFile {
 }
 
 impl WorldFile {
-    /// Reads and checks a world file.
+    /// Reads and checks a world file. The paths in it start from its own folder.
     pub fn open(path: impl Into<PathBuf>) -> Result<Self, SaveError> {
         let path = path.into();
-        let bytes = read_limited(&path).map_err(|cause| SaveError::Read { path: path.clone(), cause })?;
-        Ok(Self { record: Record::parse(&path, &bytes)?, path, bytes, accepts_changes: false })
+        let bytes = Files::disk().read(&path).map_err(|cause| SaveError::Read { path: path.clone(), cause })?;
+        Ok(Self::on_disk(Record::parse(&path, &bytes)?, path, bytes))
     }
 
-    /// Saves a world in a file that does not exist yet.
+    /// Reads and checks the text of a world file. Unless its pack is built in and it names no other file, go on with
+    /// [`reading_from`](Self::reading_from): by itself it reads nothing.
+    pub fn parse(text: impl AsRef<[u8]>) -> Result<Self, SaveError> {
+        files::check_size(text.as_ref()).map_err(|cause| SaveError::Read { path: NO_PATH.into(), cause })?;
+        let record = Record::parse(Path::new(NO_PATH), text.as_ref())?;
+        Ok(Self { path: None, files: Files::none(), bytes: Vec::new(), record, accepts_changes: false })
+    }
+
+    /// Saves a world, and where its camera is, in a file that does not exist yet.
+    ///
+    /// A height map can be saved only if it was loaded from an image.
     pub fn create(path: impl Into<PathBuf>, world: &World, view: Option<Viewpoint>) -> Result<Self, SaveError> {
         let path = path.into();
         let (record, bytes) = write(&path, None, world, view)?;
-        Ok(Self { path, bytes, record, accepts_changes: false })
+        Ok(Self::on_disk(record, path, bytes))
+    }
+
+    fn on_disk(record: Record, path: PathBuf, bytes: Vec<u8>) -> Self {
+        Self { path: Some(path), files: Files::disk(), bytes, record, accepts_changes: false }
+    }
+
+    /// The text that [`create`](Self::create) would write, with each path in it as that was given.
+    pub fn to_text(world: &World, view: Option<Viewpoint>) -> Result<String, SaveError> {
+        let text = describe(world, view, None).and_then(|record| record.text().map_err(io::Error::other));
+        text.map_err(|cause| SaveError::Write { path: NO_PATH.into(), cause })
     }
 
     /// Replaces the file in one step, unless something else has changed it since it was opened.
+    /// One that was [parsed](Self::parse) has no file to replace.
     pub fn save(&mut self, world: &World, view: Option<Viewpoint>) -> Result<(), SaveError> {
-        (self.record, self.bytes) = write(&self.path, Some(&self.bytes), world, view)?;
+        let Some(path) = &self.path else {
+            let cause = io::Error::other("it was parsed from text; use `WorldFile::to_text` or `create`");
+            return Err(SaveError::Write { path: NO_PATH.into(), cause });
+        };
+        (self.record, self.bytes) = write(path, Some(&self.bytes), world, view)?;
         Ok(())
+    }
+
+    /// Has it find its pack, its theme's folder and its height map in these files, by the paths that they were
+    /// loaded from.
+    #[must_use]
+    pub fn reading_from(self, files: &Files) -> Self {
+        Self { files: files.clone(), ..self }
     }
 
     /// Lets [`builder`](Self::builder) take a pack or a height map that differs from the saved one, and so
@@ -90,9 +139,14 @@ impl WorldFile {
         Self { accepts_changes: true, ..self }
     }
 
-    /// Where it is.
+    /// Where it is, or `<text>` if it was [parsed](Self::parse).
     pub fn path(&self) -> &Path {
-        &self.path
+        self.path.as_deref().unwrap_or(Path::new(NO_PATH))
+    }
+
+    /// The generator of its world, which saving never changes.
+    pub fn generator(&self) -> Generator {
+        self.record.generator.0
     }
 
     /// Where the camera was, if that was saved.
@@ -100,16 +154,18 @@ impl WorldFile {
         self.record.camera.map(|camera| camera.0)
     }
 
-    /// Opens the pack that it names.
-    pub fn pack(&self) -> Result<Pack, crate::PackError> {
-        let PackRecord { id, wangset, subset, learn, .. } = &self.record.pack;
-        match self.pack_path() {
-            None => Pack::builtin(id),
-            Some(path) if Pack::is_foreign(&path) => {
-                Pack::import(path, &ImportOptions { wangset: wangset.clone(), subset: subset.clone(), learn: *learn })
+    /// Opens the pack that it names, for its generator. One that was imported needs the feature `import`.
+    pub fn pack(&self) -> Result<Pack, PackError> {
+        let pack = match self.pack_path() {
+            None => Pack::builtin(&self.record.pack.id),
+            #[cfg(feature = "import")]
+            Some(path) if crate::import::is_foreign(&self.files, &path) => {
+                let format::PackRecord { wangset, subset, learn, .. } = self.record.pack.clone();
+                Pack::import_from(&self.files, path, &crate::ImportOptions { wangset, subset, learn })
             }
-            Some(path) => Pack::load(path),
-        }
+            Some(path) => Pack::load_from(&self.files, path),
+        };
+        Ok(pack?.generator(self.generator()))
     }
 
     /// The folder or the imported file of the pack that it names. `None` if that is built in.
@@ -117,10 +173,14 @@ impl WorldFile {
         self.record.pack.path.as_ref().map(|path| self.resolve(path))
     }
 
-    /// Starts the saved world. `rules` come from [`pack`](Self::pack), or from the same pack in another place.
+    /// Starts the saved world. `rules` come from [`pack`](Self::pack), or from the same pack in another place, which a
+    /// pack from [`Pack::from_toml`] needs. If they were compiled for another generator, they are compiled again.
+    ///
+    /// It fails if the pack or the height map would now give other tiles. A height map needs the feature `art`.
     pub fn builder(&self, rules: Rules) -> Result<WorldBuilder, SaveError> {
-        let Record { seed, preset, theme, theme_folder, knobs, heightmap, paint, pins, pack, .. } = &self.record;
-        self.expect(fingerprint::of_pack(&rules.0) == pack.hash, || match (rules.id(), rules.version()) {
+        let Record { format, seed, preset, knobs, heightmap, paint, pins, pack, .. } = &self.record;
+        let rules = rules.for_generator(self.generator())?;
+        self.expect(fingerprint::of_pack(&rules, *format) == pack.hash, || match (rules.id(), rules.version()) {
             (id, version) if id == pack.id && version == pack.version => {
                 format!("the rules of the pack `{id}` have changed")
             }
@@ -134,59 +194,73 @@ impl WorldFile {
             .seed(seed)
             .pins(pins.iter().map(|pin| Pin::new(pin.at.0, &pin.layer, &pin.tile)))
             .dabs(paint.iter().map(|dab| dab.0.clone()));
-        builder.needed_sources = self.record.field_sources.clone();
-        builder.inputs.push(self.path.clone());
+        builder.saved.generator = Some(self.generator());
+        builder.saved.field_sources = self.record.field_sources.clone();
+        #[cfg(feature = "export")]
+        builder.saved.inputs.extend(self.path.clone());
         if !self.accepts_changes || rules.presets().any(|own| own == preset) {
             builder = builder.preset(preset);
         }
         for (name, value) in knobs {
-            if !self.accepts_changes
-                || rules.knobs().iter().any(|knob| knob.name() == name && knob.range().contains(value))
-            {
+            let fits = rules.knobs().iter().any(|knob| knob.name() == name && knob.range().contains(value));
+            if fits || !self.accepts_changes {
                 builder = builder.knob(name, *value);
             }
         }
-        // A theme changes no tile, so a pack may drop one.
-        let own_theme = theme.as_deref().filter(|name| rules.themes().any(|own| own == *name)).map(PathBuf::from);
-        builder = theme_folder
-            .as_ref()
-            .map(|folder| self.resolve(folder))
-            .or(own_theme)
-            .into_iter()
-            .fold(builder, WorldBuilder::theme);
+        if let Some(theme) = self.theme(&rules) {
+            builder = builder.theme_from(&self.files, theme);
+        }
         if let Some(HeightmapRecord { image, at, scale, hash }) = heightmap {
             let heightmap = self.heightmap(image, hash)?.placed(at.0, *scale)?;
-            builder.inputs.extend(heightmap.file.clone());
+            #[cfg(feature = "export")]
+            builder.saved.inputs.extend(heightmap.file.clone().filter(|_| heightmap.is_on_disk));
             builder = builder.heightmap(heightmap);
         }
         Ok(builder)
     }
 
+    /// Its folder or its name. A theme changes no tile, so a pack may drop one.
+    fn theme(&self, rules: &Rules) -> Option<PathBuf> {
+        let of_pack = self.record.theme.as_deref().filter(|name| rules.themes().any(|own| own == *name));
+        self.record.theme_folder.as_ref().map(|folder| self.resolve(folder)).or(of_pack.map(PathBuf::from))
+    }
+
     /// A world may have been saved with its image's EXIF orientation applied or ignored. The hash tells which.
+    #[cfg(feature = "art")]
     fn heightmap(&self, image: &str, hash: &str) -> Result<Heightmap, SaveError> {
         let is_saved = |heightmap: &Heightmap| fingerprint::of_heightmap(heightmap) == hash;
-        let oriented = Heightmap::load(self.resolve(image))?;
+        let oriented = Heightmap::load_from(&self.files, self.resolve(image))?;
         if is_saved(&oriented) {
             return Ok(oriented);
         }
-        let as_stored = Heightmap::load_as_stored(&self.resolve(image))?;
+        let as_stored = Heightmap::decode(&self.files, &self.resolve(image), false)?;
         if is_saved(&as_stored) {
             return Ok(as_stored);
         }
         self.expect(false, || format!("the height map `{image}` has changed")).map(|()| oriented)
     }
 
+    #[cfg(not(feature = "art"))]
+    fn heightmap(&self, image: &str, _: &str) -> Result<Heightmap, SaveError> {
+        let cause = "tileloom was built without its `art` feature".to_owned();
+        Err(crate::HeightmapError::Read { path: self.resolve(image), cause }.into())
+    }
+
     fn expect(&self, is_same: bool, cause: impl FnOnce() -> String) -> Result<(), SaveError> {
         if is_same || self.accepts_changes {
             Ok(())
         } else {
-            Err(SaveError::Mismatch { path: self.path.clone(), cause: cause() })
+            Err(SaveError::Mismatch { path: self.path().to_owned(), cause: cause() })
         }
     }
 
-    /// Paths start from where the file really is.
-    fn resolve(&self, relative: &str) -> PathBuf {
-        folder_of(&link_target(&self.path)).join(relative.replace('\\', "/"))
+    /// On the disk, paths start from where the file really is.
+    fn resolve(&self, stored: &str) -> PathBuf {
+        let stored = PathBuf::from(stored.replace('\\', "/"));
+        match self.path.as_deref().filter(|_| self.files.is_disk()) {
+            Some(path) => folder_of(&link_target(path)).join(stored),
+            None => stored,
+        }
     }
 }
 
@@ -198,55 +272,15 @@ fn write(
     view: Option<Viewpoint>,
 ) -> Result<(Record, Vec<u8>), SaveError> {
     let (target, failed) = (link_target(path), |cause| SaveError::Write { path: path.to_owned(), cause });
-    let record = describe(folder_of(&target), world, view).map_err(failed)?;
+    let record = describe(world, view, Some(folder_of(&target))).map_err(failed)?;
     let bytes = record.text().map_err(|error| failed(io::Error::other(error)))?.into_bytes();
     // Two savers take turns between the comparison and the renaming.
-    let _turn = files::lock_folder(folder_of(&target));
-    match read_limited(&target) {
+    let _turn = staging::lock_folder(folder_of(&target));
+    match Files::disk().read(&target) {
         Ok(present) if Some(&present[..]) != expected => return Err(SaveError::Overtaken { path: path.to_owned() }),
         Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(failed(cause)),
         _ => {}
     }
-    files::stage(&target, |file| file.write_all(&bytes)).and_then(files::Staged::commit).map_err(failed)?;
+    staging::stage(&target, |file| file.write_all(&bytes)).and_then(staging::Staged::commit).map_err(failed)?;
     Ok((record, bytes))
-}
-
-fn describe(folder: &Path, world: &World, view: Option<Viewpoint>) -> io::Result<Record> {
-    let rules = world.rules();
-    let relative = |path: &Path| files::relative_path(path, folder);
-    let heightmap = world.heightmap().map(|heightmap| {
-        let file =
-            heightmap.file.as_deref().ok_or_else(|| io::Error::other("its height map was not loaded from a file"))?;
-        let hash = fingerprint::of_heightmap(heightmap);
-        io::Result::Ok(HeightmapRecord {
-            image: relative(file)?,
-            at: At(heightmap.centre),
-            scale: heightmap.cells_per_pixel,
-            hash,
-        })
-    });
-    let address = rules.0.address.clone();
-    Ok(Record {
-        format: FORMAT,
-        generator: GENERATOR,
-        seed: SeedText::Text(world.seed().to_string()),
-        preset: world.preset().to_owned(),
-        theme: world.theme().filter(|_| world.theme_folder().is_none()).map(str::to_owned),
-        theme_folder: world.theme_folder().map(relative).transpose()?,
-        knobs: world.knobs().map(|(knob, value)| (knob.name().to_owned(), value)).collect(),
-        field_sources: world.settings().painting.sources.iter().map(|source| source.field.clone()).collect(),
-        camera: view.filter(Viewpoint::is_usable).map(CameraRecord),
-        heightmap: heightmap.transpose()?,
-        paint: world.dabs().iter().cloned().map(DabRecord).collect(),
-        pins: world.pins().map(PinRecord::from).collect(),
-        pack: PackRecord {
-            id: rules.id().to_owned(),
-            version: rules.version().to_owned(),
-            path: address.path.as_deref().map(relative).transpose()?,
-            wangset: address.wangset,
-            subset: address.subset,
-            learn: address.learn,
-            hash: fingerprint::of_pack(&rules.0),
-        },
-    })
 }

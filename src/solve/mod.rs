@@ -1,6 +1,6 @@
 //! Solves blocks and composes chunks, a batch at a time.
 //!
-//! `cpu` and `gpu` are twins that give the same bytes. `docs/how-it-works.md` defines the
+//! `cpu` and `gpu` are twins that give the same bytes. `docs/how-it-works.md` outlines the
 //! algorithm that both follow. Neither knows which chunks a world holds or wants.
 
 pub(crate) mod cpu;
@@ -29,6 +29,8 @@ pub(crate) const SCATTER_GAP: usize = 2;
 pub(crate) const MAX_REPAIR_RADIUS: u32 = 6;
 /// Block slots beyond one batch, which keep the blocks along the edge of what is solved.
 const SPARE_BLOCK_SLOTS: usize = 1536;
+/// A slow frame shows only in motion, so one at rest may do this many times as much.
+pub(crate) const STILL_BUDGET_SCALE: usize = 4;
 /// In [`Job::sources`], a neighbour that the job does not read.
 pub(crate) const NO_SLOT: u32 = u32::MAX;
 
@@ -101,6 +103,7 @@ impl Batch {
     }
 
     /// Its blocks, in the order that they are solved in.
+    #[cfg(feature = "gpu")]
     pub fn block_jobs(&self) -> impl Iterator<Item = &Job> {
         self.passes.iter().flatten()
     }
@@ -140,6 +143,8 @@ pub(crate) struct Capacity {
     pub batch_jobs: usize,
     /// As many as can run beside a frame without holding it up.
     pub frame_jobs: usize,
+    /// The same while nothing moves.
+    pub still_jobs: usize,
 }
 
 /// Why a solver stopped. A contradiction is never the reason: generation cannot fail.
@@ -157,6 +162,12 @@ pub enum SolveError {
     #[error(transparent)]
     #[diagnostic(transparent)]
     Gpu(#[from] crate::gpu::GpuError),
+}
+
+impl From<crate::executor::Stopped> for SolveError {
+    fn from(_: crate::executor::Stopped) -> Self {
+        Self::Stopped
+    }
 }
 
 /// Runs one batch at a time.

@@ -1,4 +1,4 @@
-//! Everything that tiles depend on besides position and pins: the rules, seed, preset, knobs and paint.
+//! Everything that tiles depend on besides position and pins: the rules with their generator, the seed, preset, knobs and paint.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -6,11 +6,11 @@ use crate::fields::{Fields, Painting};
 use crate::grid::Cell;
 use crate::hash::Seed;
 use crate::landmarks::{LandmarkPlanner, Notes};
-use crate::rules::{Component, Preset, Rules, Strategy, Weights};
+use crate::rules::{Compiled, Component, Preset, Strategy, Weights};
 
 #[derive(Debug)]
 pub(crate) struct Settings {
-    pub rules: Rules,
+    pub rules: Arc<Compiled>,
     pub seed: Seed,
     /// Its position among the pack's presets.
     pub preset: usize,
@@ -26,15 +26,15 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
-    pub fn new(rules: &Rules, preset: usize, seed: Seed, knobs: Vec<f64>, painting: Painting) -> Arc<Self> {
-        let turned = rules.0.presets[preset].turned(&rules.0.knobs, &knobs);
+    pub fn new(rules: &Arc<Compiled>, preset: usize, seed: Seed, knobs: Vec<f64>, painting: Painting) -> Arc<Self> {
+        let turned = rules.presets[preset].turned(&rules.knobs, &knobs);
         let strategy = |(index, component): (usize, &Component)| {
             component.strategy.within(turned.backgrounds.get(index).and_then(Option::as_ref))
         };
         Arc::new(Self {
-            strategies: rules.0.components.iter().enumerate().map(strategy).collect(),
-            weights: Arc::new(Weights::new(&rules.0, &turned)),
-            fields: Fields::new(&rules.0, &turned, &seed, &painting),
+            strategies: rules.components.iter().enumerate().map(strategy).collect(),
+            weights: Arc::new(Weights::new(rules, &turned)),
+            fields: Fields::new(rules, &turned, &seed, &painting),
             notes: Mutex::new(Notes::new(&seed)),
             rules: rules.clone(),
             seed,
@@ -54,7 +54,7 @@ impl Settings {
             turned: self.turned.clone(),
             weights: self.weights.clone(),
             strategies: self.strategies.clone(),
-            fields: Fields::new(&self.rules.0, &self.turned, &self.seed, &painting),
+            fields: Fields::new(&self.rules, &self.turned, &self.seed, &painting),
             notes: Mutex::new(Notes::new(&self.seed)),
             painting,
         })
@@ -73,17 +73,12 @@ impl Settings {
     /// Asks about landmarks and single places.
     pub fn with_landmarks<T>(&self, ask: impl FnOnce(&mut LandmarkPlanner) -> T) -> T {
         let notes = &mut *self.notes.lock().unwrap_or_else(PoisonError::into_inner);
-        ask(&mut LandmarkPlanner { rules: &self.rules.0, preset: &self.turned, fields: &self.fields, notes })
+        ask(&mut LandmarkPlanner { rules: &self.rules, preset: &self.turned, fields: &self.fields, notes })
     }
 
     /// A field at the top left corner of a cell, if the preset has one of this name.
     pub fn field(&self, name: &str, cell: Cell) -> Option<f64> {
         let field = self.turned.fields.iter().position(|field| field.name == name)?;
         Some(self.with_landmarks(|landmarks| landmarks.notes.probe.corner(&self.fields, field, cell)))
-    }
-
-    #[cfg(feature = "art")]
-    pub fn shading(&self) -> Option<&crate::rules::Shading> {
-        self.rules.0.shading.as_ref().filter(|_| !self.turned.is_plain)
     }
 }

@@ -4,6 +4,7 @@ mod benchmark;
 mod controls;
 mod debug;
 mod editor;
+mod figure;
 mod hud;
 mod meter;
 mod modes;

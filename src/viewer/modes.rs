@@ -8,9 +8,10 @@ use glam::DVec2;
 use super::controls::Touch;
 use super::debug::Debug;
 use super::editor::Editor;
+use super::figure::STRIDE_FRAMES;
 use super::sketch::Sketch;
 use super::walker::Walker;
-use crate::art::{Art, STRIDE_FRAMES};
+use crate::art::Art;
 use crate::{Camera, Cell, FrameStats, Half, Misfit, World, WorldError};
 
 /// A walk starts no further out than this many pixels to a cell.

@@ -6,6 +6,7 @@ use egui::{ColorImage, TextureHandle, Ui};
 use rustc_hash::FxHashMap;
 
 use crate::art::Art;
+use crate::rules::Entry;
 use crate::{Half, LayerId, Rules, TileId};
 
 const ROW_HEIGHT: f32 = 26.0;
@@ -35,9 +36,9 @@ impl Palette {
 
     /// As [`World::pin`](crate::World::pin) takes it, for the part of a cell that was clicked if that can have it.
     pub fn choice(&self, rules: &Rules, half: Half) -> String {
-        let (own, name) = (&rules.0.layers[self.chosen.0.index()], rules.tile_name(self.chosen.1));
+        let (own, name) = (&rules.compiled().layers[self.chosen.0.index()], rules.tile_name(self.chosen.1));
         let has_it = |layer: &LayerId| {
-            rules.0.layers[layer.index()].family == own.family
+            rules.compiled().layers[layer.index()].family == own.family
                 && rules.tiles(*layer).any(|tile| rules.tile_name(tile) == name)
         };
         let layer = rules.layers().filter(has_it).find(|&layer| rules.layer_half(layer) == half);
@@ -57,7 +58,7 @@ impl Palette {
         let list = list.max_height(ROW_HEIGHT * ROWS_SHOWN).min_scrolled_height(ROW_HEIGHT * ROWS_SHOWN);
         list.show_rows(ui, ROW_HEIGHT, tiles.len(), |ui, rows| {
             for &tile in &tiles[rows] {
-                let own = &rules.0.tiles[tile.index()];
+                let own = &rules.compiled().tiles[tile.index()];
                 ui.horizontal(|ui| {
                     let (place, _) = ui.allocate_exact_size(egui::Vec2::splat(ROW_HEIGHT), egui::Sense::hover());
                     if let Some(picture) = self.pictures.entry(tile).or_insert_with(|| picture(ui, art, tile)) {
@@ -74,10 +75,10 @@ impl Palette {
 
 fn listed(rules: &Rules, layer: LayerId, all: bool) -> Vec<TileId> {
     let is_whole = |tile: &TileId| {
-        let tile = &rules.0.tiles[tile.index()];
-        tile.corner_mask.is_none() && !tile.is_covered
+        let tile = &rules.compiled().tiles[tile.index()];
+        !matches!(tile.entry, Entry::Border { .. }) && !tile.is_part
     };
-    let mut tiles: Vec<_> = rules.0.layers[layer.index()]
+    let mut tiles: Vec<_> = rules.compiled().layers[layer.index()]
         .classes
         .iter()
         .flat_map(|class| &class.members)

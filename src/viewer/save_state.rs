@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::files::{folder_of, unused_path};
+use crate::staging::{folder_of, unused_path};
 use crate::{Camera, SaveError, Viewpoint, World, WorldFile};
 
 const EXTENSION: &str = "world";

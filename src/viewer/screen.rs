@@ -35,7 +35,7 @@ impl Screen {
     fn open(instance: wgpu::Instance, window: Arc<Window>) -> Result<Self, GpuError> {
         let surface =
             instance.create_surface(window.clone()).map_err(|error| GpuError::NoAdapter(error.to_string()))?;
-        let adapter = Gpu::adapter(&instance, Some(&surface))?;
+        let adapter = pollster::block_on(Gpu::adapter(&instance, Some(&surface)))?;
         // Art is blended as it is stored, so a format that converts nothing comes first.
         let offered = surface.get_capabilities(&adapter).formats;
         let format = [Bgra8Unorm, Rgba8Unorm, Bgra8UnormSrgb, Rgba8UnormSrgb]
@@ -45,7 +45,7 @@ impl Screen {
             return Err(GpuError::NoAdapter(format!("{} cannot draw to this window", adapter.get_info().name)));
         };
         let config = wgpu::SurfaceConfiguration { format, present_mode: wgpu::PresentMode::AutoVsync, ..default };
-        let (gpu, lost) = (Gpu::open(&adapter)?, Arc::<AtomicBool>::default());
+        let (gpu, lost) = (pollster::block_on(Gpu::open(&adapter))?, Arc::<AtomicBool>::default());
         let flag = lost.clone();
         gpu.device.set_device_lost_callback(move |_, _| flag.store(true, Ordering::Relaxed));
         Ok(Self { gpu, lost, window, instance, surface, config, configured: false })

@@ -4,33 +4,59 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::choices::{find_preset, turn};
+use super::edit_log::EditLog;
+use super::generation::{Choices, Generation};
+use super::patches::Patches;
+use super::pipeline::Pipeline;
 use super::solver_options::SolverOptions;
+use super::streaming::Streaming;
+use super::themes::Themes;
 use super::{World, WorldError};
+use crate::compile::Rules;
 use crate::edit::{Edit, Misfit, Pin, Pins};
+use crate::executor::{self, Executor};
 use crate::fields::{Dab, FieldSource, Heightmap, Painting};
+use crate::files::Files;
+use crate::generator::Generator;
 use crate::hash::Seed;
 use crate::pack::suggest;
-use crate::rules::{Knob, Rules};
-use crate::solve::Settings;
 
-/// Sets up a [`World`]. Only the seed, the preset, the knobs, the sources of fields and the edits change its tiles.
+/// Sets up a [`World`]. Only the generator, the seed, the preset, the knobs, the sources of fields and the edits change
+/// its tiles. Names and values are checked by [`build`](Self::build).
+///
+/// ```
+/// use tileloom::{Pack, World};
+///
+/// let rules = Pack::builtin("overworld")?.compile()?;
+/// let world = World::builder(rules).seed("my island").preset("forest").pool_chunks(256).build()?;
+/// assert_eq!(world.preset(), "forest");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 #[must_use]
 pub struct WorldBuilder {
     rules: Rules,
+    generator: Generator,
     seed: Seed,
     preset: Option<String>,
     knobs: Vec<(String, f64)>,
-    theme: Option<PathBuf>,
+    theme: Option<(Files, PathBuf)>,
     pins: Pins,
     painting: Painting,
-    /// The fields that a world file says come from a game.
-    pub(crate) needed_sources: Vec<String>,
-    /// The files that it was opened from.
-    pub(crate) inputs: Vec<PathBuf>,
+    pub(crate) saved: Saved,
     interrupt: Arc<AtomicBool>,
     solver_options: SolverOptions,
+}
+
+/// What the file of a saved world demands.
+#[derive(Clone, Default)]
+pub(crate) struct Saved {
+    pub generator: Option<Generator>,
+    /// The fields that come from a game.
+    pub field_sources: Vec<String>,
+    /// The files on the disk that it was opened from.
+    #[cfg(feature = "export")]
+    pub inputs: Vec<PathBuf>,
 }
 
 impl std::fmt::Debug for WorldBuilder {
@@ -46,6 +72,7 @@ impl std::fmt::Debug for WorldBuilder {
 impl WorldBuilder {
     pub(super) fn new(rules: Rules) -> Self {
         Self {
+            generator: rules.generator(),
             rules,
             seed: Seed::default(),
             preset: None,
@@ -53,11 +80,18 @@ impl WorldBuilder {
             theme: None,
             pins: Pins::default(),
             painting: Painting::default(),
-            needed_sources: Vec::new(),
-            inputs: Vec::new(),
+            saved: Saved::default(),
             interrupt: Arc::default(),
             solver_options: SolverOptions::default(),
         }
+    }
+
+    /// The version of the algorithms. The default is the one that the rules were compiled for, which is the newest
+    /// unless [`Pack::generator`](crate::Pack::generator) named another. If they differ, the pack is compiled again.
+    ///
+    /// A saved world keeps its own, and refuses any other.
+    pub fn generator(self, generator: Generator) -> Self {
+        Self { generator, ..self }
     }
 
     /// A number or any text. The default is 1.
@@ -70,7 +104,7 @@ impl WorldBuilder {
         Self { preset: Some(name.into()), ..self }
     }
 
-    /// Sets one of [`Rules::knobs`].
+    /// Sets one of [`Rules::knobs`]. Call it for each. The others keep their defaults.
     pub fn knob(mut self, name: impl Into<String>, value: f64) -> Self {
         self.knobs.push((name.into(), value));
         self
@@ -78,13 +112,20 @@ impl WorldBuilder {
 
     /// One of [`Rules::themes`], or a folder with a `theme.toml`. The default is the pack's first.
     pub fn theme(self, name_or_path: impl Into<PathBuf>) -> Self {
-        Self { theme: Some(name_or_path.into()), ..self }
+        self.theme_from(&Files::disk(), name_or_path)
+    }
+
+    /// Like [`theme`](Self::theme), with the folder in any [`Files`].
+    pub fn theme_from(self, files: &Files, name_or_path: impl Into<PathBuf>) -> Self {
+        Self { theme: Some((files.clone(), name_or_path.into())), ..self }
     }
 
     /// Adds pins, in any order. None is solved until its surroundings are, and any that then does
     /// not fit is among [`World::misfits`]. Of two in one layer of a cell, the later counts.
     pub fn pins(mut self, pins: impl IntoIterator<Item = Pin>) -> Self {
-        pins.into_iter().for_each(|pin| drop(self.pins.insert(pin)));
+        for pin in pins {
+            self.pins.insert(pin);
+        }
         self
     }
 
@@ -100,10 +141,12 @@ impl WorldBuilder {
         self
     }
 
-    /// Takes one of [`Rules::fields`] from `noise`, in place of the pack's own waves. Its `offset` and knobs still add to it.
+    /// Takes one of [`Rules::fields`] from `noise`, in place of the pack's own waves. Its `offset`, knobs and paint still add to it.
     ///
     /// `noise` is given places in cells, every fourth on each axis, and should answer from about -1 to 1.
     /// It runs on the CPU for both solvers. Worlds are the same on every machine only if its answers are.
+    ///
+    /// A world file records the names of such fields, and its builder fails until each has a source again.
     pub fn field_source(
         mut self,
         name: impl Into<String>,
@@ -124,9 +167,14 @@ impl WorldBuilder {
         Self { solver_options: SolverOptions { pool_chunks: Some(chunks), ..self.solver_options }, ..self }
     }
 
-    /// How many threads the CPU solver runs. The default is one for each core.
+    /// Where work on the CPU runs. The default is one pool that all worlds share.
+    pub fn executor(self, executor: Executor) -> Self {
+        Self { solver_options: SolverOptions { executor, ..self.solver_options }, ..self }
+    }
+
+    /// Gives the world a pool of its own with this many threads, in place of its [`executor`](Self::executor).
     pub fn threads(self, threads: usize) -> Self {
-        Self { solver_options: SolverOptions { threads: Some(threads), ..self.solver_options }, ..self }
+        self.executor(Executor(executor::Kind::Own(threads)))
     }
 
     /// The most blocks solved in one go. More fill a large GPU better and take more memory.
@@ -145,42 +193,68 @@ impl WorldBuilder {
     /// [`World::gpu_failure`] then tells why.
     ///
     /// A driver cannot be stopped while it compiles. It goes on in the background, except on OpenGL,
-    /// where [`build`](Self::build) waits for it.
+    /// where [`build`](Self::build) waits for it. A browser cannot wait at all, so there this is just `gpu`.
     #[cfg(feature = "gpu")]
     pub fn gpu_or_cpu(self, gpu: crate::gpu::Gpu, patience: std::time::Duration) -> Self {
         Self {
-            solver_options: SolverOptions { gpu: Some(gpu), patience: Some(patience), ..self.solver_options },
+            solver_options: SolverOptions {
+                gpu: Some(gpu),
+                patience: (!cfg!(target_family = "wasm")).then_some(patience),
+                ..self.solver_options
+            },
             ..self
         }
     }
 
-    /// Allocates the pools and, for a GPU, compiles the kernels.
-    pub fn build(mut self) -> Result<World, WorldError> {
-        let known = self.rules.fields();
-        if let Some(FieldSource { field, .. }) =
-            self.painting.sources.iter().find(|source| known.clone().all(|own| own != source.field))
-        {
-            return Err(WorldError::UnknownField { name: field.clone(), advice: suggest(field, known) });
+    /// Checks the choices, allocates the pools and, for a GPU, compiles the kernels. It solves nothing.
+    pub fn build(self) -> Result<World, WorldError> {
+        self.check()?;
+        let rules = self.rules.for_generator(self.generator)?;
+        let mut choices = Choices::new(&rules, self.seed);
+        if let Some(name) = &self.preset {
+            choices.set_preset(&rules, name)?;
         }
-        if let Some(name) =
-            self.needed_sources.iter().find(|name| self.painting.sources.iter().all(|source| source.field != **name))
-        {
+        for (name, value) in &self.knobs {
+            choices.set_knob(&rules, name, *value)?;
+        }
+        let mut themes = Themes::new(&rules);
+        if let Some((files, name_or_path)) = &self.theme {
+            themes.choose(&rules, files, name_or_path)?;
+        }
+        let generation = Generation::new(rules, choices, self.painting);
+        let pipeline = Pipeline::start(self.solver_options, &generation.settings)?;
+        Ok(World {
+            streaming: Streaming::new(pipeline.solver.capacity().chunk_slots, generation.settings.clone()),
+            patches: Patches::new(generation.settings.clone()),
+            edit_log: EditLog::new(self.pins),
+            generation,
+            themes,
+            pipeline,
+            interrupt: self.interrupt,
+            #[cfg(feature = "export")]
+            inputs: self.saved.inputs,
+        })
+    }
+
+    fn check(&self) -> Result<(), WorldError> {
+        if let Some(saved) = self.saved.generator.filter(|&saved| saved != self.generator) {
+            return Err(WorldError::OtherGenerator { saved, given: self.generator });
+        }
+        let sourced = || self.painting.sources.iter().map(|source| &source.field);
+        if let Some(name) = sourced().find(|name| !self.rules.fields().any(|field| field == *name)) {
+            return Err(WorldError::UnknownField { name: name.clone(), advice: suggest(name, self.rules.fields()) });
+        }
+        if let Some(name) = self.saved.field_sources.iter().find(|name| !sourced().any(|field| field == *name)) {
             return Err(WorldError::MissingSource { name: name.clone() });
         }
-        drop(known);
-        let preset = self.preset.as_ref().map_or(Ok(0), |name| find_preset(&self.rules, name))?;
-        let mut knobs: Vec<_> = self.rules.knobs().iter().map(Knob::default_value).collect();
-        self.knobs.iter().try_for_each(|(name, value)| turn(&self.rules, &mut knobs, name, *value))?;
-        self.pins.iter().try_for_each(|pin| pin.cell.within_limit().map(drop))?;
-        if let Some((reason, dab)) = self.painting.dabs.iter().find_map(|dab| Some((dab.flaw()?, dab))) {
-            return Err(Box::new(Misfit { edit: Edit::Dab(dab.clone()), reason }).into());
+        for pin in self.pins.iter() {
+            pin.cell.within_limit()?;
         }
-        let settings = Settings::new(&self.rules, preset, self.seed, knobs, self.painting);
-        let solver = self.solver_options.start(&settings)?;
-        let mut world = World::new(settings, self.solver_options, solver);
-        world.inputs = self.inputs;
-        (world.mending.pins, world.interrupt) = (self.pins.into(), self.interrupt);
-        self.theme.map_or(Ok(()), |theme| world.set_theme(theme))?;
-        Ok(world)
+        for dab in &self.painting.dabs {
+            if let Some(reason) = dab.flaw() {
+                return Err(Box::new(Misfit { edit: Edit::Dab(dab.clone()), reason }).into());
+            }
+        }
+        Ok(())
     }
 }

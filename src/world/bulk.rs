@@ -1,18 +1,22 @@
-//! Whole regions at full speed, for tools and tests. These calls wait for the solver.
+//! A world's methods for whole regions at full speed, for tools and tests. These calls wait for the solver.
 
 use indexmap::IndexMap;
 
+use super::pipeline::{Finished, FinishedChunk};
 use super::{Map, World, WorldError};
 use crate::grid::{Chunk, ChunkRect, Region};
-use crate::solve::{Batch, ChunkTiles, Outcome};
 
 /// The most tile ids in one [`Map`]: 2 GiB of them.
 const MAX_MAP_ENTRIES: u64 = 1 << 30;
 /// Rows of blocks that the cache must hold, beside a batch, for a strip to solve each block once.
 const LIVE_ROWS: usize = 7;
 
+/// Whole regions.
 impl World {
     /// The tiles of a [`Region`], or of a range of cells such as `Cell::new(0, 0)..Cell::new(64, 64)`.
+    ///
+    /// This waits for the solver, and needs no focus. Separate regions join exactly. A [`Map`] holds at most
+    /// 2³⁰ ÷ (layers + 1) cells, which take 2 GiB.
     pub fn generate<R: TryInto<Region>>(&mut self, region: R) -> Result<Map, WorldError>
     where
         WorldError: From<R::Error>,
@@ -27,9 +31,10 @@ impl World {
         if cells > most {
             return Err(WorldError::TooLarge { cells, most });
         }
-        let mut map = Map::new(self.settings.clone(), region);
-        let ([across, down], mut done) = (region.chunks().size(), 0.0);
-        self.run(self.strips(region.chunks()), true, |chunk, tiles| {
+        let mut map = Map::new(&self.generation, region);
+        let [across, down] = region.chunks().size();
+        let mut done = 0.0;
+        self.solve_all(self.strips(region.chunks()), true, |FinishedChunk { chunk, tiles, .. }| {
             map.fill(chunk, tiles.as_deref().unwrap_or_default());
             done += 1.0;
             progress(done / f64::from(across) / f64::from(down));
@@ -37,29 +42,9 @@ impl World {
         Ok(map)
     }
 
-    /// Finishes the first `chunks` chunks of a region from an empty cache, and keeps none of them.
-    /// This is what a benchmark times: a GPU's tiles stay on the device, as they do for drawing.
-    #[doc(hidden)]
-    pub fn exercise(&mut self, region: Region, chunks: usize) -> Result<(), WorldError> {
-        self.planner.clear();
-        self.run(self.strips(region.chunks()).take(chunks), false, |_, _| ()).map(drop)
-    }
-
-    /// Like [`exercise`](Self::exercise), and returns the seconds spent in each stage: summed over
-    /// threads on the CPU, and by timestamps on a GPU. It is empty for a device without them.
-    #[doc(hidden)]
-    pub fn profile(&mut self, region: Region, chunks: usize) -> Result<Vec<(&'static str, f64)>, WorldError> {
-        self.take_in(true)?;
-        self.planner.clear();
-        self.solver.time_stages(true);
-        let stages = self.run(self.strips(region.chunks()).take(chunks), false, |_, _| ());
-        self.solver.time_stages(false);
-        Ok(stages?.into_iter().collect())
-    }
-
     /// The chunks of `area` in upright strips, each narrow enough for the block cache.
-    fn strips(&self, area: ChunkRect) -> impl Iterator<Item = Chunk> + use<> {
-        let capacity = self.solver.capacity();
+    pub(super) fn strips(&self, area: ChunkRect) -> impl Iterator<Item = Chunk> + use<> {
+        let capacity = self.pipeline.solver.capacity();
         let widest = ((capacity.block_slots - capacity.batch_jobs) / LIVE_ROWS).max(1) as u32;
         let width = area.size()[0].div_ceil(area.size()[0].div_ceil(widest)) as i32;
         (area.first.x..=area.last.x).step_by(width as usize).flat_map(move |left| {
@@ -73,54 +58,54 @@ impl World {
 
     /// Plans each batch, and hands on the results of the one before, while the solver is busy.
     /// Returns the seconds in each stage.
-    fn run(
+    pub(super) fn solve_all(
         &mut self,
         chunks: impl Iterator<Item = Chunk>,
         on_host: bool,
-        mut finished: impl FnMut(Chunk, Option<ChunkTiles>),
-    ) -> Result<IndexMap<&'static str, f64>, WorldError> {
-        self.take_in(true)?;
-        let capacity = self.solver.capacity();
-        let (mut chunks, mut running, mut stages) = (chunks.peekable(), Vec::new(), IndexMap::new());
+        mut take: impl FnMut(FinishedChunk),
+    ) -> Result<Vec<(&'static str, f64)>, WorldError> {
+        self.finish_batch()?;
+        let capacity = self.pipeline.solver.capacity();
+        let mut chunks = chunks.peekable();
+        let mut stages = IndexMap::new();
         loop {
-            let mut batch = Batch::new(self.settings.clone());
-            self.planner.begin_batch();
-            // Results pass through the slots that follow the resident ones.
-            let slot = |batch: &Batch| (capacity.chunk_slots + batch.chunks.len()) as u32;
+            let planner = &mut self.pipeline.planner;
+            let mut batch = planner.begin_batch(&self.generation.settings);
             while let Some(&chunk) = chunks.peek() {
-                let slot = slot(&batch);
-                if !self.planner.add_chunk(&mut batch, chunk, slot, on_host, capacity.batch_jobs) {
+                // Results pass through the slots that follow the resident ones.
+                let slot = (capacity.chunk_slots + batch.chunks.len()) as u32;
+                if !planner.add_chunk(&mut batch, chunk, slot, on_host, capacity.batch_jobs) {
                     break;
                 }
                 chunks.next();
             }
-            let outcome = self.wait_unless_interrupted()?;
-            let ended = std::mem::replace(&mut running, batch.chunks.iter().map(|job| job.chunk()).collect());
-            let last = batch.is_empty();
-            if !last {
+            let finished = self.wait_unless_interrupted()?;
+            let is_last = batch.is_empty();
+            if !is_last {
                 self.submit(batch)?;
             }
-            ended.into_iter().zip(outcome.tiles).for_each(|(chunk, tiles)| finished(chunk, tiles));
-            outcome.stage_seconds.into_iter().for_each(|(stage, seconds)| *stages.entry(stage).or_default() += seconds);
-            if last {
-                return Ok(stages);
+            for chunk in finished.chunks {
+                take(chunk);
+            }
+            for (stage, seconds) in finished.stage_seconds {
+                *stages.entry(stage).or_default() += seconds;
+            }
+            if is_last {
+                return Ok(stages.into_iter().collect());
             }
         }
     }
 
-    /// The outcome of the running batch, which is empty if there is none.
-    fn wait_unless_interrupted(&mut self) -> Result<Outcome, WorldError> {
+    /// The running batch, which is empty if there is none.
+    fn wait_unless_interrupted(&mut self) -> Result<Finished, WorldError> {
         while !self.is_interrupted() {
-            let outcome = self.collect(true)?;
-            if self.solving.is_none() {
-                return Ok(outcome.unwrap_or_default());
+            let finished = self.collect(true)?;
+            if self.pipeline.is_idle() {
+                return Ok(finished.unwrap_or_default());
             }
         }
         // The planner counts on the blocks of a batch that will now never run.
-        self.planner.clear();
-        if self.solving.is_some() {
-            self.store.discard_batch();
-        }
+        self.pipeline.planner.clear();
         Err(WorldError::Interrupted)
     }
 }

@@ -1,138 +1,109 @@
-//! What a user chooses for a world: its seed, preset, knobs and theme.
+//! A world's methods for what a user chooses: its seed, preset, knobs and theme.
 
 use std::path::Path;
-use std::sync::Arc;
 
+use super::generation::{Choices, Generation};
 use super::{World, WorldError};
+use crate::files::Files;
+use crate::generator::Generator;
 use crate::hash::Seed;
-use crate::pack::suggest;
-use crate::rules::{Knob, Rules, Theme};
-use crate::solve::Settings;
+use crate::rules::Knob;
 
-pub(super) fn find_preset(rules: &Rules, name: &str) -> Result<usize, WorldError> {
-    let unknown = || WorldError::UnknownPreset { name: name.to_owned(), advice: suggest(name, rules.presets()) };
-    rules.presets().position(|preset| preset == name).ok_or_else(unknown)
-}
-
-/// Sets one of the `values` of the pack's knobs.
-pub(super) fn turn(rules: &Rules, values: &mut [f64], name: &str, value: f64) -> Result<(), WorldError> {
-    let names = rules.knobs().iter().map(Knob::name);
-    let unknown = || WorldError::UnknownKnob { name: name.to_owned(), advice: suggest(name, names.clone()) };
-    let index = names.clone().position(|own| own == name).ok_or_else(unknown)?;
-    let range = rules.knobs()[index].range();
-    if !range.contains(&value) {
-        return Err(WorldError::KnobRange { name: name.to_owned(), value, range });
-    }
-    values[index] = value;
-    Ok(())
-}
-
+/// Choices.
 impl World {
-    /// Its seed.
+    /// The version of the algorithms that make its tiles. It is fixed when the world is built.
+    pub fn generator(&self) -> Generator {
+        self.settings().rules.generator
+    }
+
+    /// The seed that it was built with, or that [`set_seed`](Self::set_seed) gave it.
     pub fn seed(&self) -> &Seed {
-        &self.settings.seed
+        &self.settings().seed
     }
 
-    /// Its preset's name.
+    /// Which of [`Rules::presets`](crate::Rules::presets) it has.
     pub fn preset(&self) -> &str {
-        &self.settings.preset().name
+        &self.settings().preset().name
     }
 
-    /// Each of [`Rules::knobs`] with its value.
+    /// Each of [`Rules::knobs`](crate::Rules::knobs) with its value.
     pub fn knobs(&self) -> impl ExactSizeIterator<Item = (&Knob, f64)> {
-        self.rules().knobs().iter().zip(self.settings.knobs.iter().copied())
+        self.rules().knobs().iter().zip(self.settings().knobs.iter().copied())
     }
 
-    /// Its theme's name. A pack need not have any.
+    /// The name of the theme that it is drawn in. A pack need not have any.
     pub fn theme(&self) -> Option<&str> {
-        (!self.themes.is_empty()).then_some(&self.theme.name)
+        self.themes.chosen_name()
     }
 
     /// The names of the pack's themes, then of those loaded from folders.
     pub fn themes(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
-        self.themes.iter().map(|theme| theme.name.as_str())
+        self.themes.names()
     }
 
-    /// Becomes the world of another seed. Every chunk despawns at once.
+    /// Becomes the world of another seed, and keeps its edits. Every chunk despawns at once, and the foci then load
+    /// the new world.
     pub fn set_seed(&mut self, seed: impl Into<Seed>) {
-        self.reconfigure(self.settings.preset, seed.into(), self.settings.knobs.clone());
+        let mut choices = self.generation.choices();
+        choices.seed = seed.into();
+        self.choose(choices);
     }
 
-    /// Becomes the world of another preset. Every chunk despawns at once.
+    /// Becomes the world of another preset, as [`set_seed`](Self::set_seed) does.
     pub fn set_preset(&mut self, name: &str) -> Result<(), WorldError> {
-        self.reconfigure(find_preset(self.rules(), name)?, self.seed().clone(), self.settings.knobs.clone());
+        let mut choices = self.generation.choices();
+        choices.set_preset(self.rules(), name)?;
+        self.choose(choices);
         Ok(())
     }
 
-    /// Becomes the world with one of [`Rules::knobs`] at another value. Every chunk despawns at once.
+    /// Becomes the world with one knob at another value, as [`set_seed`](Self::set_seed) does.
+    /// The value must lie in the knob's [range](Knob::range).
     pub fn set_knob(&mut self, name: &str, value: f64) -> Result<(), WorldError> {
-        let mut knobs = self.settings.knobs.clone();
-        turn(self.rules(), &mut knobs, name, value)?;
-        self.reconfigure(self.settings.preset, self.seed().clone(), knobs);
+        let mut choices = self.generation.choices();
+        choices.set_knob(self.rules(), name, value)?;
+        self.choose(choices);
         Ok(())
     }
 
-    /// Changes how the world is drawn, and solves nothing again. This takes one of
+    /// Changes how the world is drawn from the next frame or export, and solves nothing again. This takes one of
     /// [`themes`](Self::themes), or a folder with a `theme.toml`, whose theme then joins that list.
     pub fn set_theme(&mut self, name_or_path: impl AsRef<Path>) -> Result<(), WorldError> {
-        let path = name_or_path.as_ref();
-        if let Some(theme) = self.themes.iter().find(|theme| path.as_os_str() == theme.name.as_str()) {
-            self.theme = theme.clone();
-        } else if path.exists() {
-            self.theme = Arc::new(Theme::load(path, &self.rules().0)?);
-            self.theme_folders.insert(self.theme.name.clone(), path.to_owned());
-            match self.themes.iter_mut().find(|theme| theme.name == self.theme.name) {
-                Some(namesake) => *namesake = self.theme.clone(),
-                None => self.themes.push(self.theme.clone()),
-            }
-        } else {
-            let name = path.display().to_string();
-            return Err(WorldError::UnknownTheme { advice: suggest(&name, self.themes()), name });
-        }
-        Ok(())
+        self.set_theme_from(&Files::disk(), name_or_path)
     }
 
-    /// The folder that its theme was loaded from, unless it is one of the pack's.
-    #[cfg(feature = "save")]
-    pub(crate) fn theme_folder(&self) -> Option<&Path> {
-        self.theme_folders.get(&self.theme.name).map(|path| &**path)
+    /// Like [`set_theme`](Self::set_theme), with the folder in any [`Files`].
+    pub fn set_theme_from(&mut self, files: &Files, name_or_path: impl AsRef<Path>) -> Result<(), WorldError> {
+        self.themes.choose(&self.generation.rules, files, name_or_path.as_ref())
     }
 
     /// Takes over another world's seed and edits, and those of its other choices that this one's pack also offers.
+    /// This one has not streamed yet.
     #[cfg(feature = "viewer")]
     pub(crate) fn adopt_choices(&mut self, other: &Self) {
-        self.replace_settings(self.settings.repainted(other.settings.painting.clone()));
-        (self.mending.pins, self.history, self.store.edition) =
-            (other.mending.pins.clone(), other.history.clone(), other.edition());
-        // A theme that no longer loads leaves the pack's own.
-        let _ = other.theme_folder().map(|folder| self.set_theme(folder));
-        let mut knobs = self.settings.knobs.clone();
-        // A knob that was never turned follows the pack's default. One that no longer fits is left out.
+        let (rules, mut choices) = (self.rules().clone(), self.generation.choices());
+        choices.seed = other.seed().clone();
+        // What no longer fits, or no longer loads, is left as this world has it.
+        _ = choices.set_preset(&rules, other.preset());
+        // A knob that was never turned follows the pack's default.
         for (knob, value) in other.knobs().filter(|(knob, value)| *value != knob.default_value()) {
-            let _ = turn(self.rules(), &mut knobs, knob.name(), value);
+            _ = choices.set_knob(&rules, knob.name(), value);
         }
-        self.reconfigure(
-            find_preset(self.rules(), other.preset()).unwrap_or(self.settings.preset),
-            other.seed().clone(),
-            knobs,
-        );
-        if let Some(theme) = self.themes.iter().find(|theme| Some(theme.name.as_str()) == other.theme()) {
-            self.theme = theme.clone();
+        let theme = &other.themes.chosen;
+        if let Some(folder) = &theme.folder {
+            _ = self.set_theme_from(&theme.source.files, folder);
         }
+        if let Some(name) = other.theme() {
+            _ = self.set_theme_from(&Files::none(), name);
+        }
+        self.edit_log = other.edit_log.clone();
+        self.replace_generation(Generation::new(rules, choices, other.settings().painting.clone()));
     }
 
-    fn reconfigure(&mut self, preset: usize, seed: Seed, knobs: Vec<f64>) {
-        if (preset, &seed, &knobs) != (self.settings.preset, self.seed(), &self.settings.knobs) {
-            self.replace_settings(Settings::new(self.rules(), preset, seed, knobs, self.settings.painting.clone()));
-            self.store.clear();
+    fn choose(&mut self, choices: Choices) {
+        if choices != self.generation.choices() {
+            self.replace_generation(Generation::new(self.rules().clone(), choices, self.settings().painting.clone()));
+            self.streaming.clear();
         }
-    }
-
-    pub(super) fn replace_settings(&mut self, settings: Arc<Settings>) {
-        self.settings = settings;
-        self.planner.clear();
-        self.mending.misfits.clear();
-        self.fallbacks.clear();
-        self.foci.changed = true;
     }
 }

@@ -1,11 +1,12 @@
 //! What a world can refuse.
 
 use crate::edit::Misfit;
+use crate::generator::Generator;
 use crate::grid::RegionError;
 use crate::pack::PackError;
 use crate::solve::SolveError;
 
-/// Why a world cannot do what was asked.
+/// Why a world cannot do what was asked. A contradiction among tiles is never the reason.
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
 #[non_exhaustive]
 pub enum WorldError {
@@ -43,6 +44,16 @@ pub enum WorldError {
     MissingSource {
         /// The field.
         name: String,
+    },
+    /// A saved world was asked to have another generator than its file names.
+    #[error("this world was saved with generator {saved}, and would have other tiles with generator {given}")]
+    #[diagnostic(help("leave the generator out, or start a new world"))]
+    #[non_exhaustive]
+    OtherGenerator {
+        /// The file's.
+        saved: Generator,
+        /// The one given.
+        given: Generator,
     },
     /// The flag of [`WorldBuilder::interrupt`](crate::WorldBuilder::interrupt) is set.
     #[error("interrupted")]

@@ -3,13 +3,28 @@
 use std::sync::Arc;
 
 use super::Stack;
+use super::generation::Generation;
+use crate::compile::Rules;
 use crate::grid::{CHUNK_CELLS, CHUNK_SIDE, Cell, Chunk, Half, Region};
-use crate::rules::{LayerId, Rules, TileId};
+use crate::rules::{LayerId, TileId};
 use crate::solve::Settings;
 
 /// The tiles of a region, as [`World::generate`](crate::World::generate) returns them.
+///
+/// ```
+/// use tileloom::{Cell, Pack, World};
+///
+/// let mut world = World::builder(Pack::builtin("meadow")?.compile()?).build()?;
+/// let map = world.generate(Cell::new(-8, -8)..Cell::new(8, 8))?;
+/// for layer in map.rules().layers() {
+///     assert_eq!(map.layer(layer).len(), 16 * 16);
+/// }
+/// println!("{}", map.tile(Cell::new(3, -7)).unwrap().terrain());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Map {
+    rules: Rules,
     pub(crate) settings: Arc<Settings>,
     region: Region,
     /// A row-major plane for each layer, then the zones.
@@ -17,9 +32,9 @@ pub struct Map {
 }
 
 impl Map {
-    pub(super) fn new(settings: Arc<Settings>, region: Region) -> Self {
-        let planes = vec![0; region.width() as usize * region.height() as usize * (settings.rules.0.layers.len() + 1)];
-        Self { settings, region, planes }
+    pub(super) fn new(Generation { rules, settings }: &Generation, region: Region) -> Self {
+        let planes = vec![0; region.width() as usize * region.height() as usize * (rules.layers().len() + 1)];
+        Self { rules: rules.clone(), settings: settings.clone(), region, planes }
     }
 
     fn cells(&self) -> usize {
@@ -51,12 +66,14 @@ impl Map {
 
     /// The rules that name its tiles.
     pub fn rules(&self) -> &Rules {
-        &self.settings.rules
+        &self.rules
     }
 
-    /// One layer's tiles, row by row from the top left. It panics if its rules have no such layer.
+    /// One layer's tiles, row by row from the top left. It is empty if its rules have no such layer.
     pub fn layer(&self, layer: LayerId) -> &[TileId] {
-        self.settings.rules.0.expect_layer(layer);
+        if layer.index() >= self.rules.layers().len() {
+            return &[];
+        }
         bytemuck::cast_slice(&self.planes[layer.index() * self.cells()..][..self.cells()])
     }
 

@@ -1,10 +1,12 @@
 //! Plans a batch: the wanted chunks, each with the blocks that it still lacks.
 
+use std::sync::Arc;
+
 use lru::LruCache;
 use rustc_hash::FxBuildHasher;
 
 use crate::grid::Chunk;
-use crate::solve::{Batch, Job, NO_SLOT};
+use crate::solve::{Batch, Job, NO_SLOT, Settings};
 
 struct Entry {
     slot: u32,
@@ -29,9 +31,10 @@ impl Planner {
         self.blocks.clear();
     }
 
-    /// Frees the blocks of earlier batches for eviction.
-    pub fn begin_batch(&mut self) {
+    /// An empty batch. The blocks of earlier ones can now be evicted.
+    pub fn begin_batch(&mut self, settings: &Arc<Settings>) -> Batch {
         self.batch += 1;
+        Batch::new(settings.clone())
     }
 
     /// Adds a chunk to the batch. Returns false if it does not fit within `most_jobs`, in which

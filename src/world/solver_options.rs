@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::WorldError;
+use crate::executor::{self, Executor, Workers};
 use crate::solve::cpu::CpuSolver;
-use crate::solve::{Settings, Solver, chunk_len};
 #[cfg(feature = "gpu")]
-use crate::solve::{SolveError, gpu::GpuSolver};
+use crate::solve::gpu::GpuSolver;
+use crate::solve::{Settings, SolveError, Solver, chunk_len};
 
 const DEFAULT_POOL_CHUNKS: usize = 4096;
 /// WebGPU's default storage binding, which a renderer's copy of the pool must fit in.
@@ -18,7 +19,7 @@ const MAX_THREADS: usize = 1024;
 #[derive(Clone, Default)]
 pub(super) struct SolverOptions {
     pub pool_chunks: Option<usize>,
-    pub threads: Option<usize>,
+    pub executor: Executor,
     pub batch_blocks: Option<usize>,
     #[cfg(feature = "gpu")]
     pub gpu: Option<crate::gpu::Gpu>,
@@ -31,11 +32,17 @@ pub(super) struct SolverOptions {
 }
 
 impl SolverOptions {
-    pub fn start(&mut self, settings: &Arc<Settings>) -> Result<Box<dyn Solver>, WorldError> {
+    pub fn start(&mut self, settings: &Arc<Settings>) -> Result<(Box<dyn Solver>, Workers), WorldError> {
         let rules = &settings.rules;
+        let (threads, inline_blocks) = match self.executor.0 {
+            executor::Kind::Own(threads) => (Some(threads), None),
+            executor::Kind::Inline(blocks) => (None, Some(blocks)),
+            _ => (None, None),
+        };
         let limits = [
             ("pool_chunks", self.pool_chunks, MAX_POOL_CHUNKS),
-            ("threads", self.threads, MAX_THREADS),
+            ("threads", threads, MAX_THREADS),
+            ("blocks_per_update", inline_blocks, usize::MAX),
             ("batch_blocks", self.batch_blocks, MAX_POOL_CHUNKS),
         ];
         for (option, value, most) in limits {
@@ -43,45 +50,20 @@ impl SolverOptions {
                 return Err(WorldError::OutOfRange { option, value, most });
             }
         }
-        let pool_chunks =
-            self.pool_chunks.unwrap_or(DEFAULT_POOL_CHUNKS.min(DRAWABLE_BYTES / (2 * chunk_len(&rules.0))));
+        let workers = self.executor.start().map_err(|error| SolveError::Threads(error.to_string()))?;
+        let pool_chunks = self.pool_chunks.unwrap_or(DEFAULT_POOL_CHUNKS.min(DRAWABLE_BYTES / (2 * chunk_len(rules))));
         #[cfg(feature = "gpu")]
         if let Some(gpu) = self.gpu.clone() {
             let (own, batch_blocks, device) = (rules.clone(), self.batch_blocks, gpu.clone());
-            let build = move || GpuSolver::new(&device, &own.0, pool_chunks, batch_blocks);
-            let Some(patience) = self.patience else { return Ok(Box::new(build().map_err(SolveError::from)?)) };
+            let build = move || GpuSolver::new(&device, &own, pool_chunks, batch_blocks);
+            let Some(patience) = self.patience else {
+                return Ok((Box::new(build().map_err(SolveError::from)?), workers));
+            };
             match super::warm_up::within(patience, &gpu, settings, build) {
-                Ok(solver) => return Ok(Box::new(solver)),
+                Ok(solver) => return Ok((Box::new(solver), workers)),
                 Err(failure) => self.gpu_failure = Some(failure),
             }
         }
-        Ok(Box::new(CpuSolver::new(&rules.0, pool_chunks, self.threads, self.batch_blocks)?))
-    }
-}
-
-#[cfg(feature = "gpu")]
-impl super::World {
-    /// Why the CPU solves, although [`WorldBuilder::gpu_or_cpu`](super::WorldBuilder::gpu_or_cpu) offered a device.
-    pub fn gpu_failure(&self) -> Option<&SolveError> {
-        self.solver_options.gpu_failure.as_ref()
-    }
-
-    /// Moves the solving to another device or, with `None`, to the CPU. This is how a world outlives a lost device.
-    ///
-    /// It keeps its choices, edits and foci. Every chunk despawns at once, and it needs a new renderer.
-    /// A world that was built with [`gpu_or_cpu`](super::WorldBuilder::gpu_or_cpu) tries the new device alike.
-    pub fn set_gpu(&mut self, gpu: Option<crate::gpu::Gpu>) -> Result<(), WorldError> {
-        let mut solver_options = SolverOptions { gpu, gpu_failure: None, ..self.solver_options.clone() };
-        self.solver = solver_options.start(&self.settings)?;
-        self.solver_options = solver_options;
-        self.solving = None;
-        let capacity = self.solver.capacity();
-        self.planner = super::Planner::new(capacity.block_slots);
-        self.store.restart(capacity.chunk_slots);
-        self.mending.abandon();
-        self.foci.changed = true;
-        #[cfg(feature = "render")]
-        drop(std::mem::take(&mut self.identity));
-        Ok(())
+        Ok((Box::new(CpuSolver::new(rules, pool_chunks, workers.clone(), self.batch_blocks)), workers))
     }
 }

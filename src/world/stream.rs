@@ -1,214 +1,112 @@
-//! Streaming: spawns the chunks that the foci want into a fixed pool, and despawns the rest.
+//! A world's methods for streaming chunks around foci, and for reading them.
 
-use std::collections::VecDeque;
+use super::focus::{FocusId, ViewFocus};
+use super::snapshot::ChunkSnapshot;
+use super::store::Event;
+use super::{Stack, World, WorldError};
+use crate::grid::{Cell, Chunk, Region};
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
-use super::{Event, World, WorldError};
-use crate::grid::Chunk;
-use crate::solve::{Batch, ChunkTiles};
-
-const STILL_BUDGET_SCALE: usize = 4;
-
-pub(crate) struct Resident {
-    pub slot: u32,
-    /// Absent while they are only on the device.
-    pub tiles: Option<ChunkTiles>,
-    /// Higher than any before it whenever an edit may have changed these tiles.
-    pub revision: u64,
-    /// Whether it was solved before the latest painting.
-    is_outdated: bool,
-}
-
-pub(super) struct Store {
-    resident: FxHashMap<Chunk, Resident>,
-    free_slots: Vec<u32>,
-    slots: usize,
-    /// Wanted chunks that are not ready, nearest first, each with whether the host needs it.
-    missing: VecDeque<(Chunk, bool)>,
-    /// The chunks and slots of the running batch. Emptied if its result goes stale.
-    running: Option<Vec<(Chunk, u32)>>,
-    events: Vec<Event>,
-    pub edition: u64,
-    revision: u64,
-}
-
-impl Store {
-    pub fn new(slots: usize) -> Self {
-        Self {
-            resident: FxHashMap::default(),
-            free_slots: (0..slots as u32).rev().collect(),
-            slots,
-            missing: VecDeque::new(),
-            running: None,
-            events: Vec::new(),
-            edition: 0,
-            revision: 0,
-        }
-    }
-
-    pub fn len(&self) -> usize {
-        self.resident.len()
-    }
-
-    pub fn get(&self, chunk: Chunk) -> Option<&Resident> {
-        self.resident.get(&chunk)
-    }
-
-    pub fn clear(&mut self) {
-        self.despawn(|_| true, usize::MAX);
-        self.missing.clear();
-        self.free_slots = (0..self.slots as u32).rev().collect();
-        if let Some(running) = &mut self.running {
-            running.clear();
-        }
-    }
-
-    /// Empties it for another solver, which knows nothing of the running batch.
-    #[cfg(feature = "gpu")]
-    pub fn restart(&mut self, slots: usize) {
-        (self.slots, self.running) = (slots, None);
-        self.clear();
-    }
-
-    /// Takes over a running batch that nobody waits for, and drops its result when it comes.
-    pub fn discard_batch(&mut self) {
-        self.running = Some(Vec::new());
-    }
-
-    /// Has every resident chunk solved again, in its place.
-    pub fn outdate(&mut self) {
-        self.resident.values_mut().for_each(|resident| resident.is_outdated = true);
-    }
-
-    /// Takes in a chunk's tiles. If it is resident, they may differ only if it is outdated or `is_edited`.
-    pub fn admit(&mut self, chunk: Chunk, slot: u32, tiles: Option<ChunkTiles>, is_edited: bool) {
-        let event = match self.resident.get(&chunk) {
-            Some(before) if before.tiles.is_some() && before.tiles == tiles => None,
-            Some(before) if (before.is_outdated || is_edited) && (before.tiles.is_some() || tiles.is_none()) => {
-                Some(Event::Changed(chunk))
-            }
-            _ => Some(Event::Ready(chunk)),
-        };
-        self.events.extend(event);
-        let unchanged =
-            self.resident.get(&chunk).filter(|before| !before.is_outdated && !is_edited).map(|before| before.revision);
-        self.revision += u64::from(self.edition > 0);
-        self.resident
-            .insert(chunk, Resident { slot, tiles, revision: unchanged.unwrap_or(self.revision), is_outdated: false });
-    }
-
-    /// Drops up to `most` chunks that pass the test, in a fixed order.
-    fn despawn(&mut self, test: impl Fn(Chunk) -> bool, most: usize) {
-        let mut leaving: Vec<_> = self.resident.keys().copied().filter(|&chunk| test(chunk)).collect();
-        leaving.sort_unstable();
-        for chunk in leaving.into_iter().take(most) {
-            self.free_slots.extend(self.resident.remove(&chunk).map(|resident| resident.slot));
-            self.events.push(Event::Dropped(chunk));
-        }
-    }
-}
-
+/// Streaming.
 impl World {
-    /// Takes in what the solver has finished, and gives it more to do. Call it every frame: it never waits.
-    pub fn update(&mut self) -> Result<Vec<Event>, WorldError> {
-        self.foci.remove_abandoned();
-        self.foci.still_updates = self.foci.still_updates.saturating_add(1);
-        if self.take_in(false)? {
-            let capacity = self.solver.capacity();
-            self.request((capacity.frame_jobs * self.budget_scale()).min(capacity.batch_jobs))?;
-        }
-        Ok(std::mem::take(&mut self.store.events))
+    /// Keeps the chunks within `radius_cells` of `centre`, on both axes, resident and readable. A world may have
+    /// several foci.
+    ///
+    /// The pool never grows. If the foci want more than [`pool_chunks`](crate::WorldBuilder::pool_chunks), the
+    /// nearest are kept.
+    pub fn add_focus(&mut self, centre: Cell, radius_cells: u32) -> FocusId {
+        self.streaming.foci.add(centre, radius_cells)
     }
 
-    /// The factor on a frame's share of background work. A slow frame shows only in motion.
-    pub(crate) fn budget_scale(&self) -> usize {
-        if self.foci.is_still() { STILL_BUDGET_SCALE } else { 1 }
+    /// Moves a focus. Chunks ahead of its motion load first. A removed focus, or another world's, is ignored.
+    pub fn move_focus(&mut self, focus: FocusId, centre: Cell) {
+        self.streaming.foci.move_to(focus, centre);
+    }
+
+    /// Removes a focus. Its chunks despawn unless another one holds them.
+    pub fn remove_focus(&mut self, focus: FocusId) {
+        self.streaming.foci.remove(focus);
+    }
+
+    /// A focus for a renderer, which wants nothing until it is [placed](ViewFocus::place).
+    pub fn add_view(&self) -> ViewFocus {
+        self.streaming.foci.add_view()
+    }
+
+    /// Whether it streams for a view: that is, whether it gave that view out, and has kept its solver since.
+    pub fn has_view(&self, view: &ViewFocus) -> bool {
+        self.streaming.foci.has_view(view)
+    }
+
+    /// Takes in what the solver has finished, and gives it more to do. Call it every frame: it never waits.
+    ///
+    /// It returns the events since the last call, in their order. A chunk may have despawned again by the end of them.
+    pub fn update(&mut self) -> Result<Vec<Event>, WorldError> {
+        self.streaming.foci.count_update();
+        self.take_in(false)?;
+        if self.pipeline.is_idle() {
+            let capacity = self.pipeline.solver.capacity();
+            self.request(if self.streaming.foci.are_still() { capacity.still_jobs } else { capacity.frame_jobs })?;
+        }
+        Ok(std::mem::take(&mut self.streaming.store.events))
     }
 
     /// Like [`update`](Self::update), but waits until all that the foci want is ready.
     pub fn settle(&mut self) -> Result<Vec<Event>, WorldError> {
-        self.catch_up()?;
-        Ok(std::mem::take(&mut self.store.events))
+        self.wait_until_settled()?;
+        Ok(std::mem::take(&mut self.streaming.store.events))
     }
 
-    /// Settles, and leaves the events for the game.
-    pub(crate) fn catch_up(&mut self) -> Result<(), WorldError> {
-        self.foci.remove_abandoned();
+    /// Like [`settle`](Self::settle), and leaves the events for the next [`update`](Self::update).
+    pub fn wait_until_settled(&mut self) -> Result<(), WorldError> {
         while !self.is_settled() {
-            self.take_in(true)?;
-            self.request(self.solver.capacity().batch_jobs)?;
+            self.finish_batch()?;
+            self.request(self.pipeline.solver.capacity().batch_jobs)?;
         }
         Ok(())
     }
 
     /// Whether all that the foci want, and the pool can hold, is ready.
     pub fn is_settled(&self) -> bool {
-        !self.foci.changed && self.store.missing.is_empty() && self.store.running.is_none()
+        self.pipeline.is_idle() && self.streaming.is_planned()
     }
 
-    /// Returns whether the solver is now idle.
-    pub(super) fn take_in(&mut self, wait: bool) -> Result<bool, WorldError> {
-        if self.store.running.is_none() {
-            return Ok(true);
-        }
-        let outcome = loop {
-            match self.collect(wait)? {
-                Some(outcome) => break outcome,
-                None if wait && self.solving.is_some() => {}
-                None => return Ok(false),
-            }
-        };
-        for ((chunk, slot), tiles) in self.store.running.take().into_iter().flatten().zip(outcome.tiles) {
-            self.store.admit(chunk, slot, tiles, false);
-        }
-        Ok(true)
+    /// A resident chunk. Clone it to keep it.
+    pub fn chunk(&self, chunk: Chunk) -> Option<&ChunkSnapshot> {
+        self.streaming.store.get(chunk)
     }
 
-    fn request(&mut self, most_jobs: usize) -> Result<(), WorldError> {
-        if self.foci.changed {
-            self.refocus();
-        }
-        let store = &mut self.store;
-        let mut batch = Batch::new(self.settings.clone());
-        self.planner.begin_batch();
-        while let Some(&(chunk, on_host)) = store.missing.front() {
-            // A resident chunk is composed again in place: to be read back, or because it is outdated.
-            let resident = store.resident.get(&chunk);
-            let (own, on_host) = (
-                resident.map(|resident| resident.slot),
-                on_host || resident.is_some_and(|resident| resident.tiles.is_some()),
-            );
-            let Some(slot) = own.or(store.free_slots.last().copied()) else { break };
-            if !self.planner.add_chunk(&mut batch, chunk, slot, on_host, most_jobs) {
-                break;
-            }
-            store.missing.pop_front();
-            store.free_slots.pop_if(|_| own.is_none());
-        }
-        if !batch.is_empty() {
-            store.running = Some(batch.chunks.iter().map(|job| (job.chunk(), job.slot)).collect());
-            self.submit(batch)?;
+    /// Every resident chunk, in no particular order.
+    pub fn chunks(&self) -> impl ExactSizeIterator<Item = &ChunkSnapshot> {
+        self.streaming.store.iter()
+    }
+
+    /// What stands in a cell: `None` until its chunk is ready, and after it despawns.
+    pub fn tile(&self, cell: Cell) -> Option<Stack<'_>> {
+        self.chunk(cell.chunk())?.tile(cell)
+    }
+
+    /// Rectangles that cover exactly the solid cells of a chunk, without overlap: `None` unless it is ready.
+    pub fn collision_rects(&self, chunk: Chunk) -> Option<Vec<Region>> {
+        self.chunk(chunk).filter(|snapshot| snapshot.planes().is_some()).map(ChunkSnapshot::collision_rects)
+    }
+
+    /// Waits for the running batch, if there is one, and takes it in.
+    pub(super) fn finish_batch(&mut self) -> Result<(), WorldError> {
+        while !self.pipeline.is_idle() {
+            self.take_in(true)?;
         }
         Ok(())
     }
 
-    fn refocus(&mut self) {
-        let (store, keeps) = (&mut self.store, self.foci.keeper());
-        let wanted = self.foci.wanted(store.slots);
-        let outdated: FxHashSet<_> =
-            store.resident.iter().filter(|(_, resident)| resident.is_outdated).map(|(chunk, _)| *chunk).collect();
-        store.despawn(|chunk| !keeps(chunk) || outdated.contains(&chunk) && !wanted.contains_key(&chunk), usize::MAX);
-        let absent = wanted.keys().filter(|chunk| !store.resident.contains_key(chunk)).count();
-        if absent > store.free_slots.len() {
-            store.despawn(|chunk| !wanted.contains_key(&chunk), absent - store.free_slots.len());
+    fn take_in(&mut self, wait: bool) -> Result<(), WorldError> {
+        if let Some(finished) = self.collect(wait)? {
+            self.streaming.take_in(finished, &mut *self.pipeline.solver);
         }
-        let is_ready = |chunk, on_host: bool| {
-            store
-                .resident
-                .get(&chunk)
-                .is_some_and(|resident| !resident.is_outdated && (!on_host || resident.tiles.is_some()))
-        };
-        store.missing = wanted.into_iter().filter(|&(chunk, on_host)| !is_ready(chunk, on_host)).collect();
+        Ok(())
+    }
+
+    fn request(&mut self, most_jobs: usize) -> Result<(), WorldError> {
+        let batch = self.streaming.plan(&mut self.pipeline.planner, &self.generation.settings, most_jobs);
+        if batch.is_empty() { Ok(()) } else { self.submit(batch) }
     }
 }

@@ -30,7 +30,7 @@ impl Scene {
 
     fn next_frame(&mut self, camera: Camera, seconds: f64) -> Vec<u8> {
         self.world.update().unwrap();
-        self.offscreen.frame(&mut self.world, &camera, seconds).unwrap();
+        self.offscreen.frame(&self.world, &camera, seconds).unwrap();
         self.offscreen.pixels().unwrap()
     }
 
@@ -236,7 +236,7 @@ fn a_renderer_refuses_another_world_and_an_empty_target() {
     let mut scene = Scene::new(&gpu, meadow(), false);
     assert!(matches!(Offscreen::new(&gpu, &scene.world, [0, 5]), Err(RenderError::Size { .. })));
     let mut other = World::builder(meadow()).pool_chunks(256).build().unwrap();
-    assert!(matches!(scene.offscreen.frame(&mut other, &origin(8.0), 0.0), Err(RenderError::WrongWorld)));
+    assert!(matches!(scene.offscreen.frame(&other, &origin(8.0), 0.0), Err(RenderError::WrongWorld)));
 }
 
 #[test]

@@ -69,7 +69,7 @@ fn the_seasons_differ_and_solve_nothing_again() {
     let [autumn, winter, again] = ["autumn", "winter", "summer"].map(|theme| {
         world.set_theme(theme).unwrap();
         // The very next frame is whole.
-        offscreen.frame(&mut world, &camera, 0.0).unwrap();
+        offscreen.frame(&world, &camera, 0.0).unwrap();
         offscreen.pixels().unwrap()
     });
     assert!(difference(&summer, &autumn) > 5.0 && difference(&autumn, &winter) > 5.0 && again == summer);

@@ -4,10 +4,10 @@ use serde_json::json;
 use toml::{Table, Value};
 
 use super::{File, Tileset};
+use crate::appearance::MAX_SEQUENCE;
 use crate::grid::{Form, Grid};
 use crate::import::draft::{Draft, Picture, flip_letters};
-use crate::pack::{FLIP_BITS, TURN_BIT, TilesetHome};
-use crate::rules::MAX_SEQUENCE;
+use crate::tiled::{FLIP_BITS, TURN_BIT, TilesetHome};
 
 /// Properties of these names, in any case, make a tile solid.
 const SOLID_NAMES: [&str; 6] = ["solid", "collision", "collides", "collidable", "blocked", "blocking"];
@@ -175,7 +175,7 @@ impl Tileset {
                 "id": id,
                 "type": tile.class.as_deref().unwrap_or_default(),
                 "probability": tile.probability.unwrap_or(1.0),
-                "properties": Vec::from_iter(tile.properties.iter().map(|(name, value)| crate::pack::tiled_property(name, json!(value)))),
+                "properties": Vec::from_iter(tile.properties.iter().map(|(name, value)| crate::tiled::tiled_property(name, json!(value)))),
                 "animation": Vec::from_iter(tile.animation.iter().map(|(id, ms)| json!({"tileid": id, "duration": ms}))),
             });
             if let Some((picture, rect)) = &tile.picture {

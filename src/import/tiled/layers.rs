@@ -8,7 +8,7 @@ use base64::Engine;
 use super::Placed;
 use crate::import::draft::Place;
 use crate::import::tree::{Document, Node};
-use crate::pack::TURN_BIT;
+use crate::tiled::TURN_BIT;
 
 /// In all layers together. This also bounds what compressed data may grow to, at four bytes a cell.
 const MAX_CELLS: usize = 1 << 22;

@@ -15,7 +15,6 @@ use super::draft::{Draft, Names};
 use super::tree::{Document, Node};
 use crate::grid::{Form, Grid};
 use crate::pack::PackError;
-use crate::pack::images::find_loosely;
 
 const MAX_TILESETS: usize = 256;
 
@@ -108,8 +107,8 @@ impl File {
         self.tilesets[tileset].cut(id).map(|_| Placed {
             tileset,
             id,
-            flips: crate::pack::FLIP_BITS.map(|bit| gid & bit != 0),
-            is_turned: gid & crate::pack::TURN_BIT != 0 && self.is_hex(),
+            flips: crate::tiled::FLIP_BITS.map(|bit| gid & bit != 0),
+            is_turned: gid & crate::tiled::TURN_BIT != 0 && self.is_hex(),
         })
     }
 }
@@ -118,8 +117,8 @@ fn tileset_of_map(map: &Document, entry: &Node) -> Option<Tileset> {
     let first_gid = map.required(entry, "firstgid", 1..=Placed::NUMBER_BITS);
     let Some(path) = entry.get("source") else { return Some(Tileset::read(map, entry, first_gid)) };
     let named = map.beside(path);
-    let found = find_loosely(&named).map_err(|cause| PackError::Read { path: named, cause });
-    let external = found.and_then(|path| Document::read(&path)).and_then(|document| {
+    let found = map.files().find_loosely(&named).map_err(|cause| PackError::Read { path: named, cause });
+    let external = found.and_then(|path| Document::read(map.files(), &path)).and_then(|document| {
         if document.kind() != Some("tileset") {
             return Err(document.source.error(
                 document.root.span.clone(),

@@ -16,7 +16,7 @@ const STRETCHES: [(usize, usize); 3] = [(0, EDGE), (EDGE, SIDE - 2 * EDGE), (SID
 
 /// `sources` holds the chunk's own block and its neighbours of higher passes.
 pub(crate) fn compose(settings: &Settings, sources: &Sources) -> ChunkTiles {
-    let rules = &*settings.rules.0;
+    let rules = &settings.rules;
     let mut tiles = vec![0; chunk_len(rules)].into_boxed_slice();
     let Some((zones, planes)) = tiles.as_chunks_mut::<CHUNK_CELLS>().0.split_last_mut() else { return tiles };
     if let Some(own) = sources.blocks[4] {
@@ -31,14 +31,14 @@ pub(crate) fn compose(settings: &Settings, sources: &Sources) -> ChunkTiles {
             copy_classes(sources, stored, plane);
         }
         draw_members(settings, index, sources.chunk.origin(), zones, plane);
-        let fits = &rules.stand_ins[..];
+        let stand_ins = &rules.stand_ins[..];
         for (tile, failed) in plane.iter_mut().zip(&failed).filter(|_| layer.follows) {
-            while fits[usize::from(*tile)].needs & failed != 0 {
-                *tile = fits[usize::from(*tile)].otherwise as u16;
+            while stand_ins[usize::from(*tile)].needs & failed != 0 {
+                *tile = stand_ins[usize::from(*tile)].otherwise as u16;
             }
         }
-        if fits[layer.tiles.clone()].iter().any(|fit| fit.fails != 0) {
-            failed.iter_mut().zip(&*plane).for_each(|(failed, &tile)| *failed |= fits[usize::from(tile)].fails);
+        if stand_ins[layer.tiles.clone()].iter().any(|own| own.fails != 0) {
+            failed.iter_mut().zip(&*plane).for_each(|(failed, &tile)| *failed |= stand_ins[usize::from(tile)].fails);
         }
     }
     tiles
@@ -52,7 +52,7 @@ fn draw_members(
     zones: &[u16; CHUNK_CELLS],
     plane: &mut [u16; CHUNK_CELLS],
 ) {
-    let (rules, key) = (&settings.rules.0, fold(settings.fields.table.member_key, index as u32));
+    let (rules, key) = (&settings.rules, fold(settings.fields.table.member_key, index as u32));
     let Layer { classes, crowding, .. } = &rules.layers[index];
     let firsts: Vec<_> = classes.iter().map(|class| (class.members[0].0, class.members.len() > 1)).collect();
     let roomy = dispatch(

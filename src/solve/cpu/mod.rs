@@ -1,4 +1,4 @@
-//! The Rust solver. It runs a batch on rayon, a block to a thread, away from the caller.
+//! The Rust solver. It runs a batch on its world's executor, a block to a thread.
 
 mod block;
 mod collapse;
@@ -10,8 +10,7 @@ mod sources;
 mod sync_solver;
 mod timer;
 
-use std::sync::mpsc::{Receiver, TryRecvError, channel};
-use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard};
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
 pub(crate) use block::{Report, Stage, StageObserver, Task};
 pub(crate) use compose::compose;
@@ -21,7 +20,8 @@ pub(crate) use sync_solver::SyncSolver;
 
 use timer::{Meter, Timer};
 
-use super::{Batch, Capacity, Job, Outcome, Settings, SolveError, Solver, chunk_len};
+use super::{Batch, Capacity, Job, Outcome, STILL_BUDGET_SCALE, Settings, SolveError, Solver, chunk_len};
+use crate::executor::{Pending, Workers};
 use crate::fields::Lattice;
 use crate::rules::Compiled;
 
@@ -32,42 +32,32 @@ const MAX_BATCH_JOBS: usize = 16_384;
 const MOST_THREADS_COUNTED: usize = 16;
 
 pub(crate) struct CpuSolver {
-    /// Its own, since a caller that waits may itself be the only thread of rayon's global pool.
-    pool: rayon::ThreadPool,
+    workers: Workers,
     blocks: Arc<Vec<RwLock<Block>>>,
     capacity: Capacity,
     bytes: u64,
     timed: bool,
-    /// The mutex only makes the solver `Sync`.
-    running: Option<Mutex<Receiver<Outcome>>>,
+    running: Option<Pending<Outcome>>,
 }
 
 impl CpuSolver {
-    pub fn new(
-        rules: &Compiled,
-        chunk_slots: usize,
-        threads: Option<usize>,
-        batch_jobs: Option<usize>,
-    ) -> Result<Self, SolveError> {
-        let builder = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0));
-        let pool = builder.thread_name(|index| format!("tileloom-{index}")).build();
-        let pool = pool.map_err(|error| SolveError::Threads(error.to_string()))?;
-        let counted = pool.current_num_threads().min(MOST_THREADS_COUNTED);
+    pub fn new(rules: &Compiled, chunk_slots: usize, workers: Workers, batch_jobs: Option<usize>) -> Self {
+        let counted = workers.threads().min(MOST_THREADS_COUNTED);
         let batch_jobs = batch_jobs.unwrap_or(BATCH_JOBS_PER_THREAD * counted).min(MAX_BATCH_JOBS);
         let block_slots = batch_jobs + super::SPARE_BLOCK_SLOTS;
-        Ok(Self {
-            pool,
+        let [frame_jobs, still_jobs] = match workers {
+            Workers::Pool(_) => [1, STILL_BUDGET_SCALE].map(|scale| scale * FRAME_JOBS_PER_THREAD * counted),
+            Workers::Inline { blocks_per_update } => [blocks_per_update; 2],
+        }
+        .map(|jobs| jobs.min(batch_jobs));
+        Self {
+            workers,
             blocks: Arc::new((0..block_slots).map(|_| RwLock::new(Block::new(rules))).collect()),
-            capacity: Capacity {
-                block_slots,
-                chunk_slots,
-                batch_jobs,
-                frame_jobs: (FRAME_JOBS_PER_THREAD * counted).min(batch_jobs),
-            },
+            capacity: Capacity { block_slots, chunk_slots, batch_jobs, frame_jobs, still_jobs },
             bytes: (block_slots * Block::bytes(rules) + chunk_slots * chunk_len(rules) * 2) as u64,
             timed: false,
             running: None,
-        })
+        }
     }
 }
 
@@ -77,26 +67,18 @@ impl Solver for CpuSolver {
     }
 
     fn submit(&mut self, batch: Batch) -> Result<(), SolveError> {
-        let (sender, receiver) = channel();
-        let (blocks, run) = (self.blocks.clone(), if self.timed { run::<Timer> } else { run::<()> });
-        // Nobody listens if the world was dropped meanwhile.
-        self.pool.spawn(move || drop(sender.send(run(&batch, &blocks))));
-        self.running = Some(Mutex::new(receiver));
+        let blocks = self.blocks.clone();
+        let run = if self.timed { run::<Timer> } else { run::<()> };
+        let is_parallel = matches!(self.workers, Workers::Pool(_));
+        self.running = Some(self.workers.spawn(move || run(&batch, &blocks, is_parallel)));
         Ok(())
     }
 
     fn collect(&mut self, wait: bool) -> Result<Option<Outcome>, SolveError> {
         let Some(running) = &mut self.running else { return Ok(None) };
-        let receiver = running.get_mut().unwrap_or_else(PoisonError::into_inner);
-        let outcome = match wait {
-            true => receiver.recv().map_err(|_| TryRecvError::Disconnected),
-            false => receiver.try_recv(),
-        };
-        match outcome {
-            Ok(outcome) => Ok(self.running.take().map(|_| outcome)),
-            Err(TryRecvError::Empty) => Ok(None),
-            Err(TryRecvError::Disconnected) => Err(SolveError::Stopped),
-        }
+        let outcome = running.take(wait)?;
+        self.running.take_if(|_| outcome.is_some());
+        Ok(outcome)
     }
 
     fn bytes(&self) -> u64 {
@@ -104,7 +86,7 @@ impl Solver for CpuSolver {
     }
 
     fn threads(&self) -> usize {
-        self.pool.current_num_threads()
+        self.workers.threads()
     }
 
     fn time_stages(&mut self, on: bool) {
@@ -112,7 +94,7 @@ impl Solver for CpuSolver {
     }
 }
 
-fn run<M: Meter>(batch: &Batch, blocks: &[RwLock<Block>]) -> Outcome {
+fn run<M: Meter>(batch: &Batch, blocks: &[RwLock<Block>], is_parallel: bool) -> Outcome {
     let settings = &*batch.settings;
     let solve = |job: &Job| {
         let mut block = blocks[job.slot as usize].write().unwrap_or_else(PoisonError::into_inner);
@@ -127,14 +109,25 @@ fn run<M: Meter>(batch: &Batch, blocks: &[RwLock<Block>]) -> Outcome {
         meter.enter(Stage::Compose);
         (Some(with_sources(job, blocks, |sources| compose(settings, sources))), meter.stop())
     };
-    let (mut fell_back, mut tiles) = ((Vec::new(), Vec::new()), (Vec::new(), Vec::new()));
-    batch.passes.iter().for_each(|pass| fell_back.par_extend(pass.par_iter().with_max_len(2).map(solve)));
-    tiles.par_extend(batch.chunks.par_iter().with_max_len(8).map(finish));
-    Outcome {
-        tiles: tiles.0,
-        fallbacks: batch.block_jobs().zip(fell_back.0).filter(|(_, fell)| *fell).map(|(job, _)| job.chunk()).collect(),
-        stage_seconds: timer::totals(&[fell_back.1, tiles.1].concat()),
-        ..Outcome::default()
+    let (mut outcome, mut readings) = (Outcome::default(), Vec::new());
+    for pass in &batch.passes {
+        for (job, (fell_back, seconds)) in pass.iter().zip(map_jobs(pass, is_parallel.then_some(2), solve)) {
+            outcome.fallbacks.extend(fell_back.then(|| job.chunk()));
+            readings.push(seconds);
+        }
+    }
+    for (tiles, seconds) in map_jobs(&batch.chunks, is_parallel.then_some(8), finish) {
+        outcome.tiles.push(tiles);
+        readings.push(seconds);
+    }
+    Outcome { stage_seconds: timer::totals(&readings), ..outcome }
+}
+
+/// Shares the jobs among the pool's threads, at most `run_length` to one at a time. With `None`, this thread does all.
+fn map_jobs<T: Send>(jobs: &[Job], run_length: Option<usize>, work: impl Fn(&Job) -> T + Send + Sync) -> Vec<T> {
+    match run_length {
+        Some(length) => jobs.par_iter().with_max_len(length).map(work).collect(),
+        None => jobs.iter().map(work).collect(),
     }
 }
 
@@ -157,7 +150,7 @@ pub(crate) fn solve_block(
     block: &mut Block,
     observer: &mut impl StageObserver,
 ) -> Report {
-    let components = settings.rules.0.components.iter().zip(&settings.weights.components);
+    let components = settings.rules.components.iter().zip(&settings.weights.components);
     components.enumerate().fold(Report { solved: true, ..Report::default() }, |sum, (index, (component, weights))| {
         let key = crate::hash::fold(settings.fields.table.solve_key, index as u32);
         let own =

@@ -14,6 +14,7 @@ use crate::solve::{Job, NO_SLOT, Settings};
 
 const KEPT: NonZero<usize> = NonZero::new(256).unwrap();
 
+#[derive(Clone)]
 pub(crate) struct SyncSolver {
     pub settings: Arc<Settings>,
     blocks: LruCache<Chunk, Arc<Block>, FxBuildHasher>,
@@ -40,7 +41,7 @@ impl SyncSolver {
 
     /// Solves a chunk's block afresh, with `observer` looking on.
     pub fn solve(&mut self, chunk: Chunk, observer: &mut impl StageObserver) -> (Arc<Block>, Report) {
-        let (mut block, mut lattice) = (Block::new(&self.settings.rules.0), Lattice::default());
+        let (mut block, mut lattice) = (Block::new(&self.settings.rules), Lattice::default());
         let job = Job::block(&self.settings, &mut lattice, chunk, NO_SLOT, [NO_SLOT; 9]);
         fill_zones(&self.settings, &lattice, &job, &mut block);
         let solve = |settings: &Settings, sources: &Sources| solve_block(settings, sources, &mut block, observer);

@@ -9,7 +9,8 @@ use crate::rules::{Channel, Component};
 const MOST_WORKGROUP_WORDS: usize = 2;
 /// Up to this many tests of a domain, for each of its words, cost less than reading the tables.
 const MOST_TERMS: usize = 12;
-/// Mesa 22 takes a choice between these bits and none for one between floats, and makes the zero negative.
+/// Mesa 22 gets a choice between these bits and none wrong. Its results suggest that it takes them for floats, and
+/// makes the zero negative; that is an inference, and was not traced in the driver.
 const MINUS_ONE: u32 = (-1.0_f32).to_bits();
 
 pub(super) fn source(component: &Component) -> String {

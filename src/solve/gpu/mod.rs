@@ -56,6 +56,7 @@ impl GpuSolver {
         if needs > has {
             return Err(GpuError::Limit { limit: "max_storage_buffer_binding_size", has, needs });
         }
+        let gpu = &gpu.with_own_errors();
         gpu.checked("setting up the solver", || {
             let pools = Pools::new(gpu, rules, &tables, chunk_slots, batch_jobs);
             let (layout, bind_group) = gpu.bind("solver", wgpu::ShaderStages::COMPUTE, &pools.bindings());
@@ -100,7 +101,7 @@ impl GpuSolver {
         }
         gpu.write(&pools.lattice, 0, &batch.lattice.values);
         if self.tiles.is_none() && batch.on_host.contains(&true) {
-            let bytes = pools.capacity.batch_jobs * 2 * chunk_len(&batch.settings.rules.0);
+            let bytes = pools.capacity.batch_jobs * 2 * chunk_len(&batch.settings.rules);
             self.tiles = Some(Readback::new(gpu, "chunks for the host", bytes));
         }
     }
@@ -140,7 +141,7 @@ impl GpuSolver {
             batch.chunks.iter().zip(&batch.on_host).filter(|(_, on_host)| **on_host).map(|(job, _)| job.slot).collect();
         let tiles = self.tiles.as_mut().filter(|_| !slots.is_empty());
         if let Some(tiles) = &tiles {
-            let (chunk_bytes, mut copied) = (2 * chunk_len(&batch.settings.rules.0) as u64, 0);
+            let (chunk_bytes, mut copied) = (2 * chunk_len(&batch.settings.rules) as u64, 0);
             for run in slots.chunk_by(|a, b| a + 1 == *b) {
                 let bytes = run.len() as u64 * chunk_bytes;
                 encoder.copy_buffer_to_buffer(
@@ -154,8 +155,9 @@ impl GpuSolver {
             }
         }
         self.gpu.queue.submit([encoder.finish()]);
-        // Mappings complete in the order that they were asked for, so the marks come last.
-        tiles.into_iter().chain([&mut self.marks]).for_each(Readback::start);
+        for readback in tiles.into_iter().chain([&mut self.marks]) {
+            readback.start();
+        }
         *submissions += 1;
     }
 
@@ -199,6 +201,10 @@ impl GpuSolver {
     /// Takes in the running submission's results, if they are there. Says whether the batch is done.
     fn receive(&mut self, running: &mut Running, wait: bool) -> Result<Option<bool>, GpuError> {
         let Running { batch, outcome, .. } = running;
+        let tiles = self.tiles.as_mut().filter(|_| batch.on_host.contains(&true));
+        if !tiles.as_ref().map_or(Ok(true), |tiles| tiles.has_arrived(&self.gpu, wait))? {
+            return Ok(None);
+        }
         let read = |bytes: &[u8]| {
             read_marks(&bytemuck::cast_slice(bytes)[..PROGRESS_HEADER + batch.blocks()], self.components.len())
         };
@@ -206,15 +212,15 @@ impl GpuSolver {
         let fell_back = batch.block_jobs().zip(fallbacks.iter().flatten()).filter(|(_, fell)| **fell);
         outcome.fallbacks = fell_back.map(|(job, _)| job.chunk()).collect();
         outcome.tiles = vec![None; batch.chunks.len()];
-        if let Some(tiles) = self.tiles.as_mut().filter(|_| batch.on_host.contains(&true)) {
-            tiles.finish(&self.gpu, true, |bytes| {
+        if let Some(tiles) = tiles {
+            tiles.finish(&self.gpu, false, |bytes| {
                 let wanted = outcome
                     .tiles
                     .iter_mut()
                     .zip(&batch.on_host)
                     .filter(|(_, on_host)| **on_host && fallbacks.is_some());
                 for ((tiles, _), chunk) in
-                    wanted.zip(bytemuck::cast_slice::<_, u16>(bytes).chunks(chunk_len(&batch.settings.rules.0)))
+                    wanted.zip(bytemuck::cast_slice::<_, u16>(bytes).chunks(chunk_len(&batch.settings.rules)))
                 {
                     *tiles = Some(chunk.into());
                     outcome.chunks_read_back += 1;

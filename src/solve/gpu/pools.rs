@@ -8,7 +8,7 @@ use crate::fields::{BLOCK_SPAN, BlockPaint, BlockStamps, Fields, LATTICE_SHIFT, 
 use crate::gpu::{Binding, Gpu, UNIFORM_STRIDE};
 use crate::grid::PASSES;
 use crate::rules::{Compiled, MAX_FIELDS};
-use crate::solve::{Capacity, Job, SPARE_BLOCK_SLOTS, chunk_len};
+use crate::solve::{Capacity, Job, SPARE_BLOCK_SLOTS, STILL_BUDGET_SCALE, chunk_len};
 
 /// Enough workgroups in each pass to fill a desktop GPU.
 const HARDWARE_BATCH_JOBS: usize = 2048;
@@ -68,7 +68,13 @@ impl Pools {
         let block_slots = (batch_jobs + SPARE_BLOCK_SLOTS.max(batch_jobs / 2)).min(fitting(block_bytes));
 
         let pools = Self {
-            capacity: Capacity { block_slots, chunk_slots, batch_jobs, frame_jobs: frame_jobs.min(batch_jobs) },
+            capacity: Capacity {
+                block_slots,
+                chunk_slots,
+                batch_jobs,
+                frame_jobs: frame_jobs.min(batch_jobs),
+                still_jobs: (STILL_BUDGET_SCALE * frame_jobs).min(batch_jobs),
+            },
             dispatches: gpu.buffer("solver dispatches", (PASSES + 1) * UNIFORM_STRIDE, wgpu::BufferUsages::UNIFORM),
             jobs: gpu.storage("solver jobs", 2 * batch_jobs * size_of::<Job>()),
             lattice: gpu.storage("solver lattice", batch_jobs * lattice_bytes),

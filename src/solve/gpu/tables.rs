@@ -40,7 +40,7 @@ impl Tables {
         }
         let mut shared = vec![
             ("LAYER_TABLE", append(&mut words, layer_table)),
-            ("FITS", append(&mut words, bytemuck::cast_slice(&rules.stand_ins).iter().copied())),
+            ("STAND_INS", append(&mut words, bytemuck::cast_slice(&rules.stand_ins).iter().copied())),
         ];
 
         // In the order of `weights`.

@@ -41,10 +41,11 @@ fn shaders_match_their_structs_and_fit_the_default_limits() {
         .chain(Pack::builtin_names().into_iter().flat_map(Pack::builtin))
     {
         let rules = pack.compile().unwrap();
-        let tables = Tables::new(&rules.0);
-        kernel::outer(&rules.0, &tables).inspect(&layouts);
-        (0..rules.0.components.len()).for_each(|index| kernel::block(&rules.0, &tables, index).inspect(&layouts));
-        widths.push(rules.0.components.iter().map(|component| component.words).collect::<Vec<_>>());
+        let tables = Tables::new(rules.compiled());
+        kernel::outer(rules.compiled(), &tables).inspect(&layouts);
+        (0..rules.compiled().components.len())
+            .for_each(|index| kernel::block(rules.compiled(), &tables, index).inspect(&layouts));
+        widths.push(rules.compiled().components.iter().map(|component| component.words).collect::<Vec<_>>());
     }
     assert_eq!(widths[..3], [vec![1, 1], vec![2], vec![4]]);
 }

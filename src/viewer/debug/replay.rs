@@ -70,17 +70,17 @@ impl Replay {
     /// `None` if the pack leaves nothing to solve.
     pub fn new(sync_solver: &mut SyncSolver, chunk: Chunk) -> Option<Self> {
         let rules = sync_solver.settings.rules.clone();
-        let mut recorder = Recorder { rules: &rules.0, rounds: Vec::new() };
+        let mut recorder = Recorder { rules: &rules, rounds: Vec::new() };
         sync_solver.solve(chunk, &mut recorder);
         let describe = |component: &Component| {
-            let layers = component.slices.iter().map(|slice| &rules.0.layers[slice.layer]);
+            let layers = component.slices.iter().map(|slice| &rules.layers[slice.layer]);
             let tiles: usize = layers.clone().map(|layer| layer.tiles.len()).sum();
             (Vec::from_iter(layers.map(|layer| layer.name.as_str())).join(", "), tiles.min(u16::MAX.into()) as u16)
         };
-        let (components, rounds) = (rules.0.components.iter().map(describe).collect(), recorder.rounds);
+        let (components, rounds) = (rules.components.iter().map(describe).collect(), recorder.rounds);
         (!rounds.is_empty()).then_some(Self {
             chunk,
-            grid: rules.grid(),
+            grid: rules.shape,
             components,
             rounds,
             position: 0.0,

@@ -62,7 +62,7 @@ pub(super) struct Session {
 impl Session {
     pub fn new(screen: Screen, overlay: Overlay, world: World, options: &mut Options) -> Result<Self, ViewerError> {
         let mut session = Self {
-            renderer: Renderer::new(&screen.gpu, &world, screen.format())?,
+            renderer: crate::viewer::figure::renderer(&screen.gpu, &world, screen.format())?,
             overlay,
             camera: options.camera.shaped_for(world.rules()),
             modes: Modes::new(&world),
@@ -170,7 +170,7 @@ impl Session {
             .filter(|new| self.message.as_ref().is_none_or(|(old, _)| old != new))
             .into_iter()
             .for_each(|message| self.say(message));
-        self.renderer.figure = self.modes.figure();
+        self.renderer.place_actor(self.modes.figure());
         match self.benchmark.as_mut().map(|benchmark| benchmark.next(seconds)) {
             Some(Some(camera)) => self.camera = camera,
             Some(None) => self.end_benchmark(),
@@ -237,7 +237,7 @@ impl Session {
         if loads_art {
             self.screen.window.set_title("tileloom | loading the theme…");
         }
-        let drawn = self.renderer.render(&mut self.world, &self.camera, target, self.opened.elapsed().as_secs_f64());
+        let drawn = self.renderer.render(&self.world, &self.camera, target, self.opened.elapsed().as_secs_f64());
         if loads_art {
             self.retitle();
         }

@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use super::{Meter, Overlay, Pointer, Session, ViewerError};
-use crate::{Gpu, GpuError, RenderError, Renderer, World, WorldError};
+use crate::{Gpu, GpuError, RenderError, World, WorldError};
 
 /// In a row, with no frame between.
 const MOST_LOSSES: u32 = 5;
@@ -17,7 +17,7 @@ impl Session {
         self.screen.window.set_title("tileloom | reloading…");
         let reloaded = build(&self.screen.gpu).map_err(RenderError::from).and_then(|mut world| {
             world.adopt_choices(&self.world);
-            let renderer = Renderer::new(&self.screen.gpu, &world, self.screen.format());
+            let renderer = crate::viewer::figure::renderer(&self.screen.gpu, &world, self.screen.format());
             self.watch.add(world.rules().files());
             Ok((renderer?, world))
         });
@@ -76,7 +76,7 @@ impl Session {
         if self.world.gpu().is_some() {
             self.world.set_gpu(Some(self.screen.gpu.clone()))?;
         }
-        self.renderer = Renderer::new(&self.screen.gpu, &self.world, self.screen.format())?;
+        self.renderer = crate::viewer::figure::renderer(&self.screen.gpu, &self.world, self.screen.format())?;
         let solver = self.world.gpu_failure().map(|why| format!("; the CPU solves, because {why}")).unwrap_or_default();
         self.say(format!("the GPU was lost, and is back{solver}"));
         self.screen.window.request_redraw();

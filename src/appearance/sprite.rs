@@ -1,6 +1,6 @@
 //! Reads and checks a manifest's sprite entries. No file is opened here.
 
-use crate::pack::manifest::{Exactly, FrameSpec, JitterSpec, Looks, Short, SpriteSpec};
+use crate::pack::manifest::{Exactly, FrameSpec, JitterSpec, Looks, Number, Short, SpriteSpec};
 use crate::pack::{Problems, Span};
 
 const MAX_ROWS: u32 = 256;
@@ -133,6 +133,11 @@ pub(super) fn color(text: &str, span: Span, problems: &mut Problems) -> [u8; 4] 
             [0; 4]
         }
     }
+}
+
+/// Factors on red, green and blue.
+pub(super) fn tint(spec: &Exactly<Number, 3>, problems: &mut Problems) -> [f32; 3] {
+    spec.0.each_ref().map(|factor| problems.within("a tint", factor, 0.0..=2.0) as f32)
 }
 
 /// How much the pictures of a layer differ from cell to cell.

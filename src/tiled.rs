@@ -1,4 +1,5 @@
-//! Where an imported pack's tiles came from, so that an export can refer to the same tilesets.
+//! What importing and exporting Tiled's files share: the bits of its tile numbers, its custom properties, and where
+//! an imported pack's tiles came from, so that an export can refer to the same tilesets.
 
 use std::path::PathBuf;
 

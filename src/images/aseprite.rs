@@ -7,7 +7,7 @@ use std::io::Read;
 
 use image::RgbaImage;
 
-use super::decode::{MAX_IMAGE_PIXELS, check_size};
+use super::{MAX_IMAGE_PIXELS, check_size};
 
 const FILE_MAGIC: [u8; 2] = [0xe0, 0xa5];
 const FILE_HEADER_BYTES: usize = 128;

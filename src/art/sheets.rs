@@ -1,18 +1,14 @@
-//! Decodes image files and cuts each sprite's pictures from them, premultiplied.
+//! Cuts each sprite's pictures from its image files, premultiplied.
 
-use image::metadata::Orientation;
-use image::{ImageDecoder, RgbaImage, imageops};
+use image::{RgbaImage, imageops};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::aseprite;
+use crate::appearance::{Cut, Paint, Sprite};
 use crate::grid::{Grid, Half};
+use crate::images::{self, FORMATS, MAX_IMAGE_PIXELS, premultiplied};
 use crate::pack::Source;
-use crate::rules::{Cut, Paint, Sprite, Tile};
 
-const MAX_IMAGE_SIDE: u32 = 16_384;
-pub(super) const MAX_IMAGE_PIXELS: u64 = 1 << 26;
-pub(crate) const FORMATS: &str = "art is PNG, SVG, JPEG, GIF, BMP, WebP or Aseprite";
 const SHEET_COLUMNS: u32 = 16;
 
 #[derive(Clone)]
@@ -27,13 +23,23 @@ impl Fault {
     }
 }
 
+/// What a tile asks of its pictures.
+#[derive(Clone, Copy)]
+pub(super) struct Placement {
+    pub half: Half,
+    /// The cells that it stands on.
+    pub footprint: [u32; 2],
+    /// A border tile's column in a sheet.
+    pub corner_mask: Option<u32>,
+}
+
 /// The images of a pack, or of a theme.
-pub(super) struct Files<'a> {
+pub(super) struct Sheets<'a> {
     images: FxHashMap<&'a str, Result<RgbaImage, Fault>>,
     shape: Grid,
 }
 
-impl<'a> Files<'a> {
+impl<'a> Sheets<'a> {
     pub fn load(source: &Source, sprites: impl Iterator<Item = &'a Sprite>, shape: Grid) -> Self {
         let paths: FxHashSet<_> = sprites.flat_map(Sprite::images).collect();
         let load = |path: &'a str| {
@@ -46,20 +52,23 @@ impl<'a> Files<'a> {
             let undecodable = |cause| Fault::new(format!("cannot decode `{path}`: {cause}"), FORMATS);
             (
                 path,
-                source.read_image(path).map_err(unreadable).and_then(|bytes| image(path, &bytes).map_err(undecodable)),
+                source
+                    .read_image(path)
+                    .map_err(unreadable)
+                    .and_then(|bytes| images::decode(path, &bytes).map_err(undecodable)),
             )
         };
         Self { images: paths.into_par_iter().map(load).collect(), shape }
     }
 
     /// The frames of each variant in turn, all of one size.
-    pub fn pictures(&self, sprite: &Sprite, tile: &Tile, half: Half) -> Result<Vec<RgbaImage>, Fault> {
+    pub fn pictures(&self, sprite: &Sprite, tile: Placement) -> Result<Vec<RgbaImage>, Fault> {
         let mut pictures = Vec::new();
         for cut in &sprite.cuts {
             let rows = sprite.frames / sprite.cuts.len() as u32;
             match &cut.paint {
                 Paint::Color(color) => {
-                    pictures.extend(std::iter::repeat_n(self.flat(*color, tile, half, sprite), rows as usize))
+                    pictures.extend(std::iter::repeat_n(self.flat(*color, tile, sprite), rows as usize))
                 }
                 Paint::Image(path) => {
                     let own = self.rows(path, cut, rows * sprite.variants, tile.corner_mask)?;
@@ -115,12 +124,10 @@ impl<'a> Files<'a> {
     }
 
     /// A colour over a tile's footprint, or over the part of it that is nearest to the corners of its mask.
-    fn flat(&self, color: [u8; 4], tile: &Tile, half: Half, sprite: &Sprite) -> RgbaImage {
+    fn flat(&self, color: [u8; 4], tile: Placement, sprite: &Sprite) -> RgbaImage {
         let [width, height] = [0, 1].map(|axis| tile.footprint[axis] * self.shape.pixels[axis]);
-        let (whole, half) = (
-            Grid { pixels: [width, height], ..self.shape },
-            if sprite.turns % 2 == 1 { half.opposite() } else { half },
-        );
+        let whole = Grid { pixels: [width, height], ..self.shape };
+        let half = if sprite.turns % 2 == 1 { tile.half.opposite() } else { tile.half };
         RgbaImage::from_fn(width, height, |x, y| {
             let [across, down] = whole.point_in_box(half, [x, y]);
             let remoteness = |corner: usize| {
@@ -160,7 +167,7 @@ fn finished(mut picture: RgbaImage, sprite: &Sprite, shape: Grid) -> RgbaImage {
         );
         picture = RgbaImage::from_fn(picture.width(), picture.height(), |x, y| {
             let (x, y) = (x as f32 - middle[0], y as f32 - middle[1]);
-            image::Rgba(super::painter::between_pixels(
+            image::Rgba(super::pixels::between_pixels(
                 &picture,
                 middle[0] + x * cos + y * sin,
                 middle[1] + y * cos - x * sin,
@@ -169,66 +176,4 @@ fn finished(mut picture: RgbaImage, sprite: &Sprite, shape: Grid) -> RgbaImage {
     }
     // On other grids only ground turns with its tile, once it is known to be ground.
     (0..if shape.slant().is_none() { sprite.turns } else { 0 }).fold(picture, |picture, _| imageops::rotate90(&picture))
-}
-
-/// Decodes a file of this name, premultiplied.
-pub(crate) fn image(name: &str, bytes: &[u8]) -> Result<RgbaImage, String> {
-    if name.to_lowercase().ends_with(".svg") { svg(bytes) } else { raster(bytes) }
-}
-
-fn premultiplied([r, g, b, a]: [u8; 4]) -> [u8; 4] {
-    let scale = |channel: u8| ((u32::from(channel) * u32::from(a) + 127) / 255) as u8;
-    [scale(r), scale(g), scale(b), a]
-}
-
-pub(super) fn check_size(width: u32, height: u32) -> Result<(), String> {
-    if width.max(height) > MAX_IMAGE_SIDE || u64::from(width) * u64::from(height) > MAX_IMAGE_PIXELS {
-        return Err(format!(
-            "it is {width}×{height} pixels, and the limit is {MAX_IMAGE_SIDE} a side and {MAX_IMAGE_PIXELS} in all"
-        ));
-    }
-    Ok(())
-}
-
-/// Decodes anything but an SVG, as it is stored.
-pub(super) fn stored(bytes: &[u8]) -> Result<image::DynamicImage, String> {
-    if aseprite::is_aseprite(bytes) {
-        return aseprite::first_frame(bytes).map(Into::into);
-    }
-    let format = image::guess_format(bytes).map_err(|_| "it is no image of a known format")?;
-    let reader = || image::ImageReader::with_format(std::io::Cursor::new(bytes), format);
-    let (width, height) = reader().into_dimensions().map_err(|error| error.to_string())?;
-    check_size(width, height)?;
-    reader().decode().map_err(|error| error.to_string())
-}
-
-/// How an image's EXIF data says to turn it for viewing.
-pub(super) fn orientation(bytes: &[u8]) -> Orientation {
-    let read =
-        || image::ImageReader::new(std::io::Cursor::new(bytes)).with_guessed_format()?.into_decoder()?.orientation();
-    read().unwrap_or(Orientation::NoTransforms)
-}
-
-fn raster(bytes: &[u8]) -> Result<RgbaImage, String> {
-    let mut image = stored(bytes)?.into_rgba8();
-    image.pixels_mut().for_each(|pixel| pixel.0 = premultiplied(pixel.0));
-    Ok(image)
-}
-
-#[cfg(feature = "svg")]
-fn svg(bytes: &[u8]) -> Result<RgbaImage, String> {
-    use resvg::{tiny_skia, usvg};
-    // Parsed as nested, a picture cannot pull in other files.
-    let tree = usvg::Tree::from_data_nested(bytes, &Default::default(), &Default::default())
-        .map_err(|error| error.to_string())?;
-    let (width, height) = tree.size().to_int_size().dimensions();
-    check_size(width, height)?;
-    let mut pixmap = tiny_skia::Pixmap::new(width, height).ok_or("it has no size")?;
-    resvg::render(&tree, tiny_skia::Transform::identity(), &mut pixmap.as_mut());
-    RgbaImage::from_raw(width, height, pixmap.take()).ok_or_else(|| "it has no size".to_owned())
-}
-
-#[cfg(not(feature = "svg"))]
-fn svg(_: &[u8]) -> Result<RgbaImage, String> {
-    Err("tileloom was built without its `svg` feature".to_owned())
 }

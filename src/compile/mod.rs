@@ -1,0 +1,88 @@
+//! Opens a [`Pack`] from any source, and compiles it to [`Rules`].
+//!
+//! Compiling joins the modules above this one: `rules` checks what decides tiles, `appearance` checks how they look,
+//! and `fit` runs the trial solves.
+
+mod pack;
+mod rules;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::appearance::Appearance;
+use crate::generator::Generator;
+use crate::pack::{PackError, ParsedPack, Problem, Problems};
+use crate::rules::Compiled;
+use crate::tiled::Origin;
+
+/// A tileset with its rules, fields, biomes and presets, as its author wrote it. Clones share their data.
+///
+/// [`Pack::compile`] turns it into the [`Rules`] that a world needs.
+///
+/// ```
+/// let rules = tileloom::Pack::open("meadow")?.compile()?;
+/// assert_eq!(rules.presets().last(), Some("plain"));
+/// # Ok::<(), tileloom::PackError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Pack {
+    pub(crate) parsed: Arc<ParsedPack>,
+    #[cfg_attr(not(feature = "export"), expect(dead_code, reason = "only exports refer to Tiled's tilesets"))]
+    pub(crate) origin: Arc<Origin>,
+    #[cfg_attr(not(feature = "save"), expect(dead_code, reason = "only world files open a pack again"))]
+    pub(crate) address: Address,
+    generator: Generator,
+}
+
+/// How a pack can be opened again.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(not(feature = "save"), expect(dead_code, reason = "only world files open a pack again"))]
+pub(crate) struct Address {
+    /// `None` if it is built in, or was made from text.
+    pub path: Option<PathBuf>,
+    /// What was taken from a foreign file.
+    pub wangset: Option<String>,
+    pub subset: Option<String>,
+    pub learn: bool,
+}
+
+/// A compiled pack: all that a [`World`](crate::World) needs to know. Clones share their data.
+///
+/// It names the [`LayerId`](crate::LayerId)s and [`TileId`](crate::TileId)s that a world's cells hold. An id from
+/// other rules may name nothing here. No method panics then: each answers as for a layer or a tile with no name
+/// and no content.
+///
+/// ```
+/// let rules = tileloom::Pack::builtin("meadow")?.compile()?;
+/// for layer in rules.layers() {
+///     let names: Vec<_> = rules.tiles(layer).map(|tile| rules.tile_name(tile)).collect();
+///     println!("{}: {names:?}", rules.layer_name(layer));
+/// }
+/// # Ok::<(), tileloom::PackError>(())
+/// ```
+#[derive(Clone)]
+pub struct Rules {
+    pack: Pack,
+    compiled: Arc<Compiled>,
+    appearance: Arc<Appearance>,
+    warnings: Arc<[Problem]>,
+}
+
+fn compile(pack: &Pack, progress: impl FnMut(f64)) -> Result<Rules, PackError> {
+    let ParsedPack { manifest, source, notes } = &*pack.parsed;
+    let mut problems = Problems::new(source);
+    let mut compiled = Compiled::read(manifest, pack.generator, &mut problems);
+    let appearance = Appearance::read(manifest, source, &compiled, &mut problems);
+    problems.check()?;
+
+    let mut warnings = Problems::new(source);
+    compiled.link(manifest, &mut problems, &mut warnings)?;
+    let of_links = warnings.take();
+    crate::fit::strategies(&mut compiled, &mut problems, &mut warnings, progress)?;
+    Ok(Rules {
+        pack: pack.clone(),
+        compiled: Arc::new(compiled),
+        appearance: Arc::new(appearance),
+        warnings: [notes.clone(), of_links, warnings.take()].concat().into(),
+    })
+}

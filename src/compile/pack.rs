@@ -1,0 +1,117 @@
+//! The ways to open a pack: built in, from a folder, from text, or by importing a foreign file.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{Address, Pack, Rules};
+use crate::files::Files;
+use crate::generator::Generator;
+#[cfg(feature = "import")]
+use crate::import::{self, ImportOptions};
+use crate::pack::{PackError, ParsedPack, Source, source};
+
+impl Pack {
+    /// The built-in pack that is used when none is named.
+    pub const DEFAULT: &str = "overworld";
+
+    fn parse(source: Source, path: Option<&Path>) -> Result<Self, PackError> {
+        Ok(Self {
+            parsed: Arc::new(ParsedPack::new(source)?),
+            origin: Arc::default(),
+            address: Address { path: path.map(Path::to_owned), ..Address::default() },
+            generator: Generator::default(),
+        })
+    }
+
+    /// Reads a pack folder, or the `pack.toml` in one. Its art is read only when it is first drawn.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, PackError> {
+        Self::load_from(&Files::disk(), path)
+    }
+
+    /// Like [`load`](Self::load), from any [`Files`].
+    pub fn load_from(files: &Files, path: impl AsRef<Path>) -> Result<Self, PackError> {
+        Self::parse(Source::folder(files, path.as_ref())?, Some(path.as_ref()))
+    }
+
+    /// One of the packs that are embedded in this crate.
+    pub fn builtin(name: &str) -> Result<Self, PackError> {
+        Self::parse(Source::builtin(name)?, None)
+    }
+
+    /// The names that [`Pack::builtin`] takes.
+    pub fn builtin_names() -> Vec<&'static str> {
+        source::builtin_names()
+    }
+
+    /// A built-in pack if there is one of this name, else the pack at this path. With the feature
+    /// `import`, that may also be a Tiled tileset or map, or an mxgmn tileset, which is imported with the defaults.
+    pub fn open(name_or_path: impl AsRef<Path>) -> Result<Self, PackError> {
+        match name_or_path.as_ref().to_str() {
+            Some(name) if Self::builtin_names().contains(&name) => Self::builtin(name),
+            _ => Self::open_from(&Files::disk(), name_or_path),
+        }
+    }
+
+    /// The pack, or with the feature `import` the foreign file, at a path in any [`Files`]. It is never a built-in one.
+    pub fn open_from(files: &Files, path: impl AsRef<Path>) -> Result<Self, PackError> {
+        #[cfg(feature = "import")]
+        if import::is_foreign(files, path.as_ref()) {
+            return Self::import_from(files, path, &ImportOptions::default());
+        }
+        Self::load_from(files, path)
+    }
+
+    /// Reads the text of a `pack.toml` that has no folder, so its sprites can only be colours.
+    pub fn from_toml(text: &str) -> Result<Self, PackError> {
+        Self::parse(Source::text(text), None)
+    }
+
+    /// Has it compile for another generator than the newest.
+    #[must_use]
+    pub fn generator(self, generator: Generator) -> Self {
+        Self { generator, ..self }
+    }
+
+    /// Checks the pack and compiles it. An error lists all the problems that were found.
+    ///
+    /// This runs trial solves on the caller's thread, so do it once and clone the result.
+    pub fn compile(&self) -> Result<Rules, PackError> {
+        self.compile_with_progress(|_| ())
+    }
+
+    /// Like [`compile`](Self::compile), and tells `progress` the share of the trial solves that is done, from 0 to 1.
+    pub fn compile_with_progress(&self, progress: impl FnMut(f64)) -> Result<Rules, PackError> {
+        super::compile(self, progress)
+    }
+}
+
+#[cfg(feature = "import")]
+impl Pack {
+    /// Whether [`Pack::open`] would import what is at this path.
+    pub fn is_foreign(path: &Path) -> bool {
+        import::is_foreign(&Files::disk(), path)
+    }
+
+    /// Reads a Tiled tileset or map, as XML or JSON, or a simple tiled set in mxgmn's XML.
+    pub fn import(path: impl AsRef<Path>, options: &ImportOptions) -> Result<Self, PackError> {
+        Self::import_from(&Files::disk(), path, options)
+    }
+
+    /// Like [`import`](Self::import), from any [`Files`].
+    pub fn import_from(files: &Files, path: impl AsRef<Path>, options: &ImportOptions) -> Result<Self, PackError> {
+        let imported = import::read(files, path.as_ref(), options)?;
+        let ImportOptions { wangset, subset, learn } = options.clone();
+        Ok(Self {
+            parsed: Arc::new(imported.pack),
+            // An exported map can refer only to tilesets that are on the disk.
+            origin: if files.is_disk() { Arc::new(imported.origin) } else { Arc::default() },
+            address: Address {
+                path: Some(path.as_ref().to_owned()),
+                wangset: wangset.or(imported.wangset),
+                subset,
+                learn,
+            },
+            generator: Generator::default(),
+        })
+    }
+}

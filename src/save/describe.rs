@@ -1,0 +1,52 @@
+//! Makes the record of a world, for its file.
+
+use std::io;
+use std::path::Path;
+
+use super::format::{
+    At, CameraRecord, DabRecord, FORMAT, GeneratorRecord, HeightmapRecord, PackRecord, PinRecord, Record, SeedText,
+};
+use super::{Viewpoint, fingerprint};
+use crate::{Heightmap, World, staging};
+
+/// Paths on the disk are stored from `folder`, if the file has one. All others are stored as they were given.
+pub(super) fn describe(world: &World, view: Option<Viewpoint>, folder: Option<&Path>) -> io::Result<Record> {
+    let stored = |path: &Path, is_on_disk: bool| match folder.filter(|_| is_on_disk) {
+        Some(folder) => staging::relative_path(path, folder),
+        None => staging::portable_path(path),
+    };
+    let describe_heightmap = |heightmap: &Heightmap| {
+        let file = heightmap.file().ok_or_else(|| io::Error::other("its height map was not loaded from a file"))?;
+        io::Result::Ok(HeightmapRecord {
+            image: stored(file, heightmap.is_on_disk)?,
+            at: At(heightmap.centre),
+            scale: heightmap.cells_per_pixel,
+            hash: fingerprint::of_heightmap(heightmap),
+        })
+    };
+    let (rules, theme) = (world.rules(), &world.themes.chosen);
+    let address = rules.pack().address.clone();
+    Ok(Record {
+        format: FORMAT,
+        generator: GeneratorRecord(world.generator()),
+        seed: SeedText::Text(world.seed().to_string()),
+        preset: world.preset().to_owned(),
+        theme: world.theme().filter(|_| theme.folder.is_none()).map(str::to_owned),
+        theme_folder: theme.folder.as_ref().map(|path| stored(path, theme.source.files.is_disk())).transpose()?,
+        knobs: world.knobs().map(|(knob, value)| (knob.name().to_owned(), value)).collect(),
+        field_sources: world.settings().painting.sources.iter().map(|source| source.field.clone()).collect(),
+        camera: view.filter(Viewpoint::is_usable).map(CameraRecord),
+        heightmap: world.heightmap().map(describe_heightmap).transpose()?,
+        paint: world.dabs().iter().cloned().map(DabRecord).collect(),
+        pins: world.pins().map(PinRecord::from).collect(),
+        pack: PackRecord {
+            id: rules.id().to_owned(),
+            version: rules.version().to_owned(),
+            path: address.path.map(|path| stored(&path, rules.pack().parsed.source.files.is_disk())).transpose()?,
+            wangset: address.wangset,
+            subset: address.subset,
+            learn: address.learn,
+            hash: fingerprint::of_pack(rules, FORMAT),
+        },
+    })
+}

@@ -1,0 +1,134 @@
+//! Records edits as changes that can be undone and redone. It holds the pins, and solves nothing.
+
+use std::sync::Arc;
+
+use crate::edit::{Pin, Pins};
+use crate::fields::{Dab, Heightmap, Painting};
+
+#[derive(Clone, Debug)]
+pub(super) enum Change {
+    AddPin(Pin),
+    RemovePin(Pin),
+    AddDab(Dab),
+    /// It is the last one.
+    RemoveDab(Dab),
+    Heightmap {
+        from: Option<Box<Heightmap>>,
+        to: Option<Box<Heightmap>>,
+    },
+}
+
+impl Change {
+    pub fn pin(&self) -> Option<&Pin> {
+        match self {
+            Self::AddPin(pin) | Self::RemovePin(pin) => Some(pin),
+            _ => None,
+        }
+    }
+
+    fn inverse(self) -> Self {
+        match self {
+            Self::AddPin(pin) => Self::RemovePin(pin),
+            Self::RemovePin(pin) => Self::AddPin(pin),
+            Self::AddDab(dab) => Self::RemoveDab(dab),
+            Self::RemoveDab(dab) => Self::AddDab(dab),
+            Self::Heightmap { from, to } => Self::Heightmap { from: to, to: from },
+        }
+    }
+}
+
+/// What takes some changes back.
+pub(super) fn inverse(changes: &[Change]) -> Vec<Change> {
+    changes.iter().rev().cloned().map(Change::inverse).collect()
+}
+
+/// A painting after some changes, or `None` if they only change pins.
+pub(super) fn repainted(painting: &Painting, changes: &[Change]) -> Option<Painting> {
+    let mut painting = changes.iter().any(|change| change.pin().is_none()).then(|| painting.clone())?;
+    for change in changes {
+        match change {
+            Change::AddDab(dab) => painting.dabs.push(dab.clone()),
+            Change::RemoveDab(_) => _ = painting.dabs.pop(),
+            Change::Heightmap { to, .. } => painting.heightmap = to.as_deref().cloned(),
+            Change::AddPin(_) | Change::RemovePin(_) => {}
+        }
+    }
+    Some(painting)
+}
+
+/// Whether the next edit joins the last step.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Group {
+    #[default]
+    None,
+    /// A group is open, and has no step yet.
+    Empty,
+    /// The last step belongs to the open group.
+    Started,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct EditLog {
+    /// A running batch shares these, as they were when it started.
+    pub pins: Arc<Pins>,
+    /// Counts edits, undos and redos.
+    pub edition: u64,
+    done: Vec<Vec<Change>>,
+    undone: Vec<Vec<Change>>,
+    group: Group,
+}
+
+impl EditLog {
+    pub fn new(pins: Pins) -> Self {
+        Self { pins: Arc::new(pins), ..Self::default() }
+    }
+
+    /// Adds and removes the pins among some changes, and records nothing.
+    pub fn change_pins(&mut self, changes: &[Change]) {
+        for change in changes {
+            match change {
+                Change::AddPin(pin) => _ = Arc::make_mut(&mut self.pins).insert(pin.clone()),
+                Change::RemovePin(pin) => Arc::make_mut(&mut self.pins).remove(pin),
+                _ => {}
+            }
+        }
+    }
+
+    pub fn set_grouped(&mut self, is_grouped: bool) {
+        self.group = if is_grouped { Group::Empty } else { Group::None };
+    }
+
+    /// Notes changes that have been made.
+    pub fn record(&mut self, changes: Vec<Change>) {
+        self.edition += 1;
+        self.undone.clear();
+        match self.done.last_mut().filter(|_| self.group == Group::Started) {
+            Some(step) => step.extend(changes),
+            None => self.done.push(changes),
+        }
+        if self.group == Group::Empty {
+            self.group = Group::Started;
+        }
+    }
+
+    /// The changes that take back the latest step.
+    pub fn undo(&mut self) -> Option<Vec<Change>> {
+        let changes = inverse(&self.done.pop()?);
+        self.undone.push(changes.clone());
+        self.end_step();
+        Some(changes)
+    }
+
+    /// The changes that make the latest step that was taken back again.
+    pub fn redo(&mut self) -> Option<Vec<Change>> {
+        let changes = inverse(&self.undone.pop()?);
+        self.done.push(changes.clone());
+        self.end_step();
+        Some(changes)
+    }
+
+    fn end_step(&mut self) {
+        self.edition += 1;
+        self.set_grouped(self.group != Group::None);
+    }
+}
