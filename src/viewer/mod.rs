@@ -4,10 +4,12 @@ mod benchmark;
 mod controls;
 mod debug;
 mod editor;
+mod error;
 mod figure;
 mod hud;
 mod meter;
 mod modes;
+mod options;
 mod overlay;
 mod palette;
 mod pointer;
@@ -19,93 +21,21 @@ mod walker;
 mod watch;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 
+pub use error::ViewerError;
+pub use options::Options;
 pub use save_state::SavePlace;
+pub use session::Notice;
 use session::Session;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowId};
 
-use crate::export::Exporter;
-use crate::{Camera, Gpu, GpuError, RenderError, World, WorldError};
+use crate::{Gpu, RenderError, World, WorldError};
 
 const LONGEST_WAIT: std::time::Duration = std::time::Duration::from_millis(200);
-
-/// Why the viewer did not open, or stopped.
-#[derive(Debug, thiserror::Error, miette::Diagnostic)]
-#[non_exhaustive]
-pub enum ViewerError {
-    /// There is no display to open a window on.
-    #[error("there is no display: {0}")]
-    #[diagnostic(help("`tileloom fly --screenshot` and `tileloom generate` need none"))]
-    NoDisplay(String),
-    /// No adapter can draw to the window.
-    #[error(transparent)]
-    #[diagnostic(transparent)]
-    NoAdapter(GpuError),
-    /// The world cannot be built or solved.
-    #[error(transparent)]
-    #[diagnostic(transparent)]
-    World(#[from] WorldError),
-    /// The world cannot be drawn.
-    #[error(transparent)]
-    #[diagnostic(transparent)]
-    Render(#[from] RenderError),
-}
-
-impl ViewerError {
-    fn no_display(cause: impl ToString) -> Self {
-        // winit starts its messages with a place in its own source.
-        let cause = cause.to_string();
-        let plain =
-            cause.split_once(".rs:").and_then(|(_, rest)| rest.split_once(": ")).map_or(&*cause, |(_, plain)| plain);
-        Self::NoDisplay(plain.trim_end_matches('.').to_owned())
-    }
-}
-
-/// Something that the viewer's user may also want in a terminal.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum Notice {
-    /// The first frame is on screen.
-    Opened,
-    /// A line that the HUD shows: a benchmark's result, where a file went, or why an edit was refused.
-    Message(String),
-}
-
-/// How the viewer starts.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Options {
-    /// The first view.
-    pub camera: Camera,
-    /// The window's width and height in pixels, before they are multiplied by the screen's scale factor.
-    pub size: [u32; 2],
-    /// Whether the camera's zoom is multiplied by that too, so that every screen starts with the same view.
-    pub scales_zoom: bool,
-    /// Writes the screenshots.
-    pub exporter: Exporter,
-    /// Where Ctrl+S saves, and where unsaved edits go at the end.
-    pub save_place: SavePlace,
-    /// Setting this, say from a signal handler, quits as Esc does.
-    pub quit: Arc<AtomicBool>,
-}
-
-impl Options {
-    /// With no world file yet.
-    pub fn new(camera: Camera, size: [u32; 2]) -> Self {
-        Self {
-            camera,
-            size,
-            scales_zoom: false,
-            exporter: Exporter::default(),
-            save_place: SavePlace::Unnamed,
-            quit: Arc::default(),
-        }
-    }
-}
 
 /// Opens a window and runs until it is closed. Call it once, on the main thread.
 ///
@@ -164,8 +94,10 @@ impl<B: FnMut(&Gpu) -> Result<World, WorldError>, N: FnMut(Notice)> ApplicationH
         let Some(session) = &mut self.session else { return };
         session.reload_if_changed(&mut self.build);
         self.result = session.handle(&event);
-        session.notices.drain(..).for_each(&mut self.notify);
-        if self.result.is_err() || session.quitting {
+        for notice in session.take_notices() {
+            (self.notify)(notice);
+        }
+        if self.result.is_err() || session.has_quit() {
             self.exiting(event_loop);
         }
     }
@@ -180,9 +112,11 @@ impl<B: FnMut(&Gpu) -> Result<World, WorldError>, N: FnMut(Notice)> ApplicationH
 
     fn exiting(&mut self, event_loop: &ActiveEventLoop) {
         // The surface must go while the display is still there.
-        if let Some(mut session) = self.session.take().filter(|session| !session.quitting) {
+        if let Some(mut session) = self.session.take().filter(|session| !session.has_quit()) {
             session.save_edits();
-            session.notices.drain(..).for_each(&mut self.notify);
+            for notice in session.take_notices() {
+                (self.notify)(notice);
+            }
         }
         event_loop.exit();
     }

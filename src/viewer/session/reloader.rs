@@ -1,0 +1,75 @@
+//! Builds the world again when its pack's files change.
+
+use super::display::Display;
+use super::messages::Messages;
+use crate::viewer::watch::Watch;
+use crate::{Gpu, RenderError, World, WorldError};
+
+pub(super) struct Reloader {
+    watch: Watch,
+    fault: Option<String>,
+}
+
+impl Reloader {
+    pub fn new(world: &World) -> Self {
+        let mut reloader = Self { watch: Watch::new(), fault: None };
+        reloader.watch_files_of(world);
+        reloader
+    }
+
+    /// Call it again when more art has been loaded, since a pack lists only the files that it has looked for.
+    pub fn watch_files_of(&mut self, world: &World) {
+        self.watch.add(world.rules().files());
+    }
+
+    /// Whether files have changed since this last returned true.
+    pub fn is_due(&mut self) -> bool {
+        self.watch.has_changed()
+    }
+
+    /// Why the last reload failed, until one succeeds.
+    pub fn fault(&self) -> Option<&str> {
+        self.fault.as_deref()
+    }
+
+    /// Returns the world that is to replace `present`, with the same choices and edits, and makes the display ready
+    /// for it. `None` if the pack has errors.
+    pub fn reload(
+        &mut self,
+        present: &World,
+        build: impl FnOnce(&Gpu) -> Result<World, WorldError>,
+        display: &mut Display,
+        messages: &mut Messages,
+    ) -> Option<World> {
+        display.set_title("tileloom | reloading…");
+        match self.try_reload(present, build, display) {
+            Ok(world) => {
+                self.fault = None;
+                messages.say(format!("reloaded {}", world.rules().id()));
+                Some(world)
+            }
+            Err(error) => {
+                self.fault = Some(error.to_string());
+                // A file that is missing may be about to appear in any of these folders.
+                let files = present.rules().files();
+                self.watch.add(files.iter().filter_map(|file| Some(file.canonicalize().ok()?.parent()?.to_owned())));
+                messages.notify_of(&error);
+                None
+            }
+        }
+    }
+
+    fn try_reload(
+        &mut self,
+        present: &World,
+        build: impl FnOnce(&Gpu) -> Result<World, WorldError>,
+        display: &mut Display,
+    ) -> Result<World, RenderError> {
+        let mut world = build(display.gpu())?;
+        world.adopt_choices(present);
+        let switched = display.switch_to(&world);
+        // Art that could not be loaded is watched too, so that mending it is noticed.
+        self.watch_files_of(&world);
+        switched.map(|()| world)
+    }
+}
