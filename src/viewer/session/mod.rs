@@ -80,7 +80,7 @@ impl Session {
 
     /// Swaps in the world that `build` makes, if the pack's files have changed.
     pub fn reload_if_changed(&mut self, build: impl FnOnce(&Gpu) -> Result<World, WorldError>) {
-        if !self.reloader.is_due() {
+        if !self.reloader.is_due(&mut self.messages) {
             return;
         }
         if let Some(mut world) = self.reloader.reload(&self.world, build, &mut self.display, &mut self.messages) {

@@ -2,7 +2,7 @@
 
 use super::display::Display;
 use super::messages::Messages;
-use crate::viewer::watch::Watch;
+use crate::viewer::watch::{News, Watch};
 use crate::{Gpu, RenderError, World, WorldError};
 
 pub(super) struct Reloader {
@@ -12,19 +12,26 @@ pub(super) struct Reloader {
 
 impl Reloader {
     pub fn new(world: &World) -> Self {
-        let mut reloader = Self { watch: Watch::new(), fault: None };
+        let reloader = Self { watch: Watch::new(), fault: None };
         reloader.watch_files_of(world);
         reloader
     }
 
     /// Call it again when more art has been loaded, since a pack lists only the files that it has looked for.
-    pub fn watch_files_of(&mut self, world: &World) {
-        self.watch.add(world.rules().files());
+    pub fn watch_files_of(&self, world: &World) {
+        self.watch.add_files(world.rules().files());
     }
 
-    /// Whether files have changed since this last returned true.
-    pub fn is_due(&mut self) -> bool {
-        self.watch.has_changed()
+    /// Whether files have changed since this last returned true. It never waits.
+    pub fn is_due(&self, messages: &mut Messages) -> bool {
+        let mut has_changed = false;
+        for news in self.watch.news() {
+            match news {
+                News::Changed => has_changed = true,
+                News::Refused(why) => messages.say(format!("changes to the pack's files may go unnoticed: {why}")),
+            }
+        }
+        has_changed
     }
 
     /// Why the last reload failed, until one succeeds.
@@ -45,14 +52,16 @@ impl Reloader {
         match self.try_reload(present, build, display) {
             Ok(world) => {
                 self.fault = None;
+                self.watch.forget_listings();
                 messages.say(format!("reloaded {}", world.rules().id()));
                 Some(world)
             }
             Err(error) => {
                 self.fault = Some(error.to_string());
-                // A file that is missing may be about to appear in any of these folders.
+                // A pack that cannot be opened does not list the files that it misses. They are likely to appear here.
                 let files = present.rules().files();
-                self.watch.add(files.iter().filter_map(|file| Some(file.canonicalize().ok()?.parent()?.to_owned())));
+                self.watch
+                    .add_listings(files.iter().filter_map(|file| Some(file.canonicalize().ok()?.parent()?.to_owned())));
                 messages.notify_of(&error);
                 None
             }
@@ -60,7 +69,7 @@ impl Reloader {
     }
 
     fn try_reload(
-        &mut self,
+        &self,
         present: &World,
         build: impl FnOnce(&Gpu) -> Result<World, WorldError>,
         display: &mut Display,
