@@ -38,12 +38,14 @@ pub struct Check {
 
 impl Check {
     pub fn run(self) -> miette::Result<()> {
-        let (solver, builder) = (self.world.solver, self.world.builder(self.pack.as_deref())?.pool_chunks(1));
+        let solver = self.world.solver;
+        let builder = self.world.builder(self.pack.as_deref())?.pool_chunks(1);
         let writes_files = self.rules.is_some() || self.sheet.is_some();
         let mut world = if writes_files { solver.build_for_export(builder)? } else { solver.build(builder)? };
-        let (rules, exporter) = (world.rules().clone(), self.writing.exporter());
-        if let Some(path) = &self.rules {
-            output::list_files(&progress::during("writing the rules", |_| exporter.write_rules(&world, path))?);
+        let rules = world.rules().clone();
+        let exporter = self.writing.exporter();
+        for path in self.rules.iter().chain(&self.sheet) {
+            exporter.check_destination(&world, path)?;
         }
         progress::during("loading the art", |_| tileloom::check::art(&world))?;
         output::warn_of(exporter.refused_images(&world).iter().map(|image| {
@@ -65,6 +67,10 @@ impl Check {
                 output::list_copied(&report)
             }
             lines.push(format!("wrote {}, with a band for each numbered line", path.display()));
+        }
+        // After the sheet, which can still be refused for the images that it would hold.
+        if let Some(path) = &self.rules {
+            output::list_files(&progress::during("writing the rules", |_| exporter.write_rules(&world, path))?);
         }
         if self.world.file.is_some() {
             progress::during("trying the pins", |_| world.try_all_pins())?;

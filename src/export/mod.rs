@@ -13,6 +13,7 @@ mod json;
 mod output;
 mod pack;
 mod png;
+mod preflight;
 mod receipt;
 mod sheet;
 mod sources;

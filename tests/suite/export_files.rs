@@ -138,6 +138,37 @@ fn links_are_followed_and_read_only_files_are_refused() {
 }
 
 #[test]
+fn check_writes_neither_of_its_files_if_one_is_refused() {
+    let folder = Folder::new();
+    let pack = |sprite: &str| {
+        format!("{HEADER}cell_pixels = 8\nlayers = [{{ name = 'l', tiles = [{{ name = 't', sprite = '{sprite}' }}] }}]")
+    };
+    let check = |options: &str| format!("check {options} --solver cpu");
+    folder.paint("grass.png", [60, 200, 60]);
+    folder.write("pack.toml", pack("grass.png"));
+    folder.write("borrower/pack.toml", pack("../grass.png"));
+    for name in ["locked.png", "locked.json"] {
+        folder.write(name, "mine");
+        let mut permissions = folder.path(name).metadata().unwrap().permissions();
+        permissions.set_readonly(true);
+        std::fs::set_permissions(folder.path(name), permissions).unwrap();
+    }
+    for (options, why) in [
+        (". --rules rules.json --sheet grass.png", "which the world is made from"),
+        (". --rules rules.json --sheet locked.png", "read-only"),
+        (". --rules locked.json --sheet sheet.png", "read-only"),
+        (". --rules rules.json --sheet nowhere/sheet.png", "cannot write"),
+        (". --rules nowhere/rules.json --sheet sheet.png", "cannot write"),
+        (". --rules rules.json --sheet sheet.png --tile unknown", "unknown"),
+        ("borrower --rules rules.json --sheet sheet.png", "--allow-read"),
+    ] {
+        folder.refuses(&check(options), why);
+    }
+    folder.succeeds(&check(". --rules rules.json --sheet sheet.png"));
+    assert!(folder.path("rules.json").is_file() && folder.path("sheet.png").is_file());
+}
+
+#[test]
 fn the_library_keeps_the_same_rules() {
     let (folder, region) = (project(), square(0, 0, 4));
     let mut world = plain(&open(&folder.path("pack")));
