@@ -67,13 +67,21 @@ pub(super) struct Touch {
     pub erases: bool,
 }
 
+/// A [`Touch`] as the window tells it.
+struct RawTouch {
+    /// From the window's top left corner.
+    cursor: DVec2,
+    is_first: bool,
+    button: MouseButton,
+}
+
 #[derive(Default)]
 pub(super) struct Controls {
     /// Whether the left and right buttons make touches. Only the middle one then drags the view.
     pub is_editing: bool,
     /// The button that is making touches, and those that it has made since the last frame.
     touching: Option<MouseButton>,
-    touches: Vec<(DVec2, bool, MouseButton)>,
+    touches: Vec<RawTouch>,
     modifiers: ModifiersState,
     held: Vec<KeyCode>,
     /// Keys pressed since the last frame. They count for it even if they are up again.
@@ -105,19 +113,19 @@ impl Controls {
             WindowEvent::MouseInput { state, button: button @ (MouseButton::Left | MouseButton::Right), .. }
                 if self.is_editing || self.touching.is_some() =>
             {
-                (self.touching, self.dragging) =
-                    (Some(*button).filter(|_| state.is_pressed() && !for_hud && self.is_editing), false);
-                self.touches.extend(self.cursor.zip(self.touching).map(|(cursor, button)| (cursor, true, button)));
+                self.touching = Some(*button).filter(|_| state.is_pressed() && !for_hud && self.is_editing);
+                self.dragging = false;
+                self.note_touch(true);
             }
             WindowEvent::MouseInput { state, button: MouseButton::Left | MouseButton::Middle, .. } => {
                 self.dragging = state.is_pressed() && !for_hud
             }
             WindowEvent::CursorMoved { position, .. } => {
                 let now = DVec2::new(position.x, position.y);
-                self.touches.extend(self.touching.map(|button| (now, false, button)));
                 if let Some(before) = self.cursor.replace(now).filter(|_| self.dragging) {
                     self.dragged += now - before;
                 }
+                self.note_touch(false);
             }
             WindowEvent::CursorLeft { .. } if !self.dragging => self.cursor = None,
             WindowEvent::MouseWheel { delta, .. } if !for_hud => {
@@ -135,6 +143,15 @@ impl Controls {
         None
     }
 
+    /// Adds a touch at the cursor, if a button is making them.
+    fn note_touch(&mut self, is_first: bool) {
+        if let Some(cursor) = self.cursor
+            && let Some(button) = self.touching
+        {
+            self.touches.push(RawTouch { cursor, is_first, button });
+        }
+    }
+
     /// Where the cursor is, in pixels from the middle of a view of this size.
     pub fn pointer(&self, size: [u32; 2]) -> Option<[f64; 2]> {
         Some((self.cursor? - DVec2::new(size[0].into(), size[1].into()) / 2.0).into())
@@ -142,14 +159,14 @@ impl Controls {
 
     /// The touches since the last frame. A button that is held makes one in any case, since the view may have moved.
     pub fn take_touches(&mut self, size: [u32; 2]) -> Vec<Touch> {
-        let held = self.cursor.zip(self.touching).map(|(cursor, button)| (cursor, false, button));
+        self.note_touch(false);
         let middle = DVec2::new(size[0].into(), size[1].into()) / 2.0;
-        let touch = |(cursor, is_first, button): (DVec2, _, _)| Touch {
+        let touch = |RawTouch { cursor, is_first, button }| Touch {
             pixels: (cursor - middle).into(),
             is_first,
             erases: button == MouseButton::Right,
         };
-        self.touches.drain(..).chain(held).map(touch).collect()
+        self.touches.drain(..).map(touch).collect()
     }
 
     /// Applies what has happened in the last `seconds`. Returns the direction of the keys, times their speed.

@@ -66,11 +66,13 @@ impl Editor {
             return Ok(touch.is_first.then(|| "zoom in to pin and unpin".to_owned()));
         }
         let spacing = brush.as_ref().map_or(0.25, |_| f64::from(self.radius_cells) * DAB_SPACING);
-        let (to, mut refusal) = (DVec2::from(camera.point_at(touch.pixels)), None);
+        let to = DVec2::from(camera.point_at(touch.pixels));
+        let grid = world.rules().grid();
+        let mut refusal = None;
         while let Some(point) =
             self.last.map_or(Some(to), |last| (last.distance(to) >= spacing).then(|| last.move_towards(to, spacing)))
         {
-            let (grid, (cell, half)) = (world.rules().grid(), world.rules().grid().locate(point.into()));
+            let (cell, half) = grid.locate(point.into());
             let done = match (&brush, self.last.replace(point).map(|last| grid.locate(last.into()))) {
                 (_, Some(before)) if before == (cell, half) => Ok(()),
                 (Some(brush), _) => world.paint(Dab::new(cell, self.radius_cells, brush.clone())),
@@ -88,7 +90,8 @@ impl Editor {
     pub fn show(&mut self, ui: &mut Ui, world: &World, art: &Arc<Art>) {
         let rules = world.rules();
         ui.horizontal(|ui| {
-            let (has_biomes, has_fields) = (rules.biomes().next().is_some(), rules.fields().next().is_some());
+            let has_biomes = rules.biomes().next().is_some();
+            let has_fields = rules.fields().next().is_some();
             let tools = [
                 (Tool::Pin, "pin", true),
                 (Tool::Biome, "biome", has_biomes),
@@ -107,7 +110,9 @@ impl Editor {
         };
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = egui::vec2(2.0, 2.0);
-            names.into_iter().for_each(|name| drop(ui.selectable_value(chosen, name.to_owned(), name)));
+            for name in names {
+                ui.selectable_value(chosen, name.to_owned(), name);
+            }
         });
         ui.spacing_mut().slider_width = 84.0;
         ui.add(egui::Slider::new(&mut self.radius_cells, 2..=Dab::MAX_RADIUS).logarithmic(true).text("radius"));
@@ -118,7 +123,9 @@ impl Editor {
 
     /// Marks the pins, in red those that do not fit, and what a click would touch.
     pub fn sketch(&self, sketch: &Sketch, world: &World, misfits: &[Misfit], pointed: Option<(Cell, Half)>) {
-        let ([first, last], rules, grid) = (sketch.visible(), world.rules(), world.rules().grid());
+        let [first, last] = sketch.visible();
+        let rules = world.rules();
+        let grid = rules.grid();
         let shows = |pin: &&Pin| (first.x..=last.x).contains(&pin.cell.x) && (first.y..=last.y).contains(&pin.cell.y);
         let unfit =
             misfits.iter().filter_map(|misfit| if let Edit::Pin(pin) = &misfit.edit { Some(pin) } else { None });

@@ -3,10 +3,13 @@
 use crate::{GpuError, RenderError, WorldError};
 
 /// Why the viewer did not open, or stopped.
+///
+/// After [`NoDisplay`](Self::NoDisplay) or [`NoAdapter`](Self::NoAdapter), a program can still
+/// [export](crate::export) a picture, which needs neither.
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
 #[non_exhaustive]
 pub enum ViewerError {
-    /// There is no display to open a window on.
+    /// There is no display to open a window on. It holds the window system's reason.
     #[error("there is no display: {0}")]
     #[diagnostic(help("`tileloom fly --screenshot` and `tileloom generate` need none"))]
     NoDisplay(String),

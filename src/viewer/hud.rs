@@ -52,7 +52,8 @@ impl Hud {
     }
 
     pub fn toggle_help(&mut self) {
-        (self.shows_help, self.has_chosen_help) = (!self.shows_help, true);
+        self.shows_help = !self.shows_help;
+        self.has_chosen_help = true;
     }
 
     pub fn show(&mut self, ui: &Ui, readings: &Readings, modes: &mut Modes, commands: &mut Vec<Command>) {
@@ -64,7 +65,7 @@ impl Hud {
                 self.seed_row(ui, readings.world, commands);
                 theme_row(ui, readings.world, commands);
                 knob_rows(ui, readings.world, commands);
-                figures(readings).iter().for_each(|(name, value)| row(ui, name, value));
+                rows(ui, &figures(readings));
             });
             ui.label(RichText::new(readings.adapter).size(11.0));
         });
@@ -72,21 +73,23 @@ impl Hud {
             self.shows_help = ui.max_rect().bottom() - status.bottom() > HELP_HEIGHT + MARGIN;
         }
         panel(ui, "help", Align2::LEFT_BOTTOM, |ui| {
-            let rows = if self.shows_help { &HELP[..] } else { &[("F1", "help")] };
-            table(ui, "keys", |ui| rows.iter().for_each(|(keys, action)| row(ui, keys, action)));
+            let keys = if self.shows_help { &HELP[..] } else { &[("F1", "help")] };
+            table(ui, "keys", |ui| rows(ui, keys));
         });
         if !readings.cell.is_empty() || modes.has_panel() {
             panel(ui, "cell", Align2::RIGHT_TOP, |ui| {
                 ui.set_width(CELL_PANEL_WIDTH);
                 modes.show(ui, readings.world, readings.art, readings.frame);
-                table(ui, "cell rows", |ui| readings.cell.iter().for_each(|(name, value)| row(ui, name, value)));
+                table(ui, "cell rows", |ui| rows(ui, readings.cell));
             });
         }
         if let Some(fault) = readings.fault {
             panel(ui, "fault", Align2::CENTER_CENTER, |ui| {
                 ui.set_width(FAULT_PANEL_WIDTH);
                 ui.label("The pack has errors, so this is its last good world.");
-                fault.lines().take(MOST_FAULT_LINES).for_each(|line| drop(ui.colored_label(Color32::LIGHT_RED, line)));
+                for line in fault.lines().take(MOST_FAULT_LINES) {
+                    ui.colored_label(Color32::LIGHT_RED, line);
+                }
             });
         }
         if let Some(message) = readings.message {
@@ -131,8 +134,11 @@ fn theme_row(ui: &mut Ui, world: &World, commands: &mut Vec<Command>) {
     let Some(chosen) = world.theme() else { return };
     ui.label("theme");
     egui::ComboBox::from_id_salt("theme").selected_text(chosen).show_ui(ui, |ui| {
-        let clicked = world.themes().filter(|name| ui.selectable_label(*name == chosen, *name).clicked());
-        commands.extend(clicked.map(|name| Command::Theme(name.to_owned())));
+        for name in world.themes() {
+            if ui.selectable_label(name == chosen, name).clicked() {
+                commands.push(Command::Theme(name.to_owned()));
+            }
+        }
     });
     ui.end_row();
 }
@@ -152,10 +158,12 @@ fn knob_rows(ui: &mut Ui, world: &World, commands: &mut Vec<Command>) {
     }
 }
 
-fn row(ui: &mut Ui, name: &str, value: &str) {
-    ui.label(name);
-    ui.label(RichText::new(value).strong());
-    ui.end_row();
+fn rows(ui: &mut Ui, named_values: &[(&str, impl AsRef<str>)]) {
+    for (name, value) in named_values {
+        ui.label(*name);
+        ui.label(RichText::new(value.as_ref()).strong());
+        ui.end_row();
+    }
 }
 
 fn presets(ui: &mut Ui, world: &World, commands: &mut Vec<Command>) {

@@ -1,4 +1,8 @@
 //! Opens a window, in which the user flies over a world and edits it.
+//!
+//! This is the window of `tileloom fly`, for a world that your own code builds. [`run`] opens it, with the [`Options`]
+//! that say how it starts and where it saves. F1 lists its keys. To draw a world in a window of your own, use a
+//! [`Renderer`](crate::Renderer).
 
 mod benchmark;
 mod controls;
@@ -37,10 +41,42 @@ use crate::{Gpu, RenderError, World, WorldError};
 
 const LONGEST_WAIT: std::time::Duration = std::time::Duration::from_millis(200);
 
-/// Opens a window and runs until it is closed. Call it once, on the main thread.
+/// Opens the viewer, and returns when it is closed. Call it once, on the main thread.
 ///
-/// `build` makes the world once the window's device is known, and may solve on that device. It is
-/// called again whenever the pack's files change. If it then fails, the last good world stays.
+/// `build` makes the [`World`], given the window's [`Gpu`], on which the world may solve. It is called again whenever
+/// one of the pack's [`files`](crate::Rules::files) changes, so open and compile the pack inside it. The new world
+/// takes over the seed, the edits and the user's other choices, and the view stays. If it cannot be built, the last
+/// good world stays, and the window shows why.
+///
+/// `notify` gets each [`Notice`], such as where a world was saved. The viewer itself prints nothing.
+///
+/// Edits that are not yet in a file are saved to [`Options::save_place`] before this returns, even with an error.
+///
+/// # Errors
+///
+/// Fails if there is no display, if no adapter can draw to it, if the first call of `build` fails, or if the world
+/// cannot be solved or drawn. A device that is lost is replaced, and is an error only if each new one is lost at once.
+///
+/// # Examples
+///
+/// ```no_run
+/// use tileloom::viewer::{self, Notice, Options, SavePlace};
+/// use tileloom::{Camera, Cell, Gpu, Pack, World};
+///
+/// let mut options = Options::new(Camera::new(Cell::new(0, 0), 32.0), [1280, 720]);
+/// options.save_place = SavePlace::New("island.world".into());
+///
+/// let build = |gpu: &Gpu| {
+///     let rules = Pack::open("my_pack")?.compile()?;
+///     World::builder(rules).seed(7).gpu(gpu.clone()).build()
+/// };
+/// viewer::run(options, build, |notice| {
+///     if let Notice::Message(message) = notice {
+///         println!("{message}");
+///     }
+/// })?;
+/// # Ok::<(), viewer::ViewerError>(())
+/// ```
 pub fn run(
     options: Options,
     build: impl FnMut(&Gpu) -> Result<World, WorldError>,

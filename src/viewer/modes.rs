@@ -82,9 +82,11 @@ impl Modes {
         for touch in touches {
             message = self.editor.touch(world, camera, touch)?.or(message);
         }
-        self.debug.iter_mut().for_each(|debug| debug.advance(world, seconds));
-        let (before, misfits) = (self.misfits.len(), world.misfits());
-        if let Some(misfit) = misfits.last().filter(|_| misfits.len() > before) {
+        if let Some(debug) = &mut self.debug {
+            debug.advance(world, seconds);
+        }
+        let misfits = world.misfits();
+        if let Some(misfit) = misfits.last().filter(|_| misfits.len() > self.misfits.len()) {
             let others = if misfits.len() > 1 { format!(", as are {} more", misfits.len() - 1) } else { String::new() };
             message = message.or(Some(format!("{misfit}; it is kept{others}")));
         }
@@ -124,7 +126,9 @@ impl Modes {
     }
 
     pub fn sketch(&mut self, sketch: &Sketch, world: &World, pointed: Option<(Cell, Half)>) {
-        self.debug.iter_mut().for_each(|debug| debug.sketch(sketch, world));
+        if let Some(debug) = &mut self.debug {
+            debug.sketch(sketch, world);
+        }
         if self.is_editing {
             self.editor.sketch(sketch, world, &self.misfits, pointed);
         }

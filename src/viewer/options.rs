@@ -7,7 +7,17 @@ use super::save_state::SavePlace;
 use crate::Camera;
 use crate::export::Exporter;
 
-/// How the viewer starts.
+/// How the viewer starts, and where it writes. Make them with [`Options::new`], and then set any field.
+///
+/// ```
+/// use tileloom::viewer::Options;
+/// use tileloom::{Camera, Cell};
+///
+/// let mut options = Options::new(Camera::new(Cell::new(0, 0), 32.0), [1280, 720]);
+/// options.scales_zoom = true;
+/// // Another thread can close the viewer by setting this.
+/// let quit = options.quit.clone();
+/// ```
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Options {
@@ -15,18 +25,21 @@ pub struct Options {
     pub camera: Camera,
     /// The window's width and height in pixels, before they are multiplied by the screen's scale factor.
     pub size: [u32; 2],
-    /// Whether the camera's zoom is multiplied by that too, so that every screen starts with the same view.
+    /// Whether the camera's zoom is multiplied by that too, so that every screen starts with the same view. It is
+    /// off by default.
     pub scales_zoom: bool,
-    /// Writes the screenshots.
+    /// Writes the screenshots that F12 takes. By default, it refuses one that would hold an image from outside the
+    /// pack's folder: see [`Exporter::allow_read`].
     pub exporter: Exporter,
-    /// Where Ctrl+S saves, and where unsaved edits go at the end.
+    /// Where Ctrl+S saves, and where unsaved edits go at the end. The default is [`SavePlace::Unnamed`].
     pub save_place: SavePlace,
-    /// Setting this, say from a signal handler, quits as Esc does.
+    /// Setting this flag saves any unsaved edits, and quits. The library installs no signal handlers, so set it from
+    /// your own if Ctrl+C is to keep the edits.
     pub quit: Arc<AtomicBool>,
 }
 
 impl Options {
-    /// With no world file yet.
+    /// Options with this first [`camera`](Self::camera) and window [`size`](Self::size), and no world file yet.
     pub fn new(camera: Camera, size: [u32; 2]) -> Self {
         Self {
             camera,

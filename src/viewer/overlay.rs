@@ -49,7 +49,8 @@ impl Overlay {
     pub fn announce(&mut self, screen: &mut Screen, text: &str) -> Result<(), GpuError> {
         let Some(texture) = screen.acquire()? else { return Ok(()) };
         let notice = |ui: &mut egui::Ui| {
-            let (area, [r, g, b, _]) = (ui.max_rect(), BACKDROP);
+            let area = ui.max_rect();
+            let [r, g, b, _] = BACKDROP;
             ui.painter().rect_filled(area, 0, egui::Color32::from_rgb(r, g, b));
             let font = egui::FontId::proportional(18.0);
             ui.painter().text(area.center(), egui::Align2::CENTER_CENTER, text, font, egui::Color32::LIGHT_GRAY);
@@ -62,12 +63,15 @@ impl Overlay {
     }
 
     pub fn draw(&mut self, screen: &Screen, target: &wgpu::TextureView, widgets: impl FnMut(&mut egui::Ui)) {
-        let (device, queue) = (&screen.gpu.device, &screen.gpu.queue);
+        let device = &screen.gpu.device;
+        let queue = &screen.gpu.queue;
         self.context.set_zoom_factor((self.scale_factor / screen.window.scale_factor()) as f32);
         let mut output = self.context.run_ui(self.input.take_egui_input(&screen.window), widgets);
         self.input.handle_platform_output(&screen.window, output.platform_output);
         for (id, deltas) in output.textures_delta.set.drain() {
-            deltas.iter().for_each(|delta| self.renderer.update_texture(device, queue, id, delta));
+            for delta in &deltas {
+                self.renderer.update_texture(device, queue, id, delta);
+            }
         }
         let meshes = self.context.tessellate(output.shapes, output.pixels_per_point);
         let size_in_pixels = [target.texture().width(), target.texture().height()];
@@ -87,6 +91,8 @@ impl Overlay {
         });
         self.renderer.render(&mut pass.forget_lifetime(), &meshes, &descriptor);
         queue.submit(uploads.into_iter().chain([encoder.finish()]));
-        output.textures_delta.free.drain().for_each(|id| self.renderer.free_texture(&id));
+        for id in output.textures_delta.free.drain() {
+            self.renderer.free_texture(&id);
+        }
     }
 }

@@ -13,9 +13,16 @@ const ROW_HEIGHT: f32 = 26.0;
 const ROWS_SHOWN: f32 = 7.0;
 const PICTURE_PIXELS: u32 = 32;
 
-pub(super) struct Palette {
+#[derive(Clone, Copy, PartialEq)]
+struct Entry {
     layer: LayerId,
-    chosen: (LayerId, TileId),
+    tile: TileId,
+}
+
+pub(super) struct Palette {
+    /// The one whose tiles are listed.
+    layer: LayerId,
+    chosen: Entry,
     /// Whether to list the tiles that the solver places by itself: borders, and the other parts of props.
     shows_all: bool,
     /// What the pictures were made from.
@@ -26,17 +33,22 @@ pub(super) struct Palette {
 impl Palette {
     /// It starts with water, if there is any, or else the second whole tile of the first layer that has a choice.
     pub fn new(rules: &Rules) -> Self {
-        let all =
-            || rules.layers().flat_map(|layer| listed(rules, layer, false).into_iter().map(move |tile| (layer, tile)));
-        let water = all().find(|(_, tile)| rules.tile_name(*tile).eq_ignore_ascii_case("water"));
-        let second = all().zip(all().skip(1)).find(|(first, second)| first.0 == second.0).map(|(_, second)| second);
-        let chosen = water.or(second).unwrap_or((LayerId(0), TileId(0)));
-        Self { layer: chosen.0, chosen, shows_all: false, art: None, pictures: FxHashMap::default() }
+        let all = || {
+            rules
+                .layers()
+                .flat_map(|layer| listed(rules, layer, false).into_iter().map(move |tile| Entry { layer, tile }))
+        };
+        let water = all().find(|entry| rules.tile_name(entry.tile).eq_ignore_ascii_case("water"));
+        let second =
+            all().zip(all().skip(1)).find(|(first, second)| first.layer == second.layer).map(|(_, second)| second);
+        let chosen = water.or(second).unwrap_or(Entry { layer: LayerId(0), tile: TileId(0) });
+        Self { layer: chosen.layer, chosen, shows_all: false, art: None, pictures: FxHashMap::default() }
     }
 
     /// As [`World::pin`](crate::World::pin) takes it, for the part of a cell that was clicked if that can have it.
     pub fn choice(&self, rules: &Rules, half: Half) -> String {
-        let (own, name) = (&rules.compiled().layers[self.chosen.0.index()], rules.tile_name(self.chosen.1));
+        let own = &rules.0.layers[self.chosen.layer.index()];
+        let name = rules.tile_name(self.chosen.tile);
         let has_it = |layer: &LayerId| {
             rules.compiled().layers[layer.index()].family == own.family
                 && rules.tiles(*layer).any(|tile| rules.tile_name(tile) == name)
@@ -51,7 +63,9 @@ impl Palette {
         }
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = egui::vec2(2.0, 2.0);
-            rules.layers().for_each(|layer| drop(ui.selectable_value(&mut self.layer, layer, rules.layer_name(layer))));
+            for layer in rules.layers() {
+                ui.selectable_value(&mut self.layer, layer, rules.layer_name(layer));
+            }
         });
         let tiles = listed(rules, self.layer, self.shows_all);
         let list = egui::ScrollArea::vertical().id_salt(self.layer).auto_shrink([false, true]);
@@ -65,7 +79,8 @@ impl Palette {
                         let size = picture.resolution_vec2() * ROW_HEIGHT / picture.resolution_vec2().max_elem();
                         egui::Image::new(&*picture).paint_at(ui, egui::Rect::from_center_size(place.center(), size));
                     }
-                    ui.selectable_value(&mut self.chosen, (self.layer, tile), own.prop.as_ref().unwrap_or(&own.name));
+                    let entry = Entry { layer: self.layer, tile };
+                    ui.selectable_value(&mut self.chosen, entry, own.prop.as_ref().unwrap_or(&own.name));
                 });
             }
         });
@@ -92,7 +107,11 @@ fn listed(rules: &Rules, layer: LayerId, all: bool) -> Vec<TileId> {
 fn picture(ui: &Ui, art: &Art, tile: TileId) -> Option<TextureHandle> {
     let (picture, _) = art.as_drawn(&art.looks[art.tiles[tile.index()].look(0)?], 0);
     let [left, top, right, bottom] = crate::art::visible_part([picture].into_iter());
-    let (width, height) = Some((right - left, bottom - top)).filter(|&(width, _)| width > 0)?;
+    let width = right - left;
+    let height = bottom - top;
+    if width == 0 {
+        return None;
+    }
     let size = [width, height].map(|side| (side * PICTURE_PIXELS).div_ceil(width.max(height)));
     let visible = image::imageops::crop_imm(picture, left, top, width, height);
     let small = image::imageops::resize(&*visible, size[0], size[1], image::imageops::FilterType::Triangle);

@@ -4,17 +4,28 @@ use crate::{Cell, FocusId, Half, Stack, World};
 
 /// Keeps the chunk under the cursor readable, at any zoom.
 #[derive(Default)]
-pub(super) struct Pointer(Option<(FocusId, (Cell, Half))>);
+pub(super) struct Pointer {
+    /// `None` while the cursor is away.
+    target: Option<Target>,
+}
+
+#[derive(Clone, Copy)]
+struct Target {
+    focus: FocusId,
+    cell: Cell,
+    half: Half,
+}
 
 impl Pointer {
     pub fn follow(&mut self, world: &mut World, place: Option<(Cell, Half)>) {
-        self.0 = match (self.0, place) {
-            (None, place) => place.map(|place| (world.add_focus(place.0, 0), place)),
-            (Some((focus, _)), Some(place)) => {
-                world.move_focus(focus, place.0);
-                Some((focus, place))
+        self.target = match (self.target, place) {
+            (None, None) => None,
+            (None, Some((cell, half))) => Some(Target { focus: world.add_focus(cell, 0), cell, half }),
+            (Some(Target { focus, .. }), Some((cell, half))) => {
+                world.move_focus(focus, cell);
+                Some(Target { focus, cell, half })
             }
-            (Some((focus, _)), None) => {
+            (Some(Target { focus, .. }), None) => {
                 world.remove_focus(focus);
                 None
             }
@@ -22,20 +33,16 @@ impl Pointer {
     }
 
     pub fn place(&self) -> Option<(Cell, Half)> {
-        self.0.map(|(_, place)| place)
+        self.target.map(|target| (target.cell, target.half))
     }
 
     /// Names and values. There are none while the cursor is away.
     pub fn rows(&self, world: &World) -> Vec<(&'static str, String)> {
-        let Some((_, (cell, half))) = self.0 else { return Vec::new() };
+        let Some((cell, half)) = self.place() else { return Vec::new() };
         let mut rows = vec![("cell", cell.to_string())];
-        rows.extend(
-            world
-                .tile(cell)
-                .into_iter()
-                .flat_map(|stack| describe(world, stack.half(half)))
-                .filter(|(_, text)| !text.is_empty()),
-        );
+        if let Some(stack) = world.tile(cell) {
+            rows.extend(describe(world, stack.half(half)).into_iter().filter(|(_, text)| !text.is_empty()));
+        }
         rows.extend(world.pins_at(cell).map(|pin| ("pin", pin.tile.clone())));
         rows
     }

@@ -7,16 +7,19 @@ use crate::{Camera, SaveError, Viewpoint, World, WorldFile};
 
 const EXTENSION: &str = "world";
 
-/// Where the viewer saves.
+/// Where the viewer saves the world: on Ctrl+S, and at the end if there are unsaved edits.
+///
+/// If that file cannot be written, a new one takes its place: beside it, in the current folder, or among the temporary
+/// files. A [`Notice`](crate::viewer::Notice) tells where each save went.
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub enum SavePlace {
     /// The first of `tileloom-1.world`, `tileloom-2.world` and so on that is free in the current folder.
     #[default]
     Unnamed,
-    /// A file that does not exist yet.
+    /// A file that does not exist yet. The first save makes it, and later ones replace it.
     New(PathBuf),
-    /// The file that the world came from.
+    /// The file that the world came from, which each save replaces.
     Open(Box<WorldFile>),
 }
 
@@ -59,7 +62,9 @@ impl SaveState {
             }
         };
         let message = format!("saved {}{trouble}", file.as_ref().map_or(&*path, |file| file.path()).display());
-        file.into_iter().for_each(|file| self.place = SavePlace::Open(file));
+        if let Some(file) = file {
+            self.place = SavePlace::Open(file);
+        }
         self.saved_edition = world.edition();
         Ok(message)
     }

@@ -45,7 +45,8 @@ impl Screen {
             return Err(GpuError::NoAdapter(format!("{} cannot draw to this window", adapter.get_info().name)));
         };
         let config = wgpu::SurfaceConfiguration { format, present_mode: wgpu::PresentMode::AutoVsync, ..default };
-        let (gpu, lost) = (pollster::block_on(Gpu::open(&adapter))?, Arc::<AtomicBool>::default());
+        let gpu = Gpu::open(&adapter)?;
+        let lost = Arc::<AtomicBool>::default();
         let flag = lost.clone();
         gpu.device.set_device_lost_callback(move |_, _| flag.store(true, Ordering::Relaxed));
         Ok(Self { gpu, lost, window, instance, surface, config, configured: false })
@@ -86,7 +87,9 @@ impl Screen {
             return Ok(None);
         }
         if !self.configured || [width, height] != [self.config.width, self.config.height] {
-            (self.config.width, self.config.height, self.configured) = (width, height, true);
+            self.config.width = width;
+            self.config.height = height;
+            self.configured = true;
             self.gpu.checked(DOING, || self.surface.configure(&self.gpu.device, &self.config))?;
         }
         let texture = self.gpu.checked(DOING, || self.surface.get_current_texture())?;

@@ -54,8 +54,12 @@ impl<'a> Sketch<'a> {
 
     pub fn fill(&self, corners: impl IntoIterator<Item = [f64; 2]>, color: Color32) {
         let mut mesh = egui::Mesh::default();
-        corners.into_iter().for_each(|corner| mesh.colored_vertex(self.place(corner), color));
-        (2..mesh.vertices.len() as u32).for_each(|last| mesh.add_triangle(0, last - 1, last));
+        for corner in corners {
+            mesh.colored_vertex(self.place(corner), color);
+        }
+        for last in 2..mesh.vertices.len() as u32 {
+            mesh.add_triangle(0, last - 1, last);
+        }
         self.painter.add(mesh);
     }
 

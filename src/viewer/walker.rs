@@ -35,7 +35,8 @@ pub(super) struct Walker {
 }
 
 fn cell_of(world: &World, point: [f64; 2]) -> Cell {
-    world.rules().grid().locate(point).0
+    let (cell, _) = world.rules().grid().locate(point);
+    cell
 }
 
 fn ground(world: &World, (cell, half): (Cell, Half)) -> Option<Stack<'_>> {
@@ -47,11 +48,12 @@ fn is_open(world: &World, place: (Cell, Half)) -> bool {
 }
 
 fn has_room(world: &World, start: (Cell, Half)) -> bool {
-    let (mut found, mut next) = (Vec::new(), vec![start]);
-    while let Some(place) = next.pop().filter(|_| found.len() < LEAST_ROOM) {
+    let mut found = Vec::new();
+    let mut next = vec![start];
+    while let Some(place @ (cell, half)) = next.pop().filter(|_| found.len() < LEAST_ROOM) {
         if is_open(world, place) && !found.contains(&place) {
             found.push(place);
-            next.extend(world.rules().grid().neighbours(place.0, place.1));
+            next.extend(world.rules().grid().neighbours(cell, half));
         }
     }
     found.len() == LEAST_ROOM
@@ -76,7 +78,8 @@ impl Walker {
     /// Moves it to the nearest open ground if it stands on none: at first, or after the world has
     /// changed under it. Returns false if there is none near.
     pub fn land(&mut self, world: &World) -> bool {
-        let (here, grid) = (cell_of(world, self.feet), world.rules().grid());
+        let here = cell_of(world, self.feet);
+        let grid = world.rules().grid();
         let around = Region::around(here, [LANDING_REACH; 2]);
         if Self::fits(world, self.feet.into()) || around.cells().any(|cell| world.tile(cell).is_none()) {
             return true;
@@ -84,15 +87,18 @@ impl Walker {
         let places = around.cells().flat_map(|cell| grid.halves().iter().map(move |&half| (cell, half)));
         let mut open: Vec<_> = places.filter(|&place| is_open(world, place)).collect();
         open.sort_by_key(|(cell, _)| (cell.x - here.x).pow(2) + (cell.y - here.y).pow(2));
-        let place = open.iter().find(|&&place| has_room(world, place)).or(open.first());
-        place.map(|&(cell, half)| self.feet = grid.middle(cell, half)).is_some()
+        let roomy = open.iter().find(|&&place| has_room(world, place));
+        let Some(&(cell, half)) = roomy.or(open.first()) else { return false };
+        self.feet = grid.middle(cell, half);
+        true
     }
 
     /// Walks for `seconds` along `heading`, which is a direction on the screen. It slides along what stops it.
     pub fn walk(&mut self, world: &mut World, camera: &Camera, heading: DVec2, seconds: f64) {
         let velocity = (DVec2::from(camera.point_at((heading * camera.zoom()).into())) - DVec2::from(camera.centre()))
             * CELLS_PER_SECOND;
-        let (start, mut feet) = (DVec2::from(self.feet), DVec2::from(self.feet));
+        let start = DVec2::from(self.feet);
+        let mut feet = start;
         // Triangles also have sides along their cells' diagonals.
         let slant = f64::from(u8::from(world.rules().grid().halves().len() > 1));
         let steps = (velocity.length() * seconds / LEAST_COST / LONGEST_STEP).ceil();

@@ -22,7 +22,9 @@ pub(super) const COLORS: [Color32; 5] = [
 
 /// The samples so far, of one field of one world.
 #[derive(Default)]
-pub(super) struct Heat(FxHashMap<Cell, Color32>);
+pub(super) struct Heat {
+    samples: FxHashMap<Cell, Color32>,
+}
 
 fn color(value: f64) -> Color32 {
     let place = ((value as f32 + 1.0) * 2.0).clamp(0.0, 3.999);
@@ -32,20 +34,28 @@ fn color(value: f64) -> Color32 {
 impl Heat {
     /// What cannot be sampled by `deadline` is left for later frames.
     pub fn sketch(&mut self, sketch: &Sketch, world: &World, field: &str, deadline: Instant) {
-        if self.0.len() > MOST_KEPT {
-            self.0.clear();
+        if self.samples.len() > MOST_KEPT {
+            self.samples.clear();
         }
-        let (step, [first, last]) =
-            (((LEAST_SPACING / sketch.cell_size()).ceil() as u32).next_power_of_two() as i32, sketch.visible());
+        let step = ((LEAST_SPACING / sketch.cell_size()).ceil() as u32).next_power_of_two() as i32;
+        let [first, last] = sketch.visible();
         let along = |first: i32, last: i32| ((first & -step)..=last + step).step_by(step as usize);
-        let (mut mesh, across) = (egui::Mesh::default(), along(first.x, last.x).count() as u32);
+        let across = along(first.x, last.x).count() as u32;
+        let mut mesh = egui::Mesh::default();
         for (row, y) in along(first.y, last.y).enumerate() {
             for (column, x) in along(first.x, last.x).enumerate() {
-                let (cell, here) = (Cell::new(x, y), mesh.vertices.len() as u32);
-                if !self.0.contains_key(&cell) && Instant::now() < deadline {
-                    self.0.extend(world.field(field, cell).map(|value| (cell, color(value))));
+                let cell = Cell::new(x, y);
+                let here = mesh.vertices.len() as u32;
+                if !self.samples.contains_key(&cell)
+                    && Instant::now() < deadline
+                    && let Some(value) = world.field(field, cell)
+                {
+                    self.samples.insert(cell, color(value));
                 }
-                mesh.colored_vertex(sketch.place([x.into(), y.into()]), self.0.get(&cell).copied().unwrap_or_default());
+                mesh.colored_vertex(
+                    sketch.place([x.into(), y.into()]),
+                    self.samples.get(&cell).copied().unwrap_or_default(),
+                );
                 if row > 0 && column > 0 {
                     mesh.add_triangle(here, here - 1, here - across);
                     mesh.add_triangle(here - 1, here - across, here - across - 1);

@@ -26,8 +26,10 @@ const PASS_COLORS: [Color32; 4] = [
 ];
 /// The time that a frame may spend on blocks, and on a field.
 const FRAME_SHARE: Duration = Duration::from_millis(10);
-/// The least size of a chunk, in the HUD's units: for its border, and for its block's border and text.
-const LEAST_SIZES: [f32; 2] = [24.0, 72.0];
+/// The least size of a chunk whose border is drawn, in the HUD's units.
+const LEAST_SIZE_FOR_BORDER: f32 = 24.0;
+/// The same for its block's border and text.
+const LEAST_SIZE_FOR_BLOCK: f32 = 72.0;
 const MOST_KEPT: usize = 1 << 14;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -65,7 +67,9 @@ impl Debug {
         if self.reports.len() > MOST_KEPT {
             self.reports.clear();
         }
-        self.replay.iter_mut().for_each(|replay| replay.advance(seconds));
+        if let Some(replay) = &mut self.replay {
+            replay.advance(seconds);
+        }
     }
 
     pub fn obey(&mut self, order: Order, world: &World, pointed: Cell) {
@@ -73,7 +77,8 @@ impl Debug {
             (Order::NextField, _) => {
                 let choices = [None].into_iter().chain(world.rules().fields().map(Some));
                 let next = choices.skip_while(|own| *own != self.field.as_deref()).nth(1).flatten();
-                (self.field, self.heat) = (next.map(str::to_owned), Heat::default());
+                self.field = next.map(str::to_owned);
+                self.heat = Heat::default();
             }
             (Order::Replay, Some(_)) => self.replay = None,
             (Order::Replay, None) => self.replay = Replay::new(&mut self.sync_solver, pointed.chunk()),
@@ -89,10 +94,9 @@ impl Debug {
     pub fn show(&mut self, ui: &mut Ui, world: &World, frame: FrameStats) {
         ui.horizontal(|ui| {
             ui.label("pass");
-            PASS_COLORS
-                .into_iter()
-                .enumerate()
-                .for_each(|(pass, color)| drop(ui.label(RichText::new(pass.to_string()).color(color))));
+            for (pass, color) in PASS_COLORS.into_iter().enumerate() {
+                ui.label(RichText::new(pass.to_string()).color(color));
+            }
         });
         let levels = [
             (frame.detail.tiles, "tiles".to_owned()),
@@ -122,30 +126,40 @@ impl Debug {
         } else {
             "N: replay the block pointed at"
         });
-        self.replay.iter_mut().for_each(|replay| replay.show(ui));
+        if let Some(replay) = &mut self.replay {
+            replay.show(ui);
+        }
     }
 
     pub fn sketch(&mut self, sketch: &Sketch, world: &World) {
-        self.field.iter().for_each(|field| self.heat.sketch(sketch, world, field, Instant::now() + FRAME_SHARE));
+        if let Some(field) = &self.field {
+            self.heat.sketch(sketch, world, field, Instant::now() + FRAME_SHARE);
+        }
         if let Some(replay) = &self.replay {
             return replay.sketch(sketch);
         }
-        let ([first, last], size, deadline) =
-            (sketch.visible(), sketch.cell_size() * CHUNK_SIDE as f32, Instant::now() + FRAME_SHARE);
+        let size = sketch.cell_size() * CHUNK_SIDE as f32;
+        if size < LEAST_SIZE_FOR_BORDER {
+            return;
+        }
+        let [first, last] = sketch.visible();
+        let deadline = Instant::now() + FRAME_SHARE;
         let chunks = ChunkRect {
             first: first.offset(-CHUNK_SIDE, -CHUNK_SIDE).chunk(),
             last: last.offset(CHUNK_SIDE, CHUNK_SIDE).chunk(),
         };
-        for chunk in chunks.iter().take_while(|_| size >= LEAST_SIZES[0]) {
+        for chunk in chunks.iter() {
             if !self.reports.contains_key(&chunk) && Instant::now() < deadline {
-                self.reports.insert(chunk, self.sync_solver.solve(chunk, &mut ()).1);
+                let (_, report) = self.sync_solver.solve(chunk, &mut ());
+                self.reports.insert(chunk, report);
             }
-            let (report, outline) = (self.reports.get(&chunk), square(chunk.origin(), CHUNK_SIDE));
+            let report = self.reports.get(&chunk);
+            let outline = square(chunk.origin(), CHUNK_SIDE);
             if report.is_some_and(|report| !report.solved) {
                 sketch.fill(outline, Color32::from_rgba_unmultiplied(255, 0, 0, 90));
             }
             sketch.outline(outline, 1.0, Color32::from_white_alpha(170));
-            if size >= LEAST_SIZES[1] {
+            if size >= LEAST_SIZE_FOR_BLOCK {
                 sketch.outline(square(chunk.block_origin(), BLOCK_SIDE as i32), 1.5, PASS_COLORS[chunk.pass()]);
                 let outcome = report.map(|own| {
                     format!(

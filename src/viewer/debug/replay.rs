@@ -22,11 +22,17 @@ struct Round {
     left: Box<[u16; BLOCK_CELLS]>,
 }
 
+struct ComponentSummary {
+    /// As a list to show.
+    layer_names: String,
+    /// In all its layers.
+    tiles: u16,
+}
+
 pub(super) struct Replay {
     chunk: Chunk,
     grid: Grid,
-    /// The names of each one's layers, and how many tiles they have.
-    components: Vec<(String, u16)>,
+    components: Vec<ComponentSummary>,
     rounds: Vec<Round>,
     position: f64,
     pub is_playing: bool,
@@ -43,14 +49,15 @@ impl StageObserver for Recorder<'_> {
             return;
         }
         let left = |cell: usize| {
-            let (domain, mut left) = (domain(cell % BLOCK_SIDE, cell / BLOCK_SIDE), 0);
+            let domain = domain(cell % BLOCK_SIDE, cell / BLOCK_SIDE);
+            let mut left = 0;
             for slice in &component.slices {
                 let classes = self.rules.layers[slice.layer].classes.iter().zip(slice.bits.clone());
                 let own = classes.filter(|(_, bit)| domain[bit / 32] >> (bit % 32) & 1 != 0);
-                match own.fold((0, 0), |(classes, tiles), (class, _)| (classes + 1, tiles + class.members.len())) {
-                    (0, _) => return 0,
-                    (1, _) => {}
-                    (_, tiles) => left += tiles,
+                match own.clone().count() {
+                    0 => return 0,
+                    1 => {}
+                    _ => left += own.map(|(class, _)| class.members.len()).sum::<usize>(),
                 }
             }
             left.clamp(1, u16::MAX.into()) as u16
@@ -75,9 +82,13 @@ impl Replay {
         let describe = |component: &Component| {
             let layers = component.slices.iter().map(|slice| &rules.layers[slice.layer]);
             let tiles: usize = layers.clone().map(|layer| layer.tiles.len()).sum();
-            (Vec::from_iter(layers.map(|layer| layer.name.as_str())).join(", "), tiles.min(u16::MAX.into()) as u16)
+            ComponentSummary {
+                layer_names: Vec::from_iter(layers.map(|layer| layer.name.as_str())).join(", "),
+                tiles: tiles.min(u16::MAX.into()) as u16,
+            }
         };
-        let (components, rounds) = (rules.components.iter().map(describe).collect(), recorder.rounds);
+        let components = rules.0.components.iter().map(describe).collect();
+        let rounds = recorder.rounds;
         (!rounds.is_empty()).then_some(Self {
             chunk,
             grid: rules.shape,
@@ -102,28 +113,33 @@ impl Replay {
 
     pub fn show(&mut self, ui: &mut Ui) {
         let mut at = self.position as usize;
-        let (round, open) = (&self.rounds[at], self.rounds[at].left.iter().filter(|&&left| left > 1).count());
-        ui.strong(format!("block {},{}: {}", self.chunk.x, self.chunk.y, self.components[round.component].0));
+        let round = &self.rounds[at];
+        let open = round.left.iter().filter(|&&left| left > 1).count();
+        ui.strong(format!("block {},{}: {}", self.chunk.x, self.chunk.y, self.components[round.component].layer_names));
         ui.label(format!("attempt {}, round {}\n{open} open, {} dead", round.attempt, round.number, self.dead(at)));
         ui.spacing_mut().slider_width = ui.available_width();
         ui.add(egui::Slider::new(&mut at, 0..=self.rounds.len() - 1).show_value(false));
         let next = (at + 1..self.rounds.len()).find(|&later| self.dead(later) > 0 && self.dead(later - 1) == 0);
         if ui.add_enabled(next.is_some(), egui::Button::new("next contradiction")).clicked() {
-            (at, self.is_playing) = (next.unwrap_or(at), false);
+            at = next.unwrap_or(at);
+            self.is_playing = false;
         }
         if at != self.position as usize {
             self.position = at as f64;
         }
     }
 
-    /// Open cells are the darker the more they have left, dead ones are red, and those that this round narrowed have a frame.
+    /// Open cells are the darker the more they have left, dead ones are red, and those that this round narrowed
+    /// have a frame.
     pub fn sketch(&self, sketch: &Sketch) {
-        let (at, origin) = (self.position as usize, self.chunk.block_origin());
-        let (round, before) = (&self.rounds[at], &self.rounds[at - usize::from(self.rounds[at].number > 0)]);
+        let at = self.position as usize;
+        let origin = self.chunk.block_origin();
+        let round = &self.rounds[at];
+        let before = &self.rounds[at - usize::from(round.number > 0)];
         for (index, &left) in round.left.iter().enumerate() {
             let cell = origin.offset((index % BLOCK_SIDE) as i32, (index / BLOCK_SIDE) as i32);
             let outline = self.grid.outline(cell, Half::Whole);
-            let share = f32::from(left).ln() / f32::from(self.components[round.component].1).ln();
+            let share = f32::from(left).ln() / f32::from(self.components[round.component].tiles).ln();
             match left {
                 0 => sketch.fill(outline.clone(), Color32::from_rgb(235, 40, 40)),
                 1 => {}
@@ -154,9 +170,12 @@ mod tests {
         let world =
             World::builder(Pack::builtin("overworld").unwrap().compile().unwrap()).preset("highlands").build().unwrap();
         let mut sync_solver = SyncSolver::new(world.settings().clone());
-        let chunk =
-            (0..50).map(|x| Chunk::new(x, 0)).find(|&chunk| sync_solver.solve(chunk, &mut ()).1.repairs > 0).unwrap();
-        let (replay, report) = (Replay::new(&mut sync_solver, chunk).unwrap(), sync_solver.solve(chunk, &mut ()).1);
+        let with_repairs = |chunk| {
+            let (_, report) = sync_solver.solve(chunk, &mut ());
+            (report.repairs > 0).then_some((chunk, report))
+        };
+        let (chunk, report) = (0..50).map(|x| Chunk::new(x, 0)).find_map(with_repairs).unwrap();
+        let replay = Replay::new(&mut sync_solver, chunk).unwrap();
         assert_eq!(replay.rounds.iter().filter(|round| round.number > 0).count(), report.rounds as usize);
         assert!((0..replay.rounds.len()).any(|at| replay.dead(at) > 0));
         let components: Vec<_> = replay.rounds.chunk_by(|a, b| a.component == b.component).collect();

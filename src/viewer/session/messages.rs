@@ -4,13 +4,15 @@ use std::time::{Duration, Instant};
 
 const MESSAGE_TIME: Duration = Duration::from_secs(12);
 
-/// Something that the viewer's user may also want in a terminal.
+/// Something that the viewer's user may also want in a terminal or a log. [`run`](crate::viewer::run) passes each to
+/// its `notify`.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Notice {
-    /// The first frame is on screen.
+    /// The first frame is on screen. It comes once.
     Opened,
-    /// A line that the HUD shows: a benchmark's result, where a file went, or why an edit was refused.
+    /// A line for the user, such as a benchmark's result, where a file went, or why an edit was refused. When a pack
+    /// cannot be reloaded, each of its problems is one.
     Message(String),
 }
 
