@@ -6,7 +6,6 @@ use egui::{ColorImage, TextureHandle, Ui};
 use rustc_hash::FxHashMap;
 
 use crate::art::Art;
-use crate::rules::Entry;
 use crate::{Half, LayerId, Rules, TileId};
 
 const ROW_HEIGHT: f32 = 26.0;
@@ -47,7 +46,7 @@ impl Palette {
 
     /// As [`World::pin`](crate::World::pin) takes it, for the part of a cell that was clicked if that can have it.
     pub fn choice(&self, rules: &Rules, half: Half) -> String {
-        let own = &rules.0.layers[self.chosen.layer.index()];
+        let own = &rules.compiled().layers[self.chosen.layer.index()];
         let name = rules.tile_name(self.chosen.tile);
         let has_it = |layer: &LayerId| {
             rules.compiled().layers[layer.index()].family == own.family
@@ -91,7 +90,7 @@ impl Palette {
 fn listed(rules: &Rules, layer: LayerId, all: bool) -> Vec<TileId> {
     let is_whole = |tile: &TileId| {
         let tile = &rules.compiled().tiles[tile.index()];
-        !matches!(tile.entry, Entry::Border { .. }) && !tile.is_part
+        !matches!(tile.entry, crate::rules::Entry::Border { .. }) && !tile.is_part
     };
     let mut tiles: Vec<_> = rules.compiled().layers[layer.index()]
         .classes

@@ -87,7 +87,7 @@ impl Replay {
                 tiles: tiles.min(u16::MAX.into()) as u16,
             }
         };
-        let components = rules.0.components.iter().map(describe).collect();
+        let components = rules.components.iter().map(describe).collect();
         let rounds = recorder.rounds;
         (!rounds.is_empty()).then_some(Self {
             chunk,
