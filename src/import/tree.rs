@@ -10,7 +10,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use quick_xml::events::{BytesStart, Event};
+use quick_xml::events::Event;
 use serde_json::value::RawValue;
 
 use crate::files::Files;
@@ -21,6 +21,8 @@ const MAX_DEPTH: usize = 64;
 const MAX_NODES: usize = 1 << 21;
 /// Past this many, more problems would only bury the first.
 const MOST_PROBLEMS: usize = 100;
+/// Starts the declaration of an entity in XML.
+const ENTITY: &str = "<!ENTITY";
 
 #[derive(Debug, Default)]
 pub(super) struct Node {
@@ -182,61 +184,84 @@ fn within_limits(at: usize, depth: usize, nodes: &mut usize) -> Result<(), Fault
     *nodes += 1;
     match (depth > MAX_DEPTH, *nodes > MAX_NODES) {
         (true, _) => Err((at, format!("this is nested past the limit of {MAX_DEPTH} levels"))),
-        (_, true) => Err((at, format!("the file is past the limit of {MAX_NODES} elements"))),
+        (_, true) => Err((at, too_many_nodes())),
         _ => Ok(()),
     }
 }
 
+fn too_many_nodes() -> String {
+    format!("the file is past the limit of {MAX_NODES} elements")
+}
+
 fn xml(text: &str) -> Result<Node, Fault> {
-    let (mut reader, mut open, mut nodes) = (quick_xml::Reader::from_str(text), vec![Node::default()], 0);
-    reader.config_mut().expand_empty_elements = true;
-    loop {
-        let start = reader.buffer_position() as usize;
-        let event = reader
-            .read_event()
-            .map_err(|error| (reader.error_position() as usize, format!("this is not valid XML: {error}")))?;
-        let (invalid, last) =
-            (|error: &dyn Display| (start, format!("this is not valid XML: {error}")), open.len() - 1);
-        match event {
-            Event::Start(tag) => {
-                within_limits(start, open.len(), &mut nodes)?;
-                open.push(element(&tag, start..reader.buffer_position() as usize).map_err(|error| invalid(&error))?);
-            }
-            Event::End(_) if last > 0 => {
-                let closed = open.remove(last);
-                open[last - 1].children.push(closed);
-            }
-            Event::Text(piece) => open[last].text += &piece.xml10_content().map_err(|error| invalid(&error))?,
-            Event::CData(piece) => open[last].text += &String::from_utf8_lossy(&piece),
-            Event::GeneralRef(_) => {
-                let reference = text.get(start..reader.buffer_position() as usize).unwrap_or_default();
-                open[last].text += &quick_xml::escape::unescape(reference).map_err(|error| invalid(&error))?;
-            }
-            Event::Eof if last > 0 => {
-                return Err((open[last].span.start, format!("the file ends before this <{}> does", open[last].tag)));
-            }
-            Event::Eof => {
-                return open.remove(0).children.into_iter().next().ok_or((0, "this XML has no element".to_owned()));
-            }
-            _ => {}
+    // Editing by hand can leave blank lines before the declaration, where XML allows none.
+    let body = text.trim_start();
+    let from = text.len() - body.len();
+    let options = roxmltree::ParsingOptions {
+        // Old Tiled wrote a DOCTYPE. Entities of a file's own could make it grow without bound.
+        allow_dtd: !body.contains(ENTITY),
+        // This also counts the text before each opening and closing tag.
+        nodes_limit: 3 * MAX_NODES as u32,
+        ..Default::default()
+    };
+    let document = roxmltree::Document::parse_with_options(body, options).map_err(|error| {
+        let (at, message) = xml_fault(body, &error);
+        (from + at, message)
+    })?;
+    element(document.root_element(), from, 1, &mut 0)
+}
+
+fn xml_fault(text: &str, error: &roxmltree::Error) -> Fault {
+    let end = text.trim_end().len();
+    match error {
+        roxmltree::Error::UnclosedRootNode | roxmltree::Error::UnexpectedEndOfStream => {
+            (end, "the file ends before its XML does".to_owned())
+        }
+        roxmltree::Error::NoRootNode => (0, "this XML has no element".to_owned()),
+        roxmltree::Error::NodesLimitReached => (0, too_many_nodes()),
+        roxmltree::Error::DtdDetected => {
+            (text.find(ENTITY).unwrap_or(0), "XML that declares entities cannot be imported".to_owned())
+        }
+        _ => {
+            let position = error.pos();
+            let line = line_start(text, position.row as usize);
+            let column: usize = text[line..].chars().take(position.col as usize - 1).map(char::len_utf8).sum();
+            let cause = error.to_string().replace(&format!(" at {position}"), "");
+            (line + column, format!("this is not valid XML: {cause}"))
         }
     }
 }
 
-fn element(tag: &BytesStart, span: Span) -> Result<Node, quick_xml::Error> {
-    let mut node = Node { tag: String::from_utf8_lossy(tag.name().0).into_owned(), span, ..Node::default() };
-    for attribute in tag.attributes() {
-        let attribute = attribute?;
-        let value = quick_xml::escape::unescape(&String::from_utf8_lossy(&attribute.value))?.into_owned();
-        node.attributes.push((String::from_utf8_lossy(attribute.key.0).into_owned(), value));
-    }
-    Ok(node)
+/// `from` is where the text that was parsed starts.
+fn element(xml: roxmltree::Node, from: usize, depth: usize, nodes: &mut usize) -> Result<Node, Fault> {
+    let start = xml.range().start;
+    within_limits(from + start, depth, nodes)?;
+    let keys_end = xml.attributes().next_back().map_or(start, |last| last.range().end);
+    let end = keys_end + xml.document().input_text()[keys_end..].find('>').map_or(0, |at| at + 1);
+
+    // What other tools add under a prefix must not pass for the format's own.
+    let name = xml.tag_name().name();
+    let prefix = xml.tag_name().namespace().and_then(|namespace| xml.lookup_prefix(namespace));
+    let attributes = xml.attributes().filter(|attribute| attribute.namespace().is_none());
+    let children = xml.children().filter(roxmltree::Node::is_element);
+    Ok(Node {
+        tag: prefix.map_or_else(|| name.to_owned(), |prefix| format!("{prefix}:{name}")),
+        attributes: attributes.map(|attribute| (attribute.name().to_owned(), attribute.value().to_owned())).collect(),
+        children: children.map(|child| element(child, from, depth + 1, nodes)).collect::<Result<_, _>>()?,
+        text: xml.children().filter(roxmltree::Node::is_text).filter_map(|piece| piece.text()).collect(),
+        span: from + start..from + end,
+    })
+}
+
+/// Lines count from 1.
+fn line_start(text: &str, line: usize) -> usize {
+    text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum()
 }
 
 /// `from` is where the text that was being parsed starts.
 fn json_fault(text: &str, from: usize, error: &serde_json::Error) -> Fault {
-    let line_start: usize = text[from..].split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-    (from + line_start + error.column().saturating_sub(1), format!("this is not valid JSON: {error}"))
+    let at = from + line_start(&text[from..], error.line()) + error.column().saturating_sub(1);
+    (at, format!("this is not valid JSON: {error}"))
 }
 
 /// `raw` is an object or a list within `text`.

@@ -76,7 +76,7 @@ fn tiled_draws_an_imported_world_as_we_do() {
 
     let moved = folder
         .read("flips.tsx")
-        .replace("<tileset ", "<tileset firstgid='4'")
+        .replace("<tileset ", "<tileset firstgid='4' ")
         .replace("<wangsets>", "<tileoffset x='3' y='-2'/><wangsets>");
     let map = folder.write("embedded.tmx", format!("<map tilewidth='8' tileheight='8'>{moved}</map>"));
     assert_tiled_agrees(&folder, &mut plain(&open(&map)), square(0, 0, 12));

@@ -78,7 +78,14 @@ fn every_form_of_a_tileset_gives_the_same_world() {
         format!("<tile id='{}'><image source='parts/{id}.png'/></tile>", id + 100)
     });
     folder.sheet("thé art/SHEET.PNG", &tiles);
-    let forms: [(_, Vec<u8>); 11] = [
+    let forms: [(_, Vec<u8>); 13] = [
+        ("doctype.tsx", format!("\n <?xml version='1.0'?>\n<!DOCTYPE tileset SYSTEM 'map.dtd'>\n{now}").into()),
+        (
+            "prefixes.tsx",
+            now.replace("<tileset ", "<tileset xmlns='urn:tiled' xmlns:x='urn:other' x:margin='5' ")
+                .replace("<image ", "<x:image source='other.png'/><image ")
+                .into(),
+        ),
         ("terrains.tsx", tileset("", &format!("<terraintypes>{}</terraintypes>{terrains}", named("terrain"))).into()),
         (
             "hex.tsx",
@@ -90,7 +97,7 @@ fn every_form_of_a_tileset_gives_the_same_world() {
         ),
         ("now.tsj", tsj.to_string().into()),
         ("old.json", old_tsj.to_string().into()),
-        ("embedded.tmx", in_map(&now.replace("<tileset ", "<tileset firstgid='1'")).into()),
+        ("embedded.tmx", in_map(&now.replace("<tileset ", "<tileset firstgid='1' ")).into()),
         ("external.tmx", in_map("<tileset firstgid='7' source='now.tsj'/>").into()),
         (
             "embedded.tmj",
