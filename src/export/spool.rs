@@ -62,6 +62,11 @@ impl Spool {
         write!(self.file, "{separator}{item}")
     }
 
+    /// For items that need no separator.
+    pub fn file(&mut self) -> &mut dyn Write {
+        &mut self.file
+    }
+
     pub fn copy_to(self, target: &mut dyn Write) -> io::Result<()> {
         let mut file = self.file.into_inner()?;
         file.rewind()?;

@@ -10,7 +10,8 @@ use super::output::Output;
 use super::png::stage_premultiplied;
 use super::receipt::companion;
 use super::spool::{Spool, each_strip};
-use super::{ExportError, Exporter, Report, xml};
+use super::xml::XmlWriter;
+use super::{ExportError, Exporter, Report};
 use crate::art::{Art, Layout};
 use crate::grid::Form;
 use crate::staging::{folder_of, relative_path};
@@ -80,8 +81,8 @@ struct Writer {
     art: Art,
     catalog: Catalog,
     planes: Vec<Plane>,
-    /// With their number so far.
-    objects: (Spool, u64),
+    objects: Spool,
+    object_count: u64,
 }
 
 fn write(
@@ -120,7 +121,8 @@ fn write(
                 planes.push(Plane { name, layer: index, is_beneath, gids: Spool::beside(path)? });
             }
         }
-        let mut writer = Writer { syntax, region, art, catalog, planes, objects: (Spool::beside(path)?, 0) };
+        let mut writer =
+            Writer { syntax, region, art, catalog, planes, objects: Spool::beside(path)?, object_count: 0 };
         each_strip(world, layout, progress, |map, rows| {
             rows.flat_map(|row| (0..region.width()).map(move |column| (column, row))).try_for_each(|(column, row)| {
                 let [x, y] = layout.cell(column.into(), row.into());
@@ -156,7 +158,7 @@ fn stage_atlases(
         output.stage(tileset_file, |file| {
             let tileset = as_written(tileset, &map)?;
             match syntax {
-                Syntax::Xml => write!(file, "{}{}", xml::DECLARATION, xml::tileset(&tileset))?,
+                Syntax::Xml => XmlWriter::document(file)?.tileset(&tileset)?,
                 Syntax::Json => writeln!(file, "{tileset}")?,
             }
             Ok(())
@@ -195,21 +197,17 @@ impl Writer {
             gids.push(if starts_row { ",\n" } else { "," }, own.map_or(0, |own| own.gid))?;
         }
         for (id, own) in stack.tiles().enumerate().map(|(layer, id)| (id.index(), entry(layer, id.index()))) {
-            let (Some([left, bottom, width, height]), (spool, count)) = (own.object, &mut self.objects) else {
-                continue;
-            };
+            let Some([left, bottom, width, height]) = own.object else { continue };
             let [x, y] = Layout { region: self.region, shape: rules.shape }.corner(cell);
-            *count += 1;
+            self.object_count += 1;
             let object = json!({
-                "id": count, "name": rules.tiles[id].name, "gid": own.gid, "x": x + i64::from(left), "y": y + i64::from(bottom),
+                "id": self.object_count, "name": rules.tiles[id].name, "gid": own.gid,
+                "x": x + i64::from(left), "y": y + i64::from(bottom),
                 "width": width, "height": height, "rotation": 0, "type": "", "visible": true,
             });
             match self.syntax {
-                Syntax::Xml => spool.push(
-                    "",
-                    format_args!(" <object{}/>\n", xml::attributes(&object, "id name gid x y width height")),
-                )?,
-                Syntax::Json => spool.push(",\n", object)?,
+                Syntax::Xml => XmlWriter::fragment(self.objects.file()).object(&object)?,
+                Syntax::Json => self.objects.push(",\n", object)?,
             }
         }
         Ok(())
@@ -242,7 +240,7 @@ impl Writer {
             "orientation": if shape.is_isometric() { "isometric" } else { "orthogonal" },
             "renderorder": "right-down", "infinite": false, "width": self.region.width(), "height": self.region.height(),
             "tilewidth": tile_width, "tileheight": tile_height,
-            "nextlayerid": self.planes.len() + 2, "nextobjectid": self.objects.1 + 1,
+            "nextlayerid": self.planes.len() + 2, "nextobjectid": self.object_count + 1,
             "properties": Vec::from_iter(named.chain(knobs).map(|(name, value)| tiled_property(&name, value))),
             "tilesets": self.catalog.tilesets.iter().map(tileset).collect::<io::Result<Vec<_>>>()?,
         });
@@ -256,52 +254,63 @@ impl Writer {
     }
 
     fn finish(self, heading: &Value, file: &mut dyn Write) -> io::Result<()> {
-        let (region, is_xml, objects_id) = (self.region, self.syntax == Syntax::Xml, self.planes.len() + 1);
-        // An object in JSON, with one more member still to come.
-        let unclosed = |object: &Value, key: &str| {
-            format!("{},\"{key}\":[\n", object.to_string().strip_suffix('}').unwrap_or_default())
-        };
-        if is_xml {
-            let keys = "version tiledversion orientation renderorder width height tilewidth tileheight hexsidelength staggeraxis staggerindex nextlayerid nextobjectid";
-            writeln!(
-                file,
-                "{}<map{} infinite=\"0\">\n{}",
-                xml::DECLARATION,
-                xml::attributes(heading, keys),
-                xml::properties(heading)
-            )?;
-            heading["tilesets"]
-                .as_array()
-                .into_iter()
-                .flatten()
-                .try_for_each(|own| write!(file, "{}", xml::tileset(own)))?;
-        } else {
-            write!(file, "{}", unclosed(heading, "layers"))?;
+        let mut layers = Vec::new();
+        for plane in self.planes {
+            let keys = json!({
+                "id": layers.len() + 1, "name": plane.name, "type": "tilelayer",
+                "width": self.region.width(), "height": self.region.height(),
+            });
+            layers.push(MapLayer { keys, has_tiles: true, content: plane.gids });
         }
-        let planes = (1..).zip(self.planes).map(|(id, plane)| {
-            (json!({"id": id, "name": plane.name, "type": "tilelayer", "width": region.width(), "height": region.height()}), plane.gids)
-        });
-        // Objects are listed in the order that they are drawn in.
-        let objects = json!({"id": objects_id, "name": "objects", "type": "objectgroup", "draworder": "index"});
-        for (index, (mut layer, spool)) in
-            planes.chain((self.objects.1 > 0).then_some((objects, self.objects.0))).enumerate()
-        {
-            let (is_tiles, keys) =
-                (layer["type"] == "tilelayer", xml::attributes(&layer, "id name width height draworder"));
-            (layer["x"], layer["y"], layer["opacity"], layer["visible"]) = (0.into(), 0.into(), 1.into(), true.into());
-            let (start, end) = match (is_xml, is_tiles) {
-                (true, true) => (format!("<layer{keys}>\n<data encoding=\"csv\">\n"), "\n</data>\n</layer>\n"),
-                (true, false) => (format!("<objectgroup{keys}>\n"), "</objectgroup>\n"),
-                (false, _) => (
-                    if index > 0 { "," } else { "" }.to_owned()
-                        + &unclosed(&layer, if is_tiles { "data" } else { "objects" }),
-                    "]}\n",
-                ),
-            };
-            write!(file, "{start}")?;
-            spool.copy_to(file)?;
-            write!(file, "{end}")?;
+        if self.object_count > 0 {
+            // Objects are listed in the order that they are drawn in.
+            let keys = json!({"id": layers.len() + 1, "name": "objects", "type": "objectgroup", "draworder": "index"});
+            layers.push(MapLayer { keys, has_tiles: false, content: self.objects });
         }
-        writeln!(file, "{}", if is_xml { "</map>" } else { "]}" })
+        match self.syntax {
+            Syntax::Xml => write_xml(heading, layers, file),
+            Syntax::Json => write_json(heading, layers, file),
+        }
     }
+}
+
+/// A layer that is ready to be written.
+struct MapLayer {
+    /// In Tiled's JSON form.
+    keys: Value,
+    /// Otherwise it has objects.
+    has_tiles: bool,
+    content: Spool,
+}
+
+fn write_xml(heading: &Value, layers: Vec<MapLayer>, file: &mut dyn Write) -> io::Result<()> {
+    let mut xml = XmlWriter::document(file)?;
+    xml.start_map(heading)?;
+    for MapLayer { keys, has_tiles, content } in layers {
+        if has_tiles {
+            xml.tile_layer(&keys, |file| content.copy_to(file))?;
+        } else {
+            xml.object_layer(&keys, |file| content.copy_to(file))?;
+        }
+    }
+    xml.end_map()
+}
+
+fn write_json(heading: &Value, layers: Vec<MapLayer>, file: &mut dyn Write) -> io::Result<()> {
+    // An object, up to the start of one more member, which is a list.
+    let unclosed = |object: &Value, key: &str| {
+        format!("{},\"{key}\":[\n", object.to_string().strip_suffix('}').unwrap_or_default())
+    };
+    write!(file, "{}", unclosed(heading, "layers"))?;
+    for (index, MapLayer { mut keys, has_tiles, content }) in layers.into_iter().enumerate() {
+        keys["x"] = 0.into();
+        keys["y"] = 0.into();
+        keys["opacity"] = 1.into();
+        keys["visible"] = true.into();
+        let comma = if index > 0 { "," } else { "" };
+        write!(file, "{comma}{}", unclosed(&keys, if has_tiles { "data" } else { "objects" }))?;
+        content.copy_to(file)?;
+        writeln!(file, "]}}")?;
+    }
+    writeln!(file, "]}}")
 }

@@ -1,71 +1,177 @@
-//! Writes parts of a Tiled file as XML, from their JSON form.
+//! Writes a Tiled file as XML, from the JSON form of its parts.
 
-use serde_json::Value;
+use std::io::{self, Write};
 
-pub(super) const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
+use quick_xml::Writer;
+use quick_xml::escape::escape;
+use quick_xml::events::{BytesDecl, BytesEnd, BytesStart, BytesText, Event};
+use serde_json::{Value, json};
 
-/// XML 1.0 has no way to write most control characters, so those become the replacement character.
-fn escaped(text: &str) -> String {
-    let piece = |letter| match letter {
-        '&' => "&amp;".to_owned(),
-        '<' => "&lt;".to_owned(),
-        '>' => "&gt;".to_owned(),
-        '"' => "&quot;".to_owned(),
-        '\t' | '\n' | '\r' => format!("&#{};", letter as u32),
-        '\0'..' ' | '\u{fffe}' | '\u{ffff}' => char::REPLACEMENT_CHARACTER.to_string(),
-        _ => letter.to_string(),
-    };
-    text.chars().map(piece).collect()
-}
+const MAP_KEYS: &str = "version tiledversion orientation renderorder width height tilewidth tileheight \
+    hexsidelength staggeraxis staggerindex nextlayerid nextobjectid";
+const TILESET_KEYS: &str = "version firstgid source name tilewidth tileheight spacing margin tilecount columns";
+const LAYER_KEYS: &str = "id name width height draworder";
 
-/// Those of the space-separated `keys` that `owner` has. In `json=xml`, the two forms differ.
-pub(super) fn attributes(owner: &Value, keys: &str) -> String {
-    let attribute = |key: &str| {
-        let (json, xml) = key.split_once('=').unwrap_or((key, key));
-        let value = owner.get(json)?;
-        Some(format!(" {xml}=\"{}\"", value.as_str().map_or_else(|| value.to_string(), escaped)))
-    };
-    keys.split(' ').filter_map(attribute).collect()
-}
-
-/// The list `owner[key]` as an element of that name, with an empty `item` for each entry.
-fn list(owner: &Value, key: &str, item: &str, keys: &str) -> String {
-    let items: String = owner[key]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .map(|entry| format!("<{item}{}/>", attributes(entry, keys)))
-        .collect();
-    if items.is_empty() { items } else { format!("<{key}>{items}</{key}>") }
-}
-
-pub(super) fn properties(owner: &Value) -> String {
-    list(owner, "properties", "property", "name type value")
-}
-
-fn image(owner: &Value) -> String {
-    let keys = "image=source transparentcolor=trans imagewidth=width imageheight=height";
-    // Tiled writes this colour without its sign, and some loaders need that.
-    let element = |_| format!("<image{}/>", attributes(owner, keys).replace(" trans=\"#", " trans=\""));
-    owner.get("image").map(element).unwrap_or_default()
-}
-
-/// A whole tileset, or a map's reference to one.
-pub(super) fn tileset(own: &Value) -> String {
-    let mut text = format!(
-        "<tileset{}",
-        attributes(own, "version firstgid source name tilewidth tileheight spacing margin tilecount columns")
-    );
-    if own.get("source").is_some() {
-        return text + "/>\n";
+/// Text as an attribute's value, with the two things that `escape` leaves open. A reader turns plain tabs and line
+/// ends into spaces, and XML 1.0 has no way to write the other control characters.
+fn attribute_value(text: &str) -> String {
+    let mut value = String::new();
+    for letter in escape(text).chars() {
+        match letter {
+            '\t' | '\n' | '\r' => value += &format!("&#{};", u32::from(letter)),
+            '\0'..' ' | '\u{fffe}' | '\u{ffff}' => value.push(char::REPLACEMENT_CHARACTER),
+            _ => value.push(letter),
+        }
     }
-    text += &format!(">\n <tileoffset{}/>{}\n", attributes(&own["tileoffset"], "x y"), image(own));
-    for tile in own["tiles"].as_array().into_iter().flatten() {
-        let (keys, animation) = (
-            attributes(tile, "id type probability x y width height"),
-            list(tile, "animation", "frame", "tileid duration"),
-        );
-        text += &format!(" <tile{keys}>{}{}{animation}</tile>\n", properties(tile), image(tile));
+    value
+}
+
+/// A tag with those of the space-separated `keys` that `owner` has.
+fn tag<'a>(name: &'a str, owner: &Value, keys: &str) -> BytesStart<'a> {
+    let mut tag = BytesStart::new(name);
+    for key in keys.split(' ') {
+        if let Some(value) = owner.get(key) {
+            let value = value.as_str().map_or_else(|| value.to_string(), attribute_value);
+            tag.push_attribute((key.as_bytes(), value.as_bytes()));
+        }
     }
-    text + "</tileset>\n"
+    tag
+}
+
+fn items<'a>(owner: &'a Value, key: &str) -> &'a [Value] {
+    owner[key].as_array().map_or(&[], Vec::as_slice)
+}
+
+/// A map or a tileset that is being written.
+pub(super) struct XmlWriter<'a> {
+    writer: Writer<&'a mut dyn Write>,
+}
+
+impl<'a> XmlWriter<'a> {
+    /// Writes the declaration.
+    pub fn document(file: &'a mut dyn Write) -> io::Result<Self> {
+        let mut xml = Self::fragment(file);
+        xml.line(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
+        Ok(xml)
+    }
+
+    /// For elements that go into a document later.
+    pub fn fragment(file: &'a mut dyn Write) -> Self {
+        Self { writer: Writer::new(file) }
+    }
+
+    /// Opens a map, and writes all of it but its layers.
+    pub fn start_map(&mut self, heading: &Value) -> io::Result<()> {
+        self.line(Event::Start(tag("map", heading, MAP_KEYS).with_attributes([("infinite", "0")])))?;
+        self.properties(heading)?;
+        self.text("\n")?;
+        for tileset in items(heading, "tilesets") {
+            self.tileset(tileset)?;
+        }
+        Ok(())
+    }
+
+    pub fn end_map(&mut self) -> io::Result<()> {
+        self.end_line("map")
+    }
+
+    /// `numbers` writes its tiles as CSV.
+    pub fn tile_layer(
+        &mut self,
+        layer: &Value,
+        numbers: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> io::Result<()> {
+        self.line(Event::Start(tag("layer", layer, LAYER_KEYS)))?;
+        self.line(Event::Start(BytesStart::new("data").with_attributes([("encoding", "csv")])))?;
+        numbers(self.file())?;
+        self.text("\n")?;
+        self.end_line("data")?;
+        self.end_line("layer")
+    }
+
+    /// `objects` writes what [`object`](Self::object) gave for each.
+    pub fn object_layer(
+        &mut self,
+        layer: &Value,
+        objects: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> io::Result<()> {
+        self.line(Event::Start(tag("objectgroup", layer, LAYER_KEYS)))?;
+        objects(self.file())?;
+        self.end_line("objectgroup")
+    }
+
+    pub fn object(&mut self, object: &Value) -> io::Result<()> {
+        self.text(" ")?;
+        self.line(Event::Empty(tag("object", object, "id name gid x y width height")))
+    }
+
+    /// A whole tileset, or a map's reference to one.
+    pub fn tileset(&mut self, tileset: &Value) -> io::Result<()> {
+        let start = tag("tileset", tileset, TILESET_KEYS);
+        if tileset.get("source").is_some() {
+            return self.line(Event::Empty(start));
+        }
+        self.line(Event::Start(start))?;
+        self.text(" ")?;
+        self.write(Event::Empty(tag("tileoffset", &tileset["tileoffset"], "x y")))?;
+        self.image(tileset)?;
+        self.text("\n")?;
+        for tile in items(tileset, "tiles") {
+            self.text(" ")?;
+            self.write(Event::Start(tag("tile", tile, "id type probability x y width height")))?;
+            self.properties(tile)?;
+            self.image(tile)?;
+            self.list(tile, "animation", "frame", "tileid duration")?;
+            self.end_line("tile")?;
+        }
+        self.end_line("tileset")
+    }
+
+    fn image(&mut self, owner: &Value) -> io::Result<()> {
+        let Some(source) = owner.get("image") else { return Ok(()) };
+        let mut image = json!({"source": source, "width": owner["imagewidth"], "height": owner["imageheight"]});
+        if let Some(color) = owner["transparentcolor"].as_str() {
+            // Tiled writes this colour without its sign, and some loaders need that.
+            image["trans"] = color.strip_prefix('#').unwrap_or(color).into();
+        }
+        self.write(Event::Empty(tag("image", &image, "source trans width height")))
+    }
+
+    fn properties(&mut self, owner: &Value) -> io::Result<()> {
+        self.list(owner, "properties", "property", "name type value")
+    }
+
+    /// The list `owner[key]`, unless it is empty, as an element of that name with an `item` for each entry.
+    fn list(&mut self, owner: &Value, key: &str, item: &str, keys: &str) -> io::Result<()> {
+        let entries = items(owner, key);
+        if entries.is_empty() {
+            return Ok(());
+        }
+        self.write(Event::Start(BytesStart::new(key)))?;
+        for entry in entries {
+            self.write(Event::Empty(tag(item, entry, keys)))?;
+        }
+        self.write(Event::End(BytesEnd::new(key)))
+    }
+
+    fn end_line(&mut self, name: &str) -> io::Result<()> {
+        self.line(Event::End(BytesEnd::new(name)))
+    }
+
+    fn line(&mut self, event: Event) -> io::Result<()> {
+        self.write(event)?;
+        self.text("\n")
+    }
+
+    fn text(&mut self, text: &str) -> io::Result<()> {
+        self.write(Event::Text(BytesText::new(text)))
+    }
+
+    fn write(&mut self, event: Event) -> io::Result<()> {
+        self.writer.write_event(event)
+    }
+
+    fn file(&mut self) -> &mut dyn Write {
+        *self.writer.get_mut()
+    }
 }
