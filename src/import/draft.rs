@@ -1,33 +1,38 @@
 //! Builds the `pack.toml` that an importer writes, and keeps track of its images.
 
-use std::fmt::{Display, Write};
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use image::RgbaImage;
 use indexmap::{IndexMap, IndexSet};
 use toml::{Table, Value};
+use toml_edit::{Array, DocumentMut, Item, value};
 
 use super::Imported;
+use super::toml_style::{inline, insert_commented, line_for_each, push_section, section};
 use super::tree::{Document, Node};
 use crate::files::Files;
 use crate::grid::{Form, Grid};
 use crate::images::{self, MAX_ART_MIB};
-use crate::pack::source::{Home, Mapping};
+use crate::pack::source::Home;
 use crate::pack::{PackError, ParsedPack, Problem, Source, Span};
 use crate::tiled::Origin;
 
 /// Somewhere in a foreign file.
 #[derive(Clone)]
-pub(super) struct Place(Arc<Source>, Span);
+pub(super) struct Place {
+    source: Arc<Source>,
+    span: Span,
+}
 
 impl Place {
     pub fn of(document: &Document, node: &Node) -> Self {
-        Self(document.source.clone(), node.span.clone())
+        Self { source: document.source.clone(), span: node.span.clone() }
     }
 
     pub fn problem(&self, message: impl Display, fix: impl Display) -> Problem {
-        self.0.problem(self.1.clone(), message.to_string(), Some(fix.to_string()))
+        self.source.problem(self.span.clone(), message.to_string(), Some(fix.to_string()))
     }
 
     pub fn error(&self, message: impl Display, fix: impl Display) -> PackError {
@@ -80,12 +85,6 @@ pub(super) fn flip_letters(flips: [bool; 3]) -> String {
     ['d', 'h', 'v'].into_iter().zip(flips).filter(|(_, flipped)| *flipped).map(|(letter, _)| letter).collect()
 }
 
-/// Text as a TOML string, or as a key.
-pub(super) fn quoted(text: &str) -> String {
-    // JSON's escapes are all valid in TOML, which also wants the delete character escaped.
-    serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007f")
-}
-
 /// Gives out names that differ from each other.
 #[derive(Default)]
 pub(super) struct Names(rustc_hash::FxHashSet<String>);
@@ -97,6 +96,40 @@ impl Names {
     }
 }
 
+/// A part of a manifest.
+enum Part {
+    Whole,
+    Layer(usize),
+    Entry { layer: usize, list: &'static str, index: usize },
+    Section(&'static str),
+}
+
+impl Part {
+    /// In bytes.
+    fn start(&self, manifest: &Item) -> Option<usize> {
+        let item = match *self {
+            Self::Whole => return Some(0),
+            Self::Layer(layer) => &manifest["layers"][layer],
+            Self::Entry { layer, list, index } => &manifest["layers"][layer][list][index],
+            Self::Section(key) => &manifest[key],
+        };
+        Some(item.span()?.start)
+    }
+}
+
+/// The entries of a layer's tiles or terrains, each with the place that it comes from.
+pub(super) type Entries<'a> = Vec<(Table, &'a Place)>;
+
+/// A layer, as it is to be written.
+pub(super) struct LayerDraft<'a> {
+    pub comment: &'a str,
+    pub name: &'a str,
+    pub upright: bool,
+    pub place: &'a Place,
+    pub terrains: Option<Entries<'a>>,
+    pub tiles: Entries<'a>,
+}
+
 pub(super) struct Draft {
     pub shape: Grid,
     pub origin: Origin,
@@ -105,9 +138,11 @@ pub(super) struct Draft {
     pub notes: Vec<Problem>,
     /// Where its images belong, unless they may be anywhere.
     pub folder: Option<PathBuf>,
+    pub manifest: DocumentMut,
     name: String,
-    text: String,
-    mappings: Vec<Mapping>,
+    /// In the manifest's order. From each part on, faults are reported at its place.
+    places: Vec<(Part, Place)>,
+    layer_count: usize,
     images: IndexMap<PathBuf, String>,
     image_names: Names,
     files: Files,
@@ -118,67 +153,55 @@ pub(super) struct Draft {
 impl Draft {
     /// Writes the header.
     pub fn new(document: &Document, id: &str, shape: Grid, layer_by_layer: bool) -> Self {
-        let mut draft = Self {
+        Self {
             shape,
             origin: Origin::default(),
             tilesets: IndexSet::new(),
             notes: Vec::new(),
             folder: None,
             name: document.path.display().to_string(),
-            text: String::new(),
-            mappings: Vec::new(),
+            manifest: header(document, id, shape, layer_by_layer),
+            places: vec![(Part::Whole, Place::of(document, &document.root))],
+            layer_count: 0,
             images: IndexMap::new(),
             image_names: Names::default(),
             files: document.files().clone(),
             read: vec![document.path.clone()],
-        };
-        let file = document.path.file_name().unwrap_or_default().to_string_lossy();
-        draft.mark(&Place::of(document, &document.root));
-        draft.line(format_args!("format = 1\nid = {}\nversion = \"1.0.0\"", quoted(id)));
-        draft.line("# The art keeps the licence that it came with. Name that here before you share the pack.\nlicense = \"unknown\"");
-        draft.line(format_args!(
-            "description = {}\ncell_pixels = {}",
-            quoted(&format!("Imported from {file}")),
-            shape.pixels[0]
-        ));
-        if !shape.is_square() {
-            draft.line(format_args!("cell_height = {}", shape.pixels[1]));
-            draft.line(match shape.form {
-                Form::Hex { is_flat, side } => format!("topology = \"hex\"\nflat_top = {is_flat}\nhex_side = {side}"),
-                _ => format!("isometric = {}", shape.is_isometric()),
-            });
         }
-        if layer_by_layer {
-            draft.line(
-                "# Tiles overhang their cells, and each layer covers all of those beneath it.\nlayer_by_layer = true",
-            );
+    }
+
+    /// Adds a layer above the others.
+    pub fn layer(&mut self, layer: LayerDraft) {
+        self.places.push((Part::Layer(self.layer_count), layer.place.clone()));
+        let mut table = section(layer.comment);
+        table["name"] = value(layer.name);
+        if layer.upright {
+            table["upright"] = value(true);
         }
-        draft
-    }
-
-    /// Faults in what follows are reported at this place.
-    pub fn mark(&mut self, place: &Place) {
-        self.mappings.push((self.text.len(), place.0.clone(), place.1.clone()));
-    }
-
-    pub fn line(&mut self, line: impl Display) {
-        // Writing to a string cannot fail.
-        let _ = writeln!(self.text, "{line}");
-    }
-
-    pub fn layer(&mut self, name: &str, upright: bool, place: &Place) {
-        self.mark(place);
-        self.line(format_args!("[[layers]]\nname = {}{}", quoted(name), if upright { "\nupright = true" } else { "" }));
-    }
-
-    /// Writes `key = [...]`, with a line for each table.
-    pub fn list<'a>(&mut self, key: &str, entries: impl IntoIterator<Item = (Table, &'a Place)>) {
-        self.line(format_args!("{key} = ["));
-        for (entry, place) in entries {
-            self.mark(place);
-            self.line(format_args!("    {},", Value::Table(entry)));
+        if let Some(terrains) = layer.terrains {
+            let comment = "Its colours, each with a tile that has no other.";
+            insert_commented(&mut table, comment, "terrains", self.list("terrains", terrains));
         }
-        self.line("]");
+        table["tiles"] = value(self.list("tiles", layer.tiles));
+        push_section(&mut self.manifest, "layers", table);
+        self.layer_count += 1;
+    }
+
+    /// The list `key` of the next layer, with a line for each entry.
+    fn list(&mut self, key: &'static str, entries: Entries) -> Array {
+        let mut list = Array::new();
+        for (index, (entry, place)) in entries.into_iter().enumerate() {
+            self.places.push((Part::Entry { layer: self.layer_count, list: key, index }, place.clone()));
+            list.push(inline(entry));
+        }
+        line_for_each(&mut list);
+        list
+    }
+
+    /// Adds a table after the layers. Faults in it, and in all that follows it, are reported at `place`.
+    pub fn section(&mut self, key: &'static str, table: toml_edit::Table, place: &Place) {
+        self.places.push((Part::Section(key), place.clone()));
+        self.manifest[key] = table.into();
     }
 
     /// The path that an image has in the pack.
@@ -195,12 +218,49 @@ impl Draft {
 
     pub fn finish(self) -> Result<Imported, PackError> {
         let images = self.images.into_iter().map(|(path, name)| (name, path)).collect();
-        let mut source = Source::new(self.files, Home::Imported { images, folder: self.folder }, self.name, &self.text);
-        source.mappings = self.mappings;
+        let text = self.manifest.to_string();
+        let mut source = Source::new(self.files, Home::Imported { images, folder: self.folder }, self.name, &text);
+        // Only a document that was parsed knows where its parts are.
+        let parsed = toml_edit::Document::parse(&text)
+            .map_err(|error| source.error(error.span().unwrap_or_default(), error.message(), None))?;
+        for (part, place) in self.places {
+            if let Some(start) = part.start(parsed.as_item()) {
+                source.mappings.push((start, place.source, place.span));
+            }
+        }
         self.read.iter().for_each(|path| source.note_file(path));
         let pack = ParsedPack { notes: self.notes, ..ParsedPack::new(source)? };
         Ok(Imported { pack, origin: self.origin, wangset: None })
     }
+}
+
+/// The keys that come before the layers.
+fn header(document: &Document, id: &str, shape: Grid, layer_by_layer: bool) -> DocumentMut {
+    let file = document.path.file_name().unwrap_or_default().to_string_lossy();
+    let [width, height] = shape.pixels.map(i64::from);
+    let mut manifest = DocumentMut::new();
+    manifest["format"] = value(1);
+    manifest["id"] = value(id);
+    manifest["version"] = value("1.0.0");
+    let comment = "The art keeps the licence that it came with. Name that here before you share the pack.";
+    insert_commented(&mut manifest, comment, "license", "unknown");
+    manifest["description"] = value(format!("Imported from {file}"));
+    manifest["cell_pixels"] = value(width);
+    if !shape.is_square() {
+        manifest["cell_height"] = value(height);
+        if let Form::Hex { is_flat, side } = shape.form {
+            manifest["topology"] = value("hex");
+            manifest["flat_top"] = value(is_flat);
+            manifest["hex_side"] = value(i64::from(side));
+        } else {
+            manifest["isometric"] = value(shape.is_isometric());
+        }
+    }
+    if layer_by_layer {
+        let comment = "Tiles overhang their cells, and each layer covers all of those beneath it.";
+        insert_commented(&mut manifest, comment, "layer_by_layer", true);
+    }
+    manifest
 }
 
 /// A tile's entry, with its weight unless that is 1.

@@ -2,16 +2,20 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use toml::{Table, Value};
+use toml::Table;
 
 use super::Imported;
-use super::draft::{Names, Place, join, quoted, sockets, tile_entry};
+use super::draft::{LayerDraft, Names, Place, join, sockets, tile_entry};
 use super::tiled::{File, Painting, Placed, painted_layers};
+use super::toml_style::{inline, line_for_each, section};
 use super::tree::Document;
 use crate::generator::Generator;
 use crate::grid::Half;
 use crate::pack::PackError;
 use crate::rules::{MAX_LAYERS, MAX_NAMED_PERIOD};
+
+const COMMENT: &str = "These rules were learnt from a map. A tile's weight is how often it is painted there, and its\n\
+    sockets allow just the neighbours that it has there, beside it and in the layers beneath.";
 
 /// What a map's cells hold. Tiles are named by their positions in their layers.
 struct Example {
@@ -88,6 +92,14 @@ impl Example {
             && self.size().iter().product::<usize>() == self.cells.len()
     }
 
+    /// The names of a layer's tiles, with a line for each row.
+    fn background(&self, layer: usize, entries: &[Table]) -> toml_edit::Array {
+        let names: Vec<_> = self.cells.values().map(|stack| entries[stack[layer]]["name"].clone()).collect();
+        let mut rows = names.chunks(self.size()[1]).map(|row| inline(row.to_vec())).collect();
+        line_for_each(&mut rows);
+        rows
+    }
+
     /// The pairs of a layer's tiles that lie one step apart, along y and x.
     fn pairs(&self, layer: usize, step: [i32; 2], wraps: bool) -> BTreeSet<(usize, usize)> {
         let next = |axis: usize, at: i32| {
@@ -114,10 +126,9 @@ fn write(
     };
     let first_upright = example.tiles.iter().position(overhangs);
     let id = document.path.file_stem().unwrap_or_default().to_string_lossy();
-    let (mut draft, mut layer_names, mut backgrounds) =
-        (file.draft(document, &id, shape, first_upright.is_some()), Names::default(), Vec::new());
-    draft.line("\n# These rules were learnt from a map. A tile's weight is how often it is painted there, and its");
-    draft.line("# sockets allow just the neighbours that it has there, beside it and in the layers beneath.");
+    let mut draft = file.draft(document, &id, shape, first_upright.is_some());
+    let mut layer_names = Names::default();
+    let mut backgrounds = section("The example itself, which is legal when it repeats.");
     // For each layer, for each tile, the tiles of lower layers that it lies on.
     let mut beneath: Vec<Vec<BTreeSet<(usize, usize)>>> =
         example.tiles.iter().map(|tiles| vec![BTreeSet::new(); tiles.len()]).collect();
@@ -154,20 +165,23 @@ fn write(
             let edges: Vec<_> = sides.iter().filter_map(|side| entry.remove(side.name)).collect();
             entry.insert("edges".into(), edges.into());
         }
-        let names: Vec<_> =
-            example.cells.values().filter(|_| wraps).map(|stack| entries[stack[index]]["name"].clone()).collect();
-        let rows: String =
-            names.chunks(example.size()[1]).map(|row| format!("    {},\n", Value::from(row.to_vec()))).collect();
-        backgrounds.push(format!("{} = [\n{rows}]", quoted(&layer_name)));
-        draft.line("");
-        draft.layer(&layer_name, first_upright.is_some_and(|first| index >= first), &layer.place);
-        draft.list("tiles", entries.into_iter().map(|entry| (entry, &layer.place)));
+        if wraps {
+            backgrounds[&layer_name] = toml_edit::value(example.background(index, &entries));
+        }
+        draft.layer(LayerDraft {
+            comment: if index == 0 { COMMENT } else { "" },
+            name: &layer_name,
+            upright: first_upright.is_some_and(|first| index >= first),
+            place: &layer.place,
+            terrains: None,
+            tiles: entries.into_iter().map(|entry| (entry, &layer.place)).collect(),
+        });
     }
     if wraps {
-        draft.line(format_args!(
-            "\n# The example itself, which is legal when it repeats.\n[solver.background]\n{}",
-            backgrounds.join("\n")
-        ));
+        let mut solver = toml_edit::Table::new();
+        solver.set_implicit(true);
+        solver["background"] = backgrounds.into();
+        draft.manifest["solver"] = solver.into();
     }
     draft.finish()
 }

@@ -9,11 +9,14 @@ mod learn;
 mod mxgmn;
 mod regions;
 mod tiled;
+mod toml_style;
 mod tree;
 mod wang;
 
 use std::path::{Path, PathBuf};
 
+#[cfg(feature = "save")]
+pub(crate) use toml_style::line_for_each;
 use tree::Document;
 
 use crate::files::Files;

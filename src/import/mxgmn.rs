@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use toml::Table;
 
 use super::Imported;
-use super::draft::{Draft, Picture, Place, flip_letters, join, tile_entry};
+use super::draft::{Draft, LayerDraft, Picture, Place, flip_letters, join, tile_entry};
 use super::tree::{Document, Node};
 use crate::files::normal;
 use crate::grid::{Form, Grid};
@@ -85,10 +85,7 @@ pub(super) fn import(document: &Document, subset: Option<&str>) -> Result<Import
     let id = plain_path(document, folder).file_name().unwrap_or_default().to_string_lossy().into_owned();
     let mut draft = Draft::new(document, &id, Grid { pixels: [width, height], form: Form::Square }, false);
     draft.folder = Some(document.beside("."));
-    draft
-        .line("pixel_art = true\n\n# A tile's number counts quarter turns anticlockwise, and from 4 on also a mirror.");
-    draft.line("# Two tiles may be neighbours where their facing sides share a socket.");
-    draft.layer("tiles", false, &Place::of(document, root));
+    draft.manifest["pixel_art"] = toml_edit::value(true);
     let (mut entries, mut image) = (Vec::new(), String::new());
     for (entry, picture, turns, _) in &variants {
         image = picture.as_ref().map_or(image, |picture| draft.image(picture));
@@ -104,7 +101,15 @@ pub(super) fn import(document: &Document, subset: Option<&str>) -> Result<Import
     let [beside, below] = moves.close(declared);
     join(&mut entries, ["east", "west"], "x", &beside);
     join(&mut entries, ["south", "north"], "y", &below);
-    draft.list("tiles", entries.into_iter().zip(variants.iter().map(|variant| &variant.3)));
+    draft.layer(LayerDraft {
+        comment: "A tile's number counts quarter turns anticlockwise, and from 4 on also a mirror.\n\
+            Two tiles may be neighbours where their facing sides share a socket.",
+        name: "tiles",
+        upright: false,
+        place: &Place::of(document, root),
+        terrains: None,
+        tiles: entries.into_iter().zip(variants.iter().map(|variant| &variant.3)).collect(),
+    });
     draft.finish()
 }
 

@@ -6,9 +6,12 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
+use toml_edit::{InlineTable, Table, Value, value};
+
 use super::base;
-use super::draft::{Draft, Names, quoted};
+use super::draft::{Draft, Names};
 use super::tiled::File;
+use super::toml_style::{insert_dotted, push_section, section};
 use super::wang::{COURSES, EMPTY, Layer, THIN};
 use crate::rules::{MAX_BIOMES, MAX_FIELDS};
 
@@ -28,8 +31,12 @@ const FAMILIES: u8 = 18;
 const MARGIN: f64 = 0.07;
 /// A colour's own preset scales all waves by this.
 const CALM: f64 = 0.5;
-/// In an edge set: the factor on the empty tile, and on each of [`COURSES`]. Lines end only where they must.
-const LINE_FACTORS: (f64, [f64; 4]) = (40.0, [0.0, 12.0, 1.0, 0.1]);
+/// In an edge set, the factor on the empty tile.
+const EMPTY_FACTOR: i64 = 40;
+/// In an edge set, the factor on each of [`COURSES`]. Lines end only where they must.
+const COURSE_FACTORS: [f64; 4] = [0.0, 12.0, 1.0, 0.1];
+/// The factor on [`THIN`] tiles.
+const THIN_FACTOR: f64 = 0.00001;
 
 /// One colour of one layer.
 struct Branch {
@@ -212,86 +219,116 @@ impl Writer<'_> {
     }
 
     fn write(mut self, draft: &mut Draft, everywhere: &Site) {
-        let field_name = |field| match field {
-            0 => "elevation".to_owned(),
-            FAMILY => "family".to_owned(),
-            _ => format!("patches_{field}"),
-        };
-        let octaves = |field: usize, scale: f64| {
-            let waves = OCTAVES[field.min(1)].map(|(length, amplitude)| format!("{length} = {}", amplitude * scale));
-            format!("octaves = {{ {} }}", waves.join(", "))
-        };
         let fields: BTreeSet<_> =
             self.biomes.iter().chain(&self.presets).flat_map(|(_, site)| site.bounds.keys().copied()).collect();
-        draft
-            .line("\n# Fields are noise: wavelength in cells = amplitude. Longer waves make larger regions.\n[fields]");
+        let mut table = section("Fields are noise: wavelength in cells = amplitude. Longer waves make larger regions.");
         for &field in &fields {
-            draft.line(format_args!(
-                "{} = {{ {} }}",
-                field_name(field),
-                if field == FAMILY { "offset = 0".to_owned() } else { octaves(field, 1.0) }
-            ));
+            let keys = if field == FAMILY { ("offset", 0.into()) } else { ("octaves", octaves(field, 1.0)) };
+            table[&field_name(field)] = value(InlineTable::from_iter([keys]));
         }
-        draft.line("\n# The first biome that fits is taken. A colour lies within one that it can touch, which keeps a margin around it.");
+        draft.section("fields", table, &self.layers[0].set.place);
+
+        let mut comment = "The first biome that fits is taken. \
+            A colour lies within one that it can touch, which keeps a margin around it.";
         for (layer, site) in &self.biomes {
-            draft.line(format_args!("[[biomes]]\nname = {}", quoted(self.name(*layer, site))));
-            for (field, bounds) in &site.bounds {
-                let given = ["above", "below"].into_iter().zip(bounds).filter(|(_, bound)| bound.is_finite());
-                given.for_each(|(key, bound)| {
-                    draft.line(format_args!("when.{}.{key} = {bound:.3}", field_name(*field)))
-                });
-            }
-            (0..self.layers.len()).for_each(|layer| draft.line(self.wish(layer, site)));
-            draft.line("");
+            let biome = self.biome(std::mem::take(&mut comment), self.name(*layer, site), site);
+            push_section(&mut draft.manifest, "biomes", biome);
         }
+
         let mut names = Names::default();
         names.unique("plain");
-        draft.line("# The first preset is the default. Each of the others is mostly one colour.");
-        self.preset(draft, &names.unique("regions"), everywhere);
+        let comment = "The first preset is the default. Each of the others is mostly one colour.";
+        push_section(&mut draft.manifest, "presets", self.preset(comment, &names.unique("regions"), everywhere));
         self.presets.sort_by_key(|(layer, site)| (*layer, site.colors[*layer]));
         for (layer, site) in &self.presets {
-            draft.line("");
-            self.preset(draft, &names.unique(self.name(*layer, site)), site);
+            let mut preset = self.preset("", &names.unique(self.name(*layer, site)), site);
             for &field in &fields {
-                let offset = match site.bounds.get(&field) {
-                    Some([above, below]) if field == FAMILY => (above + below) / 2.0,
-                    Some([above, _]) if above.is_finite() => above + self.step / 2.0,
-                    Some([_, below]) => below - self.step / 2.0,
-                    None => 0.0,
-                };
-                let waves = if field == FAMILY { String::new() } else { format!(", {}", octaves(field, CALM)) };
-                draft.line(format_args!("fields.{} = {{ offset = {offset:.3}{waves} }}", field_name(field)));
+                insert_dotted(&mut preset, &["fields"], &field_name(field), self.field_around(field, site));
             }
+            push_section(&mut draft.manifest, "presets", preset);
         }
     }
 
-    /// The line of a biome that asks for one layer's colour.
-    fn wish(&self, index: usize, site: &Site) -> String {
-        let (layer, color) = (&self.layers[index], self.name(index, site));
-        if layer.uses[1] {
-            return format!("terrains.{} = {}", quoted(&layer.name), quoted(color));
+    fn biome(&self, comment: &str, name: &str, site: &Site) -> Table {
+        let mut biome = section(comment);
+        biome["name"] = value(name);
+        for (&field, &bounds) in &site.bounds {
+            for (key, bound) in ["above", "below"].into_iter().zip(bounds).filter(|(_, bound)| bound.is_finite()) {
+                insert_dotted(&mut biome, &["when", &field_name(field)], key, rounded(bound));
+            }
         }
-        let mut factors = vec!["\"*\" = 0".to_owned()];
-        factors.extend(layer.full_tile(0).map(|_| format!("{EMPTY} = {}", LINE_FACTORS.0)));
-        for (course, factor) in COURSES.into_iter().zip(LINE_FACTORS.1) {
-            let prefix = format!("{color}_{course}_");
-            let has_any = layer.tiles.iter().any(|tile| tile.name.starts_with(&prefix));
-            factors.extend(has_any.then(|| format!("{} = {factor}", quoted(&format!("{prefix}*")))));
+        for (index, layer) in self.layers.iter().enumerate() {
+            let color = self.name(index, site);
+            if layer.uses[1] {
+                insert_dotted(&mut biome, &["terrains"], &layer.name, color);
+            } else {
+                insert_dotted(&mut biome, &["weights"], &layer.name, line_factors(layer, color));
+            }
         }
-        format!("weights.{} = {{ {} }}", quoted(&layer.name), factors.join(", "))
+        biome
     }
 
     /// Blocks are solved within the colour that is commonest, which also reaches colours that touch no other.
-    fn preset(&self, draft: &mut Draft, name: &str, site: &Site) {
-        draft.line(format_args!("[[presets]]\nname = {}", quoted(name)));
+    fn preset(&self, comment: &str, name: &str, site: &Site) -> Table {
+        let mut preset = section(comment);
+        preset["name"] = value(name);
         for (layer, &color) in self.layers.iter().zip(&site.colors) {
-            let ground = layer.full_tile(0).filter(|_| !layer.uses[1]).or(layer.full_tile(color));
-            ground.into_iter().for_each(|at| {
-                draft.line(format_args!("background.{} = {}", quoted(&layer.name), quoted(&layer.tiles[at].name)))
-            });
+            if let Some(ground) = layer.full_tile(0).filter(|_| !layer.uses[1]).or(layer.full_tile(color)) {
+                insert_dotted(&mut preset, &["background"], &layer.name, &layer.tiles[ground].name);
+            }
             if layer.tiles.iter().any(|tile| tile.name.starts_with(&format!("{THIN}_"))) {
-                draft.line(format_args!("weights.{} = {{ \"{THIN}_*\" = 0.00001 }}", quoted(&layer.name)));
+                let factors = InlineTable::from_iter([(format!("{THIN}_*"), THIN_FACTOR)]);
+                insert_dotted(&mut preset, &["weights"], &layer.name, factors);
             }
         }
+        preset
     }
+
+    /// The keys that keep a field mostly within a site's bounds.
+    fn field_around(&self, field: usize, site: &Site) -> InlineTable {
+        let offset = match site.bounds.get(&field) {
+            Some([above, below]) if field == FAMILY => (above + below) / 2.0,
+            Some([above, _]) if above.is_finite() => above + self.step / 2.0,
+            Some([_, below]) => below - self.step / 2.0,
+            None => 0.0,
+        };
+        let mut keys = InlineTable::from_iter([("offset", rounded(offset))]);
+        if field != FAMILY {
+            keys.insert("octaves", octaves(field, CALM));
+        }
+        keys
+    }
+}
+
+fn field_name(field: usize) -> String {
+    match field {
+        0 => "elevation".to_owned(),
+        FAMILY => "family".to_owned(),
+        _ => format!("patches_{field}"),
+    }
+}
+
+fn octaves(field: usize, scale: f64) -> Value {
+    OCTAVES[field.min(1)].into_iter().map(|(length, amplitude)| (length.to_string(), amplitude * scale)).collect()
+}
+
+/// To three decimals. Scaling by 1,000 would round some halves the other way, and so change worlds.
+fn rounded(number: f64) -> f64 {
+    format!("{number:.3}").parse().unwrap_or(number)
+}
+
+/// The weights that ask an edge set for lines of one colour.
+fn line_factors(layer: &Layer, color: &str) -> InlineTable {
+    let mut factors = InlineTable::from_iter([("*", 0)]);
+    if layer.full_tile(0).is_some() {
+        factors.insert(EMPTY, EMPTY_FACTOR.into());
+    }
+    for (course, factor) in COURSES.into_iter().zip(COURSE_FACTORS) {
+        let prefix = format!("{color}_{course}_");
+        if layer.tiles.iter().any(|tile| tile.name.starts_with(&prefix)) {
+            let factor = if factor.fract() == 0.0 { Value::from(factor as i64) } else { factor.into() };
+            factors.insert(format!("{prefix}*"), factor);
+        }
+    }
+    factors
 }

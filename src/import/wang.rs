@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use toml::Table;
 
 use super::Imported;
-use super::draft::{Draft, Names, Place, tile_entry};
+use super::draft::{Draft, LayerDraft, Names, Place, tile_entry};
 use super::tiled::{File, Labels, Placed, WangSet};
 use super::tree::Document;
 use super::{base, regions};
@@ -80,15 +80,19 @@ pub(super) fn import(document: &Document, file: &File, wanted: Option<&str>) -> 
                 drop(entry.insert("sprite".into(), format!("#{r:02x}{g:02x}{b:02x}").into()))
             }
         }
-        draft.line("\n# This shows wherever the layers above are empty or transparent.");
-        draft.layer(&name, upright, &tileset.place);
-        draft.list("tiles", [(entry, &tileset.place)]);
+        draft.layer(LayerDraft {
+            comment: "This shows wherever the layers above are empty or transparent.",
+            name: &name,
+            upright,
+            place: &tileset.place,
+            terrains: None,
+            tiles: vec![(entry, &tileset.place)],
+        });
     }
     for layer in &layers {
         upright |= overhangs(layer);
         layer.write(file, &mut draft, upright);
     }
-    draft.mark(&layers[0].set.place);
     regions::write(&mut draft, file, &layers);
     let mut pack = draft.finish()?;
     // A world file names its Wang set, so that it keeps to it when a richer one is added.
@@ -278,8 +282,6 @@ impl<'a> Layer<'a> {
                 .for_each(|placed| file.describe(draft, &self.name, &mut entry, placed, properties.clone()));
             entry
         };
-        draft.line("\n# A Wang set. A tile's name ends with its number in the tileset, and the letters of its flips.");
-        draft.layer(&self.name, upright, &self.set.place);
         let used: BTreeSet<_> =
             self.tiles.iter().flat_map(|tile| self.colors_of(tile.labels)).filter(|_| self.uses[1]).collect();
         let terrain = |&color: &u8| match self.full_tile(color).map(|at| &self.tiles[at]) {
@@ -290,13 +292,16 @@ impl<'a> Layer<'a> {
             ),
         };
         let terrains: Vec<_> = used.iter().map(terrain).collect();
-        if self.uses[1] {
-            draft.line("# Its colours, each with a tile that has no other.");
-            draft.list("terrains", terrains);
-        }
         let rest = self.tiles.iter().filter(|tile| !(self.uses[1] && self.colors.contains(&tile.name)));
         let tiles: Vec<_> = rest.map(|tile| (entry(draft, tile, false), &tile.place)).collect();
-        draft.list("tiles", tiles);
+        draft.layer(LayerDraft {
+            comment: "A Wang set. A tile's name ends with its number in the tileset, and the letters of its flips.",
+            name: &self.name,
+            upright,
+            place: &self.set.place,
+            terrains: self.uses[1].then_some(terrains),
+            tiles,
+        });
     }
 }
 

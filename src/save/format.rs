@@ -1,12 +1,12 @@
 //! Parses, checks and writes the text of a world file.
 
-use std::fmt::Write;
 use std::path::Path;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::{SaveError, Viewpoint};
+use crate::import::line_for_each;
 use crate::{Brush, Cell, Dab, Generator, Pin};
 
 /// The version of the file's keys. Format 1 differs only in how it hashes its pack.
@@ -221,20 +221,15 @@ impl Record {
     }
 
     /// With a line for each edit, so that two versions compare and merge well.
-    pub fn text(&self) -> Result<String, toml::ser::Error> {
-        let mut text = "# A tileloom world. Open it with `tileloom fly --world FILE`.\n".to_owned();
-        for (key, value) in toml::Table::try_from(self)? {
-            // Writing to a string cannot fail.
-            let _ = match value {
-                toml::Value::Array(edits) => writeln!(
-                    text,
-                    "{key} = [\n{}]",
-                    edits.iter().fold(String::new(), |all, edit| all + &format!("    {edit},\n"))
-                ),
-                toml::Value::Table(table) if key == "pack" => write!(text, "\n[{key}]\n{table}"),
-                value => writeln!(text, "{key} = {value}"),
-            };
+    pub fn text(&self) -> Result<String, toml_edit::ser::Error> {
+        let mut document = toml_edit::ser::to_document(self)?;
+        document.decor_mut().set_prefix("# A tileloom world. Open it with `tileloom fly --world FILE`.\n");
+        for list in document.iter_mut().filter_map(|(_, item)| item.as_array_mut()) {
+            line_for_each(list);
         }
-        Ok(text)
+        if let Some(Ok(pack)) = document.remove("pack").map(toml_edit::Item::into_table) {
+            document["pack"] = pack.into();
+        }
+        Ok(document.to_string())
     }
 }
