@@ -3,7 +3,7 @@
 use image::{GenericImageView, Rgba};
 
 use super::tiled::{File, Placed};
-use super::wang::{Layer, side};
+use super::wang_layer::{Layer, side};
 use crate::grid::Grid;
 
 /// Where nothing in the tileset says what lies beneath.

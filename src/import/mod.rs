@@ -12,6 +12,7 @@ mod tiled;
 mod toml_style;
 mod tree;
 mod wang;
+mod wang_layer;
 
 use std::path::{Path, PathBuf};
 

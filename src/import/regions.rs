@@ -12,7 +12,7 @@ use super::base;
 use super::draft::{Draft, Names};
 use super::tiled::File;
 use super::toml_style::{insert_dotted, push_section, section};
-use super::wang::{COURSES, EMPTY, Layer, THIN};
+use super::wang_layer::{COURSES, EMPTY, Layer, THIN};
 use crate::rules::{MAX_BIOMES, MAX_FIELDS};
 
 /// The last field is constant. Presets set it to reach colours that never touch the others.

@@ -3,37 +3,13 @@
 use serde_json::json;
 use toml::{Table, Value};
 
-use super::{File, Tileset};
-use crate::appearance::MAX_SEQUENCE;
+use super::{File, Placed, Tileset};
 use crate::grid::{Form, Grid};
 use crate::import::draft::{Draft, Picture, flip_letters};
 use crate::tiled::{FLIP_BITS, TURN_BIT, TilesetHome};
 
 /// Properties of these names, in any case, make a tile solid.
 const SOLID_NAMES: [&str; 6] = ["solid", "collision", "collides", "collidable", "blocked", "blocking"];
-
-/// A tile as it stands in a cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(in crate::import) struct Placed {
-    pub tileset: usize,
-    pub id: u32,
-    /// In the order of [`FLIP_BITS`].
-    pub flips: [bool; 3],
-    /// Whether it has the [`TURN_BIT`].
-    pub is_turned: bool,
-}
-
-impl Placed {
-    /// The bits of Tiled's numbers that name a tile.
-    pub const NUMBER_BITS: u32 = (1 << 28) - 1;
-
-    /// Its number and flips, as in `12` and `12_hv`.
-    pub fn label(self) -> String {
-        format!("{}_{}{}", self.id, flip_letters(self.flips), if self.is_turned { "t" } else { "" })
-            .trim_end_matches('_')
-            .to_owned()
-    }
-}
 
 impl File {
     /// A tile's picture, from its cell's box: left, top, width and height. Tiled stands it on the bottom left corner.
@@ -154,15 +130,6 @@ fn gameplay(properties: Table, class: Option<&str>, has_collision_shapes: bool) 
 }
 
 impl Tileset {
-    /// The tiles that one shows in turn, each with its milliseconds. Never empty.
-    pub fn frames(&self, id: u32) -> Vec<(u32, u32)> {
-        let all = self.tiles.get(&id).into_iter().flat_map(|tile| &tile.animation);
-        let frames: Vec<_> = all.copied().filter(|&(id, _)| self.cut(id).is_some()).take(MAX_SEQUENCE).collect();
-        // Tiled stays for ever on a frame of no length.
-        let resting = frames.iter().find(|(_, ms)| *ms == 0).copied().or(frames.is_empty().then_some((id, 0)));
-        resting.map_or(frames, |frame| vec![frame])
-    }
-
     fn to_json(&self) -> serde_json::Value {
         let set_image = |owner: &mut serde_json::Value, picture: &Picture| {
             owner["image"] = picture.path.to_string_lossy().into();

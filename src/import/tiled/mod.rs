@@ -3,11 +3,12 @@
 mod entry;
 mod layers;
 mod properties;
+mod tile;
 mod tileset;
 mod wangset;
 
-pub(super) use entry::Placed;
 pub(super) use layers::{Painting, painted_layers};
+pub(super) use tile::Placed;
 pub(super) use tileset::Tileset;
 pub(super) use wangset::{Labels, WangSet};
 

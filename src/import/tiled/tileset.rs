@@ -6,14 +6,15 @@ use std::path::{Path, PathBuf};
 use toml::Table;
 
 use super::properties::{plain_properties, properties};
+use super::tile::{MAX_PROBABILITY, tile_id};
 use super::{Placed, WangSet, wangset};
+use crate::appearance::MAX_SEQUENCE;
 use crate::grid::{Form, Grid};
 use crate::import::draft::{Picture, Place};
 use crate::import::tree::{Document, Node};
 use crate::pack::Problem;
 
 pub(super) const MAX_TILE_PIXELS: u32 = 16_384;
-pub(super) const MAX_PROBABILITY: f64 = 1e9;
 
 /// What a tileset says of one tile.
 #[derive(Default)]
@@ -135,6 +136,15 @@ impl Tileset {
         own.max(self.grid().iter().product())
     }
 
+    /// The tiles that one shows in turn, each with its milliseconds. Never empty.
+    pub fn frames(&self, id: u32) -> Vec<(u32, u32)> {
+        let all = self.tiles.get(&id).into_iter().flat_map(|tile| &tile.animation);
+        let frames: Vec<_> = all.copied().filter(|&(id, _)| self.cut(id).is_some()).take(MAX_SEQUENCE).collect();
+        // Tiled stays for ever on a frame of no length.
+        let resting = frames.iter().find(|(_, ms)| *ms == 0).copied().or(frames.is_empty().then_some((id, 0)));
+        resting.map_or(frames, |frame| vec![frame])
+    }
+
     /// A tile's image and its part of that, if there is such a tile.
     pub fn cut(&self, id: u32) -> Option<(&Picture, [u32; 4])> {
         if let Some((picture, rect)) = self.tiles.get(&id).and_then(|tile| tile.picture.as_ref()) {
@@ -145,12 +155,6 @@ impl Tileset {
         let sheet = self.sheet.as_ref().filter(|_| id < columns * rows)?;
         Some((sheet, [start(id % columns, width), start(id / columns, height), width, height]))
     }
-}
-
-/// Before Tiled 1.2, JSON had the number as the tile's key.
-pub(super) fn tile_id(document: &Document, tile: &Node) -> u32 {
-    let key = tile.tag.parse().ok().filter(|id| *id < Placed::NUMBER_BITS);
-    key.unwrap_or_else(|| document.required(tile, "id", 0..=Placed::NUMBER_BITS - 1))
 }
 
 /// The image of a tileset or a tile: an element in XML, and attributes in JSON.

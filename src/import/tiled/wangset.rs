@@ -4,7 +4,7 @@ use toml::Table;
 
 use super::Placed;
 use super::properties::properties;
-use super::tileset::{MAX_PROBABILITY, tile_id};
+use super::tile::{MAX_PROBABILITY, tile_id};
 use crate::import::draft::Place;
 use crate::import::tree::{Document, Node};
 use crate::rules::MAX_TILES_IN_LAYER;
