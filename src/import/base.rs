@@ -1,5 +1,7 @@
 //! Chooses the ground to lay beneath a Wang set that has empty or transparent places.
 
+use std::cmp::Reverse;
+
 use image::{GenericImageView, Rgba};
 
 use super::tiled::{File, Placed};
@@ -21,11 +23,8 @@ pub(super) enum Base {
 /// Premultiplied samples of the middle of a tile's cell, or of one of its sides.
 fn samples(file: &File, shape: Grid, tile: Placed, at_side: Option<usize>) -> Vec<[f64; 4]> {
     let tileset = &file.tilesets[tile.tileset];
-    let (Some((picture, [x, y, ..])), [left, top, width, height]) =
-        (tileset.cut(tileset.frames(tile.id)[0].0), file.extent(tile, shape))
-    else {
-        return Vec::new();
-    };
+    let Some((picture, [x, y, ..])) = tileset.still(tile.id) else { return Vec::new() };
+    let [left, top, width, height] = file.extent(tile, shape);
     let steps = || (0..8).map(|step| (f64::from(step) + 0.5) / 8.0);
     let points: Vec<_> = match at_side {
         Some(side) => steps().map(|along| [[along, 0.02], [0.98, along], [along, 0.98], [0.02, along]][side]).collect(),
@@ -69,19 +68,7 @@ pub(super) fn choose(file: &File, shape: Grid, layer: &Layer, others: &[Layer]) 
     if !has_empty && (shape.is_isometric() || unflipped().all(|(tile, _)| is_opaque(&tile))) {
         return None;
     }
-    // Each set's full tiles: land first, from the colour that most tiles have down. A colour that
-    // is drawn over the empty tile is no ground for it.
-    let grounds = others.iter().chain([layer]).filter(|set| set.uses[1]).flat_map(|set| {
-        let with = |color: u8| {
-            set.tiles.iter().map(|tile| set.colors_of(tile.labels)).filter(move |colors| colors.contains(&color))
-        };
-        let is_overlay = |color| std::ptr::eq(set, layer) && with(color).any(|colors| colors.contains(&0));
-        let mut colors: Vec<_> = (1..set.colors.len() as u8).filter(|&color| !is_overlay(color)).collect();
-        colors
-            .sort_by_cached_key(|&color| (is_watery(file, shape, set, color), std::cmp::Reverse(with(color).count())));
-        colors.into_iter().filter_map(|color| set.tiles[set.full_tile(color)?].placed)
-    });
-    let mut grounds = grounds.filter(is_opaque);
+    let mut grounds = grounds(file, shape, layer, others).filter(is_opaque);
 
     let blank_sides = unflipped()
         .flat_map(|(tile, labels)| (0..4).filter(move |&at| side(labels, at) == [0; 3]).map(move |at| (tile, at)));
@@ -90,22 +77,41 @@ pub(super) fn choose(file: &File, shape: Grid, layer: &Layer, others: &[Layer]) 
         return Some(grounds.next().map_or(Base::Color(NEUTRAL), Base::Tile));
     }
     // The tiles are drawn on some ground, and the empty ones have to match it.
-    let distance = |tile: Placed| {
-        let own = samples(file, shape, tile, None);
-        let apart = |sample: &[f64; 4]| {
-            (0..4)
-                .map(|channel| (sample[channel] - edge[channel]) * (sample[channel] - edge[channel]))
-                .sum::<f64>()
-                .sqrt()
-        };
-        (own.iter().map(apart).sum::<f64>() / own.len().max(1) as f64, tile)
-    };
-    let nearest = |tiles: &mut dyn Iterator<Item = Placed>| {
-        tiles.map(distance).filter(|own| own.0 < NEAR_ENOUGH).min_by(|a, b| a.0.total_cmp(&b.0))
-    };
     let ids = 0..file.tilesets[layer.tileset].count().min(MOST_CANDIDATES);
-    let mut any =
+    let any =
         ids.map(|id| Placed { tileset: layer.tileset, id, flips: [false; 3], is_turned: false }).filter(is_opaque);
     let color = Base::Color([0, 1, 2].map(|channel| (edge[channel] * 255.0 / edge[3]).round() as u8));
-    Some(nearest(&mut grounds).or_else(|| nearest(&mut any)).map_or(color, |(_, tile)| Base::Tile(tile)))
+    Some(nearest(file, shape, edge, grounds).or_else(|| nearest(file, shape, edge, any)).map_or(color, Base::Tile))
+}
+
+/// Each set's full tiles: land first, from the colour that most tiles have down. A colour that is drawn over the
+/// empty tile of `layer` is no ground for it.
+fn grounds<'a>(
+    file: &File,
+    shape: Grid,
+    layer: &'a Layer<'a>,
+    others: &'a [Layer<'a>],
+) -> impl Iterator<Item = Placed> {
+    others.iter().chain([layer]).filter(|set| set.has_corners).flat_map(move |set| {
+        let with = |color: u8| {
+            set.tiles.iter().map(|tile| set.colors_of(tile.labels)).filter(move |colors| colors.contains(&color))
+        };
+        let is_overlay = |color| std::ptr::eq(set, layer) && with(color).any(|colors| colors.contains(&0));
+        let mut colors: Vec<_> = (1..set.colors.len() as u8).filter(|&color| !is_overlay(color)).collect();
+        colors.sort_by_cached_key(|&color| (is_watery(file, shape, set, color), Reverse(with(color).count())));
+        colors.into_iter().filter_map(|color| set.tiles[set.full_tile(color)?].placed)
+    })
+}
+
+/// The tile whose pixels lie nearest to `color`, if any is near enough.
+fn nearest(file: &File, shape: Grid, color: [f64; 4], tiles: impl Iterator<Item = Placed>) -> Option<Placed> {
+    let apart = |sample: &[f64; 4]| {
+        sample.iter().zip(color).map(|(own, wanted)| (own - wanted) * (own - wanted)).sum::<f64>().sqrt()
+    };
+    let distance = |tile: Placed| {
+        let own = samples(file, shape, tile, None);
+        own.iter().map(apart).sum::<f64>() / own.len().max(1) as f64
+    };
+    let near = tiles.map(|tile| (tile, distance(tile))).filter(|&(_, distance)| distance < NEAR_ENOUGH);
+    near.min_by(|(_, a), (_, b)| a.total_cmp(b)).map(|(tile, _)| tile)
 }

@@ -87,12 +87,17 @@ pub(super) fn flip_letters(flips: [bool; 3]) -> String {
 
 /// Gives out names that differ from each other.
 #[derive(Default)]
-pub(super) struct Names(rustc_hash::FxHashSet<String>);
+pub(super) struct Names {
+    taken: rustc_hash::FxHashSet<String>,
+}
 
 impl Names {
     pub fn unique(&mut self, wanted: &str) -> String {
         let numbered = (2..).map(|number| format!("{wanted} {number}"));
-        std::iter::once(wanted.to_owned()).chain(numbered).find(|name| self.0.insert(name.clone())).unwrap_or_default()
+        std::iter::once(wanted.to_owned())
+            .chain(numbered)
+            .find(|name| self.taken.insert(name.clone()))
+            .unwrap_or_default()
     }
 }
 
@@ -207,7 +212,8 @@ impl Draft {
     /// The path that an image has in the pack.
     pub fn image(&mut self, picture: &Picture) -> String {
         let part = |part: Option<&std::ffi::OsStr>| part.unwrap_or_default().to_string_lossy().to_lowercase();
-        let (stem, extension) = (part(picture.path.file_stem()), part(picture.path.extension()));
+        let stem = part(picture.path.file_stem());
+        let extension = part(picture.path.extension());
         let name = || format!("art/{}.{extension}", self.image_names.unique(&stem));
         self.images.entry(picture.path.clone()).or_insert_with(name).clone()
     }
@@ -228,7 +234,9 @@ impl Draft {
                 source.mappings.push((start, place.source, place.span));
             }
         }
-        self.read.iter().for_each(|path| source.note_file(path));
+        for path in &self.read {
+            source.note_file(path);
+        }
         let pack = ParsedPack { notes: self.notes, ..ParsedPack::new(source)? };
         Ok(Imported { pack, origin: self.origin, wangset: None })
     }
@@ -266,7 +274,9 @@ fn header(document: &Document, id: &str, shape: Grid, layer_by_layer: bool) -> D
 /// A tile's entry, with its weight unless that is 1.
 pub(super) fn tile_entry(name: &str, weight: f64) -> Table {
     let mut entry = Table::from_iter([("name".to_owned(), name.into())]);
-    entry.extend((weight != 1.0).then(|| ("weight".to_owned(), weight.into())));
+    if weight != 1.0 {
+        entry.insert("weight".into(), weight.into());
+    }
     entry
 }
 
@@ -283,13 +293,20 @@ pub(super) fn join(
     prefix: &str,
     pairs: &std::collections::BTreeSet<(usize, usize)>,
 ) {
-    let (mut rows, mut facing_sockets) = (IndexSet::new(), vec![Vec::new(); entries.len()]);
+    let mut rows = IndexSet::new();
+    let mut facing_sockets = vec![Vec::new(); entries.len()];
     for (index, entry) in entries.iter_mut().enumerate() {
-        let row: Vec<_> = pairs.range((index, 0)..(index + 1, 0)).map(|pair| pair.1).collect();
+        let row: Vec<_> = pairs.range((index, 0)..(index + 1, 0)).map(|&(_, partner)| partner).collect();
         let (number, is_new) = rows.insert_full(row.clone());
         let name = format!("{prefix}{}", number + 1);
-        row.iter().filter(|_| is_new).for_each(|&other| facing_sockets[other].push(name.clone()));
+        if is_new {
+            for &partner in &row {
+                facing_sockets[partner].push(name.clone());
+            }
+        }
         entry.insert(side.to_owned(), sockets(Vec::from_iter((!row.is_empty()).then_some(name))));
     }
-    entries.iter_mut().zip(facing_sockets).for_each(|(entry, own)| drop(entry.insert(facing.to_owned(), sockets(own))));
+    for (entry, own) in entries.iter_mut().zip(facing_sockets) {
+        entry.insert(facing.to_owned(), sockets(own));
+    }
 }

@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use toml::Table;
 
 use super::Imported;
-use super::draft::{LayerDraft, Names, Place, join, sockets, tile_entry};
+use super::draft::{Draft, LayerDraft, Names, Place, join, sockets, tile_entry};
 use super::tiled::{File, Painting, Placed, painted_layers};
 use super::toml_style::{inline, line_for_each, section};
 use super::tree::Document;
 use crate::generator::Generator;
-use crate::grid::Half;
+use crate::grid::{Grid, Half};
 use crate::pack::PackError;
 use crate::rules::{MAX_LAYERS, MAX_NAMED_PERIOD};
 
@@ -19,16 +19,24 @@ const COMMENT: &str = "These rules were learnt from a map. A tile's weight is ho
 
 /// What a map's cells hold. Tiles are named by their positions in their layers.
 struct Example {
-    /// For each layer, its tiles and how often each is painted. `None` is an empty cell.
-    tiles: Vec<Vec<(Option<Placed>, usize)>>,
+    /// For each layer.
+    tiles: Vec<Vec<Painted>>,
     /// By y and x, a tile for each layer.
     cells: BTreeMap<(i32, i32), Vec<usize>>,
     /// The first and the last of the rows, and of the columns, that have any paint.
     bounds: [[i32; 2]; 2],
 }
 
+struct Painted {
+    /// `None` is an empty cell.
+    tile: Option<Placed>,
+    /// How often it is painted in its layer.
+    count: usize,
+}
+
 pub(super) fn import(document: &Document, file: &File) -> Result<Imported, PackError> {
-    let (mut layers, place) = (painted_layers(document), Place::of(document, &document.root));
+    let mut layers = painted_layers(document);
+    let place = Place::of(document, &document.root);
     document.check()?;
     layers.retain(|layer| layer.gids.values().any(|&gid| gid != 0));
     if !(1..=MAX_LAYERS).contains(&layers.len()) {
@@ -59,7 +67,8 @@ impl Example {
         let is_inside =
             |&&(y, x): &&(i32, i32)| [y, x].iter().zip(bounds).all(|(at, [low, high])| (low..=high).contains(at));
         let stored = layers.iter().flat_map(|layer| layer.gids.keys()).filter(is_inside);
-        let (mut cells, mut tiles) = (stored.map(|&cell| (cell, Vec::new())).collect::<BTreeMap<_, _>>(), Vec::new());
+        let mut cells: BTreeMap<_, _> = stored.map(|&cell| (cell, Vec::new())).collect();
+        let mut tiles = Vec::new();
         let mut problems = Vec::new();
         for layer in layers {
             let mut counts = indexmap::IndexMap::<_, usize>::new();
@@ -68,16 +77,16 @@ impl Example {
                 stack.push(entry.index());
                 *entry.or_default() += 1;
             }
-            let unknown = counts.keys().find(|&&gid| gid != 0 && file.placed(gid).is_none());
-            problems.extend(unknown.map(|gid| {
+            if let Some(gid) = counts.keys().find(|&&gid| gid != 0 && file.placed(gid).is_none()) {
                 let message = format!(
                     "the layer `{}` has the tile {}, which is in no tileset",
                     layer.name,
                     gid & Placed::NUMBER_BITS
                 );
-                layer.place.problem(message, "add its tileset to the map, or restore that tileset's image")
-            }));
-            tiles.push(counts.into_iter().map(|(gid, count)| (file.placed(gid), count)).collect());
+                let fix = "add its tileset to the map, or restore that tileset's image";
+                problems.push(layer.place.problem(message, fix));
+            }
+            tiles.push(counts.into_iter().map(|(gid, count)| Painted { tile: file.placed(gid), count }).collect());
         }
         if problems.is_empty() { Ok(Self { tiles, cells, bounds }) } else { Err(PackError::Invalid { problems }) }
     }
@@ -90,6 +99,38 @@ impl Example {
     fn can_wrap(&self) -> bool {
         self.size().iter().all(|&side| side <= MAX_NAMED_PERIOD)
             && self.size().iter().product::<usize>() == self.cells.len()
+    }
+
+    /// Gives a layer's tiles the sockets that allow just what they lie on in the lower layers.
+    fn join_layers(&self, layer: usize, entries: &mut [Table]) {
+        let socket = |(layer, tile): (usize, usize)| format!("{}.{}", layer + 1, tile + 1);
+        let mut beneath = vec![BTreeSet::new(); entries.len()];
+        for stack in self.cells.values() {
+            beneath[stack[layer]].extend(stack[..layer].iter().copied().enumerate());
+        }
+        for (position, (entry, beneath)) in entries.iter_mut().zip(beneath).enumerate() {
+            if layer + 1 < self.tiles.len() {
+                entry.insert("up".into(), socket((layer, position)).into());
+            }
+            if layer > 0 {
+                entry.insert("down".into(), sockets(beneath.into_iter().map(socket).collect()));
+            }
+        }
+    }
+
+    /// Gives a layer's tiles the sockets that allow just the neighbours that they have within it.
+    fn join_sides(&self, layer: usize, entries: &mut [Table], shape: Grid, wraps: bool) {
+        let sides: Vec<_> = shape.sides(Half::Whole).collect();
+        for (side, prefix) in sides.iter().filter(|side| side.offset > [0, 0]).zip(["x", "y", "z"]) {
+            let [x, y] = side.offset;
+            join(entries, [side.name, sides[side.facing].name], prefix, &self.pairs(layer, [y, x], wraps));
+        }
+        if shape.hex().is_some() {
+            for entry in entries {
+                let edges: Vec<_> = sides.iter().filter_map(|side| entry.remove(side.name)).collect();
+                entry.insert("edges".into(), edges.into());
+            }
+        }
     }
 
     /// The names of a layer's tiles, with a line for each row.
@@ -120,51 +161,19 @@ fn write(
     example: &Example,
     wraps: bool,
 ) -> Result<Imported, PackError> {
-    let shape = file.shape.unwrap_or(crate::grid::Grid::square(1));
-    let overhangs = |tiles: &Vec<(Option<Placed>, usize)>| {
-        tiles.iter().flat_map(|tile| tile.0).any(|tile| file.overhangs(tile, shape))
-    };
+    let shape = file.shape.unwrap_or(Grid::square(1));
+    let overhangs =
+        |tiles: &Vec<Painted>| tiles.iter().flat_map(|own| own.tile).any(|tile| file.overhangs(tile, shape));
     let first_upright = example.tiles.iter().position(overhangs);
     let id = document.path.file_stem().unwrap_or_default().to_string_lossy();
     let mut draft = file.draft(document, &id, shape, first_upright.is_some());
     let mut layer_names = Names::default();
     let mut backgrounds = section("The example itself, which is legal when it repeats.");
-    // For each layer, for each tile, the tiles of lower layers that it lies on.
-    let mut beneath: Vec<Vec<BTreeSet<(usize, usize)>>> =
-        example.tiles.iter().map(|tiles| vec![BTreeSet::new(); tiles.len()]).collect();
-    for stack in example.cells.values().collect::<BTreeSet<_>>() {
-        (0..layers.len())
-            .for_each(|layer| beneath[layer][stack[layer]].extend(stack[..layer].iter().copied().enumerate()));
-    }
-    for (index, (layer, tiles)) in layers.iter().zip(&example.tiles).enumerate() {
-        let (layer_name, mut names) = (layer_names.unique(&layer.name), Names::default());
-        let socket = |&(layer, tile): &(usize, usize)| format!("{}.{}", layer + 1, tile + 1);
-        let mut entries: Vec<Table> = Vec::new();
-        for (position, &(tile, count)) in tiles.iter().enumerate() {
-            let name = tile
-                .map_or("empty".to_owned(), |tile| format!("{}_{}", file.tilesets[tile.tileset].name, tile.label()));
-            let mut entry = tile_entry(&names.unique(&name), count as f64);
-            tile.into_iter().for_each(|tile| file.describe(&mut draft, &layer_name, &mut entry, tile, Table::new()));
-            entry.extend((index + 1 < layers.len()).then(|| ("up".to_owned(), socket(&(index, position)).into())));
-            entry.extend(
-                (index > 0)
-                    .then(|| ("down".to_owned(), sockets(beneath[index][position].iter().map(socket).collect()))),
-            );
-            entries.push(entry);
-        }
-        let sides: Vec<_> = shape.sides(Half::Whole).collect();
-        for (side, prefix) in sides.iter().filter(|side| side.offset > [0, 0]).zip(["x", "y", "z"]) {
-            join(
-                &mut entries,
-                [side.name, sides[side.facing].name],
-                prefix,
-                &example.pairs(index, [side.offset[1], side.offset[0]], wraps),
-            );
-        }
-        for entry in entries.iter_mut().filter(|_| file.is_hex()) {
-            let edges: Vec<_> = sides.iter().filter_map(|side| entry.remove(side.name)).collect();
-            entry.insert("edges".into(), edges.into());
-        }
+    for (index, layer) in layers.iter().enumerate() {
+        let layer_name = layer_names.unique(&layer.name);
+        let mut entries = entries(file, &mut draft, &layer_name, &example.tiles[index]);
+        example.join_layers(index, &mut entries);
+        example.join_sides(index, &mut entries, shape, wraps);
         if wraps {
             backgrounds[&layer_name] = toml_edit::value(example.background(index, &entries));
         }
@@ -184,4 +193,20 @@ fn write(
         draft.manifest["solver"] = solver.into();
     }
     draft.finish()
+}
+
+/// A layer's tiles, without their sockets.
+fn entries(file: &File, draft: &mut Draft, layer: &str, tiles: &[Painted]) -> Vec<Table> {
+    let mut names = Names::default();
+    let mut entries = Vec::new();
+    for &Painted { tile, count } in tiles {
+        let name =
+            tile.map_or("empty".to_owned(), |tile| format!("{}_{}", file.tilesets[tile.tileset].name, tile.label()));
+        let mut entry = tile_entry(&names.unique(&name), count as f64);
+        if let Some(tile) = tile {
+            file.describe(draft, layer, &mut entry, tile, Table::new());
+        }
+        entries.push(entry);
+    }
+    entries
 }

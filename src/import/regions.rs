@@ -68,26 +68,36 @@ struct Site {
     colors: Vec<u8>,
 }
 
+/// A biome or a preset.
+struct Region {
+    /// The layer whose colour names it.
+    layer: usize,
+    site: Site,
+}
+
+impl Region {
+    /// As a layer and a colour of that.
+    fn color(&self) -> (usize, u8) {
+        (self.layer, self.site.colors[self.layer])
+    }
+}
+
 impl Site {
     /// With a field at least `threshold` from zero, on the side of `sign`.
     fn past(&self, (field, sign): (usize, i8), threshold: f64) -> Self {
-        let (mut site, threshold) = (self.clone(), threshold.min(0.95));
+        let mut site = self.clone();
+        let threshold = threshold.min(0.95);
         site.bounds.insert(field, if sign < 0 { [f64::NEG_INFINITY, -threshold] } else { [threshold, f64::INFINITY] });
         site
     }
 
     fn shrunk(&self) -> Self {
-        let shrink = |(&field, &[above, below]): (&usize, &[f64; 2])| {
-            (
-                field,
-                if field == FAMILY {
-                    [above, below]
-                } else {
-                    [(above + MARGIN).min(0.95), (below - MARGIN).max(-0.95)]
-                },
-            )
-        };
-        Self { bounds: self.bounds.iter().map(shrink).collect(), ..self.clone() }
+        let mut site = self.clone();
+        for (_, [above, below]) in site.bounds.iter_mut().filter(|(field, _)| **field != FAMILY) {
+            *above = (*above + MARGIN).min(0.95);
+            *below = (*below - MARGIN).max(-0.95);
+        }
+        site
     }
 }
 
@@ -96,9 +106,8 @@ struct Writer<'a> {
     step: f64,
     /// Each side of each field that some colour has taken.
     taken: BTreeSet<(usize, i8)>,
-    /// Each with the layer whose colour names it.
-    biomes: Vec<(usize, Site)>,
-    presets: Vec<(usize, Site)>,
+    biomes: Vec<Region>,
+    presets: Vec<Region>,
 }
 
 pub(super) fn write(draft: &mut Draft, file: &File, layers: &[Layer]) {
@@ -117,24 +126,20 @@ pub(super) fn write(draft: &mut Draft, file: &File, layers: &[Layer]) {
     let step = STEP.min((LAST_STEP - FIRST_STEP) / f64::from(deepest.max(3) - 2));
     let mut writer = Writer { layers, step, taken: BTreeSet::new(), biomes: Vec::new(), presets: Vec::new() };
     for (family, tree) in (0..FAMILIES).zip(&trees).collect::<Vec<_>>().into_iter().rev() {
-        let (mut site, value) = (everywhere.clone(), f64::from(family) / 20.0);
-        site.bounds.extend((family > 0).then_some((FAMILY, [value - 0.025, value + 0.025])));
+        let mut site = everywhere.clone();
+        if family > 0 {
+            let middle = f64::from(family) / 20.0;
+            site.bounds.insert(FAMILY, [middle - 0.025, middle + 0.025]);
+        }
         writer.taken.clear();
         writer.lay(tree, site, None);
     }
-    // Margins go first, since the solver also keeps colours apart. The last biome is the main colour, which has no bounds.
-    while writer.biomes.len() > MAX_BIOMES {
-        let colors = |at: usize| &writer.biomes[at].1.colors;
-        let margin =
-            (0..writer.biomes.len()).find(|&at| (at + 1..writer.biomes.len()).any(|later| colors(later) == colors(at)));
-        writer.biomes.remove(margin.unwrap_or(0));
-    }
-    let has_biome = |&(layer, color): &(usize, u8)| writer.biomes.iter().any(|(_, site)| site.colors[layer] == color);
+    writer.limit_biomes();
+    let has_biome = |&(layer, color): &(usize, u8)| writer.biomes.iter().any(|biome| biome.site.colors[layer] == color);
     let left_out: Vec<_> = trees.iter().flat_map(Branch::colors).filter(|color| !has_biome(color)).collect();
-    writer.presets.retain(|(layer, site)| !left_out.contains(&(*layer, site.colors[*layer])));
+    writer.presets.retain(|preset| !left_out.contains(&preset.color()));
     if !left_out.is_empty() {
-        let names: Vec<_> =
-            left_out.iter().map(|&(layer, color)| layers[layer].colors[usize::from(color)].as_str()).collect();
+        let names: Vec<_> = left_out.iter().map(|&(layer, color)| layers[layer].color_name(color)).collect();
         let message = format!(
             "there are too many colours for each to get a region and a preset; these have none: {}",
             names.join(", ")
@@ -149,7 +154,8 @@ pub(super) fn write(draft: &mut Draft, file: &File, layers: &[Layer]) {
 /// A tree for each group of a layer's colours that touch, the main one first.
 fn forest(draft: &Draft, file: &File, layers: &[Layer], index: usize) -> Vec<Branch> {
     let layer = &layers[index];
-    let has_region = |&color: &u8| layer.full_tile(color).is_some() || !layer.uses[1] && layer.full_tile(0).is_some();
+    let has_region =
+        |&color: &u8| layer.full_tile(color).is_some() || !layer.has_corners && layer.full_tile(0).is_some();
     let mixes: Vec<_> = layer.tiles.iter().map(|tile| layer.colors_of(tile.labels)).collect();
     let mut left: BTreeSet<u8> =
         mixes.iter().flatten().copied().collect::<BTreeSet<_>>().into_iter().filter(has_region).collect();
@@ -166,7 +172,8 @@ fn forest(draft: &Draft, file: &File, layers: &[Layer], index: usize) -> Vec<Bra
     };
     let mut trees = Vec::new();
     while let Some(root) = left.iter().copied().max_by_key(|&color| rank(color, &left)) {
-        let (mut parents, mut queue) = (BTreeMap::new(), VecDeque::from([root]));
+        let mut parents = BTreeMap::new();
+        let mut queue = VecDeque::from([root]);
         left.remove(&root);
         while let Some(color) = queue.pop_front() {
             for child in left.extract_if(.., |&other| touch(color, other)) {
@@ -201,26 +208,38 @@ impl Writer<'_> {
                         .filter(|field| !site.bounds.contains_key(field))
                         .flat_map(|field| [(field, -1), (field, 1)]);
                     let Some(side) = sides.min_by_key(|side| self.taken.contains(side)) else { continue };
-                    (site.shrunk(), (side, if self.layers[child.layer].uses[1] { FIRST_STEP } else { 0.0 }))
+                    (site.shrunk(), (side, if self.layers[child.layer].has_corners { FIRST_STEP } else { 0.0 }))
                 }
             };
             self.taken.insert(side);
             self.lay(child, around.past(side, threshold), Some((side, threshold)));
             if index + 1 < branch.children.len() && threshold > MARGIN {
-                self.biomes.push((branch.layer, around.past(side, threshold - MARGIN)));
+                self.biomes.push(Region { layer: branch.layer, site: around.past(side, threshold - MARGIN) });
             }
         }
-        self.presets.extend((branch.color != 0).then(|| (branch.layer, site.clone())));
-        self.biomes.push((branch.layer, site));
+        if branch.color != 0 {
+            self.presets.push(Region { layer: branch.layer, site: site.clone() });
+        }
+        self.biomes.push(Region { layer: branch.layer, site });
+    }
+
+    /// Margins go first, since the solver also keeps colours apart. The last biome is the main colour, which has no
+    /// bounds.
+    fn limit_biomes(&mut self) {
+        while self.biomes.len() > MAX_BIOMES {
+            let colors = |at: usize| &self.biomes[at].site.colors;
+            let is_margin = |&at: &usize| (at + 1..self.biomes.len()).any(|later| colors(later) == colors(at));
+            self.biomes.remove((0..self.biomes.len()).find(is_margin).unwrap_or(0));
+        }
     }
 
     fn name(&self, layer: usize, site: &Site) -> &str {
-        &self.layers[layer].colors[usize::from(site.colors[layer])]
+        self.layers[layer].color_name(site.colors[layer])
     }
 
     fn write(mut self, draft: &mut Draft, everywhere: &Site) {
         let fields: BTreeSet<_> =
-            self.biomes.iter().chain(&self.presets).flat_map(|(_, site)| site.bounds.keys().copied()).collect();
+            self.biomes.iter().chain(&self.presets).flat_map(|region| region.site.bounds.keys().copied()).collect();
         let mut table = section("Fields are noise: wavelength in cells = amplitude. Longer waves make larger regions.");
         for &field in &fields {
             let keys = if field == FAMILY { ("offset", 0.into()) } else { ("octaves", octaves(field, 1.0)) };
@@ -230,7 +249,7 @@ impl Writer<'_> {
 
         let mut comment = "The first biome that fits is taken. \
             A colour lies within one that it can touch, which keeps a margin around it.";
-        for (layer, site) in &self.biomes {
+        for Region { layer, site } in &self.biomes {
             let biome = self.biome(std::mem::take(&mut comment), self.name(*layer, site), site);
             push_section(&mut draft.manifest, "biomes", biome);
         }
@@ -239,8 +258,8 @@ impl Writer<'_> {
         names.unique("plain");
         let comment = "The first preset is the default. Each of the others is mostly one colour.";
         push_section(&mut draft.manifest, "presets", self.preset(comment, &names.unique("regions"), everywhere));
-        self.presets.sort_by_key(|(layer, site)| (*layer, site.colors[*layer]));
-        for (layer, site) in &self.presets {
+        self.presets.sort_by_key(Region::color);
+        for Region { layer, site } in &self.presets {
             let mut preset = self.preset("", &names.unique(self.name(*layer, site)), site);
             for &field in &fields {
                 insert_dotted(&mut preset, &["fields"], &field_name(field), self.field_around(field, site));
@@ -259,7 +278,7 @@ impl Writer<'_> {
         }
         for (index, layer) in self.layers.iter().enumerate() {
             let color = self.name(index, site);
-            if layer.uses[1] {
+            if layer.has_corners {
                 insert_dotted(&mut biome, &["terrains"], &layer.name, color);
             } else {
                 insert_dotted(&mut biome, &["weights"], &layer.name, line_factors(layer, color));
@@ -273,7 +292,7 @@ impl Writer<'_> {
         let mut preset = section(comment);
         preset["name"] = value(name);
         for (layer, &color) in self.layers.iter().zip(&site.colors) {
-            if let Some(ground) = layer.full_tile(0).filter(|_| !layer.uses[1]).or(layer.full_tile(color)) {
+            if let Some(ground) = layer.full_tile(0).filter(|_| !layer.has_corners).or(layer.full_tile(color)) {
                 insert_dotted(&mut preset, &["background"], &layer.name, &layer.tiles[ground].name);
             }
             if layer.tiles.iter().any(|tile| tile.name.starts_with(&format!("{THIN}_"))) {

@@ -138,10 +138,8 @@ impl Document {
         // Some JSON writers give every number a fraction.
         let number = text.strip_suffix(".0").unwrap_or(text).parse().ok().filter(|number| range.contains(number));
         if number.is_none() {
-            let (shown, fix) = (
-                text.chars().take(40).collect::<String>(),
-                format!("use a number from {} to {}", range.start(), range.end()),
-            );
+            let shown: String = text.chars().take(40).collect();
+            let fix = format!("use a number from {} to {}", range.start(), range.end());
             self.complain(node, format!("`{key}` cannot be `{shown}`"), &fix);
         }
         number
@@ -279,7 +277,8 @@ fn json(text: &str, raw: &RawValue, depth: usize, nodes: &mut usize) -> Result<N
     };
     let mut node = Node { span: start..start + 1, ..Node::default() };
     for (key, value) in members {
-        let (own, inner) = (value.get(), value.get().trim_matches(['[', ']']).trim());
+        let own = value.get();
+        let inner = own.trim_matches(['[', ']']).trim();
         if own.starts_with('"') {
             node.attributes.push((key, serde_json::from_str(own).map_err(invalid)?));
         } else if own.starts_with('{') || (own.starts_with('[') && (inner.is_empty() || own.contains(['{', '"']))) {

@@ -3,52 +3,81 @@
 use toml::Table;
 
 use super::Imported;
-use super::draft::{LayerDraft, Names, Place, tile_entry};
+use super::base::{self, Base};
+use super::draft::{Draft, LayerDraft, Names, Place, tile_entry};
+use super::regions;
 use super::tiled::{File, WangSet};
 use super::tree::Document;
 use super::wang_layer::Layer;
-use super::{base, regions};
 use crate::pack::{PackError, suggest};
 use crate::rules::MAX_LAYERS;
+
+/// A Wang set, with the position of its tileset.
+#[derive(Clone, Copy)]
+struct Found<'a> {
+    tileset: usize,
+    set: &'a WangSet,
+}
+
+impl PartialEq for Found<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.set, other.set)
+    }
+}
 
 pub(super) fn import(document: &Document, file: &File, wanted: Option<&str>) -> Result<Imported, PackError> {
     let all: Vec<_> = (0..)
         .zip(&file.tilesets)
-        .flat_map(|(index, tileset)| tileset.wangsets.iter().map(move |set| (index, set)))
+        .flat_map(|(tileset, own)| own.wangsets.iter().map(move |set| Found { tileset, set }))
         .collect();
-    let (chosen, mut names) = (choose(document, &all, wanted)?, Names::default());
-    let (mut layers, mut notes) = (Vec::new(), Vec::new());
-    for &(tileset, set) in &chosen {
+    let chosen = choose(document, &all, wanted)?;
+    let mut names = Names::default();
+    let mut notes = Vec::new();
+    let mut layers = Vec::new();
+    for &Found { tileset, set } in &chosen {
         layers.push(Layer::new(file, tileset, set, names.unique(&set.name), &mut notes)?);
     }
-    let others =
-        all.iter().filter(|(_, set)| !set.tiles.is_empty() && chosen.iter().all(|(_, own)| !std::ptr::eq(*own, *set)));
-    if wanted.is_none() && others.clone().count() > 0 {
-        let list: Vec<_> = others.clone().map(|(_, set)| format!("`{}`", set.name)).collect();
+    let unused: Vec<_> = all.iter().filter(|found| !found.set.tiles.is_empty() && !chosen.contains(found)).collect();
+    if wanted.is_none() && !unused.is_empty() {
+        let list: Vec<_> = unused.iter().map(|found| format!("`{}`", found.set.name)).collect();
         let message = format!("the richest Wang set, `{}`, is in use, and not {}", layers[0].name, list.join(", "));
         notes.push(
             layers[0].set.place.problem(message, "choose one with --wangset NAME, or stack some with --wangset A,B"),
         );
     }
-    let others: Vec<_> = others
-        .filter_map(|&(tileset, set)| Layer::new(file, tileset, set, String::new(), &mut Vec::new()).ok())
+    let unused: Vec<_> = unused
+        .into_iter()
+        .filter_map(|found| Layer::new(file, found.tileset, found.set, String::new(), &mut Vec::new()).ok())
         .collect();
 
+    let mut draft = write_layers(document, file, &layers, &unused, names);
+    draft.notes.extend(notes);
+    regions::write(&mut draft, file, &layers);
+    let mut pack = draft.finish()?;
+    // A world file names its Wang set, so that it keeps to it when a richer one is added.
+    let name = &chosen[0].set.name;
+    let is_named = choose(document, &all, Some(name)).is_ok_and(|found| found == chosen[..1]);
+    pack.wangset = is_named.then(|| name.clone());
+    Ok(pack)
+}
+
+/// Starts the pack with its layers, on a base if they need one. `names` has those of the layers.
+fn write_layers(document: &Document, file: &File, layers: &[Layer], unused: &[Layer], mut names: Names) -> Draft {
     let tileset = &file.tilesets[layers[0].tileset];
     let shape = file.shape.unwrap_or(tileset.shape);
-    let base = base::choose(file, shape, &layers[0], &others);
+    let base = base::choose(file, shape, &layers[0], unused);
     let overhangs =
         |layer: &Layer| layer.tiles.iter().flat_map(|tile| tile.placed).any(|tile| file.overhangs(tile, shape));
-    let mut upright = matches!(base, Some(base::Base::Tile(tile)) if file.overhangs(tile, shape));
+    let mut upright = matches!(base, Some(Base::Tile(tile)) if file.overhangs(tile, shape));
     let mut draft = file.draft(document, &tileset.name, shape, upright || layers.iter().any(overhangs));
-    draft.notes.extend(notes);
     file.refer(&mut draft, layers[0].tileset);
     if let Some(base) = base {
-        let (name, mut entry) = (names.unique("base"), tile_entry("base", 1.0));
+        let name = names.unique("base");
+        let mut entry = tile_entry("base", 1.0);
         match base {
-            base::Base::Tile(tile) => file.describe(&mut draft, &name, &mut entry, tile, Table::new()),
-            base::Base::Color([r, g, b]) => {
-                drop(entry.insert("sprite".into(), format!("#{r:02x}{g:02x}{b:02x}").into()))
+            Base::Tile(tile) => file.describe(&mut draft, &name, &mut entry, tile, Table::new()),
+            Base::Color([r, g, b]) => {
+                entry.insert("sprite".into(), format!("#{r:02x}{g:02x}{b:02x}").into());
             }
         }
         draft.layer(LayerDraft {
@@ -60,23 +89,16 @@ pub(super) fn import(document: &Document, file: &File, wanted: Option<&str>) -> 
             tiles: vec![(entry, &tileset.place)],
         });
     }
-    for layer in &layers {
+    for layer in layers {
         upright |= overhangs(layer);
         layer.write(file, &mut draft, upright);
     }
-    regions::write(&mut draft, file, &layers);
-    let mut pack = draft.finish()?;
-    // A world file names its Wang set, so that it keeps to it when a richer one is added.
-    let name = &chosen[0].1.name;
-    let is_named = |found: Vec<Found>| matches!(found[..], [(_, set)] if std::ptr::eq(set, chosen[0].1));
-    pack.wangset = choose(document, &all, Some(name)).is_ok_and(is_named).then(|| name.clone());
-    Ok(pack)
+    draft
 }
 
-type Found<'a> = (usize, &'a WangSet);
-
 fn choose<'a>(document: &Document, all: &[Found<'a>], wanted: Option<&str>) -> Result<Vec<Found<'a>>, PackError> {
-    let (root, names) = (Place::of(document, &document.root), all.iter().map(|(_, set)| set.name.as_str()));
+    let root = Place::of(document, &document.root);
+    let names = all.iter().map(|found| found.set.name.as_str());
     let Some(wanted) = wanted else {
         let none = || {
             root.error(
@@ -84,9 +106,9 @@ fn choose<'a>(document: &Document, all: &[Found<'a>], wanted: Option<&str>) -> R
                 "add one with Tiled's Terrain Sets view, or give a map that is painted with it",
             )
         };
-        return Ok(vec![*all.iter().rev().max_by_key(|(_, set)| set.richness()).ok_or_else(none)?]);
+        return Ok(vec![*all.iter().rev().max_by_key(|found| found.set.richness()).ok_or_else(none)?]);
     };
-    let find = |name: &str| all.iter().find(|(_, set)| set.name == name).copied();
+    let find = |name: &str| all.iter().find(|found| found.set.name == name).copied();
     // A name may itself have a comma.
     let parts = if find(wanted).is_some() { vec![wanted] } else { wanted.split(',').map(str::trim).collect() };
     if parts.len() >= MAX_LAYERS {

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::draft::{Draft, LayerDraft, Names, Place, tile_entry};
-use super::tiled::{File, Labels, Placed, WangSet};
-use crate::pack::PackError;
+use toml::Table;
+
+use super::draft::{Draft, Entries, LayerDraft, Names, Place, tile_entry};
+use super::tiled::{File, Labels, Placed, Tileset, WangSet, WangTile};
+use crate::pack::{PackError, Problem};
 use crate::rules::MAX_WEIGHT;
 
 /// The name of colour 0, and of the tile that has no other.
@@ -30,8 +32,10 @@ pub(super) struct Layer<'a> {
     pub tileset: usize,
     /// From colour 0 on, fit to be parts of sockets.
     pub colors: Vec<String>,
-    /// Whether any tile has a colour on an edge, and on a corner.
-    pub uses: [bool; 2],
+    /// Whether any tile has a colour on an edge.
+    pub has_edges: bool,
+    /// Whether any tile has a colour on a corner.
+    pub has_corners: bool,
     pub tiles: Vec<Tile>,
 }
 
@@ -52,35 +56,18 @@ impl<'a> Layer<'a> {
         tileset: usize,
         set: &'a WangSet,
         name: String,
-        notes: &mut Vec<crate::Problem>,
+        notes: &mut Vec<Problem>,
     ) -> Result<Self, PackError> {
-        let (own, mut names) = (&file.tilesets[tileset], Names::default());
-        let (painted, missing): (Vec<_>, Vec<_>) = set.tiles.iter().partition(|tile| own.cut(tile.id).is_some());
-        if painted.is_empty() {
-            let fix = if missing.is_empty() {
-                "paint its colours on some tiles, in Tiled's Terrain Sets view"
-            } else {
-                "check the image's size"
-            };
-            return Err(set.place.error(format!("the Wang set `{}` has no tiles", set.name), fix));
-        }
-        notes.extend(missing.first().map(|tile| {
-            let message = format!(
-                "{} tiles of `{}` are left out, because the image ends before tile {}",
-                missing.len(),
-                set.name,
-                tile.id
-            );
-            tile.place.problem(message, "check the image, and the tileset's tile size, margin and spacing")
-        }));
+        let painted = painted_tiles(&file.tilesets[tileset], set, notes)?;
+        let mut names = Names::default();
         let wanted = (1..).zip(&set.colors).map(|(number, color)| match color.name.trim() {
             "" => format!("colour {number}"),
             name => name.replace(['/', '*'], "-"),
         });
         let colors = [EMPTY.to_owned()].into_iter().chain(wanted).map(|name| names.unique(&name)).collect();
-        let uses = [0, 1]
+        let [has_edges, has_corners] = [0, 1]
             .map(|first| painted.iter().any(|tile| tile.labels[first..].iter().step_by(2).any(|&color| color != 0)));
-        let mut layer = Self { name, set, tileset, colors, uses, tiles: Vec::new() };
+        let mut layer = Self { name, set, tileset, colors, has_edges, has_corners, tiles: Vec::new() };
 
         if painted.iter().any(|tile| (0..4).any(|at| side(tile.labels, at) == [0; 3])) {
             layer.tiles.push(Tile {
@@ -91,51 +78,69 @@ impl<'a> Layer<'a> {
                 place: set.place.clone(),
             });
         }
-        let mut patterns: BTreeSet<_> = painted.iter().map(|tile| tile.labels).collect();
-        let is_square = file.shape.unwrap_or(own.shape).is_square();
-        for (flips, tile) in
-            allowed_flips(set, is_square).flat_map(|flips| painted.iter().map(move |&tile| (flips, tile)))
-        {
-            let (labels, is_transformed) = (flipped(tile.labels, flips), flips.contains(&true));
-            if is_transformed && (tile.flips.contains(&true) || set.prefers_untransformed && !patterns.insert(labels)) {
-                continue;
-            }
-            let placed = Placed {
-                tileset,
-                id: tile.id,
-                flips: if is_transformed { flips } else { tile.flips },
-                is_turned: false,
-            };
-            let chances =
-                labels.iter().filter(|&&color| color != 0).map(|&color| set.colors[usize::from(color) - 1].probability);
-            let weight =
-                chances.product::<f64>() * own.tiles.get(&tile.id).and_then(|tile| tile.probability).unwrap_or(1.0);
-            let name = names.unique(&format!("{}_{}", layer.kind(labels), placed.label()));
-            layer.tiles.push(Tile { name, placed: Some(placed), labels, weight, place: tile.place.clone() });
-        }
-        let heaviest = layer.tiles.iter().map(|tile| tile.weight).fold(MAX_WEIGHT, f64::max);
-        layer
-            .tiles
-            .iter_mut()
-            .filter(|_| heaviest > MAX_WEIGHT)
-            .for_each(|tile| tile.weight = (tile.weight / heaviest * MAX_WEIGHT).min(MAX_WEIGHT));
-        // A terrain's own tile has its name.
-        for color in 1..layer.colors.len() as u8 {
-            if let Some(full) = layer.full_tile(color).filter(|_| layer.uses[1]) {
-                layer.tiles[full].name = layer.colors[usize::from(color)].clone();
+        layer.add_with_flips(file, &painted, &mut names);
+        layer.limit_weights();
+        if has_corners {
+            // A terrain's own tile has its name.
+            for color in 1..layer.colors.len() as u8 {
+                if let Some(full) = layer.full_tile(color) {
+                    layer.tiles[full].name = layer.color_name(color).to_owned();
+                }
             }
         }
         Ok(layer)
     }
 
+    fn add_with_flips(&mut self, file: &File, painted: &[&WangTile], names: &mut Names) {
+        let set = self.set;
+        let tileset = &file.tilesets[self.tileset];
+        let mut patterns: BTreeSet<_> = painted.iter().map(|tile| tile.labels).collect();
+        for flips in allowed_flips(set, file.shape.unwrap_or(tileset.shape).is_square()) {
+            let is_transformed = flips.contains(&true);
+            for tile in painted {
+                let labels = flipped(tile.labels, flips);
+                if is_transformed
+                    && (tile.flips.contains(&true) || set.prefers_untransformed && !patterns.insert(labels))
+                {
+                    continue;
+                }
+                let flips = if is_transformed { flips } else { tile.flips };
+                let placed = Placed { tileset: self.tileset, id: tile.id, flips, is_turned: false };
+                let chances = labels
+                    .iter()
+                    .filter(|&&color| color != 0)
+                    .map(|&color| set.colors[usize::from(color) - 1].probability);
+                let own_chance = tileset.tiles.get(&tile.id).and_then(|tile| tile.probability).unwrap_or(1.0);
+                let weight = chances.product::<f64>() * own_chance;
+                let name = names.unique(&format!("{}_{}", self.kind(labels), placed.label()));
+                self.tiles.push(Tile { name, placed: Some(placed), labels, weight, place: tile.place.clone() });
+            }
+        }
+    }
+
+    /// Scales all weights down alike, if any is past a pack's limit.
+    fn limit_weights(&mut self) {
+        let heaviest = self.tiles.iter().map(|tile| tile.weight).fold(MAX_WEIGHT, f64::max);
+        if heaviest > MAX_WEIGHT {
+            for tile in &mut self.tiles {
+                tile.weight = (tile.weight / heaviest * MAX_WEIGHT).min(MAX_WEIGHT);
+            }
+        }
+    }
+
+    pub fn color_name(&self, color: u8) -> &str {
+        &self.colors[usize::from(color)]
+    }
+
     /// The colours that count for its regions: those of the corners, or in an edge set those of the edges.
     pub fn colors_of(&self, labels: Labels) -> BTreeSet<u8> {
-        labels[usize::from(self.uses[1])..].iter().step_by(2).copied().collect()
+        labels[usize::from(self.has_corners)..].iter().step_by(2).copied().collect()
     }
 
     /// The position of the likeliest tile that has only this colour.
     pub fn full_tile(&self, color: u8) -> Option<usize> {
-        let wanted: Labels = std::array::from_fn(|at| if self.uses[at % 2] { color } else { 0 });
+        let is_used = |at: usize| if at.is_multiple_of(2) { self.has_edges } else { self.has_corners };
+        let wanted: Labels = std::array::from_fn(|at| if is_used(at) { color } else { 0 });
         let full = (0..self.tiles.len()).rev().filter(|&at| self.tiles[at].labels == wanted);
         full.max_by(|&a, &b| self.tiles[a].weight.total_cmp(&self.tiles[b].weight))
     }
@@ -145,71 +150,112 @@ impl<'a> Layer<'a> {
         let colors = self.colors_of(labels);
         let names: Vec<_> = colors
             .iter()
-            .filter(|&&color| color != 0 || self.uses[1])
-            .map(|&color| self.colors[usize::from(color)].as_str())
+            .filter(|&&color| color != 0 || self.has_corners)
+            .map(|&color| self.color_name(color))
             .collect();
         let sides = [0, 1, 2, 3].map(|at| side(labels, at));
-        match (self.uses, sides.map(|[_, edge, _]| edge != 0)) {
-            ([true, true], _) if sides.iter().any(|[a, edge, b]| edge != a && edge != b) => {
-                format!("{THIN}_{}", names.join("+"))
-            }
-            ([_, true], _) => names.join("+"),
-            (_, open) => {
-                let course = match open.iter().filter(|&&open| open).count() {
-                    1 => 0,
-                    2 => 1 + usize::from(open[0] != open[2]),
-                    _ => 3,
-                };
-                format!("{}_{}", names.join("+"), COURSES[course])
-            }
+        let names = names.join("+");
+        if self.has_corners {
+            let is_thin = self.has_edges && sides.iter().any(|[a, edge, b]| edge != a && edge != b);
+            return if is_thin { format!("{THIN}_{names}") } else { names };
         }
+        let open = sides.map(|[_, edge, _]| edge != 0);
+        let [end, straight, bend, fork] = COURSES;
+        let course = match open.iter().filter(|&&open| open).count() {
+            1 => end,
+            2 if open[0] == open[2] => straight,
+            2 => bend,
+            _ => fork,
+        };
+        format!("{names}_{course}")
     }
 
     pub fn write(&self, file: &File, draft: &mut Draft, upright: bool) {
-        let name = |color: u8| self.colors[usize::from(color)].as_str();
-        let entry = |draft: &mut Draft, tile: &Tile, is_terrain: bool| {
-            let (mut entry, labels) = (tile_entry(&tile.name, tile.weight), tile.labels);
-            if self.uses[1] && !is_terrain {
-                entry.insert("corners".into(), [7, 1, 5, 3].map(|at| name(labels[at])).to_vec().into());
-            }
-            for (at, key) in
-                ["north", "east", "south", "west"].into_iter().enumerate().filter(|_| self.uses[0] && !is_terrain)
-            {
-                let parts = side(labels, at).map(name);
-                entry.insert(key.into(), if self.uses[1] { parts.join("/") } else { parts[1].to_owned() }.into());
-            }
-            // A colour's properties go to the tiles that have no other.
-            let only = Some(self.colors_of(labels))
-                .filter(|colors| colors.len() == 1)
-                .and_then(|colors| colors.first()?.checked_sub(1));
-            let properties =
-                only.map(|color| self.set.colors[usize::from(color)].properties.clone()).unwrap_or_default();
-            tile.placed
-                .into_iter()
-                .for_each(|placed| file.describe(draft, &self.name, &mut entry, placed, properties.clone()));
-            entry
-        };
-        let used: BTreeSet<_> =
-            self.tiles.iter().flat_map(|tile| self.colors_of(tile.labels)).filter(|_| self.uses[1]).collect();
-        let terrain = |&color: &u8| match self.full_tile(color).map(|at| &self.tiles[at]) {
-            Some(tile) => (entry(draft, tile, true), &tile.place),
-            None => (
-                tile_entry(name(color), 1.0).into_iter().chain([("tile".to_owned(), false.into())]).collect(),
-                &self.set.place,
-            ),
-        };
-        let terrains: Vec<_> = used.iter().map(terrain).collect();
-        let rest = self.tiles.iter().filter(|tile| !(self.uses[1] && self.colors.contains(&tile.name)));
-        let tiles: Vec<_> = rest.map(|tile| (entry(draft, tile, false), &tile.place)).collect();
+        let terrains = self.has_corners.then(|| self.terrains(file, draft));
+        let mut tiles = Vec::new();
+        for tile in self.tiles.iter().filter(|tile| !(self.has_corners && self.colors.contains(&tile.name))) {
+            let mut entry = tile_entry(&tile.name, tile.weight);
+            self.add_sockets(&mut entry, tile.labels);
+            self.describe(file, draft, &mut entry, tile);
+            tiles.push((entry, &tile.place));
+        }
         draft.layer(LayerDraft {
             comment: "A Wang set. A tile's name ends with its number in the tileset, and the letters of its flips.",
             name: &self.name,
             upright,
             place: &self.set.place,
-            terrains: self.uses[1].then_some(terrains),
+            terrains,
             tiles,
         });
     }
+
+    /// An entry for each colour in use, which is also its full tile if it has one.
+    fn terrains(&self, file: &File, draft: &mut Draft) -> Entries<'_> {
+        let used: BTreeSet<_> = self.tiles.iter().flat_map(|tile| self.colors_of(tile.labels)).collect();
+        let mut terrains = Vec::new();
+        for color in used {
+            if let Some(tile) = self.full_tile(color).map(|at| &self.tiles[at]) {
+                let mut entry = tile_entry(&tile.name, tile.weight);
+                self.describe(file, draft, &mut entry, tile);
+                terrains.push((entry, &tile.place));
+            } else {
+                let mut entry = tile_entry(self.color_name(color), 1.0);
+                entry.insert("tile".into(), false.into());
+                terrains.push((entry, &self.set.place));
+            }
+        }
+        terrains
+    }
+
+    fn add_sockets(&self, entry: &mut Table, labels: Labels) {
+        if self.has_corners {
+            entry.insert("corners".into(), [7, 1, 5, 3].map(|at| self.color_name(labels[at])).to_vec().into());
+        }
+        if self.has_edges {
+            for (at, key) in ["north", "east", "south", "west"].into_iter().enumerate() {
+                let parts @ [_, edge, _] = side(labels, at).map(|color| self.color_name(color));
+                entry.insert(key.into(), if self.has_corners { parts.join("/") } else { edge.to_owned() }.into());
+            }
+        }
+    }
+
+    /// Adds a tile's sprite and gameplay data.
+    fn describe(&self, file: &File, draft: &mut Draft, entry: &mut Table, tile: &Tile) {
+        let Some(placed) = tile.placed else { return };
+        // A colour's properties go to the tiles that have no other.
+        let properties = match Vec::from_iter(self.colors_of(tile.labels))[..] {
+            [only @ 1..=u8::MAX] => self.set.colors[usize::from(only) - 1].properties.clone(),
+            _ => Table::new(),
+        };
+        file.describe(draft, &self.name, entry, placed, properties);
+    }
+}
+
+/// The tiles of a set that its tileset has pictures for. There is at least one.
+fn painted_tiles<'a>(
+    tileset: &Tileset,
+    set: &'a WangSet,
+    notes: &mut Vec<Problem>,
+) -> Result<Vec<&'a WangTile>, PackError> {
+    let (painted, missing): (Vec<_>, Vec<_>) = set.tiles.iter().partition(|tile| tileset.cut(tile.id).is_some());
+    if painted.is_empty() {
+        let fix = if missing.is_empty() {
+            "paint its colours on some tiles, in Tiled's Terrain Sets view"
+        } else {
+            "check the image's size"
+        };
+        return Err(set.place.error(format!("the Wang set `{}` has no tiles", set.name), fix));
+    }
+    if let Some(tile) = missing.first() {
+        let message = format!(
+            "{} tiles of `{}` are left out, because the image ends before tile {}",
+            missing.len(),
+            set.name,
+            tile.id
+        );
+        notes.push(tile.place.problem(message, "check the image, and the tileset's tile size, margin and spacing"));
+    }
+    Ok(painted)
 }
 
 /// No flips come first. A cell that is not square cannot be turned by a quarter.

@@ -15,8 +15,7 @@ impl File {
     /// A tile's picture, from its cell's box: left, top, width and height. Tiled stands it on the bottom left corner.
     pub fn extent(&self, tile: Placed, shape: Grid) -> [i32; 4] {
         let tileset = &self.tilesets[tile.tileset];
-        let [.., width, height] =
-            tileset.cut(tileset.frames(tile.id)[0].0).map_or([0; 4], |(_, rect)| rect.map(|pixels| pixels as i32));
+        let [.., width, height] = tileset.still(tile.id).map_or([0; 4], |(_, rect)| rect.map(|pixels| pixels as i32));
         let [width, height] = if tile.flips[0] && shape.hex().is_none() { [height, width] } else { [width, height] };
         [tileset.offset[0], shape.pixels[1] as i32 - height + tileset.offset[1], width, height]
     }
@@ -32,34 +31,10 @@ impl File {
     /// Gives a pack's tile the sprite and the gameplay data of `tile`, and remembers where it came from.
     /// `properties` are those that it has unless the tile says otherwise.
     pub fn describe(&self, draft: &mut Draft, layer: &str, entry: &mut Table, tile: Placed, mut properties: Table) {
-        let (tileset, mut sprite) = (&self.tilesets[tile.tileset], Table::new());
-        let cuts: Vec<_> =
-            tileset.frames(tile.id).into_iter().filter_map(|(id, ms)| Some((tileset.cut(id)?, ms))).collect();
-        let Some(&((picture, rect), _)) = cuts.first() else { return };
-        sprite.insert("image".into(), draft.image(picture).into());
-        if cuts.len() == 1 {
-            sprite.insert("rect".into(), rect.to_vec().into());
-        } else {
-            let frame = |&((own, rect), ms): &((&Picture, [u32; 4]), u32)| {
-                let mut frame =
-                    Table::from_iter([("rect".to_owned(), rect.to_vec().into()), ("ms".to_owned(), ms.into())]);
-                frame.extend((own.path != picture.path).then(|| ("image".to_owned(), draft.image(own).into())));
-                frame
-            };
-            sprite.insert("sequence".into(), cuts.iter().map(frame).collect::<Vec<_>>().into());
-        }
-        let [left, _, width, _] = self.extent(tile, draft.shape);
-        let offset = [left - (draft.shape.pixels[0] as i32 - width).div_euclid(2), tileset.offset[1]];
-        sprite.extend((offset != [0; 2]).then(|| ("offset".to_owned(), offset.to_vec().into())));
-        let mut flips = tile.flips;
-        let degrees = 60 * u32::from(draft.shape.hex().is_some() && std::mem::take(&mut flips[0]))
-            + 120 * u32::from(tile.is_turned);
-        sprite.extend(flips.contains(&true).then(|| ("flip".to_owned(), flip_letters(flips).into())));
-        sprite.extend((degrees > 0).then(|| ("turn".to_owned(), degrees.into())));
-        sprite.extend(picture.color_key.clone().map(|key| ("color_key".to_owned(), key.into())));
+        let Some(sprite) = self.sprite(draft, tile) else { return };
         entry.insert("sprite".into(), sprite.into());
 
-        let info = tileset.tiles.get(&tile.id);
+        let info = self.tilesets[tile.tileset].tiles.get(&tile.id);
         for (name, value) in info.into_iter().flat_map(|info| info.properties.clone()) {
             // The tile's own come last.
             properties.retain(|inherited, _| inherited != name);
@@ -70,17 +45,62 @@ impl File {
             info.and_then(|info| info.class.as_deref()),
             info.is_some_and(|info| info.has_collision_shapes),
         );
-        entry.extend((!gameplay.is_empty()).then(|| ("gameplay".to_owned(), gameplay.into())));
+        if !gameplay.is_empty() {
+            entry.insert("gameplay".into(), gameplay.into());
+        }
 
-        let number = FLIP_BITS
-            .iter()
-            .zip(tile.flips)
-            .fold(tile.id | (TURN_BIT * u32::from(tile.is_turned)), |number, (bit, flipped)| {
-                number | (bit * u32::from(flipped))
-            });
+        let flips: u32 = FLIP_BITS.iter().zip(tile.flips).map(|(bit, flipped)| bit * u32::from(flipped)).sum();
+        let number = tile.id | flips | (TURN_BIT * u32::from(tile.is_turned));
         let key = (layer.to_owned(), entry["name"].as_str().unwrap_or_default().to_owned());
         let position = self.refer(draft, tile.tileset);
         draft.origin.tiles.insert(key, (position, number));
+    }
+
+    /// `None` if the tile has no picture.
+    fn sprite(&self, draft: &mut Draft, tile: Placed) -> Option<Table> {
+        let tileset = &self.tilesets[tile.tileset];
+        let (picture, rect) = tileset.still(tile.id)?;
+        let mut sprite = Table::new();
+        sprite.insert("image".into(), draft.image(picture).into());
+        let frames = tileset.frames(tile.id);
+        if frames.len() == 1 {
+            sprite.insert("rect".into(), rect.to_vec().into());
+        } else {
+            let mut sequence = Vec::new();
+            for frame in frames {
+                let (own, rect) = tileset.cut(frame.id)?;
+                let mut keys =
+                    Table::from_iter([("rect".to_owned(), rect.to_vec().into()), ("ms".to_owned(), frame.ms.into())]);
+                if own.path != picture.path {
+                    keys.insert("image".into(), draft.image(own).into());
+                }
+                sequence.push(keys);
+            }
+            sprite.insert("sequence".into(), sequence.into());
+        }
+
+        let [left, _, width, _] = self.extent(tile, draft.shape);
+        let offset = [left - (draft.shape.pixels[0] as i32 - width).div_euclid(2), tileset.offset[1]];
+        if offset != [0; 2] {
+            sprite.insert("offset".into(), offset.to_vec().into());
+        }
+        let mut flips = tile.flips;
+        let mut degrees = if tile.is_turned { 120 } else { 0 };
+        // On a hex, the diagonal flip stands for a turn.
+        if draft.shape.hex().is_some() && flips[0] {
+            flips[0] = false;
+            degrees += 60;
+        }
+        if flips.contains(&true) {
+            sprite.insert("flip".into(), flip_letters(flips).into());
+        }
+        if degrees > 0 {
+            sprite.insert("turn".into(), degrees.into());
+        }
+        if let Some(key) = &picture.color_key {
+            sprite.insert("color_key".into(), key.as_str().into());
+        }
+        Some(sprite)
     }
 
     /// A tileset's position among those that an export refers to, which are in the order of their first use.
@@ -133,21 +153,26 @@ impl Tileset {
     fn to_json(&self) -> serde_json::Value {
         let set_image = |owner: &mut serde_json::Value, picture: &Picture| {
             owner["image"] = picture.path.to_string_lossy().into();
-            (owner["imagewidth"], owner["imageheight"]) =
-                (picture.pixels.width().into(), picture.pixels.height().into());
-            picture.color_key.iter().for_each(|key| owner["transparentcolor"] = key.as_str().into());
+            owner["imagewidth"] = picture.pixels.width().into();
+            owner["imageheight"] = picture.pixels.height().into();
+            if let Some(key) = &picture.color_key {
+                owner["transparentcolor"] = key.as_str().into();
+            }
         };
         let tiles = self.tiles.iter().map(|(id, tile)| {
+            let frames = tile.animation.iter().map(|frame| json!({"tileid": frame.id, "duration": frame.ms}));
             let mut own = json!({
                 "id": id,
                 "type": tile.class.as_deref().unwrap_or_default(),
                 "probability": tile.probability.unwrap_or(1.0),
                 "properties": Vec::from_iter(tile.properties.iter().map(|(name, value)| crate::tiled::tiled_property(name, json!(value)))),
-                "animation": Vec::from_iter(tile.animation.iter().map(|(id, ms)| json!({"tileid": id, "duration": ms}))),
+                "animation": Vec::from_iter(frames),
             });
             if let Some((picture, rect)) = &tile.picture {
                 set_image(&mut own, picture);
-                ["x", "y", "width", "height"].into_iter().zip(rect).for_each(|(key, pixels)| own[key] = (*pixels).into());
+                for (key, &pixels) in ["x", "y", "width", "height"].into_iter().zip(rect) {
+                    own[key] = pixels.into();
+                }
             }
             own
         });
@@ -157,7 +182,9 @@ impl Tileset {
             "spacing": self.spacing, "tilecount": pictures.max(self.grid().iter().product()), "columns": self.grid()[0],
             "tileoffset": {"x": self.offset[0], "y": self.offset[1]}, "tiles": Vec::from_iter(tiles),
         });
-        self.sheet.iter().for_each(|sheet| set_image(&mut own, sheet));
+        if let Some(sheet) = &self.sheet {
+            set_image(&mut own, sheet);
+        }
         own
     }
 }

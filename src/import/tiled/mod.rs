@@ -10,7 +10,7 @@ mod wangset;
 pub(super) use layers::{Painting, painted_layers};
 pub(super) use tile::Placed;
 pub(super) use tileset::Tileset;
-pub(super) use wangset::{Labels, WangSet};
+pub(super) use wangset::{Labels, WangSet, WangTile};
 
 use super::draft::{Draft, Names};
 use super::tree::{Document, Node};
@@ -38,27 +38,7 @@ impl File {
             return document.check().map(|()| Self::new(vec![tileset], None));
         }
         let pixels = ["tilewidth", "tileheight"].map(|key| document.required(root, key, 1..=tileset::MAX_TILE_PIXELS));
-        let shape = match root.get("orientation").unwrap_or("orthogonal") {
-            "orthogonal" => Grid { pixels, form: Form::Square },
-            "isometric" | "staggered" => Grid { pixels, form: Form::Isometric },
-            "hexagonal" => {
-                let (mut pixels, is_flat) = (pixels.map(|length| length.max(2)), root.get("staggeraxis") == Some("x"));
-                let (along, tip_to_tip) = (usize::from(is_flat), usize::from(!is_flat));
-                let side = document.number(root, "hexsidelength", 0..=pixels[tip_to_tip]).unwrap_or(0);
-                // As Tiled draws it, a hex keeps its side, and each half and each tip is whole pixels long.
-                pixels[along] -= pixels[along] % 2;
-                pixels[tip_to_tip] -= (pixels[tip_to_tip] - side) % 2;
-                Grid { pixels, form: Form::Hex { is_flat, side } }
-            }
-            other => {
-                document.complain(
-                    root,
-                    format!("the orientation `{other}` cannot be imported"),
-                    "use an orthogonal, isometric or hexagonal one",
-                );
-                Grid::square(1)
-            }
-        };
+        let shape = shape_of_map(document, pixels);
         let entries = root.list("tilesets", "tileset");
         if let Some(extra) = entries.clone().nth(MAX_TILESETS) {
             document.complain(
@@ -76,10 +56,9 @@ impl File {
     /// Tiled lets Wang sets share a name, but each must have its own to be chosen by.
     fn new(mut tilesets: Vec<Tileset>, shape: Option<Grid>) -> Self {
         let mut names = Names::default();
-        tilesets
-            .iter_mut()
-            .flat_map(|tileset| &mut tileset.wangsets)
-            .for_each(|set| set.name = names.unique(&set.name));
+        for set in tilesets.iter_mut().flat_map(|tileset| &mut tileset.wangsets) {
+            set.name = names.unique(&set.name);
+        }
         Self { is_map: shape.is_some(), tilesets, shape, stated_size: None }
     }
 
@@ -111,6 +90,33 @@ impl File {
             flips: crate::tiled::FLIP_BITS.map(|bit| gid & bit != 0),
             is_turned: gid & crate::tiled::TURN_BIT != 0 && self.is_hex(),
         })
+    }
+}
+
+/// `pixels` are its tile width and height.
+fn shape_of_map(document: &Document, pixels: [u32; 2]) -> Grid {
+    let root = &document.root;
+    match root.get("orientation").unwrap_or("orthogonal") {
+        "orthogonal" => Grid { pixels, form: Form::Square },
+        "isometric" | "staggered" => Grid { pixels, form: Form::Isometric },
+        "hexagonal" => {
+            let mut pixels = pixels.map(|length| length.max(2));
+            let is_flat = root.get("staggeraxis") == Some("x");
+            let (along, tip_to_tip) = if is_flat { (1, 0) } else { (0, 1) };
+            let side = document.number(root, "hexsidelength", 0..=pixels[tip_to_tip]).unwrap_or(0);
+            // As Tiled draws it, a hex keeps its side, and each half and each tip is whole pixels long.
+            pixels[along] -= pixels[along] % 2;
+            pixels[tip_to_tip] -= (pixels[tip_to_tip] - side) % 2;
+            Grid { pixels, form: Form::Hex { is_flat, side } }
+        }
+        other => {
+            document.complain(
+                root,
+                format!("the orientation `{other}` cannot be imported"),
+                "use an orthogonal, isometric or hexagonal one",
+            );
+            Grid::square(1)
+        }
     }
 }
 

@@ -16,14 +16,21 @@ use crate::pack::Problem;
 
 pub(super) const MAX_TILE_PIXELS: u32 = 16_384;
 
+/// One step of an animation.
+#[derive(Clone, Copy)]
+pub(in crate::import) struct Frame {
+    /// The tile that shows.
+    pub id: u32,
+    pub ms: u32,
+}
+
 /// What a tileset says of one tile.
 #[derive(Default)]
 pub(in crate::import) struct TileInfo {
     pub probability: Option<f64>,
     /// In a collection of images, its own, and the part of it to use.
     pub picture: Option<(Picture, [u32; 4])>,
-    /// Tiles, each with its milliseconds.
-    pub animation: Vec<(u32, u32)>,
+    pub animation: Vec<Frame>,
     pub class: Option<String>,
     pub properties: Table,
     pub has_collision_shapes: bool,
@@ -87,15 +94,7 @@ impl Tileset {
         for tile in node.list("tileproperties", "") {
             tileset.tiles.entry(tile_id(document, tile)).or_default().properties.extend(plain_properties(tile));
         }
-        // A collection's tile size is that of its largest picture.
-        for axis in (0..2).filter(|&axis| stated_size[axis] == 0) {
-            let sizes = tileset.tiles.values().flat_map(|tile| &tile.picture).map(|(_, rect)| rect[2 + axis]);
-            tileset.tile_size[axis] = sizes.fold(1, u32::max);
-        }
-        // Its commonest size is more likely the cell.
-        if let Some(size) = tileset.commonest_size().filter(|_| !shape.is_isometric()) {
-            tileset.shape.pixels = size;
-        }
+        tileset.fit_pictures(stated_size);
         if tileset.count() == 0 && is_collection && !tileset.tiles.is_empty() {
             document.complain(
                 node,
@@ -107,6 +106,19 @@ impl Tileset {
         tileset
     }
 
+    /// Takes from a collection's pictures the sizes that its file leaves open.
+    fn fit_pictures(&mut self, stated_size: [u32; 2]) {
+        // A collection's tile size is that of its largest picture.
+        for axis in (0..2).filter(|&axis| stated_size[axis] == 0) {
+            let sizes = self.tiles.values().flat_map(|tile| &tile.picture).map(|(_, rect)| rect[2 + axis]);
+            self.tile_size[axis] = sizes.fold(1, u32::max);
+        }
+        // Its commonest size is more likely the cell.
+        if let Some(size) = self.commonest_size().filter(|_| !self.shape.is_isometric()) {
+            self.shape.pixels = size;
+        }
+    }
+
     /// Its own file and its images.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         let pictures = self.tiles.values().flat_map(|tile| &tile.picture).map(|(picture, _)| picture);
@@ -115,10 +127,9 @@ impl Tileset {
 
     fn commonest_size(&self) -> Option<[u32; 2]> {
         let mut counts = BTreeMap::<_, usize>::new();
-        self.tiles
-            .values()
-            .flat_map(|tile| &tile.picture)
-            .for_each(|(_, rect)| *counts.entry([rect[2], rect[3]]).or_default() += 1);
+        for &(_, [.., width, height]) in self.tiles.values().flat_map(|tile| &tile.picture) {
+            *counts.entry([width, height]).or_default() += 1;
+        }
         counts.into_iter().rev().max_by_key(|(_, count)| *count).map(|(size, _)| size)
     }
 
@@ -136,13 +147,20 @@ impl Tileset {
         own.max(self.grid().iter().product())
     }
 
-    /// The tiles that one shows in turn, each with its milliseconds. Never empty.
-    pub fn frames(&self, id: u32) -> Vec<(u32, u32)> {
+    /// The tiles that one shows in turn. Never empty.
+    pub fn frames(&self, id: u32) -> Vec<Frame> {
         let all = self.tiles.get(&id).into_iter().flat_map(|tile| &tile.animation);
-        let frames: Vec<_> = all.copied().filter(|&(id, _)| self.cut(id).is_some()).take(MAX_SEQUENCE).collect();
+        let frames: Vec<_> = all.copied().filter(|frame| self.cut(frame.id).is_some()).take(MAX_SEQUENCE).collect();
+        if frames.is_empty() {
+            return vec![Frame { id, ms: 0 }];
+        }
         // Tiled stays for ever on a frame of no length.
-        let resting = frames.iter().find(|(_, ms)| *ms == 0).copied().or(frames.is_empty().then_some((id, 0)));
-        resting.map_or(frames, |frame| vec![frame])
+        frames.iter().copied().find(|frame| frame.ms == 0).map_or(frames, |resting| vec![resting])
+    }
+
+    /// The [`cut`](Self::cut) of a tile's first frame.
+    pub fn still(&self, id: u32) -> Option<(&Picture, [u32; 4])> {
+        self.cut(self.frames(id)[0].id)
     }
 
     /// A tile's image and its part of that, if there is such a tile.
@@ -150,7 +168,8 @@ impl Tileset {
         if let Some((picture, rect)) = self.tiles.get(&id).and_then(|tile| tile.picture.as_ref()) {
             return Some((picture, *rect));
         }
-        let ([columns, rows], [width, height]) = (self.grid(), self.tile_size);
+        let [columns, rows] = self.grid();
+        let [width, height] = self.tile_size;
         let start = |index: u32, side: u32| self.margin + index * (side + self.spacing);
         let sheet = self.sheet.as_ref().filter(|_| id < columns * rows)?;
         Some((sheet, [start(id % columns, width), start(id / columns, height), width, height]))
@@ -175,11 +194,9 @@ fn picture(document: &Document, node: &Node) -> Option<Picture> {
 
 fn tile_info(document: &Document, tile: &Node) -> TileInfo {
     let part = |key, default| document.number(tile, key, 0..=MAX_TILE_PIXELS).unwrap_or(default);
-    let frame = |frame| {
-        (
-            document.required(frame, "tileid", 0..=Placed::NUMBER_BITS),
-            document.required(frame, "duration", 0..=u32::MAX),
-        )
+    let frame = |frame| Frame {
+        id: document.required(frame, "tileid", 0..=Placed::NUMBER_BITS),
+        ms: document.required(frame, "duration", 0..=u32::MAX),
     };
     TileInfo {
         probability: document.number(tile, "probability", 0.0..=MAX_PROBABILITY),
@@ -214,13 +231,13 @@ fn size_warning(document: &Document, tileset: &Node, sheet: &Picture) -> Option<
     };
     let [stated_width, stated_height] = keys.map(|key| owner.get(key)?.trim().parse().ok().filter(|&side| side > 0));
     let (width, height) = sheet.pixels.dimensions();
-    let stated = (stated_width.unwrap_or(width), stated_height.unwrap_or(height));
+    let stated_width = stated_width.unwrap_or(width);
+    let stated_height = stated_height.unwrap_or(height);
     let message = format!(
-        "`{}` is {width}×{height} pixels, and the tileset says {}×{}, so tiles may be cut from the wrong places",
-        sheet.path.display(),
-        stated.0,
-        stated.1
+        "`{}` is {width}×{height} pixels, and the tileset says {stated_width}×{stated_height}, \
+        so tiles may be cut from the wrong places",
+        sheet.path.display()
     );
     let fix = "restore the image, or open the tileset in Tiled and save it";
-    (stated != (width, height)).then(|| Place::of(document, owner).problem(message, fix))
+    ((stated_width, stated_height) != (width, height)).then(|| Place::of(document, owner).problem(message, fix))
 }

@@ -41,65 +41,53 @@ pub(in crate::import) struct WangSet {
 }
 
 pub(super) fn read(document: &Document, tileset: &Node) -> Vec<WangSet> {
-    let allows = |key| tileset.child("transformations").and_then(|own| own.flag(key)).unwrap_or(false);
-    let empty = |node: &Node, name: &str, colors: Vec<&Node>| {
-        if colors.len() > MAX_COLORS {
-            document.complain(node, format!("this Wang set is past the limit of {MAX_COLORS} colours"), "split it");
-        }
-        WangSet {
-            name: name.to_owned(),
-            place: Place::of(document, node),
-            colors: colors.into_iter().take(MAX_COLORS).map(|node| color(document, node)).collect(),
-            tiles: Vec::new(),
-            transformations: ["rotate", "hflip", "vflip"].map(allows),
-            prefers_untransformed: allows("preferuntransformed"),
-        }
-    };
-    let mut sets = Vec::new();
-    if let Some(terrains) = tileset.child("terraintypes").or(tileset.child("terrains")) {
-        let mut set = empty(terrains, OLD_TERRAINS, terrains.children.iter().collect());
-        for (tile, text) in tileset.list("tiles", "tile").filter_map(|tile| Some((tile, tile.get("terrain")?))) {
-            let corner = |text: &str| {
-                if matches!(text.trim(), "" | "-1") { Some(0) } else { text.trim().parse::<u8>().ok()?.checked_add(1) }
-            };
-            let corners = text
-                .split(',')
-                .map(corner)
-                .collect::<Option<Vec<_>>>()
-                .and_then(|corners| <[u8; 4]>::try_from(corners).ok());
-            set.add(
-                document,
-                tile,
-                tile_id(document, tile),
-                corners.map(|[tl, tr, bl, br]| [0, tr, 0, br, 0, bl, 0, tl]),
-            );
-        }
-        sets.push(set);
-    }
-    for node in tileset.list("wangsets", "wangset") {
-        // Before 1.5, edges and corners each had colours of their own.
-        let edges: Vec<_> = node.list("edgecolors", "wangedgecolor").collect();
-        let colors = edges
-            .iter()
-            .copied()
-            .chain(node.list("cornercolors", "wangcornercolor"))
-            .chain(node.list("colors", "wangcolor"));
-        let mut set = empty(node, node.get("name").unwrap_or_default(), colors.collect());
-        let label = |(position, color): (usize, u8)| match (position % 2, node.get("type")) {
-            (0, Some("corner")) | (1, Some("edge")) => 0,
-            (1, _) if color > 0 => color.saturating_add(edges.len().min(MAX_COLORS) as u8),
-            _ => color,
-        };
-        for tile in node.list("wangtiles", "wangtile") {
-            let labels = wang_id(tile.get("wangid").unwrap_or_default())
-                .map(|own| std::array::from_fn(|at| label((at, own[at]))));
-            set.add(document, tile, document.required(tile, "tileid", 0..=Placed::NUMBER_BITS), labels);
-        }
-        sets.push(set);
-    }
+    let terrains = tileset.child("terraintypes").or(tileset.child("terrains"));
+    let mut sets = Vec::from_iter(terrains.map(|terrains| old_terrains(document, tileset, terrains)));
+    sets.extend(tileset.list("wangsets", "wangset").map(|node| wangset(document, tileset, node)));
     // The order of a file's lines then has no bearing on the world.
-    sets.iter_mut().for_each(|set| set.tiles.sort_by_key(|tile| (tile.id, tile.flips)));
+    for set in &mut sets {
+        set.tiles.sort_by_key(|tile| (tile.id, tile.flips));
+    }
     sets
+}
+
+/// Before 1.5, a tile could list the terrains at its corners itself.
+fn old_terrains(document: &Document, tileset: &Node, terrains: &Node) -> WangSet {
+    let corner = |text: &str| match text.trim() {
+        "" | "-1" => Some(0),
+        number => number.parse::<u8>().ok()?.checked_add(1),
+    };
+    let labels = |text: &str| {
+        let [tl, tr, bl, br] = text.split(',').map(corner).collect::<Option<Vec<_>>>()?.try_into().ok()?;
+        Some([0, tr, 0, br, 0, bl, 0, tl])
+    };
+    let mut set = WangSet::new(document, tileset, terrains, OLD_TERRAINS, terrains.children.iter().collect());
+    for tile in tileset.list("tiles", "tile") {
+        if let Some(text) = tile.get("terrain") {
+            set.add(document, tile, tile_id(document, tile), labels(text));
+        }
+    }
+    set
+}
+
+fn wangset(document: &Document, tileset: &Node, node: &Node) -> WangSet {
+    // Before 1.5, edges and corners each had colours of their own.
+    let mut colors: Vec<_> = node.list("edgecolors", "wangedgecolor").collect();
+    let edge_colors = colors.len().min(MAX_COLORS) as u8;
+    colors.extend(node.list("cornercolors", "wangcornercolor"));
+    colors.extend(node.list("colors", "wangcolor"));
+    let mut set = WangSet::new(document, tileset, node, node.get("name").unwrap_or_default(), colors);
+    let label = |position: usize, color: u8| match (position % 2, node.get("type")) {
+        (0, Some("corner")) | (1, Some("edge")) => 0,
+        (1, _) if color > 0 => color.saturating_add(edge_colors),
+        _ => color,
+    };
+    for tile in node.list("wangtiles", "wangtile") {
+        let labels =
+            wang_id(tile.get("wangid").unwrap_or_default()).map(|own| std::array::from_fn(|at| label(at, own[at])));
+        set.add(document, tile, document.required(tile, "tileid", 0..=Placed::NUMBER_BITS), labels);
+    }
+    set
 }
 
 fn color(document: &Document, node: &Node) -> Color {
@@ -120,6 +108,22 @@ fn wang_id(text: &str) -> Option<Labels> {
 }
 
 impl WangSet {
+    /// It has no tiles yet.
+    fn new(document: &Document, tileset: &Node, node: &Node, name: &str, colors: Vec<&Node>) -> Self {
+        if colors.len() > MAX_COLORS {
+            document.complain(node, format!("this Wang set is past the limit of {MAX_COLORS} colours"), "split it");
+        }
+        let allows = |key| tileset.child("transformations").and_then(|own| own.flag(key)).unwrap_or(false);
+        Self {
+            name: name.to_owned(),
+            place: Place::of(document, node),
+            colors: colors.into_iter().take(MAX_COLORS).map(|node| color(document, node)).collect(),
+            tiles: Vec::new(),
+            transformations: ["rotate", "hflip", "vflip"].map(allows),
+            prefers_untransformed: allows("preferuntransformed"),
+        }
+    }
+
     fn add(&mut self, document: &Document, node: &Node, id: u32, labels: Option<Labels>) {
         match labels {
             None => document.complain(
