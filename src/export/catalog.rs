@@ -27,11 +27,17 @@ pub(super) struct Entry {
     pub object: Option<[i32; 4]>,
 }
 
+/// One look of one tile.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Key {
+    tile: usize,
+    look: Option<usize>,
+}
+
 /// One of the export's own tiles.
 struct Slot<'a> {
     tile: &'a Tile,
-    /// Its key in [`Catalog::entries`].
-    key: (usize, Option<usize>),
+    key: Key,
     /// Tinted, and cut to what shows.
     frames: Vec<RgbaImage>,
     /// Left, top, right and bottom, from the top left of its cell's box.
@@ -54,14 +60,15 @@ pub(super) struct Atlas {
 pub(super) struct Catalog {
     /// Those that the map refers to, each with its first number. Paths are as they were opened.
     pub tilesets: Vec<(u32, TilesetHome)>,
-    /// By tile and look.
-    entries: FxHashMap<(usize, Option<usize>), Entry>,
+    entries: FxHashMap<Key, Entry>,
 }
 
 impl Catalog {
     /// Also returns its own atlases, which join [`tilesets`](Self::tilesets) once they have files.
     pub fn new(settings: &Settings, art: &Art, origin: &Origin) -> Result<(Self, Vec<Atlas>), ExportError> {
-        let (rules, mut catalog, mut next_gid) = (&settings.rules, Self::default(), 1);
+        let rules = &settings.rules;
+        let mut catalog = Self::default();
+        let mut next_gid = 1;
         // A theme's looks are not those of the tilesets.
         let origin = Some(origin).filter(|_| art.theme.skins.is_empty() && art.theme.ambient == [1.0; 3]);
         for (home, count) in origin.iter().flat_map(|origin| &origin.tilesets) {
@@ -69,33 +76,28 @@ impl Catalog {
             next_gid += count;
             at_most("tile numbers", next_gid.into(), MAX_GID)?;
         }
-        let mut slots = [Vec::new(), Vec::new()];
-        for (index, layer, id) in
-            (0..).zip(&rules.layers).flat_map(|(index, layer)| layer.tiles.clone().map(move |id| (index, layer, id)))
-        {
-            let tile = &rules.tiles[id];
-            let known = origin.and_then(|origin| origin.tiles.get(&(layer.name.clone(), tile.name.clone())));
-            let worn = art.tiles.iter().skip(id).step_by(rules.tiles.len());
-            for (own, look) in worn.flat_map(|own| {
-                own.looks.clone().map(Some).chain(own.looks.is_empty().then_some(None)).map(move |look| (own, look))
-            }) {
-                let flips = FLIP_BITS.iter().sum::<u32>() + TURN_BIT;
-                let gid = known
-                    .map_or(0, |&(tileset, number)| (catalog.tilesets[tileset].0 + (number & !flips)) | number & flips);
-                let is_new = catalog.entries.insert((id, look), Entry { gid, object: None }).is_none();
-                // A tile without a look is still listed if it means something to a game.
-                if is_new && known.is_none() && (look.is_some() || tile.gameplay != Gameplay::default()) {
-                    slots[usize::from(is_object(art, own) && look.is_some())].push(Slot::new(
-                        settings,
-                        art,
-                        index,
-                        (id, look),
-                    ));
+        let mut tiles = Vec::new();
+        let mut objects = Vec::new();
+        for (index, layer) in rules.layers.iter().enumerate() {
+            for id in layer.tiles.clone() {
+                let tile = &rules.tiles[id];
+                let known = origin.and_then(|origin| origin.tiles.get(&(layer.name.clone(), tile.name.clone())));
+                let gid = known.map_or(0, |&(tileset, number)| catalog.gid(tileset, number));
+                for (own, look) in looks(art.tiles.iter().skip(id).step_by(rules.tiles.len())) {
+                    let key = Key { tile: id, look };
+                    let is_new = catalog.entries.insert(key, Entry { gid, object: None }).is_none();
+                    // A tile without a look is still listed if it means something to a game.
+                    if is_new && known.is_none() && (look.is_some() || tile.gameplay != Gameplay::default()) {
+                        let slots = if is_object(art, own) && look.is_some() { &mut objects } else { &mut tiles };
+                        slots.push(Slot::new(settings, art, index, key));
+                    }
                 }
             }
         }
         let mut atlases = Vec::new();
-        for (slots, kind) in slots.iter().zip(["tiles", "objects"]).filter(|(slots, _)| !slots.is_empty()) {
+        for (slots, kind) in
+            [(&tiles, "tiles"), (&objects, "objects")].into_iter().filter(|(slots, _)| !slots.is_empty())
+        {
             let atlas = catalog.atlas(art, slots, kind, next_gid)?;
             next_gid += atlas.tileset["tilecount"].as_u64().unwrap_or(0) as u32;
             atlases.push(atlas);
@@ -104,7 +106,14 @@ impl Catalog {
     }
 
     pub fn entry(&self, tile: usize, look: Option<usize>) -> Entry {
-        self.entries.get(&(tile, look)).copied().unwrap_or_default()
+        self.entries.get(&Key { tile, look }).copied().unwrap_or_default()
+    }
+
+    /// A map's number for a tile of one of Tiled's tilesets, whose own number may have flips.
+    fn gid(&self, tileset: usize, number: u32) -> u32 {
+        let flips = FLIP_BITS.iter().sum::<u32>() + TURN_BIT;
+        let (first_gid, _) = self.tilesets[tileset];
+        (first_gid + (number & !flips)) | number & flips
     }
 
     /// Lays slots out on a grid.
@@ -118,30 +127,29 @@ impl Catalog {
         let upright = |[left, top, right, bottom]: [i32; 4]| {
             if are_objects { [0, top - bottom, right - left, 0] } else { [left, top, right, bottom] }
         };
-        let shared = slots.iter().map(|slot| upright(slot.extent)).fold(upright([0, 0, across, down]), grown);
-        let (width, height) = ((shared[2] - shared[0]) as u32, (shared[3] - shared[1]) as u32);
+        let [shared_left, shared_top, shared_right, shared_bottom] =
+            slots.iter().map(|slot| upright(slot.extent)).fold(upright([0, 0, across, down]), grown);
+        let width = (shared_right - shared_left) as u32;
+        let height = (shared_bottom - shared_top) as u32;
         let count: u32 = slots.iter().map(|slot| slot.frames.len() as u32).sum();
         let columns = (count - 1).isqrt() + 1;
         at_most("pixels in an atlas", u64::from(width) * u64::from(height) * u64::from(count), MAX_ATLAS_PIXELS)?;
-        let (mut image, mut tiles, mut id) =
-            (RgbaImage::new(columns * width, count.div_ceil(columns) * height), Vec::new(), 0);
+        let mut image = RgbaImage::new(columns * width, count.div_ceil(columns) * height);
+        let mut tiles = Vec::new();
+        let mut id = 0;
         for slot in slots {
             let [left, top, ..] = upright(slot.extent);
             for (id, frame) in (id..).zip(&slot.frames) {
-                let (x, y) = (
-                    (id % columns * width) as i32 + left - shared[0],
-                    (id / columns * height) as i32 + top - shared[1],
-                );
+                let x = (id % columns * width) as i32 + left - shared_left;
+                let y = (id / columns * height) as i32 + top - shared_top;
                 imageops::replace(&mut image, frame, x.into(), y.into());
             }
-            let frames = (id..id + slot.frames.len() as u32).filter(|_| slot.frames.len() > 1 && slot.frame_ms > 0);
-            let animation: Vec<_> = frames.map(|id| json!({"tileid": id, "duration": slot.frame_ms})).collect();
-            tiles.push(json!({"id": id, "type": slot.tile.name, "properties": properties(&slot.tile.gameplay), "animation": animation}));
+            tiles.push(slot.to_json(id));
             let object = are_objects.then_some([slot.extent[0], slot.extent[3], width as i32, height as i32]);
             self.entries.insert(slot.key, Entry { gid: first_gid + id, object });
             id += slot.frames.len() as u32;
         }
-        let offset = if are_objects { [0; 2] } else { [shared[0], shared[3] - down] };
+        let offset = if are_objects { [0; 2] } else { [shared_left, shared_bottom - down] };
         let tileset = json!({
             "tilewidth": width, "tileheight": height, "margin": 0, "spacing": 0,
             "tilecount": columns * count.div_ceil(columns), "columns": columns,
@@ -150,6 +158,13 @@ impl Catalog {
         });
         Ok(Atlas { kind, first_gid, tileset, image })
     }
+}
+
+/// Each look of these tiles, and `None` for a tile that has none.
+fn looks<'a>(tiles: impl Iterator<Item = &'a TileArt>) -> impl Iterator<Item = (&'a TileArt, Option<usize>)> {
+    tiles.flat_map(|own| {
+        own.looks.clone().map(Some).chain(own.looks.is_empty().then_some(None)).map(move |look| (own, look))
+    })
 }
 
 /// Upright tiles are sorted by row across all layers, which only objects can be. That needs rows that run straight across.
@@ -162,27 +177,40 @@ pub(super) fn is_object(art: &Art, tile: &TileArt) -> bool {
 }
 
 impl<'a> Slot<'a> {
-    fn new(settings: &'a Settings, art: &Art, layer: usize, key: (usize, Option<usize>)) -> Self {
+    fn new(settings: &'a Settings, art: &Art, layer: usize, key: Key) -> Self {
         let mut slot = Self {
-            tile: &settings.rules.tiles[key.0],
+            tile: &settings.rules.tiles[key.tile],
             key,
             frames: vec![RgbaImage::new(0, 0)],
             extent: [0; 4],
             frame_ms: 0,
         };
-        let Some(look) = key.1.map(|look| &art.looks[look]) else { return slot };
-        let (frames, corner) =
-            ((0..look.frames.len()).map(|frame| art.as_drawn(look, frame).0), art.as_drawn(look, 0).1);
+        let Some(look) = key.look.map(|look| &art.looks[look]) else { return slot };
+        let frames = (0..look.frames.len()).map(|frame| {
+            let (picture, _) = art.as_drawn(look, frame);
+            picture
+        });
+        let (_, corner) = art.as_drawn(look, 0);
         let [left, top, right, bottom] = crate::art::visible_part(frames.clone());
         let cut = |frame: &RgbaImage| {
             let mut frame = imageops::crop_imm(frame, left, top, right - left, bottom - top).to_image();
-            frame.pixels_mut().for_each(|pixel| pixel.0 = tinted(pixel.0, art.tint(settings, layer)));
+            for pixel in frame.pixels_mut() {
+                pixel.0 = tinted(pixel.0, art.tint(settings, layer));
+            }
             frame
         };
         slot.frames = frames.map(cut).collect();
         slot.extent = [(left, 0), (top, 1), (right, 0), (bottom, 1)].map(|(pixels, axis)| corner[axis] + pixels as i32);
         slot.frame_ms = if look.fps > 0.0 { (1000.0 / look.fps).round() as u32 } else { 0 };
         slot
+    }
+
+    /// As a tile of a tileset, in which its frames have the numbers from `id` on.
+    fn to_json(&self, id: u32) -> Value {
+        let is_animated = self.frames.len() > 1 && self.frame_ms > 0;
+        let frames = (id..id + self.frames.len() as u32).filter(|_| is_animated);
+        let animation: Vec<_> = frames.map(|id| json!({"tileid": id, "duration": self.frame_ms})).collect();
+        json!({"id": id, "type": self.tile.name, "properties": properties(&self.tile.gameplay), "animation": animation})
     }
 }
 

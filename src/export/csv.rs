@@ -18,6 +18,13 @@ impl Exporter {
     ///
     /// A layer that comes from one Tiled tileset has its tiles' numbers, as Tiled's own CSV does, with
     /// -1 for none. Any other has their names, with an apostrophe before any that would be a formula.
+    ///
+    /// `progress` is told the share that is done, from 0 to 1. The report lists the files in the order of the layers.
+    ///
+    /// # Errors
+    ///
+    /// [`ExportError::Limit`] for a region of more than 2³² cells, or 2²² in a row, and
+    /// [those of any export](super#errors).
     pub fn write_csv(
         &self,
         world: &mut World,
@@ -25,10 +32,12 @@ impl Exporter {
         path: &Path,
         progress: impl FnMut(f64),
     ) -> Result<Report, ExportError> {
-        let (mut output, rules) = (Output::of_tiles(self, world, path), world.rules().clone());
+        let mut output = Output::of_tiles(self, world, path);
+        let rules = world.rules().clone();
         let mut claims = claim_layers(&output, &rules)?;
         let words: Vec<_> = rules.layers().flat_map(|layer| words(&rules, layer)).collect();
-        let (main, mut spools) = (output.main.clone(), Vec::new());
+        let main = output.main.clone();
+        let mut spools = Vec::new();
         output.stage(claims.remove(0), |file| {
             spools = rules.layers().map(|_| Spool::beside(&main)).collect::<Result<_, _>>()?;
             each_strip(world, unstaggered(region), progress, |map, _| {
@@ -54,7 +63,8 @@ fn claim_layers(output: &Output, rules: &Rules) -> Result<Vec<Claim>, ExportErro
     if rules.layers().len() == 1 {
         return Ok(vec![output.claim_main()?]);
     }
-    let (mut claims, mut taken) = (Vec::new(), rustc_hash::FxHashSet::default());
+    let mut claims = Vec::new();
+    let mut taken = rustc_hash::FxHashSet::default();
     for layer in rules.layers() {
         let mut name = rules.layer_name(layer).replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "_");
         while !taken.insert(name.to_lowercase()) {

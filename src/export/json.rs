@@ -4,18 +4,25 @@ use std::path::Path;
 
 use indexmap::IndexMap;
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::output::Output;
 use super::spool::{Spool, each_strip, unstaggered};
 use super::{ExportError, Exporter, Report};
-use crate::{Link, Region, Rules, World};
+use crate::{Link, Region, Rules, Stats, World};
 
 const FORMAT: u32 = 1;
 
 impl Exporter {
-    /// Generates a region and writes it in the format of `docs/commands.md`.
-    /// `progress` is told the share that is done, from 0 to 1.
+    /// Generates a region and writes it to `path` as one JSON object, in the format of `docs/commands.md`.
+    ///
+    /// That has the world's pack, seed, preset and knobs. For each layer it has the names of its tiles, and row by
+    /// row each cell's position among those. `progress` is told the share that is done, from 0 to 1.
+    ///
+    /// # Errors
+    ///
+    /// [`ExportError::Limit`] for a region of more than 2³² cells, or 2²² in a row, and
+    /// [those of any export](super#errors).
     pub fn write_json(
         &self,
         world: &mut World,
@@ -26,7 +33,13 @@ impl Exporter {
         write_map(Output::of_tiles(self, world, path), world, region, progress)
     }
 
-    /// Writes the [`Rules::links`] of a world's pack by name, in the format of `docs/commands.md`.
+    /// Writes the [`Rules::links`] of a world's pack to `path` as JSON, in the format of `docs/commands.md`.
+    ///
+    /// Each link has two layers, the offset between their cells, and the pairs of tile names that may stand there.
+    ///
+    /// # Errors
+    ///
+    /// [Those of any export](super#errors).
     pub fn write_rules(&self, world: &World, path: &Path) -> Result<Report, ExportError> {
         write_links(Output::of_tiles(self, world, path), world.rules())
     }
@@ -40,50 +53,55 @@ fn write_map(
 ) -> Result<Report, ExportError> {
     let path = &output.main.clone();
     output.stage(output.claim_main()?, |file| {
-        let (rules, before) = (world.rules().clone(), world.stats());
+        let rules = world.rules().clone();
+        let before = world.stats();
         let mut spools = rules.layers().map(|_| Spool::beside(path)).collect::<Result<Vec<_>, _>>()?;
         each_strip(world, unstaggered(region), progress, |map, _| {
-            rules.layers().zip(&mut spools).try_for_each(|(layer, spool)| {
+            for (layer, spool) in rules.layers().zip(&mut spools) {
                 let first = rules.compiled().layers[layer.index()].tiles.start;
-                map.layer(layer).iter().try_for_each(|tile| spool.push(",", tile.index() - first))
-            })
+                for tile in map.layer(layer) {
+                    spool.push(",", tile.index() - first)?;
+                }
+            }
+            Ok(())
         })?;
-        let (after, first) = (world.stats(), region.first());
-        let knobs: IndexMap<_, _> = world.knobs().map(|(knob, value)| (knob.name(), value)).collect();
-        let members = [
-            ("format", json!(FORMAT)),
-            ("pack", json!(rules.id())),
-            ("seed", json!(world.seed().to_string())),
-            ("preset", json!(world.preset())),
-            ("knobs", json!(knobs)),
-            ("topology", json!(rules.grid().topology())),
-            ("region", json!({"x": first.x, "y": first.y, "width": region.width(), "height": region.height()})),
-            ("solver", json!(world.solver_name())),
-            (
-                "stats",
-                json!({"blocks": after.blocks - before.blocks, "fallback_blocks": after.fallback_blocks - before.fallback_blocks}),
-            ),
-        ];
         write!(file, "{{")?;
-        for (key, value) in members.into_iter().filter(|(key, _)| *key != "knobs" || !knobs.is_empty()) {
+        for (key, value) in heading(world, region, &before) {
             write!(file, "\"{key}\":{value},")?;
         }
         write!(file, "\"layers\":[")?;
         for (layer, spool) in rules.layers().zip(spools) {
-            let (comma, tiles) =
-                (if layer.index() > 0 { "," } else { "" }, rules.tiles(layer).map(|tile| rules.tile_name(tile)));
-            write!(
-                file,
-                "{comma}{{\"name\":{},\"tiles\":{},\"cells\":[",
-                json!(rules.layer_name(layer)),
-                json!(Vec::from_iter(tiles))
-            )?;
+            let comma = if layer.index() > 0 { "," } else { "" };
+            let name = json!(rules.layer_name(layer));
+            let tiles = Value::from_iter(rules.tiles(layer).map(|tile| rules.tile_name(tile)));
+            write!(file, "{comma}{{\"name\":{name},\"tiles\":{tiles},\"cells\":[")?;
             spool.copy_to(file)?;
             write!(file, "]}}")?;
         }
         Ok(writeln!(file, "]}}")?)
     })?;
     output.commit_unless_interrupted(world)
+}
+
+/// The members that come before the layers. `before` is from before the region was generated.
+fn heading(world: &World, region: Region, before: &Stats) -> Vec<(&'static str, Value)> {
+    let first = region.first();
+    let knobs: IndexMap<_, _> = world.knobs().map(|(knob, value)| (knob.name(), value)).collect();
+    let after = world.stats();
+    let blocks = after.blocks - before.blocks;
+    let fallback_blocks = after.fallback_blocks - before.fallback_blocks;
+    let members = [
+        ("format", json!(FORMAT)),
+        ("pack", json!(world.rules().id())),
+        ("seed", json!(world.seed().to_string())),
+        ("preset", json!(world.preset())),
+        ("knobs", json!(knobs)),
+        ("topology", json!(world.rules().grid().topology())),
+        ("region", json!({"x": first.x, "y": first.y, "width": region.width(), "height": region.height()})),
+        ("solver", json!(world.solver_name())),
+        ("stats", json!({"blocks": blocks, "fallback_blocks": fallback_blocks})),
+    ];
+    members.into_iter().filter(|(key, _)| *key != "knobs" || !knobs.is_empty()).collect()
 }
 
 pub(super) fn write_links(mut output: Output, rules: &Rules) -> Result<Report, ExportError> {

@@ -5,6 +5,19 @@
 //! read-only file, and it copies no image from outside the pack's folder. Symbolic links are followed.
 //!
 //! The functions here keep those rules. An [`Exporter`] can relax them, and tells what it wrote.
+//!
+//! # Errors
+//!
+//! Files are written under temporary names and moved into place at the end, so an export that fails before that leaves
+//! the old ones whole. Any export of a region, a picture or rules may fail with:
+//!
+//! - [`ExportError::Write`], if a file is read-only or the file system refuses;
+//! - [`ExportError::WouldReplace`], if it would replace a file that the world is made from;
+//! - [`ExportError::InTheWay`] or [`ExportError::OtherExport`], if it would replace a file that is not its own;
+//! - [`ExportError::World`], if its region cannot be generated or the world is interrupted.
+//!
+//! One with art may also fail with [`ExportError::OutsideImage`], if it would hold an image from outside the pack's
+//! folder, and with [`ExportError::Pack`], if it has to load the art and cannot.
 
 mod catalog;
 mod csv;
@@ -62,7 +75,7 @@ impl Exporter {
     }
 }
 
-/// What an export has done.
+/// The files that an export has written, and the foreign images that went into them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Report {
@@ -74,7 +87,14 @@ pub struct Report {
     pub copied: Vec<PathBuf>,
 }
 
-/// [`Exporter::write_json`] by the default rules.
+/// Generates a region and writes the tiles of its layers to `path` as JSON.
+///
+/// `progress` is told the share that is done, from 0 to 1.
+/// This is [`Exporter::write_json`] by the [default rules](self).
+///
+/// # Errors
+///
+/// Those of [`Exporter::write_json`].
 pub fn write_json(
     world: &mut World,
     region: Region,
@@ -84,17 +104,38 @@ pub fn write_json(
     Exporter::default().write_json(world, region, path, progress).map(drop)
 }
 
-/// [`Exporter::write_tmx`] by the default rules.
+/// Generates a region and writes it to `path` as a map in Tiled's XML, with any tilesets that it needs beside it.
+///
+/// `progress` is told the share that is done, from 0 to 1.
+/// This is [`Exporter::write_tmx`] by the [default rules](self).
+///
+/// # Errors
+///
+/// Those of [`Exporter::write_tmx`].
 pub fn write_tmx(world: &mut World, region: Region, path: &Path, progress: impl FnMut(f64)) -> Result<(), ExportError> {
     Exporter::default().write_tmx(world, region, path, progress).map(drop)
 }
 
-/// [`Exporter::write_tmj`] by the default rules.
+/// Generates a region and writes it to `path` as a map in Tiled's JSON, with any tilesets that it needs beside it.
+///
+/// `progress` is told the share that is done, from 0 to 1.
+/// This is [`Exporter::write_tmj`] by the [default rules](self).
+///
+/// # Errors
+///
+/// Those of [`Exporter::write_tmj`].
 pub fn write_tmj(world: &mut World, region: Region, path: &Path, progress: impl FnMut(f64)) -> Result<(), ExportError> {
     Exporter::default().write_tmj(world, region, path, progress).map(drop)
 }
 
-/// [`Exporter::write_csv`] by the default rules. Returns the file of each layer.
+/// Generates a region and writes a CSV file for each layer, at or beside `path`. Returns them in the layers' order.
+///
+/// `progress` is told the share that is done, from 0 to 1.
+/// This is [`Exporter::write_csv`] by the [default rules](self).
+///
+/// # Errors
+///
+/// Those of [`Exporter::write_csv`].
 pub fn write_csv(
     world: &mut World,
     region: Region,
@@ -104,7 +145,14 @@ pub fn write_csv(
     Ok(Exporter::default().write_csv(world, region, path, progress)?.written)
 }
 
-/// [`Exporter::write_png`] by the default rules.
+/// Generates a region and writes a picture of it to `path` as a PNG.
+///
+/// `progress` is told the share that is done, from 0 to 1.
+/// This is [`Exporter::write_png`] by the [default rules](self).
+///
+/// # Errors
+///
+/// Those of [`Exporter::write_png`].
 pub fn write_png(
     world: &mut World,
     region: Region,
@@ -115,23 +163,52 @@ pub fn write_png(
     Exporter::default().write_png(world, region, path, options, progress).map(drop)
 }
 
-/// Writes opaque RGBA pixels, row by row, as a PNG of this size. It knows of no world, so it cannot
-/// spare one's inputs or check its images: [`Exporter::write_screenshot`] does.
+/// Writes pixels to `path` as an RGB PNG.
+///
+/// `size` is the width and height. `rgba` has four bytes for each pixel, row by row from the top, and its alpha is
+/// dropped. This knows of no world, so it cannot spare one's inputs or check its images:
+/// [`Exporter::write_screenshot`] does.
+///
+/// # Errors
+///
+/// [`ExportError::Write`] if the pixels do not fit the size or the file cannot be written, and
+/// [`ExportError::OtherExport`] if the file is part of another export.
 pub fn write_image(path: &Path, size: [u32; 2], rgba: &[u8]) -> Result<(), ExportError> {
     self::png::write_opaque(output::Output::new(&Exporter::default(), Vec::new(), path), size, rgba).map(drop)
 }
 
-/// [`Exporter::write_rules`] by the default rules.
+/// Writes which tiles may stand beside and upon which to `path`, as JSON.
+///
+/// It needs no world, and so spares only the pack's own files.
+/// This is [`Exporter::write_rules`] by the [default rules](self).
+///
+/// # Errors
+///
+/// Those of [`Exporter::write_rules`].
 pub fn write_rules(rules: &Rules, path: &Path) -> Result<(), ExportError> {
     json::write_links(output::Output::new(&Exporter::default(), sources::of_pack(rules), path), rules).map(drop)
 }
 
-/// [`Exporter::write_contact_sheet`] by the default rules.
+/// Draws groups of a world's tiles, and writes them to `path` as a PNG.
+///
+/// Each group has a band of its own.
+/// This is [`Exporter::write_contact_sheet`] by the [default rules](self).
+///
+/// # Errors
+///
+/// Those of [`Exporter::write_contact_sheet`].
 pub fn write_contact_sheet(world: &World, groups: &[Vec<TileId>], path: &Path) -> Result<(), ExportError> {
     Exporter::default().write_contact_sheet(world, groups, path).map(drop)
 }
 
-/// [`Exporter::write_pack`] by the default rules.
+/// Writes a pack, with its art and themes, into a folder that is new or empty.
+///
+/// It can be edited there, and until then gives the same worlds.
+/// This is [`Exporter::write_pack`] by the [default rules](self).
+///
+/// # Errors
+///
+/// Those of [`Exporter::write_pack`].
 pub fn write_pack(pack: &Pack, folder: &Path) -> Result<(), ExportError> {
     Exporter::default().write_pack(pack, folder).map(drop)
 }

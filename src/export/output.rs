@@ -132,7 +132,9 @@ impl Output {
         }
         // An export can take minutes, in which someone may have saved one of its files.
         let _turn = staging::lock_folder(folder_of(&self.main));
-        self.staged.iter().try_for_each(|(claim, _)| self.check(claim))?;
+        for (claim, _) in &self.staged {
+            self.check(claim)?;
+        }
 
         let mut report = Report { copied: self.copied, ..Report::default() };
         let mut receipt = None;

@@ -13,23 +13,24 @@ use crate::{Executor, Pack};
 const STARTER: &str = include_str!("../../assets/starter.toml");
 
 impl Exporter {
-    /// Writes a pack, with its art and themes, into a folder that is new or empty. It gives the same worlds from there.
+    /// Writes a pack, with its art and themes, into `folder`, which is made if need be. It gives the same worlds
+    /// from there.
+    ///
+    /// An imported pack becomes a `pack.toml`, with its images in `art/`. The manifest takes its place last.
+    ///
+    /// # Errors
+    ///
+    /// - [`ExportError::Write`] if the folder is not empty, even with [`force`](Self::force), if the pack reads a
+    ///   file outside its own folder, or if the file system refuses.
+    /// - [`ExportError::OutsideImage`] for an image that [may not be copied](Self::allow_read).
+    /// - [`ExportError::Pack`] or [`ExportError::World`] if a pack from a folder cannot be compiled, or its art loaded.
     pub fn write_pack(&self, pack: &Pack, folder: &Path) -> Result<Report, ExportError> {
         let source = &pack.parsed.source;
-        let (mut copies, mut contents) = (Vec::new(), vec![(PathBuf::from(MANIFEST), source.manifest().as_bytes())]);
+        let mut contents = vec![(PathBuf::from(MANIFEST), source.manifest().as_bytes())];
+        let mut copies = Vec::new();
         let mut images = Vec::new();
         match &source.home {
-            Home::Builtin(name) => {
-                let mut folders = Vec::from_iter(BUILTIN.get_dir(name));
-                while let Some(own) = folders.pop() {
-                    contents.extend(
-                        own.files().filter_map(|file| {
-                            Some((file.path().strip_prefix(name).ok()?.to_owned(), file.contents()))
-                        }),
-                    );
-                    folders.extend(own.dirs());
-                }
-            }
+            Home::Builtin(name) => contents.extend(builtin_files(name)),
             Home::Folder(home) => {
                 // Loading the art of each theme tells which files the pack needs.
                 let builder = crate::World::builder(pack.compile()?).pool_chunks(1).executor(Executor::inline(1));
@@ -60,8 +61,13 @@ impl Exporter {
         let copied = self.permit(images, source.folders())?;
         fill(folder, |draft| {
             let place = |name: &Path| std::fs::create_dir_all(folder_of(&draft.join(name))).map(|()| draft.join(name));
-            copies.iter().try_for_each(|(name, file)| std::fs::write(place(name)?, source.files.read(file)?))?;
-            contents.iter().try_for_each(|(name, bytes)| std::fs::write(place(name)?, bytes))
+            for (name, file) in &copies {
+                std::fs::write(place(name)?, source.files.read(file)?)?;
+            }
+            for (name, bytes) in &contents {
+                std::fs::write(place(name)?, bytes)?;
+            }
+            Ok(())
         })?;
         let names = copies.iter().map(|(name, _)| name).chain(contents.iter().map(|(name, _)| name));
         let written = BTreeSet::from_iter(names).into_iter().map(|name| folder.join(name)).collect();
@@ -69,9 +75,28 @@ impl Exporter {
     }
 }
 
-/// Writes a small, commented pack that needs no art, into a folder that is new or empty.
+/// Writes the `pack.toml` of a small, commented pack that needs no art into `folder`, which is made if need be.
+///
+/// # Errors
+///
+/// [`ExportError::Write`] if the folder is not empty, or if the file system refuses.
 pub fn write_starter_pack(folder: &Path) -> Result<(), ExportError> {
     fill(folder, |draft| std::fs::write(draft.join(MANIFEST), STARTER))
+}
+
+/// Each file of a built-in pack, by its path within that.
+fn builtin_files(name: &str) -> Vec<(PathBuf, &'static [u8])> {
+    let mut files = Vec::new();
+    let mut folders = Vec::from_iter(BUILTIN.get_dir(name));
+    while let Some(folder) = folders.pop() {
+        for file in folder.files() {
+            if let Ok(path) = file.path().strip_prefix(name) {
+                files.push((path.to_owned(), file.contents()));
+            }
+        }
+        folders.extend(folder.dirs());
+    }
+    files
 }
 
 /// The path of `file` from `home`, unless it leads outside.
@@ -100,7 +125,10 @@ fn fill(folder: &Path, write: impl FnOnce(&Path) -> io::Result<()>) -> Result<()
         let mut names =
             std::fs::read_dir(draft.path())?.map(|entry| Ok(entry?.file_name())).collect::<io::Result<Vec<_>>>()?;
         names.sort_by_key(|name| name == MANIFEST);
-        names.iter().try_for_each(|name| std::fs::rename(draft.path().join(name), folder.join(name)))
+        for name in names {
+            std::fs::rename(draft.path().join(&name), folder.join(&name))?;
+        }
+        Ok(())
     };
     let is_new = !folder.exists();
     let outcome = attempt().map_err(|cause| ExportError::Write { path: folder.to_owned(), cause });

@@ -70,7 +70,8 @@ pub(super) fn owners(file: &Path) -> Vec<(PathBuf, String)> {
 }
 
 pub(super) fn hash_of(path: &Path) -> io::Result<String> {
-    let (mut file, mut hasher) = (BufReader::new(File::open(path)?), twox_hash::XxHash64::default());
+    let mut file = BufReader::new(File::open(path)?);
+    let mut hasher = twox_hash::XxHash64::default();
     while let length @ 1.. = file.fill_buf()?.len() {
         hasher.write(file.buffer());
         file.consume(length);

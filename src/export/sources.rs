@@ -32,7 +32,10 @@ pub(super) fn of_world(world: &World) -> Vec<PathBuf> {
 }
 
 impl Exporter {
-    /// The images, in any of a world's themes, that would make it refuse a picture or a map of that theme.
+    /// The images, in any of a world's themes, that this exporter may not copy, with links resolved.
+    ///
+    /// An export with the art of such a theme fails with [`ExportError::OutsideImage`]. This tells so beforehand, and
+    /// [`allow_read`](Self::allow_read) on their folders prevents it.
     pub fn refused_images(&self, world: &World) -> Vec<PathBuf> {
         let refused = |theme: &Theme| self.outside(&image_files(world.rules(), theme), own_folders(world, theme));
         IndexSet::<_>::from_iter(world.themes.all().iter().flat_map(|theme| refused(theme))).into_iter().collect()

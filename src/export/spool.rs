@@ -24,7 +24,8 @@ pub(super) fn each_strip(
     mut progress: impl FnMut(f64),
     mut visit: impl FnMut(&Map, Range<u32>) -> io::Result<()>,
 ) -> Result<(), Interruption> {
-    let (width, height) = (layout.region.width(), layout.region.height());
+    let width = layout.region.width();
+    let height = layout.region.height();
     at_most("cells in a row", width.into(), STRIP_CELLS.into())
         .and(at_most("cells", u64::from(width) * u64::from(height), MAX_CELLS))
         .map_err(Interruption::by)?;

@@ -14,6 +14,7 @@ use super::xml::XmlWriter;
 use super::{ExportError, Exporter, Report};
 use crate::art::{Art, Layout};
 use crate::grid::Form;
+use crate::solve::Settings;
 use crate::staging::{folder_of, relative_path};
 use crate::tiled::{TilesetHome, tiled_property};
 use crate::{Cell, Map, Region, World};
@@ -40,10 +41,17 @@ impl Syntax {
 }
 
 impl Exporter {
-    /// Generates a region and writes it as a map in Tiled's XML. `progress` is told the share that is done.
+    /// Generates a region and writes it to `path` as a finite map in Tiled's XML.
     ///
-    /// The map refers to the tilesets that its pack was imported from. For any other tiles, tilesets and
-    /// their images are written beside it. Shading and jitter are left out, since Tiled has neither.
+    /// The map refers to the tilesets that its pack was imported from. For any other tiles, tilesets and their images
+    /// are written beside it, as in `map_tiles.tsx` and `map_tiles.png`. Shading and jitter are left out, since Tiled
+    /// has neither. `progress` is told the share that is done, from 0 to 1.
+    ///
+    /// # Errors
+    ///
+    /// - [`ExportError::NoTriangles`] for a world of triangles.
+    /// - [`ExportError::Limit`] for a region of more than 2³² cells, or 2²² in a row, or for too much art.
+    /// - [Those of any export with art](super#errors).
     pub fn write_tmx(
         &self,
         world: &mut World,
@@ -54,7 +62,11 @@ impl Exporter {
         write(Output::of_art(self, world, path)?, world, region, Syntax::Xml, progress)
     }
 
-    /// Like [`write_tmx`](Self::write_tmx), in Tiled's JSON.
+    /// Like [`write_tmx`](Self::write_tmx), in Tiled's JSON. Its tilesets end in `.tsj`.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`write_tmx`](Self::write_tmx).
     pub fn write_tmj(
         &self,
         world: &mut World,
@@ -92,12 +104,14 @@ fn write(
     syntax: Syntax,
     progress: impl FnMut(f64),
 ) -> Result<Report, ExportError> {
-    let (settings, art) = (world.settings().clone(), Art::load(world.rules(), &world.themes.chosen)?);
+    let settings = world.settings().clone();
+    let art = Art::load(world.rules(), &world.themes.chosen)?;
     let layout = Layout { region, shape: art.shape };
     if art.shape.form == Form::Triangle {
         return Err(ExportError::NoTriangles);
     }
-    let (claim, path) = (output.claim_main()?, &output.main.clone());
+    let claim = output.claim_main()?;
+    let path = &output.main.clone();
     let (mut catalog, atlases) = Catalog::new(&settings, &art, &world.rules().pack().origin)?;
     // A map that refers to Tiled's own tilesets copies nothing from them.
     if !catalog.tilesets.is_empty() {
@@ -105,34 +119,51 @@ fn write(
     }
     catalog.tilesets.extend(stage_atlases(&mut output, atlases, syntax)?);
     output.stage(claim, |file| {
-        let (rules, mut planes) = (&settings.rules, Vec::new());
-        for (index, layer) in rules.layers.iter().enumerate() {
-            let tiles = || {
-                art.tiles
-                    .chunks(rules.tiles.len())
-                    .flat_map(|skin_table| skin_table[layer.tiles.clone()].iter().zip(layer.tiles.clone()))
-            };
-            let has_tiles = tiles().any(|(tile, id)| {
-                tile.look(0).is_none_or(|_| !is_object(&art, tile)) && catalog.entry(id, tile.look(0)).gid != 0
-            });
-            let wanted = [(tiles().any(|(tile, _)| tile.underlay.is_some()), true), (has_tiles, false)];
-            for (_, is_beneath) in wanted.into_iter().filter(|(is_wanted, _)| *is_wanted) {
-                let name = if is_beneath { format!("{} (beneath)", layer.name) } else { layer.name.clone() };
-                planes.push(Plane { name, layer: index, is_beneath, gids: Spool::beside(path)? });
-            }
-        }
+        let planes = planes(&settings, &art, &catalog, path)?;
         let mut writer =
             Writer { syntax, region, art, catalog, planes, objects: Spool::beside(path)?, object_count: 0 };
         each_strip(world, layout, progress, |map, rows| {
-            rows.flat_map(|row| (0..region.width()).map(move |column| (column, row))).try_for_each(|(column, row)| {
-                let [x, y] = layout.cell(column.into(), row.into());
-                writer.add(map, Cell::new(x as i32, y as i32), column == 0)
-            })
+            for row in rows {
+                for column in 0..region.width() {
+                    let [x, y] = layout.cell(column.into(), row.into());
+                    writer.add(map, Cell::new(x as i32, y as i32), column == 0)?;
+                }
+            }
+            Ok(())
         })?;
         let heading = writer.heading(world, path)?;
         Ok(writer.finish(&heading, file)?)
     })?;
     output.commit_unless_interrupted(world)
+}
+
+/// The tile layers that can have anything in them, from the bottom up.
+fn planes(settings: &Settings, art: &Art, catalog: &Catalog, path: &Path) -> io::Result<Vec<Plane>> {
+    let rules = &settings.rules;
+    let mut planes = Vec::new();
+    for (index, layer) in rules.layers.iter().enumerate() {
+        let tiles = || {
+            art.tiles
+                .chunks(rules.tiles.len())
+                .flat_map(|skin_table| skin_table[layer.tiles.clone()].iter().zip(layer.tiles.clone()))
+        };
+        if tiles().any(|(tile, _)| tile.underlay.is_some()) {
+            let name = format!("{} (beneath)", layer.name);
+            planes.push(Plane { name, layer: index, is_beneath: true, gids: Spool::beside(path)? });
+        }
+        let has_tiles = tiles().any(|(tile, id)| {
+            tile.look(0).is_none_or(|_| !is_object(art, tile)) && catalog.entry(id, tile.look(0)).gid != 0
+        });
+        if has_tiles {
+            planes.push(Plane {
+                name: layer.name.clone(),
+                layer: index,
+                is_beneath: false,
+                gids: Spool::beside(path)?,
+            });
+        }
+    }
+    Ok(planes)
 }
 
 /// Stages an image and a tileset for each atlas, once all are claimed. Returns the tilesets with their first numbers.
@@ -141,7 +172,8 @@ fn stage_atlases(
     atlases: Vec<Atlas>,
     syntax: Syntax,
 ) -> Result<Vec<(u32, TilesetHome)>, ExportError> {
-    let (map, (map_form, tileset_form)) = (output.main.clone(), syntax.extensions());
+    let map = output.main.clone();
+    let (map_form, tileset_form) = syntax.extensions();
     let mut claims = Vec::new();
     for Atlas { kind, .. } in &atlases {
         let image = output.choose_suffix(format!("{kind}.png"), format!("{kind}_{map_form}.png"));
@@ -183,7 +215,8 @@ fn as_written(mut owner: Value, map: &Path) -> io::Result<Value> {
 
 impl Writer {
     fn add(&mut self, map: &Map, cell: Cell, starts_row: bool) -> io::Result<()> {
-        let (settings, rules) = (&*map.settings, map.rules().compiled());
+        let settings = &*map.settings;
+        let rules = map.rules().compiled();
         let Some(stack) = map.tile(cell) else { return Ok(()) };
         let skin_table = self.art.skin_table(settings, stack.plane(rules.layers.len()));
         let entry = |layer: usize, id: usize| {
@@ -223,7 +256,8 @@ impl Writer {
             own["firstgid"] = (*first_gid).into();
             Ok(own)
         };
-        let (first, shape) = (self.region.first(), self.art.shape);
+        let first = self.region.first();
+        let shape = self.art.shape;
         let [tile_width, tile_height] = world.rules().pack().origin.map_tile_size.unwrap_or(shape.pixels);
         let settings = [
             ("pack", json!(world.rules().id())),
@@ -246,9 +280,10 @@ impl Writer {
         });
         if let Form::Hex { is_flat, side } = shape.form {
             let (axis, line) = if is_flat { ("x", first.x) } else { ("y", first.y) };
-            (heading["orientation"], heading["hexsidelength"]) = ("hexagonal".into(), side.into());
-            (heading["staggeraxis"], heading["staggerindex"]) =
-                (axis.into(), if line & 1 == 0 { "odd" } else { "even" }.into());
+            heading["orientation"] = "hexagonal".into();
+            heading["hexsidelength"] = side.into();
+            heading["staggeraxis"] = axis.into();
+            heading["staggerindex"] = if line & 1 == 0 { "odd" } else { "even" }.into();
         }
         Ok(heading)
     }
