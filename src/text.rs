@@ -1,4 +1,4 @@
-//! Makes users' text safe to show in a terminal.
+//! Makes users' text safe to show in a terminal, and lays out the lists in files that they edit.
 
 use std::fmt::Write;
 
@@ -34,4 +34,14 @@ pub(crate) fn masked(text: &str) -> String {
         }
     }
     masked
+}
+
+/// Gives each item of a TOML list a line of its own.
+#[cfg(any(feature = "import", feature = "save"))]
+pub(crate) fn line_for_each(list: &mut toml_edit::Array) {
+    for item in list.iter_mut() {
+        item.decor_mut().set_prefix("\n    ");
+    }
+    list.set_trailing_comma(true);
+    list.set_trailing("\n");
 }

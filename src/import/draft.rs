@@ -10,13 +10,14 @@ use toml::{Table, Value};
 use toml_edit::{Array, DocumentMut, Item, value};
 
 use super::Imported;
-use super::toml_style::{inline, insert_commented, line_for_each, push_section, section};
+use super::toml_style::{inline, insert_commented, push_section, section};
 use super::tree::{Document, Node};
 use crate::files::Files;
 use crate::grid::{Form, Grid};
 use crate::images::{self, MAX_ART_MIB};
 use crate::pack::source::Home;
 use crate::pack::{PackError, ParsedPack, Problem, Source, Span};
+use crate::text::line_for_each;
 use crate::tiled::Origin;
 
 /// Somewhere in a foreign file.

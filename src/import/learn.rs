@@ -7,12 +7,13 @@ use toml::Table;
 use super::Imported;
 use super::draft::{Draft, LayerDraft, Names, Place, join, sockets, tile_entry};
 use super::tiled::{File, Painting, Placed, painted_layers};
-use super::toml_style::{inline, line_for_each, section};
+use super::toml_style::{inline, section};
 use super::tree::Document;
 use crate::generator::Generator;
 use crate::grid::{Grid, Half};
 use crate::pack::PackError;
 use crate::rules::{MAX_LAYERS, MAX_NAMED_PERIOD};
+use crate::text::line_for_each;
 
 const COMMENT: &str = "These rules were learnt from a map. A tile's weight is how often it is painted there, and its\n\
     sockets allow just the neighbours that it has there, beside it and in the layers beneath.";

@@ -16,8 +16,6 @@ mod wang_layer;
 
 use std::path::{Path, PathBuf};
 
-#[cfg(feature = "save")]
-pub(crate) use toml_style::line_for_each;
 use tree::Document;
 
 use crate::files::Files;

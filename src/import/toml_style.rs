@@ -1,16 +1,7 @@
 //! Lays out TOML that people will read and edit.
 
 use serde::Serialize;
-use toml_edit::{Array, Decor, Item, Table, Value};
-
-/// Gives each item of a list a line of its own.
-pub(crate) fn line_for_each(list: &mut Array) {
-    for item in list.iter_mut() {
-        item.decor_mut().set_prefix("\n    ");
-    }
-    list.set_trailing_comma(true);
-    list.set_trailing("\n");
-}
+use toml_edit::{Decor, Item, Table, Value};
 
 /// A value with all its tables inline.
 pub(super) fn inline(value: impl Into<toml::Value>) -> Value {

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::{SaveError, Viewpoint};
-use crate::import::line_for_each;
+use crate::text::line_for_each;
 use crate::{Brush, Cell, Dab, Generator, Pin};
 
 /// The version of the file's keys. Format 1 differs only in how it hashes its pack.
