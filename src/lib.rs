@@ -1,8 +1,8 @@
 //! Endless, seamless tile worlds from Wave Function Collapse, solved and drawn on the GPU.
 //!
 //! A [`Pack`] describes tiles and their rules, and compiles to [`Rules`]. A [`World`] grows from
-//! those and a seed. Every cell obeys the rules, and depends only on pack, seed, preset, knobs,
-//! edits and position: never on the order of visits, the number of threads or the device.
+//! those and a seed. Every cell obeys the rules, and depends only on pack, generator, seed, preset,
+//! knobs, edits and position: never on the order of visits, the number of threads or the device.
 //!
 //! ```
 //! # #[cfg(not(feature = "gpu"))] fn main() {}
@@ -39,6 +39,9 @@
 //! # Ok(())
 //! # }
 //! ```
+//!
+//! A pack can come from any [`Files`], work runs on an [`Executor`] of your choice, and any engine can draw from
+//! [`ChunkSnapshot`]s. Errors implement [`std::error::Error`] and [`miette::Diagnostic`].
 //!
 //! With no default features, the crate generates on the CPU and depends on neither wgpu nor winit.
 

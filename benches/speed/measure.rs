@@ -20,9 +20,9 @@ pub fn square(chunks: usize) -> Region {
 /// Finished, seamless chunks from an empty cache.
 pub fn rate(world: &mut World, chunks: usize) -> Result<Rate> {
     // Drivers compile a kernel when it first runs.
-    tileloom::bench::exercise(&mut world, square(1), 1)?;
+    tileloom::bench::exercise(world, square(1), 1)?;
     let (start, cpu_start) = (Instant::now(), cpu_time::ProcessTime::now());
-    tileloom::bench::exercise(&mut world, square(chunks), chunks)?;
+    tileloom::bench::exercise(world, square(chunks), chunks)?;
     Ok(Rate {
         chunks_per_second: chunks as f64 / start.elapsed().as_secs_f64(),
         cells_per_cpu_second: chunks as f64 * f64::from(CHUNK_SIDE * CHUNK_SIDE) / cpu_start.elapsed().as_secs_f64(),

@@ -1,4 +1,7 @@
 // Paints an overview page from the fields, with each zone's mean colour, and draws its landmarks over that.
+//
+// The two finest levels use the zones that the fields give, so stamps with a `when` show. Coarser ones use biomes
+// alone.
 
 const NODE_FIELDS = MAX_FIELDS;
 // Biome samples for each texel.

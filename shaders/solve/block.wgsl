@@ -5,6 +5,10 @@
 //
 // A dispatch has `FUEL`, counted in loop iterations. When that runs out, the block saves its state
 // in `scratch` and carries on in a later dispatch.
+//
+// By the kernel's shape, and not measured: a workgroup's 100 invocations are four warps at 78% of their lanes. One-
+// word domains take 7.6 KB of workgroup memory, and two-word ones 14 KB. Wider ones lie in a storage buffer. There
+// are two barriers a turn, and one or two for each repair or scattered round.
 
 // The same in every invocation.
 struct Control {

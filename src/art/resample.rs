@@ -2,6 +2,8 @@
 //!
 //! The renderer works in cells throughout, and slants or stretches its quads only at the end. So
 //! art for cells that are not square is slanted back here, and comes out as it was drawn.
+//!
+//! Exports paint from the original pictures instead.
 
 use image::RgbaImage;
 

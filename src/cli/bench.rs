@@ -18,15 +18,16 @@ const HARDWARE_BATCH_BLOCKS: usize = 16_384;
 
 #[derive(clap::Args)]
 pub struct Bench {
-    /// A built-in pack's name, a pack folder, a Tiled tileset or map, or an mxgmn tileset [default: the default pack]
+    /// A built-in pack's name, a pack folder, a Tiled tileset or map, or an mxgmn tileset [default: the world file's, or else overworld]
     pack: Option<PathBuf>,
-    /// How many chunks to finish [default: enough for a second or more]
+    /// How many chunks to finish, from 1 to 2³¹ [default: enough for a second or more]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MAX_CHUNKS), conflicts_with = "frames")]
     chunks: Option<u32>,
-    /// Threads for the CPU solver [default: one for each core]
+    /// Threads for the CPU solver, from 1 to 1,024 [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1024))]
     threads: Option<u32>,
-    /// The most blocks solved in one go [default: what suits the solver]
+    /// The most blocks solved in one go, from 1 to 65,535. The solver may lower it [default: 16,384 on a hardware GPU,
+    /// else what suits the solver]
     #[arg(long, value_name = "BLOCKS", value_parser = clap::value_parser!(u32).range(1..=65_535))]
     batch: Option<u32>,
     /// Also time each stage, in a second run

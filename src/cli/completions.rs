@@ -4,7 +4,7 @@ use clap::CommandFactory;
 
 #[derive(clap::Args)]
 pub struct Completions {
-    /// The shell to write for
+    /// The shell to write for. `source <(tileloom completions bash)` loads the result into a running bash
     shell: clap_complete::Shell,
 }
 

@@ -26,7 +26,7 @@ pub struct Pin {
     /// Remove the cell's pins instead
     #[arg(long, conflicts_with = "tile")]
     remove: bool,
-    /// A built-in pack's name, a pack folder, a Tiled tileset or map, or an mxgmn tileset [default: the file's, or the default pack]
+    /// A built-in pack's name, a pack folder, a Tiled tileset or map, or an mxgmn tileset [default: the file's, or else overworld]
     #[arg(long)]
     pack: Option<PathBuf>,
     #[command(flatten)]

@@ -162,7 +162,9 @@ impl Rules {
         self.pack.parsed.source.noted_files(true)
     }
 
-    /// Faults that do not stop generation, such as a tile that can never be placed.
+    /// Faults that do not stop generation, such as a tile that can never be placed, a frozen layer, an `extends` that
+    /// a folder hides, or what an import has to tell. Blocks that fall back are not among them: see
+    /// [`World::fallback_chunks`](crate::World::fallback_chunks).
     pub fn warnings(&self) -> &[Problem] {
         &self.warnings
     }

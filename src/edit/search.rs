@@ -1,6 +1,8 @@
 //! Searches for legal tiles around a pin, and keeps as many of the old ones as it can.
 //!
 //! This is a depth-first search that keeps every link consistent. A *slot* is one layer of one cell.
+//!
+//! It heeds every link as authored, those of layers that follow included.
 
 use fixedbitset::Block as Word;
 

@@ -1,5 +1,8 @@
 //! Samples the longest waves, which are Perlin noise, as integers on a coarse lattice. This runs on the CPU for both
 //! solvers.
+//!
+//! Long waves are those of 1,024 cells or more, and are sampled every 256 cells. The warp's long octaves move where
+//! they are sampled, and its short ones where `sample` does.
 
 use bytemuck::{Pod, Zeroable};
 use noise::core::perlin::perlin_2d;

@@ -1,4 +1,8 @@
 //! Adds up the waves of a field at a point. `shaders/fields/sample.wgsl` is the twin.
+//!
+//! A ridge is its wave's mean absolute value less its absolute value, scaled by twice the sum so far, clamped from 0
+//! to 1. A long ridge sees only the long waves. A slope is the larger difference plus half the smaller. The rows of a
+//! slanted grid are 7/8 of a cell apart, which is exact in integers.
 
 use super::{Octave, Window};
 use crate::grid::Cell;

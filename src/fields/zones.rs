@@ -1,5 +1,7 @@
 //! Finds the zone at each corner of a block, from its fields and planned stamps. `shaders/solve/zones.wgsl` is the
 //! twin.
+//!
+//! The first stamp whose `when` fits competes with the one that landmarks lay. Touches of paint apply before slopes.
 
 use super::painting::{NO_BIOME, touched};
 use super::sample::{NODE_STEP, add_wave, long_wave, slope, unslanted};

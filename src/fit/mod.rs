@@ -1,5 +1,8 @@
 //! Finishes compiling a pack: short, seeded trial solves choose each component's background and
 //! ladder. The choice depends on the rules alone, so it is the same on every machine.
+//!
+//! It keeps the background within which a trial block places the most classes, and ranks the three orders by the work
+//! counted on four trial blocks. Trials use a fixed key and no clock.
 
 mod background;
 mod trial;

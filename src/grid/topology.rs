@@ -100,7 +100,7 @@ pub struct Grid {
 }
 
 impl Grid {
-    #[cfg(any(feature = "render", feature = "export"))]
+    #[cfg_attr(not(any(feature = "render", feature = "export")), expect(dead_code, reason = "it serves pictures"))]
     pub(crate) const fn square(side: u32) -> Self {
         Self { pixels: [side; 2], form: Form::Square }
     }

@@ -18,6 +18,7 @@ use crate::pack::source::Home;
 use crate::pack::{PackError, Problem, Source, Span};
 
 const MAX_DEPTH: usize = 64;
+const MAX_ATTRIBUTES: usize = 256;
 const MAX_NODES: usize = 1 << 21;
 /// Past this many, more problems would only bury the first.
 const MOST_PROBLEMS: usize = 100;
@@ -195,6 +196,7 @@ fn xml(text: &str) -> Result<Node, Fault> {
     // Editing by hand can leave blank lines before the declaration, where XML allows none.
     let body = text.trim_start();
     let from = text.len() - body.len();
+    check_tags(body).map_err(|(at, message)| (from + at, message))?;
     let options = roxmltree::ParsingOptions {
         // Old Tiled wrote a DOCTYPE. Entities of a file's own could make it grow without bound.
         allow_dtd: !body.contains(ENTITY),
@@ -207,6 +209,24 @@ fn xml(text: &str) -> Result<Node, Fault> {
         (from + at, message)
     })?;
     element(document.root_element(), from, 1, &mut 0)
+}
+
+/// roxmltree has no limit on a tag's attributes, and takes time by the square of their number.
+/// Any other fault is left for it to report.
+fn check_tags(text: &str) -> Result<(), Fault> {
+    let mut reader = quick_xml::Reader::from_str(text);
+    loop {
+        let at = reader.buffer_position() as usize;
+        match reader.read_event() {
+            Ok(Event::Start(tag) | Event::Empty(tag))
+                if tag.attributes().with_checks(false).nth(MAX_ATTRIBUTES).is_some() =>
+            {
+                return Err((at, format!("this element is past the limit of {MAX_ATTRIBUTES} attributes")));
+            }
+            Ok(Event::Eof) | Err(_) => return Ok(()),
+            Ok(_) => {}
+        }
+    }
 }
 
 fn xml_fault(text: &str, error: &roxmltree::Error) -> Fault {

@@ -3,6 +3,8 @@
 //! Each square of a grid has a junction, and maybe a room around it. Squares form groups of 3×3. Ways
 //! join each group's junctions in a hashed tree, and each group to its four neighbours, so ways and
 //! rooms are one piece. A cell that may or may not be walkable always has a side on that piece.
+//!
+//! Every way is a function of a few squares, so a walk between two near cells needs only a bounded detour.
 
 use super::geometry::chance;
 use super::{LandmarkPlanner, Square};

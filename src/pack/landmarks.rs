@@ -4,7 +4,8 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::manifest::{Affinities, Exactly, Factors, Name, Names, Number, When};
+use super::shorthand::Exactly;
+use super::values::{Affinities, Factors, Name, Names, Number, When};
 
 /// Stamp, then how far it reaches, in cells.
 pub(crate) type Bands = Spanned<IndexMap<Name, Number>>;

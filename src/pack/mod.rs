@@ -6,15 +6,18 @@ pub(crate) mod extend;
 pub(crate) mod images;
 mod landmarks;
 pub(crate) mod manifest;
+mod problems;
 mod shorthand;
 pub(crate) mod source;
 mod theme;
+mod values;
 
 use std::sync::Arc;
 
+pub(crate) use error::Span;
 pub use error::{PackError, Problem};
-pub(crate) use error::{Problems, Span, suggest};
 use manifest::Manifest;
+pub(crate) use problems::{Problems, suggest};
 pub(crate) use source::Source;
 
 /// The version of `pack.toml` that this crate reads.

@@ -4,7 +4,8 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::manifest::{Exactly, Looks, Name, Names, Number};
+use super::shorthand::Exactly;
+use super::values::{Looks, Name, Names, Number};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table with keys such as `name`")]

@@ -1,4 +1,6 @@
 //! Draws landmarks and painted biomes for an overview page, as a colour and its cover for each texel.
+//!
+//! Roads and sites are drawn up to 8 cells to a texel, and rivers up to 16.
 
 use super::pages::Page;
 use super::style::{Style, mean_color};

@@ -2,6 +2,9 @@
 //!
 //! Each frame, `view` works out the levels of detail, `pages` chooses what to draw and paint, and
 //! `passes` paints, culls and draws on the device.
+//!
+//! A chunk's ground is one quad on every grid, and its stacks stay in a texture while it is near. A change of theme
+//! rebuilds the atlas and drops the pages, but keeps the chunks.
 
 mod actor;
 mod atlas;

@@ -8,6 +8,8 @@ pub(crate) const MAX_BIOMES: usize = 64;
 const MAX_FACTOR: f64 = 1e6;
 
 /// The biome names that packs share, so that a game or a theme can rely on them.
+///
+/// They run through water and shore, open and wooded land, high and cold land, the underground and the town.
 pub const BIOMES: &[&str] = &[
     "deep_ocean",
     "ocean",

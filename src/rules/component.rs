@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::sockets::Link;
+use super::links::Link;
 use super::{Layer, MAX_CLASSES, Strategy, TileId};
 use crate::pack::Problems;
 

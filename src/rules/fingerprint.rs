@@ -7,7 +7,7 @@ use super::connect::Style;
 use super::landmarks::{SiteKind, Spawn};
 use super::{
     Background, Bands, Biome, Bounds, Compiled, Component, Connect, Field, Force, Knob, Landmarks, Layer, NoiseWave,
-    Order, Preset, Rivers, Roads, Stamp, StandIn, Strategy, Tile, WeightOverrides, sockets,
+    Order, Preset, Rivers, Roads, Stamp, StandIn, Strategy, Tile, WeightOverrides, links,
 };
 use crate::grid::Half;
 
@@ -18,7 +18,7 @@ impl Compiled {
         self.spell(&mut bytes);
         // Of the grid, only the way that cells adjoin counts.
         (self.shape.topology(), self.shape.slant()).spell(&mut bytes);
-        for link in sockets::one_way(&self.layers, &self.tiles, self.shape) {
+        for link in links::one_way(&self.layers, &self.tiles, self.shape) {
             ([link.from, link.to], link.offset).spell(&mut bytes);
             for row in &link.allowed {
                 let byte = |first: usize| (0..8).map(|bit| u8::from(row.contains(first + bit)) << bit).sum::<u8>();

@@ -5,7 +5,7 @@
 use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
 
-use super::{Compiled, TileId, sockets};
+use super::{Compiled, TileId, links};
 
 /// One layer's tiles that can be placed, in groups that no link tells apart.
 #[derive(Debug, Default)]
@@ -34,7 +34,7 @@ pub(crate) struct Kinds {
 
 impl Kinds {
     pub(super) fn new(rules: &Compiled) -> Self {
-        let links = sockets::links(&rules.layers, &rules.tiles, rules.shape);
+        let links = links::both_ways(&rules.layers, &rules.tiles, rules.shape);
         let mut kinds = Self { layers: Vec::new(), of_tile: vec![None; rules.tiles.len()] };
         for (index, layer) in rules.layers.iter().enumerate() {
             let mut groups = IndexMap::<Vec<_>, Vec<_>>::new();

@@ -1,7 +1,7 @@
 //! Compiles what decides tiles, and what they mean to a game, to immutable masks and integer weights.
 //! It knows nothing of sprites, themes or files.
 //!
-//! `tiles` expands the short forms, `sockets` turns them into links, `reduce` makes the problem
+//! `tiles` expands the short forms, `links` matches their sockets, `reduce` makes the problem
 //! small, and `component` lays out what is left for the solvers. `reader` and the files that extend
 //! it check the remaining tables, from which `weights` makes each preset's.
 
@@ -14,11 +14,13 @@ mod fingerprint;
 mod gameplay;
 mod kinds;
 mod landmarks;
+mod links;
 mod preset;
 mod reader;
 mod reduce;
 mod shape;
 mod sockets;
+mod solver_table;
 mod stamp;
 mod stand_ins;
 mod strategy;
@@ -36,10 +38,10 @@ pub(crate) use field::{Field, LONG_WAVE_SHIFT, MAX_FIELDS, MAX_OCTAVES, NoiseWav
 pub use gameplay::{Gameplay, Property};
 pub(crate) use kinds::{KindLink, Kinds};
 pub(crate) use landmarks::{Bands, Landmarks, Rivers, Roads};
+pub(crate) use links::{beyond, without_partner};
 pub use preset::Knob;
 pub(crate) use preset::Preset;
 pub(crate) use reader::{Bounds, Reader, listed};
-pub(crate) use sockets::{beyond, without_partner};
 pub(crate) use stamp::{Force, Stamp};
 pub(crate) use stand_ins::StandIn;
 pub(crate) use strategy::{Background, MAX_PERIOD, Strategy};
@@ -158,7 +160,7 @@ impl Compiled {
         if let Some(reached) = manifest.check.reached.as_ref().filter(|_| landmarks.connect.is_none()) {
             problems.add(reached.span(), "`reached` needs ways to reach them by", "add a [connect] table");
         }
-        sockets::check(&layers, &tiles, problems);
+        links::check_down_sockets(&layers, &tiles, problems);
         Self {
             generator,
             shape,
@@ -186,7 +188,7 @@ impl Compiled {
         warnings: &mut Problems,
     ) -> Result<(), PackError> {
         let Self { layers, tiles, .. } = self;
-        let mut links = sockets::links(layers, tiles, self.shape);
+        let mut links = links::both_ways(layers, tiles, self.shape);
         links.retain(|link| link.is_rule(layers));
         self.stand_ins = stand_ins::detach(layers, tiles, &mut links, problems);
         let links = reduce::reduce(layers, tiles, links, problems, warnings);
@@ -194,9 +196,9 @@ impl Compiled {
         stand_ins::find_stand_ins(layers, tiles, &mut self.stand_ins, problems);
         self.components = component::split(layers, &links, problems);
         problems.check()?;
-        strategy::read(&manifest.solver, layers, tiles, &mut self.components, problems);
+        solver_table::read(&manifest.solver, layers, tiles, &mut self.components, problems);
         for (preset, spec) in self.presets.iter_mut().zip(&manifest.presets) {
-            preset.backgrounds = strategy::of_preset(spec, layers, tiles, &self.components, problems);
+            preset.backgrounds = solver_table::of_preset(spec, layers, tiles, &self.components, problems);
         }
         problems.check()
     }
@@ -216,7 +218,7 @@ impl Compiled {
     pub fn authored_links(&self) -> Vec<Link> {
         let Self { layers, tiles, .. } = self;
         let id = |layer: usize, tile: usize| TileId((layers[layer].tiles.start + tile) as u16);
-        let list = |link: sockets::Link| {
+        let list = |link: links::Link| {
             let rows = link.allowed.iter().enumerate();
             Link {
                 a: LayerId(link.from as u8),
@@ -225,7 +227,7 @@ impl Compiled {
                 pairs: rows.flat_map(|(a, row)| row.ones().map(move |b| [id(link.from, a), id(link.to, b)])).collect(),
             }
         };
-        sockets::one_way(layers, tiles, self.shape).into_iter().filter(|link| link.is_rule(layers)).map(list).collect()
+        links::one_way(layers, tiles, self.shape).into_iter().filter(|link| link.is_rule(layers)).map(list).collect()
     }
 
     /// Worked out when the first pin needs them.

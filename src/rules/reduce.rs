@@ -3,7 +3,7 @@
 use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
 
-use super::sockets::Link;
+use super::links::Link;
 use super::{Class, Layer, Tile, TileId};
 use crate::grid::Side;
 use crate::pack::Problems;

@@ -6,7 +6,7 @@
 use bytemuck::{Pod, Zeroable};
 use indexmap::IndexSet;
 
-use super::sockets::Link;
+use super::links::Link;
 use super::{Layer, Tile};
 use crate::pack::Problems;
 

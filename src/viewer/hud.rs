@@ -1,4 +1,7 @@
 //! Draws the HUD's panels, and collects the commands that their widgets give.
+//!
+//! The left panel has the choices, the view and the figures of streaming and drawing. The right one tells of the cell
+//! under the pointer or, in edit mode, has the tools.
 
 use egui::{Align2, Color32, RichText, Ui};
 

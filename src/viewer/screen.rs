@@ -45,7 +45,7 @@ impl Screen {
             return Err(GpuError::NoAdapter(format!("{} cannot draw to this window", adapter.get_info().name)));
         };
         let config = wgpu::SurfaceConfiguration { format, present_mode: wgpu::PresentMode::AutoVsync, ..default };
-        let gpu = Gpu::open(&adapter)?;
+        let gpu = pollster::block_on(Gpu::open(&adapter))?;
         let lost = Arc::<AtomicBool>::default();
         let flag = lost.clone();
         gpu.device.set_device_lost_callback(move |_, _| flag.store(true, Ordering::Relaxed));

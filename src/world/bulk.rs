@@ -15,7 +15,7 @@ const LIVE_ROWS: usize = 7;
 impl World {
     /// The tiles of a [`Region`], or of a range of cells such as `Cell::new(0, 0)..Cell::new(64, 64)`.
     ///
-    /// This waits for the solver, and needs no focus. Separate regions join exactly. A [`Map`] holds at most
+    /// This waits for the solver, needs no focus and leaves the resident chunks alone. Separate regions join exactly. A [`Map`] holds at most
     /// 2³⁰ ÷ (layers + 1) cells, which take 2 GiB.
     pub fn generate<R: TryInto<Region>>(&mut self, region: R) -> Result<Map, WorldError>
     where

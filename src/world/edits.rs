@@ -16,7 +16,8 @@ impl World {
     /// [`PIN_REACH`](crate::PIN_REACH) from a pin.
     ///
     /// `tile` is a tile's or a terrain's name, or `LAYER/NAME` if several layers have it. The caller's thread solves
-    /// the pin's surroundings, so it shows in [`tile`](Self::tile) at once.
+    /// the pin's surroundings, so it shows in [`tile`](Self::tile) at once. It is refused if it does not fit, or if
+    /// another pin then would not.
     pub fn pin(&mut self, cell: Cell, tile: &str) -> Result<(), WorldError> {
         let pin = Pin::named(self.rules().compiled(), cell.within_limit()?, tile)
             .map_err(|reason| WorldError::UnknownTile { name: tile.to_owned(), reason })?;

@@ -1,4 +1,9 @@
 //! Worlds that are promises. A line of `tests/frozen/*.txt` is never changed: see docs/compatibility.md.
+//!
+//! `built_in.txt` has every built-in pack and preset at three seeds, and at places up to the world's edge. `v1/` has
+//! packs, a theme, a height map, foreign files and world files of the first formats, with digests in `stored.txt`. The
+//! docs link to some as examples. `v1/wide/` has worlds with rivers, roads, sites, paint, hundreds of pins, fallback
+//! blocks, an EXIF height map and each kind of import, with digests in `wide.txt`.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

@@ -23,6 +23,7 @@ fn each_fault_is_named() {
         ("\n\n<a>\n<b c='é' c='d'/></a>".to_owned(), "bad.tsx:4: this is not valid XML"),
         ("{\n\"type\": \"tileset\",\n\"tilewidth\" 8}".to_owned(), "bad.tsx:3: this is not valid JSON"),
         ("{\"hello\": 1}".to_owned(), "this is no tileset or map"),
+        (format!("<a{}/>", String::from_iter((0..100_000).map(|key| format!(" k{key}=''")))), "limit of 256 attributes"),
         ("<a>".repeat(100_000), "the file ends before its XML does"),
         ("<a>\n".repeat(100_000) + &"</a>".repeat(100_000), "bad.tsx:65: this is nested past the limit of 64 levels"),
         (format!("{{\"a\":{}{{}}{}}}", "[".repeat(100_000), "]".repeat(100_000)), "limit of 64 levels"),

@@ -1,4 +1,6 @@
 //! The promise, on random rulesets: legal seams, any order, and the same bytes from both solvers.
+//!
+//! They cover all three grids, up to 16 layers and 1,024 tiles. Threads, batches and eviction change nothing.
 
 use proptest::prelude::*;
 use tileloom::{Cell, Gpu, Region, Stats};

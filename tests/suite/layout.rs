@@ -52,9 +52,6 @@ fn each_module_uses_only_those_listed_above_it() {
     assert!(uses > 300 && faults.is_empty(), "{faults:#?}");
 }
 
-/// The folders in which no files may use each other in a circle.
-const FOLDERS_WITHOUT_CIRCLES: [&str; 2] = ["import", "export"];
-
 /// The names of a path, as in `["super", "tree", "Node"]`.
 type Names = Vec<String>;
 
@@ -192,16 +189,28 @@ fn circles(uses: &BTreeMap<PathBuf, BTreeSet<PathBuf>>) -> BTreeSet<Vec<[&PathBu
 fn no_files_of_a_folder_use_each_other_in_a_circle() {
     let uses = siblings_used(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"));
     assert!(uses.len() > 50, "only {} files use another", uses.len());
-    let mut faults = Vec::new();
-    for circle in circles(&uses) {
-        let steps =
-            Vec::from_iter(circle.iter().map(|[user, used]| format!("{} uses {}", user.display(), used.display())));
-        println!("{}", steps.join(", "));
-        if FOLDERS_WITHOUT_CIRCLES.iter().any(|folder| circle[0][0].starts_with(folder)) {
-            faults.push(steps);
+    assert_eq!(circles(&uses), BTreeSet::new());
+}
+
+/// A method that another module adds to a type is a use of that module which no path shows.
+#[test]
+fn no_module_has_an_impl_for_a_type_of_another() {
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let (mut defined, mut extended) = (BTreeSet::new(), BTreeSet::new());
+    for file in files_of(&source).into_iter().filter(|file| file.is_file()) {
+        let module = file.strip_prefix(&source).unwrap().with_extension("").iter().next().unwrap().to_owned();
+        for pair in tokens(&file).windows(2).filter(|pair| ["struct", "enum"].contains(&pair[0].as_str())) {
+            defined.insert((module.clone(), pair[1].clone()));
+        }
+        let text = std::fs::read_to_string(&file).unwrap();
+        for line in text.lines().filter(|line| line.starts_with("impl") && !line.contains(" for ")) {
+            // The type is the last name before any parameters, which follow those of the `impl` itself.
+            let path = if line.starts_with("impl<") { line.split_once("> ").unwrap().1 } else { line };
+            extended.insert((module.clone(), words(path.split('<').next().unwrap()).last().unwrap().to_owned()));
         }
     }
-    assert!(faults.is_empty(), "{faults:#?}");
+    assert!(extended.len() > 100, "only {} types have methods", extended.len());
+    assert_eq!(Vec::from_iter(extended.difference(&defined)), Vec::<&(_, _)>::new());
 }
 
 #[test]

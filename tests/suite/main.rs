@@ -16,6 +16,8 @@ mod fields;
 mod fixtures;
 mod frozen;
 mod grids;
+mod hashes;
+mod hosts;
 mod images;
 mod import_errors;
 mod import_maps;

@@ -1,4 +1,6 @@
 //! The built-in pack `meadow`.
+//!
+//! Every preset is legal out to the world's limit, is the same on both solvers, and differs as its name says.
 
 use tileloom::{Cell, Map, WORLD_LIMIT};
 

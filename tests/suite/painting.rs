@@ -1,4 +1,6 @@
 //! The brush and height maps.
+//!
+//! A painted world is legal and the same on both solvers. Chunks change in place, and height maps blend in.
 
 use tileloom::{Brush, Cell, Dab, Event, Heightmap, Region, World};
 

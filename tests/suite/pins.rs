@@ -1,4 +1,6 @@
 //! Pins: the laws on random rulesets, and what a user sees in the built-in packs.
+//!
+//! Any sequence is legal, stays within reach, is undone exactly and is the same on both solvers. A refusal says why.
 
 use proptest::prelude::*;
 use tileloom::{Cell, Chunk, Edit, Event, PIN_REACH, Pack, Pin, Region, World, WorldError, WorldFile};

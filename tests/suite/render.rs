@@ -1,4 +1,7 @@
 //! What the renderer draws, checked without a window.
+//!
+//! Frames match the CPU painter, take one draw call and show edits at every level. They have no holes, pops, jitter or
+//! stale chunks, even with too small a pool.
 
 use proptest::prelude::*;
 use tileloom::export::{PngOptions, write_png};
@@ -235,7 +238,7 @@ fn a_renderer_refuses_another_world_and_an_empty_target() {
     let Some(gpu) = gpu() else { return };
     let mut scene = Scene::new(&gpu, meadow(), false);
     assert!(matches!(Offscreen::new(&gpu, &scene.world, [0, 5]), Err(RenderError::Size { .. })));
-    let mut other = World::builder(meadow()).pool_chunks(256).build().unwrap();
+    let other = World::builder(meadow()).pool_chunks(256).build().unwrap();
     assert!(matches!(scene.offscreen.frame(&other, &origin(8.0), 0.0), Err(RenderError::WrongWorld)));
 }
 

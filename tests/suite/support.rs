@@ -97,13 +97,20 @@ pub fn run(command: &mut Command) -> (i32, String, String) {
     (status.code().unwrap_or(-1), String::from_utf8(stdout).unwrap(), String::from_utf8(stderr).unwrap())
 }
 
-/// Runs the calling test again in a process of its own, where it may open and lose devices. Returns whether this is that one.
+/// Like [`in_own_process`], for a test that opens and loses devices.
 pub fn is_alone() -> bool {
-    const MARK: &str = "TILELOOM_TEST_ALONE";
-    let is_child = std::env::var_os(MARK).is_some();
-    if !is_child && gpu().is_some() {
+    std::env::var_os(CHILD_MARK).is_some() || gpu().is_some() && in_own_process()
+}
+
+const CHILD_MARK: &str = "TILELOOM_TEST_ALONE";
+
+/// Runs the calling test again in a process of its own. Returns whether this is that one.
+pub fn in_own_process() -> bool {
+    let is_child = std::env::var_os(CHILD_MARK).is_some();
+    if !is_child {
         let mut command = Command::new(std::env::current_exe().unwrap());
-        let (status, out, err) = run(command.args(["--exact", std::thread::current().name().unwrap()]).env(MARK, "1"));
+        let (status, out, err) =
+            run(command.args(["--exact", std::thread::current().name().unwrap()]).env(CHILD_MARK, "1"));
         assert!(status == 0 && out.contains("1 passed"), "{out}{err}");
     }
     is_child

@@ -1,4 +1,7 @@
 //! World files, through the library and the binary.
+//!
+//! A file keeps every choice and edit. A damaged, newer or mismatched one is refused, and rival or killed savers lose
+//! nothing.
 
 use tileloom::{Brush, Cell, Dab, Heightmap, Pack, Pin, SaveError, Viewpoint, World, WorldFile};
 
@@ -68,7 +71,7 @@ fn a_damaged_newer_or_mismatched_file_gets_a_message_and_is_left_untouched() {
     let good = folder.read("good.world");
     let pin = good.lines().find(|line| line.contains("tile =")).unwrap();
     for (from, to, message) in [
-        ("format = 1", "format = 2\nnews = 1", "its format is 2, and this one knows 1"),
+        ("format = 2", "format = 3\nnews = 1", "its format is 3, and this one knows 2"),
         ("generator = 1", "generator = 7", "its generator is 7"),
         ("[-3, 4]", "[-3, 4, 5]", "bad.world:7: the world file is damaged: a cell is [x, y]"),
         ("[-3, 4]", "[-3, 4000000000]", "outside the world"),

@@ -1,4 +1,8 @@
 //! Solves one component of one block. `shaders/solve/block.wgsl` is the twin.
+//!
+//! Every random number is a hash. A block's key is the seed's `solve` stream, folded with the component's index and
+//! the chunk. An attempt folds its number into that, a round its own into the attempt's, and a draw its cell and layer
+//! into the round's. An attempt starts with the ring narrowing the edge, and with every cell pending.
 
 use super::domain::{self, Domain, Layout, Table};
 use super::{Block, Sources};

@@ -1,4 +1,7 @@
 //! Chooses cells and decides their tiles. `shaders/solve/collapse.wgsl` is the twin.
+//!
+//! `lattice` takes the same place in every sector, `scatter` each sector's cell with the fewest classes, and `sweep`
+//! the open cells with the least `x + 4 * y`. The rounding of a draw's running total is part of the result.
 
 use super::block::{Wave, bits, place};
 use super::domain::{self, Domain, both};

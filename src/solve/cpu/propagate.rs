@@ -3,6 +3,8 @@
 //! Shades take turns. In a shade's turn, each of its pending cells applies the links between its
 //! own layers and then, unless it is dead, narrows its neighbours. Cells of one shade are never
 //! neighbours, so the order within a turn cannot matter.
+//!
+//! A neighbour that changes becomes pending. With three layers or more, so does a living cell that changed itself.
 
 use super::block::{ROW, STRIDE, Wave, bits, place};
 use super::domain::{Domain, both, same};
