@@ -104,7 +104,17 @@ impl Tally {
     }
 }
 
-/// Validates worlds of one pack, and adds up what it finds.
+/// Validates worlds of one pack, and adds up the faults that `tileloom check --seeds` reports.
+///
+/// ```
+/// use tileloom::{Pack, World, check::Validator};
+///
+/// let mut world = World::builder(Pack::builtin("meadow")?.compile()?).build()?;
+/// let mut validator = Validator::new(world.rules());
+/// validator.validate(&mut world)?;
+/// assert!(validator.tallies().all(|(_, tally)| tally.faults == 0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Validator {
     pairs: pairs::Pairs,
     rules: Rules,

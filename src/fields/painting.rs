@@ -38,10 +38,20 @@ pub enum Brush {
 }
 
 /// One round touch of a brush. Later dabs lie over earlier ones.
+///
+/// ```
+/// use tileloom::{Brush, Cell, Dab, Pack, World};
+///
+/// let mut world = World::builder(Pack::builtin("overworld")?.compile()?).build()?;
+/// world.paint(Dab::new(Cell::new(-80, 0), 40, Brush::Raise { field: "elevation".into(), by: -0.3 }))?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// [`Rules::biomes`](crate::Rules::biomes) and [`Rules::fields`](crate::Rules::fields) list the names that a brush takes.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Dab {
-    /// Its middle.
+    /// The cell that it is painted around.
     pub centre: Cell,
     /// From 1 to [`Dab::MAX_RADIUS`].
     pub radius_cells: u32,

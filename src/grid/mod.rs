@@ -48,6 +48,15 @@ pub enum RegionError {
 }
 
 /// A rectangle of at least one cell, all within [`WORLD_LIMIT`].
+///
+/// ```
+/// use tileloom::{Cell, Region};
+///
+/// let region = Region::new(-8, -8, 16, 16)?; // x, y, width, height
+/// assert_eq!(region, (Cell::new(-8, -8)..Cell::new(8, 8)).try_into()?);
+/// assert_eq!(region.last(), Cell::new(7, 7));
+/// # Ok::<(), tileloom::RegionError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Region {
     first: Cell,

@@ -92,6 +92,13 @@ const DOWN: &[(&str, [i32; 2])] = &[("left", [-1, 0]), ("top", [0, -1]), ("right
 /// The shape of a pack's cells, and how they fit together.
 ///
 /// A *point* is counted in cells, along the grid's own two axes. The cell (x, y) lies around the point (x + ½, y + ½).
+///
+/// ```
+/// let grid = tileloom::Pack::builtin("hexworld")?.compile()?.grid();
+/// let (cell, half) = grid.locate([3.2, -6.9]);
+/// assert_eq!(grid.neighbours(cell, half).count(), 6);
+/// # Ok::<(), tileloom::PackError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Grid {
     /// The width and height of the box around a square, diamond, hex or triangle in the art.
@@ -100,7 +107,6 @@ pub struct Grid {
 }
 
 impl Grid {
-    #[cfg_attr(not(any(feature = "render", feature = "export")), expect(dead_code, reason = "it serves pictures"))]
     pub(crate) const fn square(side: u32) -> Self {
         Self { pixels: [side; 2], form: Form::Square }
     }

@@ -37,7 +37,7 @@ pub struct Knob {
 }
 
 impl Knob {
-    /// Its name.
+    /// The name that [`World::set_knob`](crate::World::set_knob) and `--set` take.
     pub fn name(&self) -> &str {
         &self.name
     }

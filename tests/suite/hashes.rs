@@ -82,10 +82,20 @@ fn the_hashes_of_the_built_in_packs_are_as_recorded() {
     let hash = |name| {
         let rules = Pack::builtin(name).unwrap().generator(Generator::V1).compile().unwrap();
         let text = WorldFile::to_text(&small(&rules).build().unwrap(), None).unwrap();
-        format!("{name} {}", text.lines().last().unwrap())
+        text.rsplit('"').nth(1).unwrap().to_owned()
     };
-    let recorded = "RECORDED";
-    assert_eq!(Vec::from_iter(Pack::builtin_names().into_iter().map(hash)), Vec::from_iter(recorded.lines()));
+    let recorded = [
+        ("city", "95f24dd9eb125d45"),
+        ("dungeon", "ea914748ed4c7d8f"),
+        ("hexworld", "b628a2e760ea3606"),
+        ("ice_dungeon", "7f09e2868cb804e2"),
+        ("island", "af496246efe66bb4"),
+        ("meadow", "bf9e24ad07a49886"),
+        ("overworld", "796fadbcb92e8355"),
+    ];
+    for (name, expected) in recorded {
+        assert_eq!(hash(name), expected, "{name}");
+    }
 }
 
 #[test]

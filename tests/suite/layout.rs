@@ -203,10 +203,15 @@ fn no_module_has_an_impl_for_a_type_of_another() {
             defined.insert((module.clone(), pair[1].clone()));
         }
         let text = std::fs::read_to_string(&file).unwrap();
-        for line in text.lines().filter(|line| line.starts_with("impl") && !line.contains(" for ")) {
-            // The type is the last name before any parameters, which follow those of the `impl` itself.
-            let path = if line.starts_with("impl<") { line.split_once("> ").unwrap().1 } else { line };
-            extended.insert((module.clone(), words(path.split('<').next().unwrap()).last().unwrap().to_owned()));
+        for line in
+            text.lines().filter(|line| line.starts_with("impl") && line.ends_with('{') && !line.contains(" for "))
+        {
+            let mut depth = 0;
+            let outside_brackets = String::from_iter(line.replace("->", "").chars().filter(|&letter| {
+                depth += i32::from(letter == '<') - i32::from(letter == '>');
+                depth == 0
+            }));
+            extended.insert((module.clone(), words(&outside_brackets).last().unwrap().to_owned()));
         }
     }
     assert!(extended.len() > 100, "only {} types have methods", extended.len());
