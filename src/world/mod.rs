@@ -60,8 +60,8 @@ use crate::solve::{Batch, Settings};
 /// Either stream it with [`add_focus`](Self::add_focus) and [`update`](Self::update), or ask for
 /// a whole region with [`generate`](Self::generate).
 ///
-/// Only [`generate`](Self::generate), [`settle`](Self::settle) and their variants wait for the solver. A frame can call
-/// any other method. In a browser they cannot wait for a GPU, and fail with one.
+/// Only [`generate`](Self::generate), [`settle`](Self::settle) and their variants wait for the solver, so a frame can
+/// call the rest. In a browser nothing can wait for a GPU, so there those fail if one solves.
 ///
 /// ```
 /// use tileloom::{Cell, Event, Pack, World};
