@@ -5,8 +5,8 @@ use std::str::FromStr;
 
 /// A version of the algorithms that turn a pack and a seed into tiles.
 ///
-/// Each generator gives the same tiles in every release. A new world gets the [newest](Self::NEWEST) unless
-/// [`WorldBuilder::generator`](crate::WorldBuilder::generator) names another, and a world file keeps its own.
+/// A released generator gives the same tiles in every later release. A new world gets the newest finished one, unless
+/// [`WorldBuilder::generator`](crate::WorldBuilder::generator) names another. A world file keeps its own.
 ///
 /// ```
 /// use tileloom::Generator;
@@ -20,8 +20,11 @@ pub struct Generator(pub(crate) u8);
 impl Generator {
     /// The generator of release 0.1.0.
     pub const V1: Self = Self(1);
-    /// The default for new worlds. A later release may raise it.
-    pub const NEWEST: Self = Self::V1;
+    /// Follows a pack's weights as textbook Wave Function Collapse does, and compiles within a budget.
+    /// It is unfinished: until it is released, its tiles may change.
+    pub const V2: Self = Self(2);
+    /// The highest that this release has.
+    pub const NEWEST: Self = Self::V2;
 
     /// The generator of this number, counted from 1.
     pub fn new(number: u64) -> Result<Self, UnknownGenerator> {
@@ -37,7 +40,7 @@ impl Generator {
 
 impl Default for Generator {
     fn default() -> Self {
-        Self::NEWEST
+        Self::V1
     }
 }
 

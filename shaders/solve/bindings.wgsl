@@ -6,7 +6,8 @@ struct Dispatch {
     blocks: u32,
     // Always 2, but the compiler cannot know that. See `loops_still_run`.
     two: u32,
-    padding: u32,
+    // Whether the preset is `plain`, which may have a ladder of its own.
+    is_plain: u32,
 }
 
 struct Job {

@@ -186,7 +186,10 @@ fn solve_block(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
     control.mark = select(MARK_FELL_BACK, MARK_PAUSED, ATTEMPTS > 0u);
     while control.mark == MARK_PAUSED {
         if resetting {
-            reset_cells(to_free, control.round == 0u, control.attempt < STRICT_ATTEMPTS);
+            let afresh = control.round == 0u;
+            let strict = control.attempt < STRICT_ATTEMPTS;
+            let frees_weightless = !afresh && (control.round - control.collapses) % WEIGHTLESS_REPAIR_PERIOD == 0u;
+            reset_cells(to_free, afresh, strict, strict && !frees_weightless);
             sync_domains();
         }
         var heard: u32;
@@ -215,7 +218,7 @@ fn solve_block(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
             break;
         } else {
             let key = fold(block_key, control.attempt);
-            let order = (LADDER >> (2u * control.attempt)) & 3u;
+            let order = (select(LADDER, PLAIN_LADDER, dispatch.is_plain != 0u) >> (2u * control.attempt)) & 3u;
             collapse(order, key, fold(key, control.round), control.collapses, turns);
             if order == ORDER_LATTICE {
                 // All that changed has one shade, so the turns before its own would be empty.

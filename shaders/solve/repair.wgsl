@@ -25,7 +25,7 @@ fn at_corners(table: u32, cell: vec2u) -> Domain {
 }
 
 // Gives `cells` their starting domains. An attempt starts `afresh`; a repair does not.
-fn reset_cells(cells: u32, afresh: bool, strict: bool) {
+fn reset_cells(cells: u32, afresh: bool, strict: bool, avoids_weightless: bool) {
     dead = 0u;
     if afresh {
         strikes = 0u;
@@ -42,6 +42,12 @@ fn reset_cells(cells: u32, afresh: bool, strict: bool) {
         var domain = read_domain(ALL_BITS);
         if (afresh && strict) || (FORCED != 0u && !waived) {
             domain = at_corners(select(ALLOWED, WANTED, afresh && strict), cell);
+        }
+        if AVOIDS_WEIGHTLESS != 0u && avoids_weightless {
+            let narrowed = both(domain, read_domain(WEIGHTED));
+            if !is_dead(narrowed) {
+                domain = narrowed;
+            }
         }
         store(place(cell), domain);
     }

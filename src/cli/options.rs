@@ -111,7 +111,7 @@ pub struct WorldOptions {
     /// Open the world file even if its pack or height map has changed, which gives other tiles
     #[arg(long)]
     accept_changes: bool,
-    /// The version of the algorithms, for a new world. A world file keeps its own [default: the newest]
+    /// The version of the algorithms, for a new world. A world file keeps its own. 2 is unfinished [default: 1]
     #[arg(long, value_name = "N")]
     generator: Option<Generator>,
     /// A number or any text [default: 1]

@@ -78,10 +78,10 @@ fn compile(pack: &Pack, progress: impl FnMut(f64)) -> Result<Rules, PackError> {
     let mut warnings = Problems::new(source);
     compiled.link(manifest, &mut problems, &mut warnings)?;
     let of_links = warnings.take();
-    crate::fit::strategies(&mut compiled, &mut problems, &mut warnings, progress)?;
+    let compiled = crate::fit::strategies(compiled, &mut problems, &mut warnings, progress)?;
     Ok(Rules {
         pack: pack.clone(),
-        compiled: Arc::new(compiled),
+        compiled,
         appearance: Arc::new(appearance),
         warnings: [notes.clone(), of_links, warnings.take()].concat().into(),
     })

@@ -66,7 +66,7 @@ impl Pack {
         Self::parse(Source::text(text), None)
     }
 
-    /// Has it compile for another generator than the newest.
+    /// Has it compile for another generator than the default.
     #[must_use]
     pub fn generator(self, generator: Generator) -> Self {
         Self { generator, ..self }

@@ -1,36 +1,78 @@
-//! Scores a background or an order by trial solves with the authored weights.
+//! Solves trial blocks, with a fixed key and no clock.
 
 use crate::grid::{BLOCK_SIDE, Chunk, PASSES};
 use crate::rules::{Background, Choice, Compiled, Component, ComponentWeights, Order, Strategy};
-use crate::solve::cpu::{Block, Report, Sources, Task};
+use crate::solve::cpu::{Block, Report, Sources, StageObserver, Task};
 
-/// Trials keep their own budget, so that a pack's `rounds` cannot change its background.
+/// Trials keep their own limit, so that a pack's `rounds` cannot change its background.
 const ROUNDS: u32 = 600;
-/// What a round costs beyond its visits, in visits.
-const ROUND_COST: u64 = 100;
+/// Positions in the ranking of orders, for each attempt. The orders fail on different blocks, so
+/// all get a turn, both before and after the biomes' wishes are relaxed halfway.
+const LADDER: [usize; 12] = [0, 1, 0, 2, 1, 0, 0, 1, 2, 0, 1, 0];
+
+/// The attempts for three orders, the best first.
+pub(super) fn ladder(ranking: [Order; 3]) -> Vec<Order> {
+    LADDER.map(|rank| ranking[rank]).into()
+}
+
+/// The chunk that stands for a pass in a trial.
+pub(super) fn chunk_of(pass: usize) -> Chunk {
+    Chunk::new(pass as i32 % 2, pass as i32 / 2)
+}
 
 pub(super) struct Trial<'a> {
     pub rules: &'a Compiled,
     pub component: &'a Component,
     pub weights: &'a ComponentWeights,
+    pub has_many_starts: bool,
 }
 
 impl Trial<'_> {
-    fn solve(&self, strategy: &Strategy, sources: &Sources) -> (Block, Report) {
-        let mut block = Block::new(self.rules);
-        let report = Task { component: self.component, strategy, weights: self.weights, sources, key: 0 }
-            .solve(&mut block, &mut ());
-        (block, report)
+    fn solve(
+        &self,
+        background: &Background,
+        ladder: Vec<Order>,
+        sources: &Sources,
+        block: &mut Block,
+        observer: &mut impl StageObserver,
+    ) -> Report {
+        let strategy = &Strategy {
+            background: background.clone(),
+            ladder,
+            plain_ladder: Vec::new(),
+            has_many_starts: self.has_many_starts,
+            rounds: ROUNDS,
+        };
+        Task { component: self.component, strategy, weights: self.weights, sources, key: 0 }.solve(block, observer)
+    }
+
+    /// Solves a block of each pass, side by side, in one attempt each. The blocks come with their zones.
+    pub fn solve_passes(
+        &self,
+        background: &Background,
+        order: Order,
+        mut blocks: [Block; PASSES],
+        observer: &mut impl StageObserver,
+    ) -> ([Block; PASSES], [Report; PASSES]) {
+        let mut reports = [Report::default(); PASSES];
+        for (pass, report) in reports.iter_mut().enumerate() {
+            let (solved, rest) = blocks.split_at_mut(pass);
+            let earlier = |wanted| (0..pass).find(|&own| chunk_of(own) == wanted).map(|own| &solved[own]);
+            let sources = Sources { chunk: chunk_of(pass), blocks: chunk_of(pass).neighbourhood().map(earlier) };
+            *report = self.solve(background, vec![order], &sources, &mut rest[0], observer);
+        }
+        (blocks, reports)
     }
 
     /// How many classes a block places inside a ring of this background: zero if it changes nothing.
-    pub fn freedom(&self, background: &Background) -> usize {
+    pub fn freedom(&self, background: &Background, observer: &mut impl StageObserver) -> usize {
         let ladder = vec![Order::Scatter, Order::Sweep, Order::Lattice];
         let sources = Sources { chunk: Chunk::new(0, 0), blocks: [None; 9] };
         // Equal weights, or a rare tile would look like an impossible one.
         let choices = vec![Choice { weight: 1, halvings: 0 }; self.weights.choices.len()];
         let even = Trial { weights: &ComponentWeights { choices, ..self.weights.clone() }, ..*self };
-        let (block, _) = even.solve(&Strategy { background: background.clone(), ladder, rounds: ROUNDS }, &sources);
+        let mut block = Block::new(self.rules);
+        even.solve(background, ladder, &sources, &mut block, observer);
         let (mut placed, mut changed) = (vec![false; self.component.bits()], false);
         for (layer, slice) in self.component.slices.iter().enumerate() {
             for (index, &class) in block.classes[slice.plane].iter().enumerate() {
@@ -41,19 +83,5 @@ impl Trial<'_> {
             }
         }
         placed.iter().filter(|&&placed| placed && changed).count()
-    }
-
-    /// The work for a block of each pass, side by side. A failure is dear by the rounds that it wastes.
-    pub fn cost(&self, background: &Background, order: Order) -> u64 {
-        let strategy = Strategy { background: background.clone(), ladder: vec![order], rounds: ROUNDS };
-        let (mut solved, mut cost) = (Vec::<(Chunk, Block)>::new(), 0);
-        for chunk in (0..PASSES as i32).map(|pass| Chunk::new(pass % 2, pass / 2)) {
-            let earlier = |wanted| solved.iter().find(|(chunk, _)| *chunk == wanted).map(|(_, block)| block);
-            let (block, report) = self.solve(&strategy, &Sources { chunk, blocks: chunk.neighbourhood().map(earlier) });
-            cost +=
-                (u64::from(report.visits) + ROUND_COST * u64::from(report.rounds)) * if report.solved { 1 } else { 4 };
-            solved.push((chunk, block));
-        }
-        cost
     }
 }

@@ -292,7 +292,7 @@ pub(crate) struct SolverSpec {
 }
 
 /// How a round chooses the cells that it collapses. At most one cell of each 4×4 sector is chosen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Order {
     /// The same place in every sector, so sixteen rounds visit the whole block.
@@ -301,4 +301,6 @@ pub(crate) enum Order {
     Scatter,
     /// A slanted front that moves down the block.
     Sweep,
+    /// Each sector's most certain cell among those beside a decided one, unless a better one is near.
+    Grow,
 }

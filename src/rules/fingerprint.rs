@@ -50,8 +50,7 @@ structs! {
     Compiled { layers tiles components stand_ins warp biomes stamps landmarks knobs presets; generator shape line_tags reached_tags kinds }
     Layer { name half follows down_for_pins crowding terrains; family span opt_in tiles classes plane }
     Tile { name weight corners is_phantom; span entry sockets is_empty footprint prop is_part otherwise gameplay }
-    Component { strategy; slices words outward inward fan_table }
-    Strategy { background ladder rounds }
+    Component { strategy; slices words outward inward fan_table weighted }
     Background { period classes }
     StandIn { needs fails otherwise }
     NoiseWave { shift amplitude ridged }
@@ -133,6 +132,19 @@ impl<A: Spell, B: Spell> Spell for (A, B) {
     fn spell(&self, bytes: &mut Vec<u8>) {
         self.0.spell(bytes);
         self.1.spell(bytes);
+    }
+}
+
+impl Spell for Strategy {
+    fn spell(&self, bytes: &mut Vec<u8>) {
+        let Self { background, ladder, plain_ladder, has_many_starts, rounds } = self;
+        background.spell(bytes);
+        ladder.spell(bytes);
+        rounds.spell(bytes);
+        if !plain_ladder.is_empty() || *has_many_starts {
+            plain_ladder.spell(bytes);
+            has_many_starts.spell(bytes);
+        }
     }
 }
 

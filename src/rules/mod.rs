@@ -196,6 +196,11 @@ impl Compiled {
         stand_ins::find_stand_ins(layers, tiles, &mut self.stand_ins, problems);
         self.components = component::split(layers, &links, problems);
         problems.check()?;
+        if self.generator >= Generator::V2 {
+            for component in &mut self.components {
+                component.avoid_weightless(layers, tiles);
+            }
+        }
         solver_table::read(&manifest.solver, layers, tiles, &mut self.components, problems);
         for (preset, spec) in self.presets.iter_mut().zip(&manifest.presets) {
             preset.backgrounds = solver_table::of_preset(spec, layers, tiles, &self.components, problems);

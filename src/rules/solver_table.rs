@@ -34,6 +34,7 @@ pub(super) fn read(
             background: named_background(&spec.background, layers, tiles, component, problems).unwrap_or_default(),
             ladder: spec.ladder.as_ref().map(|ladder| ladder.get_ref().clone()).unwrap_or_default(),
             rounds: spec.rounds.as_ref().map_or(DEFAULT_ROUNDS, |rounds| *rounds.get_ref()),
+            ..Strategy::default()
         };
     }
 }

@@ -30,15 +30,23 @@ pub(crate) struct Strategy {
     pub background: Background,
     /// The order of each attempt at a block.
     pub ladder: Vec<Order>,
+    /// What takes its place under the preset `plain`. It is empty, or as long.
+    pub plain_ladder: Vec<Order>,
+    /// Whether `grow` starts from about a dozen cells of each block, and not only from what is decided.
+    pub has_many_starts: bool,
     /// An attempt's budget.
     pub rounds: u32,
 }
 
 impl Strategy {
-    /// With a preset's background of one cell in its place. That is repeated to the same period,
+    pub fn ladder_for(&self, is_plain: bool) -> &[Order] {
+        if is_plain && !self.plain_ladder.is_empty() { &self.plain_ladder } else { &self.ladder }
+    }
+
+    /// As a preset has it. Its background of one cell, if it names one, is repeated to the same period,
     /// which is a constant of the GPU's kernel.
-    pub fn within(&self, cell: Option<&Background>) -> Self {
-        let mut strategy = self.clone();
+    pub fn of_preset(&self, is_plain: bool, cell: Option<&Background>) -> Self {
+        let mut strategy = Self { ladder: self.ladder_for(is_plain).into(), ..self.clone() };
         if let Some(cell) = cell {
             strategy.background.classes = cell.classes.repeat(self.background.period.iter().product());
         }

@@ -55,20 +55,17 @@ pub(super) fn describe(world: &World, view: Option<Viewpoint>, folder: Option<&P
 mod tests {
     use crate::{Generator, Pack, World, WorldError, WorldFile};
 
-    /// No such generator exists, so only its number tells it from the first.
-    const LATER: Generator = Generator(Generator::NEWEST.0 + 1);
-
     #[test]
     fn a_generator_passes_from_the_builder_through_compiling_into_the_file() {
         let rules = Pack::builtin("meadow").unwrap().compile().unwrap();
-        let later = World::builder(rules.clone()).generator(LATER).pool_chunks(1).build().unwrap();
-        assert_eq!([later.generator(), later.rules().generator()], [LATER; 2]);
-        assert!(WorldFile::to_text(&later, None).unwrap().contains(&format!("generator = {LATER}\n")));
+        let later = World::builder(rules.clone()).generator(Generator::V2).pool_chunks(1).build().unwrap();
+        assert_eq!([later.generator(), later.rules().generator()], [Generator::V2; 2]);
+        assert!(WorldFile::to_text(&later, None).unwrap().contains("generator = 2\n"));
 
         let first = World::builder(rules).generator(Generator::V1).pool_chunks(1).build().unwrap();
         let file = WorldFile::parse(WorldFile::to_text(&first, None).unwrap()).unwrap();
         let builder = file.builder(later.rules().clone()).unwrap().pool_chunks(1);
         assert_eq!(builder.clone().build().unwrap().generator(), Generator::V1);
-        assert!(matches!(builder.generator(LATER).build(), Err(WorldError::OtherGenerator { .. })));
+        assert!(matches!(builder.generator(Generator::V2).build(), Err(WorldError::OtherGenerator { .. })));
     }
 }

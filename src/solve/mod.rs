@@ -27,12 +27,20 @@ pub(crate) const SECTORS: usize = SECTORS_ACROSS * SECTORS_ACROSS;
 pub(crate) const SCATTER_GAP: usize = 2;
 /// Repairs of a sector grow from radius 1 to this, then start again.
 pub(crate) const MAX_REPAIR_RADIUS: u32 = 6;
+/// Of this many rounds of repair in a strict attempt, the last also frees the classes whose weight is 0.
+pub(crate) const WEIGHTLESS_REPAIR_PERIOD: u32 = 4;
 /// Block slots beyond one batch, which keep the blocks along the edge of what is solved.
 const SPARE_BLOCK_SLOTS: usize = 1536;
 /// A slow frame shows only in motion, so one at rest may do this many times as much.
 pub(crate) const STILL_BUDGET_SCALE: usize = 4;
 /// In [`Job::sources`], a neighbour that the job does not read.
 pub(crate) const NO_SLOT: u32 = u32::MAX;
+
+/// 64 times the logarithm to base 2 of a number above 0. Between powers of two it is a straight line.
+#[inline(always)]
+pub(crate) fn log_64ths(number: u32) -> u32 {
+    64 * number.ilog2() + (number << number.leading_zeros() >> 25 & 63)
+}
 
 /// A block to solve, or a chunk to compose.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]

@@ -29,7 +29,7 @@ impl Settings {
     pub fn new(rules: &Arc<Compiled>, preset: usize, seed: Seed, knobs: Vec<f64>, painting: Painting) -> Arc<Self> {
         let turned = rules.presets[preset].turned(&rules.knobs, &knobs);
         let strategy = |(index, component): (usize, &Component)| {
-            component.strategy.within(turned.backgrounds.get(index).and_then(Option::as_ref))
+            component.strategy.of_preset(turned.is_plain, turned.backgrounds.get(index).and_then(Option::as_ref))
         };
         Arc::new(Self {
             strategies: rules.components.iter().enumerate().map(strategy).collect(),

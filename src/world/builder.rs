@@ -86,8 +86,8 @@ impl WorldBuilder {
         }
     }
 
-    /// The version of the algorithms. The default is the one that the rules were compiled for, which is the newest
-    /// unless [`Pack::generator`](crate::Pack::generator) named another. If they differ, the pack is compiled again.
+    /// The version of the algorithms. The default is the one that the rules were compiled for, which
+    /// [`Pack::generator`](crate::Pack::generator) chooses. If they differ, the pack is compiled again.
     ///
     /// A saved world keeps its own, and refuses any other.
     pub fn generator(self, generator: Generator) -> Self {

@@ -3,10 +3,10 @@
 //! They cover all three grids, up to 16 layers and 1,024 tiles. Threads, batches and eviction change nothing.
 
 use proptest::prelude::*;
-use tileloom::{Cell, Gpu, Region, Stats};
+use tileloom::{Cell, Generator, Gpu, Region, Rules, Stats};
 
 use crate::random_rules::{Ruleset, SHAPES, SOLVERS, Shape, Tile, check, places, rulesets};
-use crate::support::{compile, gpu, name, small, square};
+use crate::support::{compile, compile_for, gpu, name, small, square};
 
 /// Six sides over many sockets leave hardly a legal map, and such a set takes seconds to give up on.
 fn any_ruleset(shape: Shape) -> impl Strategy<Value = Ruleset> {
@@ -99,9 +99,12 @@ fn eviction_changes_nothing_on_the_gpu() {
 
 /// Returns the GPU's counters.
 fn assert_solvers_agree(gpu: &Gpu, ruleset: &Ruleset, seed: u64, region: Region) -> Stats {
-    let rules = compile(&ruleset.manifest());
+    assert_solvers_agree_on(gpu, ruleset, &compile(&ruleset.manifest()), seed, region)
+}
+
+fn assert_solvers_agree_on(gpu: &Gpu, ruleset: &Ruleset, rules: &Rules, seed: u64, region: Region) -> Stats {
     let [mut on_cpu, mut on_gpu] =
-        [small(&rules), small(&rules).gpu(gpu.clone())].map(|builder| builder.seed(seed).build().unwrap());
+        [small(rules), small(rules).gpu(gpu.clone())].map(|builder| builder.seed(seed).build().unwrap());
     let map = on_gpu.generate(region).unwrap();
     assert_eq!(ruleset.faults(&map), []);
     assert!(map == on_cpu.generate(region).unwrap(), "the solvers disagree");
@@ -131,6 +134,39 @@ fn the_solvers_agree_on_hexes_and_triangles() {
             assert_solvers_agree(&gpu, &Ruleset { solver: SOLVERS[0], shape, ..ruleset }, seed, square(x, y, 40));
         });
     }
+}
+
+/// The rulesets have weights of 0. The first ladder is fitted, with its starts.
+const GROWING: [&str; 2] = ["rounds = 300", "ladder = [\"grow\", \"scatter\", \"grow\"]\nrounds = 200"];
+
+#[test]
+fn generator_2_keeps_the_laws_on_every_grid() {
+    for (shape, solver) in SHAPES.into_iter().flat_map(|shape| GROWING.map(|solver| (shape, solver))) {
+        let is_first = std::cell::Cell::new(true);
+        check(4, (rulesets(1..3, 10..30, 2), any::<u64>(), places()), |(ruleset, seed, (x, y))| {
+            let ruleset = Ruleset { solver, shape, ..ruleset };
+            let rules = compile_for(Generator::V2, &ruleset.manifest());
+            let whole = small(&rules).seed(seed).build().unwrap().generate(square(x, y, 72)).unwrap();
+            assert_eq!(ruleset.faults(&whole), []);
+            let part = square(x + 40, y + 9, 25);
+            let alone = small(&rules).seed(seed).threads(1).batch_blocks(3).build().unwrap().generate(part).unwrap();
+            assert!(part.cells().all(|cell| alone.tile(cell).unwrap().tiles().eq(whole.tile(cell).unwrap().tiles())));
+            if let Some(gpu) = gpu().filter(|_| is_first.replace(false)) {
+                assert_solvers_agree_on(&gpu, &ruleset, &rules, seed, square(x, y, 33));
+            }
+        });
+    }
+}
+
+#[test]
+fn the_solvers_grow_alike_past_64_tiles_and_across_pauses() {
+    let Some(gpu) = gpu() else { return };
+    check(1, (rulesets(1..2, 110..160, 3), any::<u64>()), |(ruleset, seed)| {
+        let ruleset = Ruleset { solver: GROWING[1], ..ruleset };
+        let rules = compile_for(Generator::V2, &ruleset.manifest());
+        let stats = assert_solvers_agree_on(&gpu, &ruleset, &rules, seed, square(32, 32, 1));
+        assert!(stats.dispatches > 20 && stats.fallback_blocks < stats.blocks, "{stats:?}");
+    });
 }
 
 #[test]

@@ -40,5 +40,6 @@ mod streaming;
 mod support;
 mod text;
 mod themes;
+mod weights;
 mod window;
 mod world_files;

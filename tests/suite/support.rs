@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 mod skip;
 
 pub use skip::{gpu, or_skip};
-use tileloom::{Cell, Gpu, GpuError, Map, Pack, Region, Rules, World, WorldBuilder};
+use tileloom::{Cell, Generator, Gpu, GpuError, Map, Pack, Region, Rules, World, WorldBuilder};
 
 pub const HEADER: &str = "format = 1\nid = \"test\"\nversion = \"1\"\nlicense = \"CC0-1.0\"\n";
 
@@ -36,8 +36,12 @@ pub fn on_both_solvers(builder: impl Fn() -> WorldBuilder, region: Region) -> Ma
 
 /// Compiles a manifest, less its header.
 pub fn compile(body: &str) -> Rules {
+    compile_for(Generator::default(), body)
+}
+
+pub fn compile_for(generator: Generator, body: &str) -> Rules {
     Pack::from_toml(&format!("{HEADER}{body}"))
-        .and_then(|pack| pack.compile())
+        .and_then(|pack| pack.generator(generator).compile())
         .unwrap_or_else(|error| panic!("{error}"))
 }
 

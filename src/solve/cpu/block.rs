@@ -11,7 +11,7 @@ use crate::grid::{BLOCK_CELLS, BLOCK_SIDE};
 use crate::hash::{fold, fold_xy};
 use crate::rules::{Component, ComponentWeights, Order, Strategy};
 use crate::simd::dispatch;
-use crate::solve::SECTORS;
+use crate::solve::{SECTORS, WEIGHTLESS_REPAIR_PERIOD};
 
 /// Domains are stored inside a border of empty ones, which nothing can narrow.
 pub(super) const STRIDE: usize = BLOCK_SIDE + 2;
@@ -53,6 +53,11 @@ pub(crate) enum Stage {
 /// Is told as each stage begins.
 pub(crate) trait StageObserver {
     fn enter(&mut self, _stage: Stage) {}
+
+    /// Is asked before each round. With `false`, the block falls back. Only trials may refuse.
+    fn allows_round(&mut self, _so_far: &Report) -> bool {
+        true
+    }
 
     /// Is shown the domain at any x and y: as an attempt starts, which is round 0, and as each round has propagated.
     fn watch<'a>(&mut self, _component: &Component, _round: u32, _domain: impl Fn(usize, usize) -> &'a [u32]) {}
@@ -185,13 +190,16 @@ impl<'a, const W: usize> Wave<'a, W> {
         observer.watch(self.task.component, 0, |x, y| &self.domains[place(x, y)]);
         let mut collapses = 0;
         for round in 0..self.task.strategy.rounds {
+            if !observer.allows_round(&self.report) {
+                return false;
+            }
             self.report.rounds += 1;
             observer.enter(Stage::Propagate);
             self.propagate();
             observer.watch(self.task.component, round + 1, |x, y| &self.domains[place(x, y)]);
             if self.any_dead {
                 observer.enter(Stage::Reset);
-                self.repair();
+                self.repair(strict && !(round + 1 - collapses).is_multiple_of(WEIGHTLESS_REPAIR_PERIOD));
             } else if self.open.iter().fold(0, |any, row| any | row) == 0 {
                 return true;
             } else {

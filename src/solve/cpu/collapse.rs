@@ -1,15 +1,16 @@
 //! Chooses cells and decides their tiles. `shaders/solve/collapse.wgsl` is the twin.
 //!
 //! `lattice` takes the same place in every sector, `scatter` each sector's cell with the fewest classes, and `sweep`
-//! the open cells with the least `x + 4 * y`. The rounding of a draw's running total is part of the result.
+//! the open cells with the least `x + 4 * y`. `grow` spreads from what is decided, as textbook Wave Function Collapse does,
+//! so that no cell is forced by distant choices. The rounding of a draw's running total is part of the result.
 
-use super::block::{Wave, bits, place};
+use super::block::{ROW, Wave, bits, place};
 use super::domain::{self, Domain, both};
 use crate::fields::ZONE_STRIDE;
 use crate::grid::BLOCK_SIDE;
 use crate::hash::fold;
 use crate::rules::{Choice, Order};
-use crate::solve::{SCATTER_GAP, SECTOR_SIDE, SECTORS, SECTORS_ACROSS};
+use crate::solve::{SCATTER_GAP, SECTOR_SIDE, SECTORS, SECTORS_ACROSS, log_64ths};
 
 const NO_OFFER: u32 = u32::MAX;
 
@@ -20,6 +21,65 @@ fn lattice_place(attempt_key: u32, collapses: u32) -> (usize, usize) {
     let x = ((coarse ^ coarse >> 1) & 1) * 2 + ((fine ^ fine >> 1) & 1);
     let y = (coarse & 1) * 2 + (fine & 1);
     (((x + (attempt_key & 3)) & 3) as usize, ((y + (attempt_key >> 2 & 3)) & 3) as usize)
+}
+
+/// The cell that `grow` starts from where no earlier block lies around: one of the 16×16 in the middle.
+fn grow_start(attempt_key: u32) -> (usize, usize) {
+    (12 + (attempt_key & 15) as usize, 12 + (attempt_key >> 4 & 15) as usize)
+}
+
+/// The further cells that `grow` starts from if it has many starts: one in every eighth sector, on average.
+fn many_starts(attempt_key: u32) -> impl Iterator<Item = (usize, usize)> {
+    let hashes = (0..SECTORS).map(move |sector| (sector, fold(!attempt_key, sector as u32)));
+    hashes.filter(|(_, hash)| hash >> 4 & 7 == 0).map(|(sector, hash)| offered_cell(sector, hash))
+}
+
+#[inline(always)]
+fn halved(weight: u32, times: u32) -> u32 {
+    weight >> times.min(31)
+}
+
+/// The choices of the zones at a cell's four corners.
+struct CornerChoices<'a>([&'a [Choice]; 4]);
+
+/// The weights of some candidates. Halvings count from the fewest that any has, so one always keeps its whole weight.
+struct Tally {
+    fewest: u32,
+    total: u32,
+}
+
+impl CornerChoices<'_> {
+    #[inline(always)]
+    fn weight(&self, bit: usize) -> u32 {
+        self.0[0][bit].weight
+    }
+
+    #[inline(always)]
+    fn halvings(&self, bit: usize) -> u32 {
+        (0..4).map(|corner| self.0[corner][bit].halvings >> (8 * corner) & 0xff).sum()
+    }
+
+    #[inline(always)]
+    fn tally<const W: usize>(&self, candidates: &Domain<W>) -> Tally {
+        let mut tally = Tally { fewest: u32::MAX, total: 0 };
+        domain::each(candidates, |bit| {
+            let own = self.halvings(bit);
+            let fewest = tally.fewest.min(own);
+            let weight = halved(self.weight(bit), own - fewest);
+            tally = Tally { fewest, total: halved(tally.total, tally.fewest - fewest) + weight };
+        });
+        tally
+    }
+}
+
+/// Enters a cell's offer for its sector. The least rank wins, then the hash. The low bits name the cell, and make every
+/// offer of a sector distinct.
+#[inline(always)]
+fn make_offer(offers: &mut [u32; SECTORS], x: usize, y: usize, rank: u32, round_key: u32) {
+    let sector = y / SECTOR_SIDE * SECTORS_ACROSS + x / SECTOR_SIDE;
+    let tie = fold(!round_key, (y * BLOCK_SIDE + x) as u32) >> 15 << 4;
+    let offer = rank << 21 | tie | (y % SECTOR_SIDE * SECTOR_SIDE + x % SECTOR_SIDE) as u32;
+    offers[sector] = offers[sector].min(offer);
 }
 
 /// The cell that an offer names.
@@ -42,6 +102,7 @@ impl<const W: usize> Wave<'_, W> {
                 }
             }
             Order::Scatter => self.scatter(round_key),
+            Order::Grow => self.grow(attempt_key, round_key),
             Order::Sweep => {
                 let key = |y: usize| {
                     (self.open[y + 1] != 0).then(|| self.open[y + 1].trailing_zeros() as usize - 1 + SECTOR_SIDE * y)
@@ -58,18 +119,60 @@ impl<const W: usize> Wave<'_, W> {
 
     #[inline(always)]
     fn scatter(&mut self, round_key: u32) {
-        // Fewest classes first, then by hash; the low bits name the cell, and make every offer distinct.
         let mut offers = [NO_OFFER; SECTORS];
         for y in 0..BLOCK_SIDE {
             for x in bits(self.open[y + 1] >> 1) {
-                let sector = y / SECTOR_SIDE * SECTORS_ACROSS + x / SECTOR_SIDE;
-                let tie = fold(!round_key, (y * BLOCK_SIDE + x) as u32) >> 15 << 4;
-                let offer = domain::count(&self.domains[place(x, y)]) << 21
-                    | tie
-                    | (y % SECTOR_SIDE * SECTOR_SIDE + x % SECTOR_SIDE) as u32;
-                offers[sector] = offers[sector].min(offer);
+                make_offer(&mut offers, x, y, domain::count(&self.domains[place(x, y)]), round_key);
             }
         }
+        self.take_offers(&offers, round_key);
+    }
+
+    /// The ring counts as decided where earlier blocks made it. Growing from the background would spread its terrain
+    /// over the world.
+    #[inline(always)]
+    fn grow(&mut self, attempt_key: u32, round_key: u32) {
+        let chunk = self.task.sources.chunk;
+        let ring_columns = if chunk.x & 1 == 1 { 1 | 2 << BLOCK_SIDE } else { 0 };
+        let ring_row = if chunk.y & 1 == 1 { ROW } else { 0 };
+        let decided = |row: usize| if (1..=BLOCK_SIDE).contains(&row) { !self.open[row] & ROW } else { ring_row };
+        let mut starts = [0; BLOCK_SIDE];
+        let further = self.task.strategy.has_many_starts.then(|| many_starts(attempt_key)).into_iter().flatten();
+        for (x, y) in further.chain((chunk.pass() == 0).then(|| grow_start(attempt_key))) {
+            starts[y] |= 2_u64 << x;
+        }
+        let mut offers = [NO_OFFER; SECTORS];
+        for (y, start) in starts.into_iter().enumerate() {
+            let own = decided(y + 1) | ring_columns;
+            let beside = decided(y) | decided(y + 2) | own << 1 | own >> 1 | start;
+            for x in bits((self.open[y + 1] & beside) >> 1) {
+                make_offer(&mut offers, x, y, self.entropy(x, y), round_key);
+            }
+        }
+        self.take_offers(&offers, round_key);
+    }
+
+    /// Ranks an open cell by the weighted entropy of its lowest open layer. The rank is a logarithm, so that the tiny
+    /// entropies of rare tiles still differ in 11 bits.
+    #[inline(always)]
+    fn entropy(&self, x: usize, y: usize) -> u32 {
+        let mut layers = self.layers.iter().map(|&mask| both(self.domains[place(x, y)], mask));
+        let Some(candidates) = layers.find(|candidates| domain::count(candidates) > 1) else { return 0 };
+        let choices = self.corner_choices(x, y);
+        let Tally { fewest, total } = choices.tally(&candidates);
+        // This keeps the sum within 32 bits.
+        let shift = total.ilog2().saturating_sub(18);
+        let mut sum = 0;
+        domain::each(&candidates, |bit| {
+            let weight = halved(choices.weight(bit), choices.halvings(bit) - fewest);
+            sum += (weight >> shift) * (log_64ths(total) - log_64ths(weight.clamp(1, total)));
+        });
+        log_64ths(sum / (total >> (shift + 8)).max(1) + 1)
+    }
+
+    /// Decides each offered cell that has no better one near it.
+    #[inline(always)]
+    fn take_offers(&mut self, offers: &[u32; SECTORS], round_key: u32) {
         for (sector, &offer) in offers.iter().enumerate().filter(|(_, offer)| **offer != NO_OFFER) {
             let (x, y) = offered_cell(sector, offer);
             let near = |v: usize| {
@@ -114,27 +217,23 @@ impl<const W: usize> Wave<'_, W> {
         domain
     }
 
-    /// Draws one of `candidates` by weight. Halvings count from the fewest that any candidate has,
-    /// so some candidate always keeps its whole weight.
+    #[inline(always)]
+    fn corner_choices(&self, x: usize, y: usize) -> CornerChoices<'_> {
+        let bits = self.task.component.bits();
+        CornerChoices([0, 1, ZONE_STRIDE, ZONE_STRIDE + 1].map(|corner| {
+            &self.task.weights.choices[usize::from(self.zones[y * ZONE_STRIDE + x + corner]) * bits..][..bits]
+        }))
+    }
+
+    /// Draws one of `candidates` by weight.
     #[inline(always)]
     fn choose(&self, candidates: &Domain<W>, x: usize, y: usize, random: u32) -> usize {
-        let bits = self.task.component.bits();
-        let rows: [&[Choice]; 4] = [0, 1, ZONE_STRIDE, ZONE_STRIDE + 1].map(|corner| {
-            &self.task.weights.choices[usize::from(self.zones[y * ZONE_STRIDE + x + corner]) * bits..][..bits]
-        });
-        let halvings = |bit: usize| (0..4).map(|corner| rows[corner][bit].halvings >> (8 * corner) & 0xff).sum::<u32>();
-        let halved = |weight: u32, times: u32| weight >> times.min(31);
-
-        let (mut fewest, mut total) = (u32::MAX, 0);
-        domain::each(candidates, |bit| {
-            let (own, before) = (halvings(bit), fewest);
-            fewest = before.min(own);
-            total = halved(total, before - fewest) + halved(rows[0][bit].weight, own - fewest);
-        });
+        let choices = self.corner_choices(x, y);
+        let Tally { fewest, total } = choices.tally(candidates);
         // Rounding can leave the sum below a little short of `total`; the last class with weight takes the rest.
         let (target, mut sum, mut chosen) = (random % total, 0, 0);
         domain::each(candidates, |bit| {
-            let weight = halved(rows[0][bit].weight, halvings(bit) - fewest);
+            let weight = halved(choices.weight(bit), choices.halvings(bit) - fewest);
             chosen = if weight > 0 && sum <= target { bit } else { chosen };
             sum += weight;
         });

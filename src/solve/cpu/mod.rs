@@ -20,9 +20,10 @@ pub(crate) use sync_solver::SyncSolver;
 
 use timer::{Meter, Timer};
 
-use super::{Batch, Capacity, Job, Outcome, STILL_BUDGET_SCALE, Settings, SolveError, Solver, chunk_len};
+use super::{Batch, Capacity, Job, NO_SLOT, Outcome, STILL_BUDGET_SCALE, Settings, SolveError, Solver, chunk_len};
 use crate::executor::{Pending, Workers};
 use crate::fields::Lattice;
+use crate::grid::Chunk;
 use crate::rules::Compiled;
 
 /// Blocks that each thread takes in a batch: enough to even out the wait at the end of a pass.
@@ -141,6 +142,15 @@ fn fill_zones(settings: &Settings, lattice: &Lattice, job: &Job, block: &mut Blo
     let (stamps, paint, origin) =
         (lattice.attached(job.stamps), lattice.attached(job.paint), job.chunk().block_origin());
     settings.fields.block_zones(&lattice.values, &job.window, stamps, paint, origin, &mut block.zones);
+}
+
+/// A chunk's block with its zones, and nothing solved.
+pub(crate) fn zoned_block(settings: &Settings, chunk: Chunk) -> Block {
+    let mut block = Block::new(&settings.rules);
+    let mut lattice = Lattice::default();
+    let job = Job::block(settings, &mut lattice, chunk, NO_SLOT, [NO_SLOT; 9]);
+    fill_zones(settings, &lattice, &job, &mut block);
+    block
 }
 
 /// Solves every component of a block whose zones are filled in, and adds up their reports.

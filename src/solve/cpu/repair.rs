@@ -54,6 +54,9 @@ impl<const W: usize> Wave<'_, W> {
                 _ => row.iter_mut().enumerate().for_each(|(x, domain)| *domain = at_corners(wanted, zones, x)),
             }
         }
+        if strict {
+            self.avoid_weightless(&cells);
+        }
         self.strikes.fill(0);
         self.pending.fill(0);
         self.restart(&cells, &cells);
@@ -61,7 +64,7 @@ impl<const W: usize> Wave<'_, W> {
     }
 
     /// Frees the cells around each sector's dead ones, whatever the biomes want.
-    pub(super) fn repair(&mut self) {
+    pub(super) fn repair(&mut self, avoids_weightless: bool) {
         let (mut reset, mut woken): (Rows, Rows) = ([0; _], [0; _]);
         for top in (0..BLOCK_SIDE).step_by(SECTOR_SIDE) {
             let band = &self.dead[top + 1..][..SECTOR_SIDE];
@@ -83,7 +86,24 @@ impl<const W: usize> Wave<'_, W> {
         for y in 0..BLOCK_SIDE {
             bits(reset[y + 1] >> 1).for_each(|x| self.domains[place(x, y)] = self.allowed(x, y));
         }
+        if avoids_weightless {
+            self.avoid_weightless(&reset);
+        }
         self.restart(&reset, &woken);
+    }
+
+    /// Takes the classes whose weight is 0 from each of these cells that has others in every layer.
+    fn avoid_weightless(&mut self, cells: &Rows) {
+        let Some(words) = &self.task.component.weighted else { return };
+        let weighted: Domain<W> = std::array::from_fn(|word| words[word]);
+        for y in 0..BLOCK_SIDE {
+            for x in bits(cells[y + 1] >> 1) {
+                let narrowed = both(self.domains[place(x, y)], weighted);
+                if !self.layout.is_dead(&narrowed) {
+                    self.domains[place(x, y)] = narrowed;
+                }
+            }
+        }
     }
 
     /// Fits the `reset` cells to the ring, and has propagation visit the `woken` ones.

@@ -7,10 +7,9 @@ use std::sync::Arc;
 use lru::LruCache;
 use rustc_hash::FxBuildHasher;
 
-use super::{Block, Report, Sources, StageObserver, compose, fill_zones, solve_block};
-use crate::fields::Lattice;
+use super::{Block, Report, Sources, StageObserver, compose, solve_block, zoned_block};
 use crate::grid::Chunk;
-use crate::solve::{Job, NO_SLOT, Settings};
+use crate::solve::Settings;
 
 const KEPT: NonZero<usize> = NonZero::new(256).unwrap();
 
@@ -41,9 +40,7 @@ impl SyncSolver {
 
     /// Solves a chunk's block afresh, with `observer` looking on.
     pub fn solve(&mut self, chunk: Chunk, observer: &mut impl StageObserver) -> (Arc<Block>, Report) {
-        let (mut block, mut lattice) = (Block::new(&self.settings.rules), Lattice::default());
-        let job = Job::block(&self.settings, &mut lattice, chunk, NO_SLOT, [NO_SLOT; 9]);
-        fill_zones(&self.settings, &lattice, &job, &mut block);
+        let mut block = zoned_block(&self.settings, chunk);
         let solve = |settings: &Settings, sources: &Sources| solve_block(settings, sources, &mut block, observer);
         let report = self.with_sources(chunk, |pass| pass < chunk.pass(), solve);
         let block = Arc::new(block);

@@ -5,7 +5,9 @@ use crate::fields::{BlockZones, Fields};
 use crate::gpu::{Shader, wgsl};
 use crate::grid::{BLOCK_CELLS, WORLD_LIMIT};
 use crate::rules::{Compiled, Component, Order};
-use crate::solve::{MAX_REPAIR_RADIUS, NO_SLOT, SCATTER_GAP, SECTORS, SECTORS_ACROSS, chunk_len};
+use crate::solve::{
+    MAX_REPAIR_RADIUS, NO_SLOT, SCATTER_GAP, SECTORS, SECTORS_ACROSS, WEIGHTLESS_REPAIR_PERIOD, chunk_len,
+};
 
 /// How far a component of a block has got.
 #[derive(Clone, Copy)]
@@ -73,7 +75,13 @@ pub(super) fn block(rules: &Compiled, tables: &Tables, index: usize) -> Shader {
         ("ROUNDS", strategy.rounds as usize),
         ("ATTEMPTS", if strategy.rounds == 0 { 0 } else { strategy.ladder.len() }),
         ("STRICT_ATTEMPTS", strategy.strict_attempts()),
-        ("LADDER", strategy.ladder.iter().rev().fold(0, |packed, &order| packed << 2 | order as usize)),
+        ("LADDER", packed(strategy.ladder_for(false))),
+        ("PLAIN_LADDER", packed(strategy.ladder_for(true))),
+        ("GROWS", grows(component).into()),
+        ("MANY_STARTS", strategy.has_many_starts.into()),
+        ("AVOIDS_WEIGHTLESS", component.weighted.is_some().into()),
+        ("WEIGHTLESS_REPAIR_PERIOD", WEIGHTLESS_REPAIR_PERIOD as usize),
+        ("ORDER_GROW", Order::Grow as usize),
         ("ORDER_LATTICE", Order::Lattice as usize),
         ("ORDER_SCATTER", Order::Scatter as usize),
         ("ORDER_SWEEP", Order::Sweep as usize),
@@ -98,6 +106,16 @@ pub(super) fn block(rules: &Compiled, tables: &Tables, index: usize) -> Shader {
         .add(wgsl!("solve/collapse"))
 }
 
+/// Two bits for each attempt, from the lowest up.
+fn packed(ladder: &[Order]) -> usize {
+    ladder.iter().rev().fold(0, |packed, &order| packed << 2 | order as usize)
+}
+
+/// Whether any preset needs the code for that order.
+fn grows(component: &Component) -> bool {
+    [false, true].into_iter().any(|is_plain| component.strategy.ladder_for(is_plain).contains(&Order::Grow))
+}
+
 /// Upper bounds on loop iterations, as Mesa counts them: a loop costs its longest lane's passes
 /// and two more, even inside a branch that is not taken.
 struct Costs {
@@ -119,7 +137,8 @@ impl Costs {
         let reset = repeat(16, 0) + repeat(7, repeat(outward, repeat(layers, 0) + look_up));
         let repair = repeat(5, repeat(5, 0));
         let collapse = repeat(16, 0) + repeat(layers, close + 4) + 2 * (component.bits() + widest.min(layers));
-        let round = reset + repair + collapse + 1;
+        let grow = if grows(component) { repeat(16, repeat(layers, 0) + 2 * (widest + 1)) } else { 0 };
+        let round = reset + repair + collapse + grow + 1;
         let ending = 2 * repeat(8, repeat(layers, 0)) + 2 * repeat(16, 0) + 4;
         // Leaving a loop takes one pass with every lane off.
         let fuel = MOST_ITERATIONS.saturating_sub(2 * (turn + round) + ending).max(turn + 1);

@@ -92,9 +92,10 @@ impl GpuSolver {
             batch.settings.fields.upload(gpu, &pools.fields);
             self.uploaded = Some(batch.settings.clone());
         }
+        let is_plain = batch.settings.preset().is_plain.into();
         let mut first_job = 0;
         for (index, jobs) in batch.passes.iter().chain([&batch.chunks]).enumerate() {
-            let dispatch = Dispatch { first_job: first_job as u32, blocks: batch.blocks() as u32, two: 2, padding: 0 };
+            let dispatch = Dispatch { first_job: first_job as u32, blocks: batch.blocks() as u32, two: 2, is_plain };
             gpu.write(&pools.dispatches, index * UNIFORM_STRIDE, &[dispatch]);
             gpu.write(&pools.jobs, first_job * size_of::<Job>(), jobs);
             first_job += jobs.len();

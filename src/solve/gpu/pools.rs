@@ -28,7 +28,7 @@ pub(crate) struct Dispatch {
     pub first_job: u32,
     pub blocks: u32,
     pub two: u32,
-    pub padding: u32,
+    pub is_plain: u32,
 }
 
 pub(super) struct Pools {

@@ -26,7 +26,7 @@ fn every_tile(sockets: usize) -> Pack {
 #[test]
 fn shaders_match_their_structs_and_fit_the_default_limits() {
     let layouts = [
-        layout!(Dispatch: first_job blocks two padding),
+        layout!(Dispatch: first_job blocks two is_plain),
         layout!(Job: x y slot sources window stamps paint),
         layout!(Window: x y shift side start),
         layout!(Octave: shift amplitude key field ridged),
@@ -35,8 +35,13 @@ fn shaders_match_their_structs_and_fit_the_default_limits() {
     let two_words = Pack::from_toml(
         "format = 1\nid = ''\nversion = ''\nlicense = ''\nlayers = [{ name = 'l', tiles = [{ name = 'a' }, { name = 'b', size = [7, 7] }] }]",
     );
+    let growing = Pack::from_toml(
+        "format = 1\nid = ''\nversion = ''\nlicense = ''\nsolver.ladder = ['grow', 'scatter']\n\
+        layers = [{ name = 'l', tiles = [{ name = 'a' }, { name = 'b', size = [7, 7], weight = 0 }] }]",
+    )
+    .map(|pack| pack.generator(crate::Generator::V2));
     let mut widths = Vec::new();
-    for pack in [Pack::builtin("meadow").unwrap(), two_words.unwrap(), every_tile(3)]
+    for pack in [Pack::builtin("meadow").unwrap(), two_words.unwrap(), every_tile(3), growing.unwrap()]
         .into_iter()
         .chain(Pack::builtin_names().into_iter().flat_map(Pack::builtin))
     {
