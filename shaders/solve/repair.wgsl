@@ -43,7 +43,7 @@ fn reset_cells(cells: u32, afresh: bool, strict: bool, avoids_weightless: bool) 
         if (afresh && strict) || (FORCED != 0u && !waived) {
             domain = at_corners(select(ALLOWED, WANTED, afresh && strict), cell);
         }
-        if AVOIDS_WEIGHTLESS != 0u && avoids_weightless {
+        if AVOIDS_WEIGHTLESS != 0u && avoids_weightless && !waived {
             let narrowed = both(domain, read_domain(WEIGHTED));
             if !is_dead(narrowed) {
                 domain = narrowed;

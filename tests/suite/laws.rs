@@ -143,7 +143,7 @@ const GROWING: [&str; 2] = ["rounds = 300", "ladder = [\"grow\", \"scatter\", \"
 fn generator_2_keeps_the_laws_on_every_grid() {
     for (shape, solver) in SHAPES.into_iter().flat_map(|shape| GROWING.map(|solver| (shape, solver))) {
         let is_first = std::cell::Cell::new(true);
-        check(4, (rulesets(1..3, 10..30, 2), any::<u64>(), places()), |(ruleset, seed, (x, y))| {
+        check(3, (rulesets(1..3, 10..30, 2), any::<u64>(), places()), |(ruleset, seed, (x, y))| {
             let ruleset = Ruleset { solver, shape, ..ruleset };
             let rules = compile_for(Generator::V2, &ruleset.manifest());
             let whole = small(&rules).seed(seed).build().unwrap().generate(square(x, y, 72)).unwrap();

@@ -20,13 +20,19 @@ fn at_corners<const W: usize>(table: &[[Domain<W>; 4]], zones: &[u16], x: usize)
 }
 
 impl<const W: usize> Wave<'_, W> {
-    /// The classes that stamps allow in a cell. They are waived in the margins that face the
-    /// background, which knows nothing of them. A later pass solves those cells again.
+    /// Whether a cell lies in a margin that faces the background. A later pass solves those cells again.
+    #[inline(always)]
+    fn faces_background(&self, x: usize, y: usize) -> bool {
+        let chunk = self.task.sources.chunk;
+        let along = |at: usize, chunk: i32| chunk & 1 == 0 && !(EDGE..BLOCK_SIDE - EDGE).contains(&at);
+        along(x, chunk.x) || along(y, chunk.y)
+    }
+
+    /// The classes that stamps allow in a cell. They are waived towards the background, which knows nothing of them.
     #[inline(always)]
     fn allowed(&self, x: usize, y: usize) -> Domain<W> {
-        let (table, chunk) = (&self.task.weights.allowed, self.task.sources.chunk);
-        let waived = |at: usize, chunk: i32| chunk & 1 == 0 && !(EDGE..BLOCK_SIDE - EDGE).contains(&at);
-        if table.is_empty() || waived(x, chunk.x) || waived(y, chunk.y) {
+        let table = &self.task.weights.allowed;
+        if table.is_empty() || self.faces_background(x, y) {
             self.layout.all
         } else {
             at_corners(bytemuck::cast_slice(table), &self.zones[y * ZONE_STRIDE..], x)
@@ -93,13 +99,14 @@ impl<const W: usize> Wave<'_, W> {
     }
 
     /// Takes the classes whose weight is 0 from each of these cells that has others in every layer.
+    /// They stay towards the background, which it may take them to reach.
     fn avoid_weightless(&mut self, cells: &Rows) {
         let Some(words) = &self.task.component.weighted else { return };
         let weighted: Domain<W> = std::array::from_fn(|word| words[word]);
         for y in 0..BLOCK_SIDE {
             for x in bits(cells[y + 1] >> 1) {
                 let narrowed = both(self.domains[place(x, y)], weighted);
-                if !self.layout.is_dead(&narrowed) {
+                if !self.layout.is_dead(&narrowed) && !self.faces_background(x, y) {
                     self.domains[place(x, y)] = narrowed;
                 }
             }
