@@ -19,7 +19,7 @@ struct Frame {
 }
 
 struct Style {
-    look_key: u32,
+    variant_key: u32,
     shade_field: u32,
     relief: f32,
     flat_below: f32,

@@ -92,18 +92,18 @@ fn rect_instance(rect: Rect) -> Instance {
 }
 
 // Returns 1 if a sprite shows, and then stores it at `index` if `write`. `cell` counts from the anchor.
-fn add_sprite(look: u32, picture: u32, cell: vec2f, pose: Pose, opacity: f32, write: bool, index: u32) -> u32 {
-    let size = vec2f(look_size(look));
+fn add_sprite(variant: u32, picture: u32, cell: vec2f, pose: Pose, opacity: f32, write: bool, index: u32) -> u32 {
+    let size = vec2f(variant_size(variant));
     // Filtering spreads a sprite by up to a texel.
     let spread = vec4(-2.0, -2.0, 2.0, 2.0) * frame.inset;
-    let visible = clamp(look_visible(look) + spread, vec4(0.0), size.xyxy);
+    let visible = clamp(variant_visible(variant) + spread, vec4(0.0), size.xyxy);
     let foot = cell + PIVOT * (1.0 - pose.scale) + pose.offset;
-    let corners = foot.xyxy + (vec4f(look_origin(look).xyxy) + visible) * pose.scale;
-    let extent = (look_visible(look).zw - look_visible(look).xy) * frame.zoom;
+    let corners = foot.xyxy + (vec4f(variant_origin(variant).xyxy) + visible) * pose.scale;
+    let extent = (variant_visible(variant).zw - variant_visible(variant).xy) * frame.zoom;
     let alpha = opacity * saturate((max(extent.x, extent.y) - SPECK_PIXELS) / 1.5);
     let shows = alpha > 0.0 && on_screen(corners);
     if shows && write && index < arrayLength(&instances) {
-        let place = atlas_cell(frame_place(look, picture));
+        let place = atlas_cell(frame_place(variant, picture));
         let source = vec4f(place.xyxy);
         let bounds = source + vec4(vec2(frame.inset), size - frame.inset);
         instances[index] = Instance(corners, source + visible, bounds, KIND_SPRITE, place.z, pack_tint(pose.tint), alpha);
@@ -135,11 +135,11 @@ fn visit(segment: u32, write: bool, first: u32) -> u32 {
         }
         for (; found != 0u; found &= found - 1u) {
             let in_grid = start + vec2(firstTrailingBit(found), 0u);
-            let hash = look_hash(layer, world_cell(in_grid));
-            let look = look_of(tile_at(chunk.slot, layer, in_chunk(in_grid)), hash);
-            let picture = animation_frame(look_animation(look), frame.seconds);
+            let hash = variant_hash(layer, world_cell(in_grid));
+            let variant = variant_of(tile_at(chunk.slot, layer, in_chunk(in_grid)), hash);
+            let picture = animation_frame(variant_animation(variant), frame.seconds);
             let cell = vec2f(frame.grid_first + vec2i(in_grid));
-            count += add_sprite(look, picture, cell, pose_of(layer, hash), chunk.alpha, write, first + count);
+            count += add_sprite(variant, picture, cell, pose_of(layer, hash), chunk.alpha, write, first + count);
         }
     }
     // The actor follows the last row whose sprites stand behind it.
@@ -148,8 +148,8 @@ fn visit(segment: u32, write: bool, first: u32) -> u32 {
     let is_last = row % across == across - 1u && segment + row_count() >= segment_count();
     if frame.actor_frame != NO_SLOT && is_last && start.y == actor_row {
         let pose = Pose(vec2(0.0), 1.0, vec3(1.0));
-        let look = style.table_starts.y - LOOK_WORDS;
-        count += add_sprite(look, frame.actor_frame, actor_cell, pose, frame.near_alpha, write, first + count);
+        let variant = style.table_starts.y - VARIANT_WORDS;
+        count += add_sprite(variant, frame.actor_frame, actor_cell, pose, frame.near_alpha, write, first + count);
     }
     return count;
 }

@@ -19,10 +19,10 @@ fn push_picture(tile: u32, layer: u32, cell: vec2i) {
     if depth > 0u {
         textureStore(stacks, stack_texel, depth - 1u, lowest | vec4(MORE, 0u, 0u, 0u));
     }
-    let hash = look_hash(layer, cell);
-    let look = look_of(tile, hash);
+    let hash = variant_hash(layer, cell);
+    let variant = variant_of(tile, hash);
     let tint = pack_tint(pose_of(layer, hash).tint) | (((UP_LAYERS >> layer) & 1u) * OF_UP);
-    lowest = vec4(frame_place(look, 0u), tint, look_animation(look), lowest.w);
+    lowest = vec4(frame_place(variant, 0u), tint, variant_animation(variant), lowest.w);
     depth++;
 }
 

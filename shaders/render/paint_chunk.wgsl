@@ -17,9 +17,9 @@ fn slot_near(local: vec2i) -> u32 {
     return jobs[job_index].neighbours[3u * towards.y + towards.x];
 }
 
-// Looks of one tile differ little at a pixel a cell, so its first stands for all.
+// Variants of one tile differ little at a pixel a cell, so its first stands for all.
 fn first_place(tile: u32) -> u32 {
-    return frame_place(look_of(tile, 0u), 0u);
+    return frame_place(variant_of(tile, 0u), 0u);
 }
 
 fn ground_color(local: vec2i) -> vec3f {
@@ -45,10 +45,10 @@ fn spread_sprite(layer: u32, local: vec2i) {
     if !is_sprite(tile) {
         return;
     }
-    let look = look_of(tile, look_hash(layer, vec2(job.x, job.y) + local));
-    let size = look_size(look);
-    let place = frame_place(look, 0u);
-    let corner = local + look_origin(look) + 1;
+    let variant = variant_of(tile, variant_hash(layer, vec2(job.x, job.y) + local));
+    let size = variant_size(variant);
+    let place = frame_place(variant, 0u);
+    let corner = local + variant_origin(variant) + 1;
     let tint = vec4(style.tints[layer].rgb, 1.0);
     for (var i = 0u; i < size.x * size.y; i++) {
         let part = vec2(i % size.x, i / size.x);

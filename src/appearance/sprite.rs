@@ -1,6 +1,6 @@
 //! Reads and checks a manifest's sprite entries. No file is opened here.
 
-use crate::pack::manifest::{Exactly, FrameSpec, JitterSpec, Looks, Number, Short, SpriteSpec};
+use crate::pack::manifest::{Exactly, FrameSpec, JitterSpec, Number, Short, SpriteSpec, Sprites};
 use crate::pack::{Problems, Span};
 
 const MAX_ROWS: u32 = 256;
@@ -23,7 +23,7 @@ pub(crate) struct Cut {
     pub rect: Option<[u32; 4]>,
 }
 
-/// Some of a tile's looks: `variants` runs of `frames` pictures.
+/// Some of a tile's variants: `variants` runs of `frames` pictures.
 #[derive(Clone, Debug)]
 pub(crate) struct Sprite {
     pub span: Span,
@@ -51,13 +51,13 @@ impl Sprite {
     }
 }
 
-pub(super) fn read(looks: Option<&Looks>, problems: &mut Problems) -> Vec<Sprite> {
-    let Some(looks) = looks else { return Vec::new() };
-    let sprites = looks.get_ref().0.iter().map(|look| match look {
+pub(super) fn read(list: Option<&Sprites>, problems: &mut Problems) -> Vec<Sprite> {
+    let Some(list) = list else { return Vec::new() };
+    let sprites = list.get_ref().0.iter().map(|sprite| match sprite {
         Short::Name(image) => {
-            read_one(&SpriteSpec { image: image.clone(), ..Default::default() }, looks.span(), problems)
+            read_one(&SpriteSpec { image: image.clone(), ..Default::default() }, list.span(), problems)
         }
-        Short::Table(spec) => read_one(spec, looks.span(), problems),
+        Short::Table(spec) => read_one(spec, list.span(), problems),
     });
     sprites.collect()
 }

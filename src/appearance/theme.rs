@@ -1,4 +1,4 @@
-//! Reads a theme's changes to the looks of tiles. Nothing here changes which tiles are placed.
+//! Reads a theme's changes to the art of tiles. Nothing here changes which tiles are placed.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -20,7 +20,7 @@ pub(crate) struct Skin {
     /// For each biome, whether it applies there. `None` is everywhere.
     pub biomes: Option<Vec<bool>>,
     pub sprites: Option<Vec<Sprite>>,
-    /// The looks to keep, by position.
+    /// The variants to keep, by position.
     pub variants: Option<(Vec<usize>, Span)>,
     /// Colours, each with what it becomes.
     pub palette: Vec<[[u8; 3]; 2]>,
@@ -120,7 +120,7 @@ fn skin(spec: &SkinSpec, biomes: &[Biome], reader: &mut Reader) -> Skin {
         tiles: spec.tiles.as_ref().map_or(vec![true; reader.tiles.len()], |tiles| reader.selection(tiles)),
         biomes: (spec.biomes.as_ref())
             .map(|own| biomes.iter().map(|biome| own.get_ref().0.contains(&biome.name)).collect()),
-        sprites: spec.sprite.as_ref().map(|looks| sprite::read(Some(looks), reader.problems)),
+        sprites: spec.sprite.as_ref().map(|list| sprite::read(Some(list), reader.problems)),
         variants: spec.variants.as_ref().map(|variants| (variants.get_ref().clone(), variants.span())),
     }
 }

@@ -10,7 +10,7 @@ use super::resample::{self, Fitting};
 use super::sheets::{Fault, Placement, Sheets};
 use super::skin_table::{SkinTables, SkinnedTile};
 use super::stencil::Stencils;
-use super::{Art, Look, MAX_PICTURE_CELLS, TileArt, jitter, palette};
+use super::{Art, MAX_PICTURE_CELLS, TileArt, Variant, jitter, palette};
 use crate::appearance::{Appearance, Sprite, Theme};
 use crate::compile::Rules;
 use crate::grid::Half;
@@ -44,35 +44,35 @@ impl Art {
                 cell_pixels: resample::cell_pixels(shape),
                 originals: Vec::new(),
                 pictures: Vec::new(),
-                looks: Vec::new(),
+                variants: Vec::new(),
                 tiles: Vec::new(),
                 skin_tables: starts,
                 reach: [0; 2],
             },
         };
-        let looks: Vec<_> = skinned_tiles.iter().map(|skinned| loader.add_looks(skinned)).collect();
+        let variants: Vec<_> = skinned_tiles.iter().map(|skinned| loader.add_tile_variants(skinned)).collect();
         if let Err(error) = loader.of_theme.problems.check() {
             loader.of_pack.problems.absorb(0..0, error);
         }
         loader.of_pack.problems.check()?;
         for skin_table in entries.chunks(loader.rules.tiles.len()) {
-            loader.add_skin_table(|tile| looks[skin_table[tile]].clone());
+            loader.add_skin_table(|tile| variants[skin_table[tile]].clone());
         }
         Ok(loader.art)
     }
 
-    /// Adds a look that no tile has, with its top left this many pixels from that of its cell's box.
+    /// Adds a variant that no tile has, with its top left this many pixels from that of its cell's box.
     #[cfg(feature = "render")]
     pub fn add_sprite(&mut self, corner: [i32; 2], frames: &[RgbaImage]) {
-        self.add_look(&Fitting::new(self.shape, corner, frames), frames, 0.0);
+        self.add_variant(&Fitting::new(self.shape, corner, frames), frames, 0.0);
     }
 
-    fn add_look(&mut self, fitting: &Fitting, frames: &[RgbaImage], fps: f32) {
+    fn add_variant(&mut self, fitting: &Fitting, frames: &[RgbaImage], fps: f32) {
         let first = self.pictures.len();
         let Fitting { origin, size, corner, .. } = *fitting;
         self.pictures.par_extend(frames.par_iter().map(|frame| fitting.apply(frame, self.appearance.pixel_art)));
         self.originals.extend(frames.iter().filter(|_| !self.shape.is_square()).cloned());
-        self.looks.push(Look { frames: first..self.pictures.len(), fps, origin, size, corner, cut_to: None });
+        self.variants.push(Variant { frames: first..self.pictures.len(), fps, origin, size, corner, cut_to: None });
     }
 }
 
@@ -97,33 +97,33 @@ impl<'a> Loader<'a> {
         if skinned.is_swapped { &mut self.of_theme } else { &mut self.of_pack }
     }
 
-    /// Returns where a tile's looks are in the art.
-    fn add_looks(&mut self, skinned: &SkinnedTile) -> Range<usize> {
-        let first = self.art.looks.len();
+    /// Returns where a tile's variants are in the art.
+    fn add_tile_variants(&mut self, skinned: &SkinnedTile) -> Range<usize> {
+        let first = self.art.variants.len();
         for sprite in skinned.sprites {
             if let Err(fault) = self.add_variants(skinned, sprite) {
                 self.supplier(skinned).problems.add(sprite.span.clone(), fault.message, fault.fix);
             }
         }
-        if let Some((kept, span)) = skinned.variants.filter(|_| self.art.looks.len() > first) {
-            let all = self.art.looks.split_off(first);
-            self.art.looks.extend(kept.iter().filter_map(|&variant| all.get(variant).cloned()));
+        if let Some((kept, span)) = skinned.variants.filter(|_| self.art.variants.len() > first) {
+            let all = self.art.variants.split_off(first);
+            self.art.variants.extend(kept.iter().filter_map(|&variant| all.get(variant).cloned()));
             if kept.iter().any(|&variant| variant >= all.len()) {
                 let message = format!("this lists a variant past the {} that a tile has", all.len());
                 self.of_theme.problems.add(span.clone(), message, format!("use positions from 0 to {}", all.len() - 1));
             }
         }
-        let looks = &self.art.looks[first..];
-        if looks.iter().any(|look| look.cut_to.is_some() != looks[0].cut_to.is_some()) {
+        let variants = &self.art.variants[first..];
+        if variants.iter().any(|variant| variant.cut_to.is_some() != variants[0].cut_to.is_some()) {
             let tile = &self.rules.tiles[skinned.tile];
-            let message = format!("some looks of the tile `{}` are ground, and some are not", tile.name);
+            let message = format!("some variants of the tile `{}` are ground, and some are not", tile.name);
             let fix = "give all of them the size of a cell, or make its layer `upright`";
             self.of_pack.problems.add(tile.span.clone(), message, fix);
         }
-        first..self.art.looks.len()
+        first..self.art.variants.len()
     }
 
-    /// Adds a look for each variant of a sprite.
+    /// Adds each variant of a sprite.
     fn add_variants(&mut self, skinned: &SkinnedTile, sprite: &Sprite) -> Result<(), Fault> {
         let shape = self.art.shape;
         let layer = self.rules.layers.partition_point(|layer| layer.tiles.end <= skinned.tile);
@@ -148,7 +148,7 @@ impl<'a> Loader<'a> {
             if is_ground && shape.slant().is_some() {
                 self.add_cut_ground(placement.half, sprite, frames);
             } else {
-                self.art.add_look(&fitting, frames, sprite.fps);
+                self.art.add_variant(&fitting, frames, sprite.fps);
             }
         }
         Ok(())
@@ -183,7 +183,7 @@ impl<'a> Loader<'a> {
         if fits { Ok(fitting) } else { Err(too_large(fitting.size, cell_pixels)) }
     }
 
-    /// Adds a look that is cut to a hex or a triangle.
+    /// Adds a variant that is cut to a hex or a triangle.
     fn add_cut_ground(&mut self, half: Half, sprite: &Sprite, frames: &[RgbaImage]) {
         let art = &mut self.art;
         let stencil = self.stencils.of(half);
@@ -195,7 +195,7 @@ impl<'a> Loader<'a> {
             (art.resized(&picture, [art.cell_pixels; 2]), stencil.cut(picture))
         };
         let (pictures, originals): (Vec<_>, Vec<_>) = frames.par_iter().map(prepare).unzip();
-        art.looks.push(Look {
+        art.variants.push(Variant {
             frames: art.pictures.len()..art.pictures.len() + pictures.len(),
             fps: sprite.fps,
             origin: [0; 2],
@@ -207,23 +207,24 @@ impl<'a> Loader<'a> {
         art.originals.extend(originals);
     }
 
-    /// Adds an entry for every tile, with the looks that `looks_of` gives it.
-    fn add_skin_table(&mut self, looks_of: impl Fn(usize) -> Range<usize>) {
+    /// Adds an entry for every tile, with the variants that `variants_of` gives it.
+    fn add_skin_table(&mut self, variants_of: impl Fn(usize) -> Range<usize>) {
         let art = &mut self.art;
         let start = art.tiles.len();
         let is_slanted = art.shape.slant().is_some();
-        let is_ground =
-            |look: &Look| if is_slanted { look.cut_to.is_some() } else { look.origin == [0; 2] && look.size == [1; 2] };
+        let is_ground = |variant: &Variant| {
+            if is_slanted { variant.cut_to.is_some() } else { variant.origin == [0; 2] && variant.size == [1; 2] }
+        };
         for (layer, style) in self.rules.layers.iter().zip(&self.appearance.layers) {
             for tile in layer.tiles.clone() {
-                let looks = &art.looks[looks_of(tile)];
-                let upright = style.upright || !looks.iter().all(is_ground);
-                for look in looks.iter().filter(|_| upright) {
-                    let own = reach(look.origin, look.size);
+                let variants = &art.variants[variants_of(tile)];
+                let upright = style.upright || !variants.iter().all(is_ground);
+                for variant in variants.iter().filter(|_| upright) {
+                    let own = reach(variant.origin, variant.size);
                     art.reach = [0, 1].map(|axis| art.reach[axis].max(jitter::reach(style.jitter, own[axis])));
                 }
                 let underlay = self.appearance.tiles[tile].underlay.map(|tile| start + tile.index());
-                art.tiles.push(TileArt { looks: looks_of(tile), upright, underlay });
+                art.tiles.push(TileArt { variants: variants_of(tile), upright, underlay });
             }
         }
     }

@@ -41,9 +41,9 @@ pub(crate) const BACKDROP: [u8; 4] = [24, 26, 32, 255];
 /// The longest side of a picture, in cells.
 pub(crate) const MAX_PICTURE_CELLS: u32 = 16;
 
-/// One of a tile's interchangeable looks.
+/// One of the interchangeable pictures of a tile, with all its frames.
 #[derive(Clone, Debug)]
-pub(crate) struct Look {
+pub(crate) struct Variant {
     /// Its frames within [`Art::pictures`].
     pub frames: Range<usize>,
     pub fps: f32,
@@ -63,8 +63,8 @@ pub(crate) struct Look {
 
 #[derive(Debug)]
 pub(crate) struct TileArt {
-    /// Within [`Art::looks`].
-    pub looks: Range<usize>,
+    /// Within [`Art::variants`].
+    pub variants: Range<usize>,
     /// Drawn after all ground, sorted by y. Ground is whatever else fills exactly one cell.
     pub upright: bool,
     /// Within [`Art::tiles`].
@@ -72,9 +72,9 @@ pub(crate) struct TileArt {
 }
 
 impl TileArt {
-    /// Its look in a cell with this [`Art::hash`], if it has any.
-    pub fn look(&self, hash: u32) -> Option<usize> {
-        Some(self.looks.start + (hash as usize).checked_rem(self.looks.len())?)
+    /// Its variant in a cell with this [`Art::hash`], if it has any.
+    pub fn variant(&self, hash: u32) -> Option<usize> {
+        Some(self.variants.start + (hash as usize).checked_rem(self.variants.len())?)
     }
 }
 
@@ -89,7 +89,7 @@ pub(crate) struct Art {
     pub pictures: Vec<RgbaImage>,
     /// If cells are not square, each picture as it was drawn.
     originals: Vec<RgbaImage>,
-    pub looks: Vec<Look>,
+    pub variants: Vec<Variant>,
     /// For each skin table, for each tile.
     pub tiles: Vec<TileArt>,
     /// For each biome, where its skin table starts.
@@ -105,7 +105,7 @@ impl Art {
         biome.and_then(|biome| self.skin_tables.get(biome)).copied().unwrap_or(0)
     }
 
-    /// What picks the look of a layer's tile in a cell, and its jitter.
+    /// What picks the variant of a layer's tile in a cell, and its jitter.
     pub fn hash(settings: &Settings, layer: usize, cell: Cell) -> u32 {
         fold_xy(fold(!settings.fields.table.member_key, layer as u32), cell.x, cell.y)
     }
@@ -121,14 +121,15 @@ impl Art {
         self.appearance.shading.as_ref().filter(|_| !settings.preset().is_plain)
     }
 
-    /// A frame of a look as it was drawn, with its place in pixels from the top left of its cell's box.
+    /// A frame of a variant as it was drawn, with its place in pixels from the top left of its cell's box.
     #[cfg(feature = "export")]
-    pub fn as_drawn(&self, look: &Look, frame: usize) -> (&RgbaImage, [i32; 2]) {
-        match self.originals.get(look.frames.start + frame) {
-            Some(original) => (original, look.corner),
-            None => {
-                (&self.pictures[look.frames.start + frame], look.origin.map(|cells| cells * self.cell_pixels as i32))
-            }
+    pub fn as_drawn(&self, variant: &Variant, frame: usize) -> (&RgbaImage, [i32; 2]) {
+        match self.originals.get(variant.frames.start + frame) {
+            Some(original) => (original, variant.corner),
+            None => (
+                &self.pictures[variant.frames.start + frame],
+                variant.origin.map(|cells| cells * self.cell_pixels as i32),
+            ),
         }
     }
 

@@ -31,18 +31,18 @@ pub(crate) struct Painter {
     pub art: Arc<Art>,
     /// A cell as it is painted.
     pub shape: Grid,
-    /// Each look's first frame at that size, and its place from the top left of its cell's box.
-    pub looks: Vec<(RgbaImage, [i32; 2])>,
+    /// Each variant's first frame at that size, and its place from the top left of its cell's box.
+    pub variants: Vec<(RgbaImage, [i32; 2])>,
 }
 
 impl Painter {
     /// Paints each cell as a square of `scale` pixels, whatever the pack's cells are like.
     pub fn new(art: Arc<Art>, scale: u32) -> Self {
-        let looks = art
-            .looks
+        let variants = art
+            .variants
             .iter()
-            .map(|look| (art.scaled(look.frames.start, scale), look.origin.map(|cells| cells * scale as i32)));
-        Self { looks: looks.collect(), shape: Grid::square(scale), art }
+            .map(|variant| (art.scaled(variant.frames.start, scale), variant.origin.map(|cells| cells * scale as i32)));
+        Self { variants: variants.collect(), shape: Grid::square(scale), art }
     }
 
     /// Paints cells in the pack's own shape, `scale` pixels wide.
@@ -56,18 +56,18 @@ impl Painter {
             f64::from(length) * f64::from(shape.pixels[axis]) / f64::from(art.shape.pixels[axis])
         };
         let stencils = super::stencil::Stencils::new(shape);
-        let looks = art.looks.iter().map(|look| {
-            let (picture, corner) = art.as_drawn(look, 0);
+        let variants = art.variants.iter().map(|variant| {
+            let (picture, corner) = art.as_drawn(variant, 0);
             let size =
                 [scaled(0, picture.width() as i32), scaled(1, picture.height() as i32)].map(|side| side.ceil() as u32);
             // Ground is cut again at its new size, or cracks would open between cells.
-            let picture = match look.cut_to.filter(|_| shape != art.shape) {
-                Some(half) => stencils.of(half).cut(art.resized(&art.pictures[look.frames.start], size)),
+            let picture = match variant.cut_to.filter(|_| shape != art.shape) {
+                Some(half) => stencils.of(half).cut(art.resized(&art.pictures[variant.frames.start], size)),
                 None => art.resized(picture, size),
             };
             (picture, [0, 1].map(|axis| scaled(axis, corner[axis]).round() as i32))
         });
-        Self { looks: looks.collect(), shape, art }
+        Self { variants: variants.collect(), shape, art }
     }
 
     pub fn layout(&self, region: Region) -> Layout {
@@ -124,7 +124,7 @@ impl Painter {
         tile: &TileArt,
     ) {
         let hash = Art::hash(settings, layer, cell);
-        let Some((picture, place)) = tile.look(hash).map(|look| &self.looks[look]) else { return };
+        let Some((picture, place)) = tile.variant(hash).map(|variant| &self.variants[variant]) else { return };
         let jitter = if canvas.jittered { self.art.appearance.layers[layer].jitter } else { Jitter::default() };
         let pose =
             Pose::new(if tile.upright { jitter } else { Jitter { tint: jitter.tint, ..Jitter::default() } }, hash);

@@ -6,7 +6,7 @@ use crate::appearance::{Skin, Sprite, Theme};
 use crate::compile::Rules;
 use crate::pack::Span;
 
-/// How to make one tile's looks.
+/// How to make one tile's variants.
 pub(super) struct SkinnedTile<'a> {
     pub tile: usize,
     /// Whether `sprites` are the theme's files, and not the pack's.

@@ -1,4 +1,4 @@
-//! Gives each look of a pack's tiles a number in a Tiled tileset.
+//! Gives each variant of a pack's tiles a number in a Tiled tileset.
 //!
 //! A tile that came from Tiled keeps its tileset. All others go into atlases of the export's own:
 //! one for tile layers, and one for the upright tiles that become objects.
@@ -18,7 +18,7 @@ use crate::tiled::{FLIP_BITS, Origin, TURN_BIT, TilesetHome, tiled_property};
 const MAX_GID: u64 = 1 << 27;
 const MAX_ATLAS_PIXELS: u64 = 1 << 27;
 
-/// How one look of one tile appears in a map.
+/// How one variant of one tile appears in a map.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Entry {
     /// 0 for nothing.
@@ -27,11 +27,11 @@ pub(super) struct Entry {
     pub object: Option<[i32; 4]>,
 }
 
-/// One look of one tile.
+/// One variant of one tile.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Key {
     tile: usize,
-    look: Option<usize>,
+    variant: Option<usize>,
 }
 
 /// One of the export's own tiles.
@@ -69,7 +69,7 @@ impl Catalog {
         let rules = &settings.rules;
         let mut catalog = Self::default();
         let mut next_gid = 1;
-        // A theme's looks are not those of the tilesets.
+        // A theme's variants are not those of the tilesets.
         let origin = Some(origin).filter(|_| art.theme.skins.is_empty() && art.theme.ambient == [1.0; 3]);
         for (home, count) in origin.iter().flat_map(|origin| &origin.tilesets) {
             catalog.tilesets.push((next_gid, home.clone()));
@@ -83,12 +83,12 @@ impl Catalog {
                 let tile = &rules.tiles[id];
                 let known = origin.and_then(|origin| origin.tiles.get(&(layer.name.clone(), tile.name.clone())));
                 let gid = known.map_or(0, |&(tileset, number)| catalog.gid(tileset, number));
-                for (own, look) in looks(art.tiles.iter().skip(id).step_by(rules.tiles.len())) {
-                    let key = Key { tile: id, look };
+                for (own, variant) in variants(art.tiles.iter().skip(id).step_by(rules.tiles.len())) {
+                    let key = Key { tile: id, variant };
                     let is_new = catalog.entries.insert(key, Entry { gid, object: None }).is_none();
-                    // A tile without a look is still listed if it means something to a game.
-                    if is_new && known.is_none() && (look.is_some() || tile.gameplay != Gameplay::default()) {
-                        let slots = if is_object(art, own) && look.is_some() { &mut objects } else { &mut tiles };
+                    // A tile without a variant is still listed if it means something to a game.
+                    if is_new && known.is_none() && (variant.is_some() || tile.gameplay != Gameplay::default()) {
+                        let slots = if is_object(art, own) && variant.is_some() { &mut objects } else { &mut tiles };
                         slots.push(Slot::new(settings, art, index, key));
                     }
                 }
@@ -105,8 +105,8 @@ impl Catalog {
         Ok((catalog, atlases))
     }
 
-    pub fn entry(&self, tile: usize, look: Option<usize>) -> Entry {
-        self.entries.get(&Key { tile, look }).copied().unwrap_or_default()
+    pub fn entry(&self, tile: usize, variant: Option<usize>) -> Entry {
+        self.entries.get(&Key { tile, variant }).copied().unwrap_or_default()
     }
 
     /// A map's number for a tile of one of Tiled's tilesets, whose own number may have flips.
@@ -160,10 +160,10 @@ impl Catalog {
     }
 }
 
-/// Each look of these tiles, and `None` for a tile that has none.
-fn looks<'a>(tiles: impl Iterator<Item = &'a TileArt>) -> impl Iterator<Item = (&'a TileArt, Option<usize>)> {
+/// Each variant of these tiles, and `None` for a tile that has none.
+fn variants<'a>(tiles: impl Iterator<Item = &'a TileArt>) -> impl Iterator<Item = (&'a TileArt, Option<usize>)> {
     tiles.flat_map(|own| {
-        own.looks.clone().map(Some).chain(own.looks.is_empty().then_some(None)).map(move |look| (own, look))
+        own.variants.clone().map(Some).chain(own.variants.is_empty().then_some(None)).map(move |variant| (own, variant))
     })
 }
 
@@ -185,12 +185,12 @@ impl<'a> Slot<'a> {
             extent: [0; 4],
             frame_ms: 0,
         };
-        let Some(look) = key.look.map(|look| &art.looks[look]) else { return slot };
-        let frames = (0..look.frames.len()).map(|frame| {
-            let (picture, _) = art.as_drawn(look, frame);
+        let Some(variant) = key.variant.map(|variant| &art.variants[variant]) else { return slot };
+        let frames = (0..variant.frames.len()).map(|frame| {
+            let (picture, _) = art.as_drawn(variant, frame);
             picture
         });
-        let (_, corner) = art.as_drawn(look, 0);
+        let (_, corner) = art.as_drawn(variant, 0);
         let [left, top, right, bottom] = crate::art::visible_part(frames.clone());
         let cut = |frame: &RgbaImage| {
             let mut frame = imageops::crop_imm(frame, left, top, right - left, bottom - top).to_image();
@@ -201,7 +201,7 @@ impl<'a> Slot<'a> {
         };
         slot.frames = frames.map(cut).collect();
         slot.extent = [(left, 0), (top, 1), (right, 0), (bottom, 1)].map(|(pixels, axis)| corner[axis] + pixels as i32);
-        slot.frame_ms = if look.fps > 0.0 { (1000.0 / look.fps).round() as u32 } else { 0 };
+        slot.frame_ms = if variant.fps > 0.0 { (1000.0 / variant.fps).round() as u32 } else { 0 };
         slot
     }
 

@@ -72,8 +72,8 @@ fn draw_tile(painter: &Painter, tile: TileId) -> RgbaImage {
     let mut place = RgbaImage::from_fn(SIDE, SIDE, |x, y| Rgba(CHEQUERS[((x / GAP + y / GAP) % 2) as usize]));
     let own = &painter.art.tiles[tile.index()];
     let beneath = own.underlay.map(|id| &painter.art.tiles[id]);
-    for look in beneath.into_iter().chain([own]).filter_map(|tile| tile.look(0)) {
-        let (picture, ..) = &painter.looks[look];
+    for variant in beneath.into_iter().chain([own]).filter_map(|tile| tile.variant(0)) {
+        let (picture, ..) = &painter.variants[variant];
         let longest = picture.width().max(picture.height());
         let [width, height] = [picture.width(), picture.height()].map(|own| (own * SIDE / longest).max(1));
         for (x, y, above) in imageops::thumbnail(picture, width, height).enumerate_pixels() {

@@ -152,7 +152,7 @@ fn planes(settings: &Settings, art: &Art, catalog: &Catalog, path: &Path) -> io:
             planes.push(Plane { name, layer: index, is_beneath: true, gids: Spool::beside(path)? });
         }
         let has_tiles = tiles().any(|(tile, id)| {
-            tile.look(0).is_none_or(|_| !is_object(art, tile)) && catalog.entry(id, tile.look(0)).gid != 0
+            tile.variant(0).is_none_or(|_| !is_object(art, tile)) && catalog.entry(id, tile.variant(0)).gid != 0
         });
         if has_tiles {
             planes.push(Plane {
@@ -220,7 +220,7 @@ impl Writer {
         let Some(stack) = map.tile(cell) else { return Ok(()) };
         let skin_table = self.art.skin_table(settings, stack.plane(rules.layers.len()));
         let entry = |layer: usize, id: usize| {
-            self.catalog.entry(id, self.art.tiles[skin_table + id].look(Art::hash(settings, layer, cell)))
+            self.catalog.entry(id, self.art.tiles[skin_table + id].variant(Art::hash(settings, layer, cell)))
         };
         for Plane { layer, is_beneath, gids, .. } in &mut self.planes {
             let id = usize::from(stack.plane(*layer));

@@ -9,7 +9,7 @@ pub(crate) use super::landmarks::{
 };
 pub(crate) use super::shorthand::{Exactly, Many, Short};
 pub(crate) use super::theme::{SkinSpec, ThemeSpec};
-pub(crate) use super::values::{Affinities, Factors, FrameSpec, Looks, Name, Names, Number, SpriteSpec, When};
+pub(crate) use super::values::{Affinities, Factors, FrameSpec, Name, Names, Number, SpriteSpec, Sprites, When};
 
 /// Wavelength in cells, then amplitude.
 pub(crate) type Octaves = IndexMap<Name, Number>;
@@ -117,7 +117,7 @@ pub(crate) struct TerrainSpec {
     pub tile: Option<bool>,
     pub empty: Option<bool>,
     pub weight: Option<Number>,
-    pub sprite: Option<Looks>,
+    pub sprite: Option<Sprites>,
     pub up: Option<Names>,
     pub down: Option<Names>,
     pub otherwise: Option<Name>,
@@ -134,8 +134,8 @@ impl TerrainSpec {
 }
 
 /// Without the key `empty`, a tile is empty if its entry gives it nothing to show.
-fn is_empty(stated: Option<bool>, sprite: Option<&Looks>) -> bool {
-    stated.unwrap_or_else(|| sprite.is_none_or(|looks| looks.get_ref().0.is_empty()))
+fn is_empty(stated: Option<bool>, sprite: Option<&Sprites>) -> bool {
+    stated.unwrap_or_else(|| sprite.is_none_or(|list| list.get_ref().0.is_empty()))
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -166,7 +166,7 @@ pub(crate) struct BorderSpec {
     pub prefix: Option<String>,
     pub weight: Option<Number>,
     pub diagonals: Option<bool>,
-    pub sheet: Option<Looks>,
+    pub sheet: Option<Sprites>,
     pub up: Option<Names>,
     pub down: Option<Names>,
     pub otherwise: Option<Name>,
@@ -180,7 +180,7 @@ pub(crate) struct TileSpec {
     pub name: Name,
     pub empty: Option<bool>,
     pub weight: Option<Number>,
-    pub sprite: Option<Looks>,
+    pub sprite: Option<Sprites>,
     pub sides: Option<Names>,
     pub north: Option<Names>,
     pub east: Option<Names>,
@@ -209,7 +209,7 @@ impl TileSpec {
 #[serde(deny_unknown_fields, expecting = "a table with keys such as `name` or `sprite`")]
 pub(crate) struct RotationSpec {
     pub name: Option<String>,
-    pub sprite: Option<Looks>,
+    pub sprite: Option<Sprites>,
 }
 
 #[derive(Debug, Default, Deserialize)]

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::shorthand::Exactly;
-use super::values::{Looks, Name, Names, Number};
+use super::values::{Name, Names, Number, Sprites};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table with keys such as `name`")]
@@ -25,7 +25,7 @@ pub(crate) struct SkinSpec {
     /// Layer, then tile names or `prefix*`. Left out, the skin is for every tile.
     pub tiles: Option<IndexMap<Name, Names>>,
     pub biomes: Option<Names>,
-    pub sprite: Option<Looks>,
+    pub sprite: Option<Sprites>,
     pub variants: Option<Spanned<Vec<usize>>>,
     /// A colour of the art, then what it becomes.
     #[serde(default)]

@@ -9,8 +9,8 @@ use super::shorthand::{Exactly, Many, Short};
 pub(crate) type Name = Spanned<String>;
 pub(crate) type Number = Spanned<f64>;
 pub(crate) type Names = Spanned<Many<String>>;
-/// A tile's interchangeable looks.
-pub(crate) type Looks = Spanned<Many<Short<SpriteSpec>>>;
+/// A tile's interchangeable sprites.
+pub(crate) type Sprites = Spanned<Many<Short<SpriteSpec>>>;
 /// Layer, then tile name or `prefix*`, then the factor on its weight.
 pub(crate) type Factors = IndexMap<Name, IndexMap<Name, Number>>;
 

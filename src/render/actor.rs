@@ -66,7 +66,7 @@ impl Actor {
         self.frames.len() as u32
     }
 
-    /// Makes it the last look of the art, with its feet at the [`PIVOT`] of its cell.
+    /// Makes it the last variant of the art, with its feet at the [`PIVOT`] of its cell.
     pub(super) fn add_to(&self, art: &mut Art) {
         let [along, down] = art.shape.steps();
         let scale = (along[0] * down[1] - along[1] * down[0]).sqrt() / self.cell_pixels;

@@ -6,7 +6,7 @@
 use image::RgbaImage;
 
 use super::RenderError;
-use crate::art::{Art, Look, MAX_PICTURE_CELLS, visible_part};
+use crate::art::{Art, MAX_PICTURE_CELLS, Variant, visible_part};
 use crate::gpu::Gpu;
 
 /// Cells along a layer's side.
@@ -29,7 +29,7 @@ pub(super) struct Atlas {
     pub cell_texels: u32,
     /// `shaders/render/art.wgsl` describes the words.
     pub table: wgpu::Buffer,
-    /// Where looks, frames and mean colours start in the table.
+    /// Where variants, frames and mean colours start in the table.
     pub offsets: [usize; 3],
 }
 
@@ -75,7 +75,12 @@ impl Atlas {
             }
             means.extend(upload(gpu, &texture, layer, image).pixels().map(|pixel| u32::from_le_bytes(pixel.0)));
         }
-        let parts = [tile_words(art), art.looks.iter().flat_map(|look| look_words(art, look)).collect(), places, means];
+        let parts = [
+            tile_words(art),
+            art.variants.iter().flat_map(|variant| variant_words(art, variant)).collect(),
+            places,
+            means,
+        ];
         let offsets = [1, 2, 3].map(|count| parts[..count].iter().map(Vec::len).sum());
         let words = parts.concat();
         let table = gpu.storage("art table", 4 * words.len());
@@ -97,7 +102,7 @@ pub(super) fn array_layers(needed: u32) -> u32 {
 /// Pictures of one cell get consecutive places, which the animation of ground relies on.
 fn pack(art: &Art) -> Vec<u32> {
     let mut sizes: Vec<_> =
-        art.looks.iter().flat_map(|look| look.frames.clone().map(|picture| (picture, look.size))).collect();
+        art.variants.iter().flat_map(|variant| variant.frames.clone().map(|picture| (picture, variant.size))).collect();
     sizes.sort_by_key(|&(picture, [width, height])| (std::cmp::Reverse((height, width)), picture));
     sizes.dedup();
     let (mut places, mut x, mut y, mut shelf) = (vec![NO_PLACE; art.pictures.len()], 0, 0_u32, 0);
@@ -141,24 +146,30 @@ fn upload(gpu: &Gpu, texture: &wgpu::Texture, layer: u32, mut image: RgbaImage) 
 
 fn tile_words(art: &Art) -> Vec<u32> {
     let words = |tile: &crate::art::TileArt| {
-        let mut pictures = art.looks[tile.looks.clone()].iter().flat_map(|look| &art.pictures[look.frames.clone()]);
+        let mut pictures =
+            art.variants[tile.variants.clone()].iter().flat_map(|variant| &art.pictures[variant.frames.clone()]);
         let opaque =
-            !tile.looks.is_empty() && pictures.all(|picture| picture.pixels().all(|pixel| pixel[3] == u8::MAX));
+            !tile.variants.is_empty() && pictures.all(|picture| picture.pixels().all(|pixel| pixel[3] == u8::MAX));
         let flags = u32::from(tile.upright) * UPRIGHT + u32::from(opaque) * OPAQUE;
-        [tile.looks.start as u32, tile.looks.len() as u32, flags, tile.underlay.map_or(NO_TILE, |tile| tile as u32)]
+        [
+            tile.variants.start as u32,
+            tile.variants.len() as u32,
+            flags,
+            tile.underlay.map_or(NO_TILE, |tile| tile as u32),
+        ]
     };
     art.tiles.iter().flat_map(words).collect()
 }
 
-fn look_words(art: &Art, look: &Look) -> [u32; 11] {
+fn variant_words(art: &Art, variant: &Variant) -> [u32; 11] {
     // Quads are trimmed to what is visible, since most of a sprite's cells are often empty.
-    let visible = visible_part(art.pictures[look.frames.clone()].iter());
+    let visible = visible_part(art.pictures[variant.frames.clone()].iter());
     let [left, top, right, bottom] = visible.map(|pixels| (pixels as f32 / art.cell_pixels as f32).to_bits());
-    let ([x, y], [width, height]) = (look.origin.map(|cells| cells as u32), look.size);
+    let ([x, y], [width, height]) = (variant.origin.map(|cells| cells as u32), variant.size);
     [
-        look.frames.start as u32,
-        look.frames.len() as u32,
-        look.fps.to_bits(),
+        variant.frames.start as u32,
+        variant.frames.len() as u32,
+        variant.fps.to_bits(),
         x,
         y,
         width,

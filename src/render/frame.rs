@@ -50,7 +50,7 @@ pub(super) struct Frame {
     pub sharpness: f32,
     /// How much of the ground is tiles, and not its page.
     pub near_alpha: f32,
-    /// The frame of the art's last look that stands in the world, or [`NO_SLOT`].
+    /// The frame of the art's last variant that stands in the world, or [`NO_SLOT`].
     pub actor_frame: u32,
     /// Where its feet are, in cells from the anchor.
     pub actor_feet: [f32; 2],

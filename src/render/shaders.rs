@@ -31,7 +31,7 @@ impl Shaders<'_> {
     }
 
     fn ground_layers(&self) -> usize {
-        self.layers_with(|tile| (!tile.upright && !tile.looks.is_empty()) || tile.underlay.is_some())
+        self.layers_with(|tile| (!tile.upright && !tile.variants.is_empty()) || tile.underlay.is_some())
     }
 
     /// The most pictures that can lie on one cell's ground.
@@ -61,7 +61,7 @@ impl Shaders<'_> {
             ("KIND_SPRITE", Kind::Sprite as usize),
             ("CHUNK_WORDS", chunk_len(self.rules) / 2),
             ("GROUND_LAYERS", self.ground_layers()),
-            ("SPRITE_LAYERS", self.layers_with(|tile| tile.upright && !tile.looks.is_empty())),
+            ("SPRITE_LAYERS", self.layers_with(|tile| tile.upright && !tile.variants.is_empty())),
             ("HEXES", self.rules.shape.hex().is_some().into()),
             ("FLAT_TOP", (self.rules.shape.slant() == Some([1, 0])).into()),
             ("TRIANGLES", (self.rules.shape.form == Form::Triangle).into()),

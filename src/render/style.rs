@@ -17,7 +17,7 @@ pub(super) const MAX_ZONES: usize = MAX_BIOMES / 2 * (MAX_BIOMES / 2 + 1);
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Style {
-    pub look_key: u32,
+    pub variant_key: u32,
     pub shade_field: u32,
     pub relief: f32,
     pub flat_below: f32,
@@ -27,7 +27,7 @@ pub(super) struct Style {
     pub first_shade_octave: u32,
     pub end_shade_octave: u32,
     pub padding: u32,
-    /// Where looks, frames and mean colours start in the art's table.
+    /// Where variants, frames and mean colours start in the art's table.
     pub table_starts: [u32; 4],
     pub ramp: [[f32; 4]; MAX_RAMP_STOPS],
     pub tints: [[f32; 4]; MAX_LAYERS],
@@ -43,7 +43,7 @@ impl Style {
     /// `painter` draws one pixel to a cell.
     pub fn new(settings: &Settings, painter: &Painter, table_starts: [usize; 3]) -> Self {
         let (rules, mut style) =
-            (&settings.rules, Self { look_key: !settings.fields.table.member_key, ..Self::zeroed() });
+            (&settings.rules, Self { variant_key: !settings.fields.table.member_key, ..Self::zeroed() });
         style.table_starts[..3].copy_from_slice(&table_starts.map(|start| start as u32));
         for (index, layer) in painter.art.appearance.layers.iter().enumerate() {
             style.tints[index][..3].copy_from_slice(&painter.art.tint(settings, index));

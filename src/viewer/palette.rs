@@ -104,7 +104,7 @@ fn listed(rules: &Rules, layer: LayerId, all: bool) -> Vec<TileId> {
 }
 
 fn picture(ui: &Ui, art: &Art, tile: TileId) -> Option<TextureHandle> {
-    let (picture, _) = art.as_drawn(&art.looks[art.tiles[tile.index()].look(0)?], 0);
+    let (picture, _) = art.as_drawn(&art.variants[art.tiles[tile.index()].variant(0)?], 0);
     let [left, top, right, bottom] = crate::art::visible_part([picture].into_iter());
     let width = right - left;
     let height = bottom - top;
