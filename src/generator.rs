@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 /// A version of the algorithms that turn a pack and a seed into tiles.
 ///
-/// A released generator gives the same tiles in every later release. A new world gets the newest finished one, unless
+/// A released generator gives the same tiles in every later release. A new world gets the newest, unless
 /// [`WorldBuilder::generator`](crate::WorldBuilder::generator) names another. A world file keeps its own.
 ///
 /// ```
@@ -20,8 +20,8 @@ pub struct Generator(pub(crate) u8);
 impl Generator {
     /// The generator of release 0.1.0.
     pub const V1: Self = Self(1);
-    /// Follows a pack's weights as textbook Wave Function Collapse does, and compiles within a budget.
-    /// It is unfinished: until it is released, its tiles may change.
+    /// Follows a pack's weights and `cover`, and has prefabs, paths, routes and finite levels.
+    /// Until it is released, its tiles may change.
     pub const V2: Self = Self(2);
     /// The highest that this release has.
     pub const NEWEST: Self = Self::V2;
@@ -40,7 +40,7 @@ impl Generator {
 
 impl Default for Generator {
     fn default() -> Self {
-        Self::V1
+        Self::NEWEST
     }
 }
 

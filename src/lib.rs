@@ -60,6 +60,8 @@ mod executor;
 
 mod generator;
 
+mod route;
+
 mod pack;
 
 mod rules;
@@ -121,10 +123,12 @@ pub mod viewer;
 #[path = "../tests/suite/skip.rs"]
 mod skip;
 
+#[cfg(feature = "save")]
+pub use compile::FitCache;
 pub use compile::{Pack, Rules};
 pub use edit::{Edit, Misfit, PIN_REACH, Pin};
 pub use executor::Executor;
-pub use fields::{Brush, Dab, Heightmap, HeightmapError};
+pub use fields::{Brush, Dab, Heightmap, HeightmapError, Level};
 pub use files::Files;
 pub use generator::{Generator, UnknownGenerator};
 #[cfg(feature = "glam")]
@@ -140,6 +144,7 @@ pub use pack::{PackError, Problem};
 pub use rayon;
 #[cfg(feature = "render")]
 pub use render::{Actor, Camera, Detail, Flight, FrameStats, FrameTimes, Offscreen, RenderError, Renderer, Target};
+pub use route::{Route, RouteKind};
 pub use rules::{BIOMES, Gameplay, Knob, LayerId, Link, Property, TileId};
 #[cfg(feature = "save")]
 pub use save::{SaveError, Viewpoint, WorldFile};

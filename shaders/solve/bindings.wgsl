@@ -18,6 +18,7 @@ struct Job {
     window: Window,
     stamps: u32,
     paint: u32,
+    fixed_tiles: u32,
 }
 
 struct Progress {
@@ -31,7 +32,7 @@ struct Progress {
 
 @group(0) @binding(0) var<uniform> dispatch: Dispatch;
 @group(0) @binding(1) var<storage> jobs: array<Job>;
-// Lattice windows, and the `BlockStamps` and `BlockPaint` of the blocks that have any.
+// Lattice windows, and the `BlockStamps`, `BlockPaint` and `FixedTiles` of the jobs that have any.
 @group(0) @binding(2) var<storage> lattice: array<i32>;
 @group(0) @binding(3) var<storage> fields: Fields;
 // Rules and weights, at offsets that are constants.
@@ -52,4 +53,18 @@ fn job_chunk() -> vec2i {
 
 fn block_origin() -> vec2i {
     return job_chunk() * i32(CHUNK_SIDE) - i32(MARGIN);
+}
+
+// Where a layer's plane of fixed tiles starts in `lattice`, or NO_SLOT.
+fn fixed_plane(layer: u32) -> u32 {
+    let starts = jobs[job_index].fixed_tiles;
+    if starts == NO_SLOT {
+        return NO_SLOT;
+    }
+    return u32(lattice[starts + layer]);
+}
+
+// A tile's id, or FREE.
+fn fixed_tile(plane: u32, cell: vec2u) -> u32 {
+    return (u32(lattice[plane + (cell.y * BLOCK_SIDE + cell.x) / 2u]) >> (16u * (cell.x & 1u))) & 0xffffu;
 }

@@ -1,7 +1,7 @@
 // Twin of src/solve/cpu/compose.rs. A workgroup composes a chunk, four cells to an invocation.
 //
 // LAYER_TABLE has four words for each layer: its plane, where its classes' entries are, and where its
-// crowding offsets start and end. STAND_INS has a `StandIn` of src/rules/stand_ins.rs for each tile.
+// spots, or else its crowding offsets, start and end. STAND_INS has a `StandIn` of src/rules/stand_ins.rs for each tile.
 
 // A class's entry is the offset of its members' tile ids, then their number.
 fn member(entry: u32, zone: u32, random: u32) -> u32 {
@@ -22,15 +22,28 @@ fn row_hashes(key: u32, cell: vec2i) -> vec4u {
     return vec4(fold(row_key, x), fold(row_key, x + 1u), fold(row_key, x + 2u), fold(row_key, x + 3u));
 }
 
-// For four cells in a row, whether a near cell outranks each.
+// For four cells in a row, whether each is no spot, or a near cell outranks it.
 fn crowded(layer: u32, key: u32, cell: vec2i) -> vec4<bool> {
     var highest = vec4(0u);
     let start = tables[LAYER_TABLE + 4u * layer + 2u];
     let end = tables[LAYER_TABLE + 4u * layer + 3u];
+    if HAS_SPOTS != 0u {
+        let at = (vec2u(cell) + vec2(key, key >> 8u)) % SPOT_PERIOD;
+        let xs = (at.x + vec4(0u, 1u, 2u, 3u)) % SPOT_PERIOD;
+        let words = start + (at.y * SPOT_PERIOD + xs) / 32u;
+        let spots = vec4(tables[words.x], tables[words.y], tables[words.z], tables[words.w]) >> (xs % 32u);
+        return vec4(start < end) & ((spots & vec4(1u)) == vec4(0u));
+    }
     for (var at = start; at < end; at += 2u) {
         highest = max(highest, row_hashes(key, cell + vec2i(vec2(tables[at], tables[at + 1u]))));
     }
     return vec4(start < end) & (highest >= row_hashes(key, cell));
+}
+
+// A fixed tile takes the place of any other of its class.
+fn fixed_member(drawn: u32, plane: u32, cell: vec2u) -> u32 {
+    let tile = fixed_tile(plane, cell);
+    return select(drawn, tile, tile != FREE && tables[TILE_CLASSES + tile] == tables[TILE_CLASSES + drawn]);
 }
 
 // `failed` has the needs that the layers beneath do not meet.
@@ -80,6 +93,17 @@ fn compose(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
         );
         if FOLLOWS != 0u {
             tiles = select(tiles, vec4(tables[tables[entries.x]]), crowded(layer, ~key, cell));
+        }
+        let fixed_at = fixed_plane(layer);
+        if FIXES_TILES != 0u && fixed_at != NO_SLOT {
+            tiles = vec4(
+                fixed_member(tiles.x, fixed_at, local),
+                fixed_member(tiles.y, fixed_at, local + vec2(1u, 0u)),
+                fixed_member(tiles.z, fixed_at, local + vec2(2u, 0u)),
+                fixed_member(tiles.w, fixed_at, local + vec2(3u, 0u)),
+            );
+        }
+        if FOLLOWS != 0u {
             tiles = vec4(
                 fitted(tiles.x, failed.x),
                 fitted(tiles.y, failed.y),

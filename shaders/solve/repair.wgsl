@@ -24,6 +24,21 @@ fn at_corners(table: u32, cell: vec2u) -> Domain {
     return both(both(read_domain(rows.x), read_domain(rows.y)), both(read_domain(rows.z), read_domain(rows.w)));
 }
 
+// Leaves just the class of each fixed tile among `cells`.
+fn fix(cells: u32) {
+    for (var layer = 0u; layer < SLICES; layer++) {
+        let plane = fixed_plane(tables[SLICE_LAYERS + layer]);
+        for (var bit = 0u; bit < 16u && plane != NO_SLOT; bit++) {
+            let cell = cell_of(bit);
+            let tile = fixed_tile(plane, cell);
+            if ((cells >> bit) & 1u) != 0u && tile != FREE {
+                let others = both(load(place(cell)), read_domain(OTHER_LAYERS + layer * WORDS));
+                store(place(cell), with_bit(others, tables[FIRST_BITS + layer] + tables[TILE_CLASSES + tile]));
+            }
+        }
+    }
+}
+
 // Gives `cells` their starting domains. An attempt starts `afresh`; a repair does not.
 fn reset_cells(cells: u32, afresh: bool, strict: bool, avoids_weightless: bool) {
     dead = 0u;
@@ -50,6 +65,9 @@ fn reset_cells(cells: u32, afresh: bool, strict: bool, avoids_weightless: bool) 
             }
         }
         store(place(cell), domain);
+    }
+    if FIXES_TILES != 0u {
+        fix(select(cells, 0u, waived));
     }
     let last = BLOCK_SIDE - 4u;
     let edge = select(0u, 0x1111u, corner.x == 0u) | select(0u, 0x8888u, corner.x == last)

@@ -1,18 +1,34 @@
 //! Finds the places where a map's rivers and roads are cut.
 
 use super::Tally;
+use crate::fields::MENDING_CELLS;
 use crate::landmarks::{Kind, Stroke};
-use crate::rules::Force;
+use crate::rules::{Force, Path, side_towards};
 use crate::world::Map;
 
 pub(super) fn check(map: &Map, strokes: &[Stroke], rivers: &mut Tally, roads: &mut Tally) {
     let rules = map.rules().compiled();
     for stroke in strokes {
         let tally = match stroke.kind {
-            Kind::River | Kind::Lake => &mut *rivers,
+            Kind::River | Kind::Mouth | Kind::Lake => &mut *rivers,
             Kind::Road => &mut *roads,
-            Kind::Spawn | Kind::Site(_) => continue,
+            Kind::Spawn | Kind::Site(_) | Kind::Route(_) => continue,
         };
+        // Landmarks give way to the edge of a level.
+        if map
+            .settings
+            .fields
+            .coat
+            .coast
+            .as_ref()
+            .is_some_and(|coast| coast.depth(stroke.from.cell()) < 3.0 * MENDING_CELLS)
+        {
+            continue;
+        }
+        if let Some(path) = map.settings.with_landmarks(|landmarks| landmarks.path(stroke.kind).cloned()) {
+            check_step(map, stroke, &path, tally);
+            continue;
+        }
         let own = map.settings.with_landmarks(|landmarks| landmarks.bands(stroke.kind)[0].0);
         let steps = (2.0 * (stroke.to - stroke.from).length()) as u32 + 1;
         for point in (0..steps).map(|step| stroke.from.towards(stroke.to, f64::from(step) / f64::from(steps))) {
@@ -40,5 +56,19 @@ pub(super) fn check(map: &Map, strokes: &[Stroke], rivers: &mut Tally, roads: &m
                 None => "something solid stands on the road".to_owned(),
             });
         }
+    }
+}
+
+/// A path that is one tile wide has to lead from each of a stroke's cells to the other.
+fn check_step(map: &Map, stroke: &Stroke, path: &Path, tally: &mut Tally) {
+    let rules = map.rules().compiled();
+    for [cell, other] in [[stroke.from, stroke.to], [stroke.to, stroke.from]].map(|ends| ends.map(|end| end.cell())) {
+        let Some(stack) = map.tile(cell) else { continue };
+        let tile = usize::from(stack.plane(path.layer));
+        let leads_on = path.shape_of(tile) & side_towards(rules.shape, [other.x - cell.x, other.y - cell.y]) != 0;
+        tally.count(leads_on && !(stroke.kind == Kind::Road && stack.is_solid()), cell, || match leads_on {
+            true => "something solid stands on the road".to_owned(),
+            false => format!("`{}` does not lead on to {other}", rules.tiles[tile].name),
+        });
     }
 }

@@ -1,16 +1,11 @@
-//! Finds likely mistakes in a pack's tiles, and measures how much of a world each covers.
+//! Finds likely mistakes in a pack's tiles.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::compile::Rules;
-use crate::grid::{Half, Region};
-use crate::hash::fold;
-use crate::landmarks::Point;
-use crate::rules::{Compiled, Layer, LayerId, TileId, beyond, without_partner};
-use crate::world::{World, WorldError};
+use crate::grid::Half;
+use crate::rules::{Compiled, Layer, TileId, beyond, without_partner};
 
-/// How many squares are sampled, the cells to each side of their middles, and how far out they lie.
-const SAMPLES: (u32, u32, f64) = (12, 48, 30_000.0);
 /// Names in one sentence.
 const MOST_NAMED: usize = 8;
 
@@ -26,43 +21,11 @@ pub struct Finding {
     pub tiles: Vec<TileId>,
 }
 
-/// What [`diagnose`] finds. [`Rules::warnings`] also says why each lost tile is lost, and whether a layer is frozen.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Diagnosis {
-    /// From the bottom layer up.
-    pub findings: Vec<Finding>,
-    /// The blocks that were solved for the samples.
-    pub blocks: u64,
-    /// Those of them that fell back.
-    pub fallback_blocks: u64,
-    /// For each layer, the share of each terrain, and of each tile that is none, from the largest down.
-    pub cover: Vec<(LayerId, Vec<(String, f64)>)>,
-}
-
-/// Looks at a world's rules, and at twelve squares spread over it.
-pub fn diagnose(world: &mut World) -> Result<Diagnosis, WorldError> {
-    let (rules, before, key) = (world.rules().clone(), world.stats(), world.seed().key("samples"));
-    let mut counts = vec![0_u32; rules.compiled().tiles.len()];
-    for sample in 0..SAMPLES.0 {
-        let map =
-            world.generate(Region::around((Point::random(fold(key, sample)) * SAMPLES.2).cell(), [SAMPLES.1; 2]))?;
-        rules.layers().flat_map(|layer| map.layer(layer)).for_each(|tile| counts[tile.index()] += 1);
-    }
-    let findings = rules.compiled().layers.iter().flat_map(|layer| {
-        let of = Examined { rules: rules.compiled(), layer };
+/// From the bottom layer up.
+pub(super) fn of_tiles(rules: &Compiled) -> impl Iterator<Item = Finding> {
+    rules.layers.iter().flat_map(move |layer| {
+        let of = Examined { rules, layer };
         of.lost_tiles().into_iter().chain(of.lonely_sockets()).chain(of.missing_transitions()).chain(of.islands())
-    });
-    Ok(Diagnosis {
-        findings: findings.collect(),
-        blocks: world.stats().blocks - before.blocks,
-        fallback_blocks: world.stats().fallback_blocks - before.fallback_blocks,
-        cover: rules
-            .layers()
-            .map(|id| {
-                (id, Examined { rules: rules.compiled(), layer: &rules.compiled().layers[id.index()] }.cover(&counts))
-            })
-            .collect(),
     })
 }
 
@@ -217,21 +180,5 @@ impl Examined<'_> {
         let tiles = apart.iter().map(|terrain| self.layer.tiles.start + terrain);
         (!apart.is_empty())
             .then(|| self.finding(message, "add tiles with one of each group at their corners".to_owned(), tiles))
-    }
-
-    fn cover(&self, counts: &[u32]) -> Vec<(String, f64)> {
-        let total: u32 = counts[self.layer.tiles.clone()].iter().sum();
-        let mut shares: indexmap::IndexMap<_, f64> = self.layer.terrains.iter().map(|name| (name, 0.0)).collect();
-        for id in self.layer.tiles.clone() {
-            let tile = &self.rules.tiles[id];
-            let names: Vec<_> = self.around(id).map_or(vec![&tile.name], |around| {
-                around.into_iter().map(|terrain| &self.layer.terrains[terrain]).collect()
-            });
-            names.iter().for_each(|&name| {
-                *shares.entry(name).or_default() += f64::from(counts[id]) / names.len() as f64 / f64::from(total)
-            });
-        }
-        shares.sort_by(|_, a, _, b| b.total_cmp(a));
-        shares.into_iter().map(|(name, share)| (name.clone(), share)).collect()
     }
 }

@@ -4,28 +4,76 @@
 //! the solver's tables.
 
 mod courses;
+mod cover;
 mod diagnose;
 mod lines;
 mod pairs;
+mod prefabs;
 mod reach;
 mod spawn;
+mod stamps;
 #[cfg(test)]
 mod tests;
 
 use std::fmt;
 
-pub use diagnose::{Diagnosis, Finding, diagnose, neighbours};
+pub use diagnose::{Finding, neighbours};
 
 use crate::compile::Rules;
 use crate::grid::{Cell, Chunk, Region};
 use crate::hash::fold;
 use crate::landmarks::{Extent, Kind, Point, Stroke};
+use crate::rules::LayerId;
 use crate::world::{Map, World, WorldError};
 
 /// Cells to each side of the places that are looked at. The spawn's reaches past its home.
 const REACH: u32 = 80;
 /// The second place is the best of this many, up to this many cells from the origin.
 const FAR_PLACES: (u32, f64) = (24, 40_000.0);
+
+/// A finite level is looked at whole up to this many cells to each side of its middle.
+const LEVEL_REACH: u32 = 512;
+
+/// What [`diagnose`] finds. [`Rules::warnings`] also says why each lost tile is lost, and whether a layer is frozen.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Diagnosis {
+    /// Those of [`findings`], and then one for each `cover` that the world misses.
+    pub findings: Vec<Finding>,
+    /// The blocks that were solved for the samples.
+    pub blocks: u64,
+    /// Those of them that fell back.
+    pub fallback_blocks: u64,
+    /// For each layer, the share of each terrain, and of each tile that is none, from the largest down.
+    pub cover: Vec<(LayerId, Vec<(String, f64)>)>,
+}
+
+/// What can be told from the rules alone, at once: of the tiles from the bottom layer up, and then of the landmarks.
+pub fn findings(rules: &Rules) -> Vec<Finding> {
+    diagnose::of_tiles(rules.compiled()).chain(stamps::findings(rules.compiled())).collect()
+}
+
+/// Looks at a world's rules, and at squares spread over it.
+pub fn diagnose(world: &mut World) -> Result<Diagnosis, WorldError> {
+    let (rules, before) = (world.rules().clone(), world.stats());
+    let sample = cover::Sample::take(world)?;
+    let mut findings = findings(&rules);
+    // Covers speak of the endless world, with the first preset and the knobs as they come.
+    let is_as_authored =
+        world.settings().preset == 0 && world.knobs().all(|(knob, value)| value == knob.default_value());
+    if is_as_authored && world.level().is_none() {
+        findings.extend(sample.findings(rules.compiled()));
+    }
+    Ok(Diagnosis {
+        findings,
+        blocks: world.stats().blocks - before.blocks,
+        fallback_blocks: world.stats().fallback_blocks - before.fallback_blocks,
+        cover: rules
+            .layers()
+            .map(|id| (id, sample.cover(rules.compiled(), &rules.compiled().layers[id.index()])))
+            .collect(),
+    })
+}
 
 /// A promise that a world can break.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +89,8 @@ pub enum Promise {
     Rivers,
     /// The same holds for roads, and nothing solid stands on them.
     Roads,
+    /// Every prefab has all its tiles.
+    Prefabs,
     /// A tile with a tag of `check.lines` has such tiles on two sides or more.
     Lines,
     /// Every tile of the class that `[connect]` declares can be reached on foot.
@@ -59,6 +109,7 @@ impl Promise {
         Self::WayOut,
         Self::Rivers,
         Self::Roads,
+        Self::Prefabs,
         Self::Lines,
         Self::Connected,
         Self::Reached,
@@ -74,6 +125,7 @@ impl Promise {
             Self::WayOut => ["stranded_spawns", "spawns with no way to a road or site", "spawns"],
             Self::Rivers => ["river_cuts", "cuts in rivers", "points"],
             Self::Roads => ["road_cuts", "cuts in roads", "points"],
+            Self::Prefabs => ["broken_prefab_tiles", "tiles missing from prefabs", "such tiles"],
             Self::Lines => ["loose_ends", "lines that just stop", "cells of lines"],
             Self::Connected => ["cut_off_cells", "walkable cells that are cut off", "walkable cells"],
             Self::Reached => ["unreached_tiles", "doors and the like out of reach", "such tiles"],
@@ -134,7 +186,7 @@ impl Validator {
     }
 
     /// Generates and looks at two squares of a world: one around its spawn, and one far away that
-    /// has rivers and roads if any can be found. A world of other rules starts the count afresh.
+    /// has rivers and roads if any can be found. A finite level is looked at whole. A world of other rules starts the count afresh.
     pub fn validate(&mut self, world: &mut World) -> Result<(), WorldError> {
         if !std::sync::Arc::ptr_eq(self.rules.compiled(), world.rules().compiled()) {
             *self = Self::new(world.rules());
@@ -142,11 +194,16 @@ impl Validator {
         let was_clean = self.tallies.each_ref().map(|tally| tally.first.is_none());
         let spawn = self.rules.compiled().landmarks.spawn.as_ref();
         let home = spawn.and_then(|spawn| spawn.home).map_or(0.0, |(_, distance)| distance);
-        for (centre, reach) in [(Cell::default(), REACH + home as u32), (far_place(world), REACH)] {
-            let (before, reach) = (world.stats(), reach + reach::margin(self.rules.compiled()));
-            let known = world.fallback_chunks().len();
-            self.look_at(&world.generate(Region::around(centre, [reach; 2]))?);
-            let place = world.fallback_chunks().nth(known).map_or(centre, Chunk::origin);
+        let around = |centre, reach| Region::around(centre, [reach + reach::margin(self.rules.compiled()); 2]);
+        let regions = match world.level().map(|level| level.region) {
+            Some(region) if region.width().max(region.height()) <= 2 * LEVEL_REACH => vec![region],
+            Some(region) => vec![around(Point::from(region.first()).towards(region.last().into(), 0.5).cell(), REACH)],
+            None => vec![around(Cell::default(), REACH + home as u32), around(far_place(world), REACH)],
+        };
+        for region in regions {
+            let (before, known) = (world.stats(), world.fallback_chunks().len());
+            self.look_at(&world.generate(region)?);
+            let place = world.fallback_chunks().nth(known).map_or(region.first(), Chunk::origin);
             let (after, solved) = (world.stats(), &mut self.tallies[Promise::Solved as usize]);
             for block in 0..after.blocks - before.blocks {
                 let fault = || "the block of the chunk that starts there found no solution".to_owned();
@@ -161,11 +218,12 @@ impl Validator {
     }
 
     fn look_at(&mut self, map: &Map) {
-        let [rules, clear_spawn, way_out, rivers, roads, lines, connected, reached, _] = &mut self.tallies;
+        let [rules, clear_spawn, way_out, rivers, roads, prefabs, lines, connected, reached, _] = &mut self.tallies;
         let strokes = map.settings.with_landmarks(|landmarks| landmarks.strokes(extent(map.region())));
         self.pairs.check(map, rules);
         spawn::check(map, &strokes, clear_spawn, way_out);
         courses::check(map, &strokes, rivers, roads);
+        prefabs::check(map, prefabs);
         lines::check(map, lines);
         reach::check(map, connected, reached);
     }

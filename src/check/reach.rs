@@ -13,11 +13,14 @@ pub(super) fn margin(rules: &Compiled) -> u32 {
     rules.landmarks.connect.as_ref().map_or(0, |connect| ((GROUP + 2) * connect.spacing) as u32)
 }
 
-/// Walks from the origin if the map has it, and else from any walkable cell. This reads only the tiles.
+/// Walks from the spawn if the map has it, and else from any walkable cell. This reads only the tiles.
 pub(super) fn check(map: &Map, connected: &mut Tally, doors: &mut Tally) {
     let rules = map.rules().compiled();
     let Some(connect) = rules.landmarks.connect.as_ref().filter(|_| !map.settings.preset().is_plain) else { return };
-    let (region, margin) = (map.region(), i64::from(margin(rules)));
+    // No way leaves a finite level.
+    let is_whole = map.settings.painting.level.as_ref().is_some_and(|level| level.region == map.region());
+    let (region, margin) = (map.region(), if is_whole { 0 } else { i64::from(margin(rules)) });
+    let [spawn, _] = map.settings.with_landmarks(|landmarks| landmarks.spawn_and_exit()).unwrap_or_default();
     let inner = |cells: u32| i64::from(cells) - 2 * margin;
     let first = [region.first().x, region.first().y].map(|cells| i64::from(cells) + margin);
     let Ok(inner) = Region::new(first[0], first[1], inner(region.width()), inner(region.height())) else { return };
@@ -27,7 +30,7 @@ pub(super) fn check(map: &Map, connected: &mut Tally, doors: &mut Tally) {
         })
     };
     let beside = |cell| rules.shape.neighbours(cell, Half::Whole).map(|(other, _)| other);
-    let start = Some(Cell::default()).filter(|&origin| inner.contains(origin)).or(inner.cells().find(is_tagged));
+    let start = Some(spawn).filter(|&spawn| inner.contains(spawn)).or(inner.cells().find(is_tagged));
     let (mut reached, mut frontier) = (FxHashSet::default(), Vec::from_iter(start));
     while let Some(cell) = frontier.pop() {
         if is_tagged(&cell) && map.tile(cell).is_some_and(|stack| !stack.is_solid()) && reached.insert(cell) {

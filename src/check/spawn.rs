@@ -35,7 +35,14 @@ pub(super) fn check(map: &Map, strokes: &[Stroke], clear: &mut Tally, way_out: &
             frontier.extend(map.rules().grid().neighbours(cell, Half::Whole).map(|(other, _)| other));
         }
     }
-    let arrives = |goal: &Stroke| reached.iter().any(|&cell| goal.distance(middle(cell)) <= ARRIVED);
+    // The middle of a prefab may be built over.
+    let near_enough = |goal: &Stroke| match goal.kind {
+        Kind::Site(kind) if !landmarks.sites[kind].prefabs.is_empty() => {
+            ARRIVED.max(landmarks.sites[kind].radius / 3.0)
+        }
+        _ => ARRIVED,
+    };
+    let arrives = |goal: &Stroke| reached.iter().any(|&cell| goal.distance(middle(cell)) <= near_enough(goal));
     // Without a home, the nearest site may lie past the map's edge.
     let leaves =
         spawn.home.is_none() && reached.iter().any(|cell| cell.x.abs().max(cell.y.abs()) == map.region().last().x);

@@ -56,7 +56,7 @@ impl Check {
         }));
         let (mut lines, mut figures, groups) = match &self.tile {
             Some(name) => diagnosis::of_tile(&rules, name)?,
-            None => progress::during("sampling the world", |_| diagnosis::of_pack(&mut world))?,
+            None => diagnosis::of_pack(&mut world, self.json)?,
         };
         if let Some(path) = &self.sheet {
             let write = |_: &_| exporter.write_contact_sheet(&world, &groups, path);
@@ -75,8 +75,8 @@ impl Check {
         if self.world.file.is_some() {
             progress::during("trying the pins", |_| world.try_all_pins())?;
             let misfits: Vec<_> = world.misfits().iter().map(ToString::to_string).collect();
-            let (pins, dabs) = (world.pins().count(), world.dabs().len());
-            lines.push(format!("{pins} pins and {dabs} dabs, of which {} do not fit", misfits.len()));
+            let (pins, dabs, routes) = (world.pins().count(), world.dabs().len(), world.routes().len());
+            lines.push(format!("{pins} pins, {dabs} dabs and {routes} routes, of which {} do not fit", misfits.len()));
             lines.extend(misfits.iter().map(|misfit| format!("  {misfit}")));
             figures["misfits"] = misfits.into();
         }

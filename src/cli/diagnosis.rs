@@ -4,6 +4,8 @@ use miette::miette;
 use serde_json::{Value, json};
 use tileloom::{Problem, Rules, TileId, World, check};
 
+use super::{output, progress};
+
 /// The largest shares that the text gives for a layer.
 const MOST_SHARES: usize = 16;
 
@@ -14,19 +16,28 @@ fn names<'a>(rules: &'a Rules, tiles: &[TileId]) -> Vec<&'a str> {
     tiles.iter().map(|&tile| rules.tile_name(tile)).collect()
 }
 
-pub fn of_pack(world: &mut World) -> miette::Result<Report> {
-    let (found, rules) = (check::diagnose(world)?, world.rules());
+fn numbered(findings: &[check::Finding], first: usize) -> impl Iterator<Item = String> {
+    (first..)
+        .zip(findings)
+        .flat_map(|(number, finding)| [format!("{number}. {}", finding.message), format!("   fix: {}", finding.fix)])
+}
+
+/// Unless `is_json`, it prints what the rules alone tell before it samples, and leaves that out of its lines.
+pub fn of_pack(world: &mut World, is_json: bool) -> miette::Result<Report> {
+    let rules = &world.rules().clone();
     let (layers, tiles) = (rules.layers().len(), rules.layers().map(|layer| rules.tiles(layer).len()).sum::<usize>());
     let warnings: Vec<_> = rules.warnings().iter().map(Problem::with_place).collect();
-    let mut lines = vec![format!(
-        "{}: layers {layers}, tiles {tiles}, warnings {}, findings {}",
-        rules.id(),
-        warnings.len(),
-        found.findings.len()
-    )];
-    for (number, finding) in (1..).zip(&found.findings) {
-        lines.extend([format!("{number}. {}", finding.message), format!("   fix: {}", finding.fix)]);
+    let at_once = check::findings(rules);
+    if !is_json {
+        let (id, counts) = (rules.id(), [warnings.len(), at_once.len()]);
+        output::result(format_args!(
+            "{id}: layers {layers}, tiles {tiles}, warnings {}, findings {}",
+            counts[0], counts[1]
+        ))?;
+        output::results(numbered(&at_once, 1))?;
     }
+    let found = progress::during("sampling the world", |_| check::diagnose(world))?;
+    let mut lines: Vec<_> = numbered(&found.findings[at_once.len()..], at_once.len() + 1).collect();
     let (fell, blocks) = (found.fallback_blocks, found.blocks);
     let percent = 100.0 * fell as f64 / blocks.max(1) as f64;
     lines.push(format!("preset {}: {fell} of {blocks} blocks fell back ({percent:.1}%)", world.preset()));

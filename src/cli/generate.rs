@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use tileloom::export::PngOptions;
-use tileloom::{CHUNK_SIDE, Cell, Chunk, Region, World};
+use tileloom::{CHUNK_SIDE, Cell, Chunk, Level, Region, World};
 
 use super::options::{WorldOptions, WriteOptions};
 use super::{output, progress, values};
@@ -21,6 +21,9 @@ pub struct Generate {
     /// The file to write. Its extension picks the format: .json, .png, .tmx, .tmj or .csv
     #[arg(short, long, value_name = "OUT", value_parser = values::file(&["json", "png", "tmx", "tmj", "csv"]))]
     output: PathBuf,
+    /// Make the region a finite level, with this terrain or tile all round its rim
+    #[arg(long, value_name = "[LAYER/]NAME")]
+    edge: Option<String>,
     /// A PNG's pixels to a cell [default: the art's own, halved until the picture fits in 4096]
     #[arg(long, value_name = "PIXELS_PER_CELL", value_parser = clap::value_parser!(u32).range(1..=256))]
     scale: Option<u32>,
@@ -37,11 +40,16 @@ impl Generate {
     pub fn run(self) -> miette::Result<()> {
         let [x, y, width, height] = self.region;
         let region = Region::new(x, y, width, height)?;
-        let mut world = self.world.solver.build_for_export(self.world.builder(self.pack.as_deref())?.pool_chunks(1))?;
         let (exporter, path) = (self.writing.exporter(), &self.output);
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        let mut builder = self.world.builder(self.pack.as_deref())?.pool_chunks(1);
+        if let Some(edge) = &self.edge {
+            builder = builder.level(Level::new(region, edge).staggered(extension != "json" && extension != "csv"));
+        }
+        let mut world = self.world.solver.build_for_export(builder)?;
         let report = progress::during("generating", |task| {
             let progress = |share| task.set(share);
-            match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            match extension.to_str() {
                 Some("png") => {
                     let mut options = PngOptions::default();
                     (options.scale, options.flat) = (self.scale, self.flat);
@@ -54,6 +62,9 @@ impl Generate {
             }
         })?;
         output::list_files(&report);
+        if let Some([spawn, exit]) = world.spawn_and_exit() {
+            output::note(format_args!("the spawn is at {spawn}, and the exit at {exit}"));
+        }
         output::warn_of_misfits(&world);
         warn_of_fallback(&world, region);
         Ok(())

@@ -1,9 +1,11 @@
 //! The command line: a file for each subcommand, and what they share.
 
 mod bench;
+mod cache;
 mod check;
 mod completions;
 mod diagnosis;
+mod editing;
 mod fly;
 mod frames;
 mod generate;
@@ -13,6 +15,7 @@ pub mod output;
 mod packs;
 mod pin;
 mod progress;
+mod route;
 mod signals;
 pub mod solver;
 mod values;
@@ -72,6 +75,11 @@ enum Command {
         \n  tileloom pin lake.world --seed 7 --at 10,-4 --tile water\
         \n  tileloom pin lake.world --at 10,-4 --remove")]
     Pin(pin::Pin),
+    /// Lay a road or a river between two cells, in a world file
+    #[command(after_help = "Examples:\
+        \n  tileloom route trip.world --from 0,0 --to -90,40 --as road\
+        \n  tileloom route trip.world --from 0,0 --to -90,40 --remove")]
+    Route(route::Route),
     /// List the built-in packs
     #[command(after_help = "Examples:\
         \n  tileloom packs --json")]
@@ -101,6 +109,7 @@ impl Arguments {
             Some(Command::Check(command)) => command.run(),
             Some(Command::New(command)) => command.run(),
             Some(Command::Pin(command)) => command.run(),
+            Some(Command::Route(command)) => command.run(),
             Some(Command::Completions(command)) => command.run(),
             Some(Command::Packs(command)) => command.run(),
         }

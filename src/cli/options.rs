@@ -8,7 +8,7 @@ use tileloom::{
 };
 
 use super::solver::Solver;
-use super::{output, progress, values};
+use super::{cache, output, progress, values};
 
 const DEFAULT_ZOOM: f64 = 20.0;
 
@@ -68,7 +68,10 @@ impl PackOptions {
 
 /// Compiles a pack, and prints its warnings.
 pub fn compile(pack: &Pack) -> Result<Rules, PackError> {
-    let rules = progress::during("compiling the pack", |task| pack.compile_with_progress(|share| task.set(share)))?;
+    let rules = progress::during("compiling the pack", |task| match cache::Folder::find() {
+        Some(mut folder) => pack.compile_with_cache(&mut folder, |share| task.set(share)),
+        None => pack.compile_with_progress(|share| task.set(share)),
+    })?;
     output::warn(rules.warnings());
     Ok(rules)
 }
@@ -111,7 +114,7 @@ pub struct WorldOptions {
     /// Open the world file even if its pack or height map has changed, which gives other tiles
     #[arg(long)]
     accept_changes: bool,
-    /// The version of the algorithms, for a new world. A world file keeps its own. 2 is unfinished [default: 1]
+    /// The version of the algorithms, for a new world. A world file keeps its own [default: the newest]
     #[arg(long, value_name = "N")]
     generator: Option<Generator>,
     /// A number or any text [default: 1]

@@ -3,13 +3,20 @@
 //! Compiling joins the modules above this one: `rules` checks what decides tiles, `appearance` checks how they look,
 //! and `fit` runs the trial solves.
 
+#[cfg(feature = "save")]
+mod cache;
+mod open;
 mod pack;
 mod rules;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
+#[cfg(feature = "save")]
+pub use cache::FitCache;
+
 use crate::appearance::Appearance;
+use crate::fit::Outcome;
 use crate::generator::Generator;
 use crate::pack::{PackError, ParsedPack, Problem, Problems};
 use crate::rules::Compiled;
@@ -32,6 +39,8 @@ pub struct Pack {
     #[cfg_attr(not(feature = "save"), expect(dead_code, reason = "only world files open a pack again"))]
     pub(crate) address: Address,
     generator: Generator,
+    /// The generator that chose the versions of the built-in packs in it.
+    opened_for: Generator,
 }
 
 /// How a pack can be opened again.
@@ -68,7 +77,12 @@ pub struct Rules {
     warnings: Arc<[Problem]>,
 }
 
-fn compile(pack: &Pack, progress: impl FnMut(f64)) -> Result<Rules, PackError> {
+/// `fit` runs the trial solves, or knows their outcome.
+fn compile(
+    pack: &Pack,
+    fit: impl FnOnce(&mut Arc<Compiled>, &mut Problems) -> Result<Outcome, PackError>,
+) -> Result<Rules, PackError> {
+    let pack = &pack.for_its_generator()?;
     let ParsedPack { manifest, source, notes } = &*pack.parsed;
     let mut problems = Problems::new(source);
     let mut compiled = Compiled::read(manifest, pack.generator, &mut problems);
@@ -78,7 +92,8 @@ fn compile(pack: &Pack, progress: impl FnMut(f64)) -> Result<Rules, PackError> {
     let mut warnings = Problems::new(source);
     compiled.link(manifest, &mut problems, &mut warnings)?;
     let of_links = warnings.take();
-    let compiled = crate::fit::strategies(compiled, &mut problems, &mut warnings, progress)?;
+    let mut compiled = Arc::new(compiled);
+    fit(&mut compiled, &mut problems)?.warn(&compiled, &mut warnings);
     Ok(Rules {
         pack: pack.clone(),
         compiled,

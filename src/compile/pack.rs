@@ -8,19 +8,35 @@ use crate::files::Files;
 use crate::generator::Generator;
 #[cfg(feature = "import")]
 use crate::import::{self, ImportOptions};
-use crate::pack::{PackError, ParsedPack, Source, source};
+use crate::pack::{PackError, Source, builtin};
 
 impl Pack {
     /// The built-in pack that is used when none is named.
     pub const DEFAULT: &str = "overworld";
 
     fn parse(source: Source, path: Option<&Path>) -> Result<Self, PackError> {
+        let (parsed, origin) = super::open::parse(source, Generator::default())?;
         Ok(Self {
-            parsed: Arc::new(ParsedPack::new(source)?),
-            origin: Arc::default(),
+            parsed: Arc::new(parsed),
+            origin: Arc::new(origin),
             address: Address { path: path.map(Path::to_owned), ..Address::default() },
             generator: Generator::default(),
+            opened_for: Generator::default(),
         })
+    }
+
+    /// Itself, or else opened again with the versions of built-in packs that its generator has.
+    pub(super) fn for_its_generator(&self) -> Result<Self, PackError> {
+        if self.opened_for == self.generator || !self.parsed.depends_on_generator() {
+            return Ok(self.clone());
+        }
+        let mut source = Source::clone(&self.parsed.source);
+        source.base = None;
+        if let Some(name) = &source.bare_name {
+            source = Source::builtin(name, self.generator)?;
+        }
+        let (parsed, origin) = super::open::parse(source, self.generator)?;
+        Ok(Self { parsed: Arc::new(parsed), origin: Arc::new(origin), opened_for: self.generator, ..self.clone() })
     }
 
     /// Reads a pack folder, or the `pack.toml` in one. Its art is read only when it is first drawn.
@@ -33,21 +49,22 @@ impl Pack {
         Self::parse(Source::folder(files, path.as_ref())?, Some(path.as_ref()))
     }
 
-    /// One of the packs that are embedded in this crate.
+    /// One of the packs that are embedded in this crate. `overworld@1` is that major version, and a bare name means the
+    /// newest that the [`generator`](Self::generator) can run.
     pub fn builtin(name: &str) -> Result<Self, PackError> {
-        Self::parse(Source::builtin(name)?, None)
+        Self::parse(Source::builtin(name, Generator::default())?, None)
     }
 
     /// The names that [`Pack::builtin`] takes.
     pub fn builtin_names() -> Vec<&'static str> {
-        source::builtin_names()
+        builtin::names()
     }
 
     /// A built-in pack if there is one of this name, else the pack at this path. With the feature
     /// `import`, that may also be a Tiled tileset or map, or an mxgmn tileset, which is imported with the defaults.
     pub fn open(name_or_path: impl AsRef<Path>) -> Result<Self, PackError> {
         match name_or_path.as_ref().to_str() {
-            Some(name) if Self::builtin_names().contains(&name) => Self::builtin(name),
+            Some(name) if builtin::is_named(name) => Self::builtin(name),
             _ => Self::open_from(&Files::disk(), name_or_path),
         }
     }
@@ -81,7 +98,19 @@ impl Pack {
 
     /// Like [`compile`](Self::compile), and tells `progress` the share of the trial solves that is done, from 0 to 1.
     pub fn compile_with_progress(&self, progress: impl FnMut(f64)) -> Result<Rules, PackError> {
-        super::compile(self, progress)
+        super::compile(self, |rules, problems| crate::fit::run(rules, problems, progress))
+    }
+
+    /// Like [`compile_with_progress`](Self::compile_with_progress), but runs no trial solves if `cache` has their outcome.
+    #[cfg(feature = "save")]
+    pub fn compile_with_cache(
+        &self,
+        cache: &mut dyn super::FitCache,
+        progress: impl FnMut(f64),
+    ) -> Result<Rules, PackError> {
+        super::compile(self, |rules, problems| {
+            super::cache::fit(cache, rules, |rules| crate::fit::run(rules, problems, progress))
+        })
     }
 }
 
@@ -112,6 +141,7 @@ impl Pack {
                 learn,
             },
             generator: Generator::default(),
+            opened_for: Generator::default(),
         })
     }
 }

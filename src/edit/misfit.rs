@@ -3,6 +3,7 @@
 use super::Pin;
 use crate::fields::Dab;
 use crate::grid::Cell;
+use crate::route::Route;
 
 /// Something that a user has changed in a world.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,6 +15,8 @@ pub enum Edit {
     Dab(Dab),
     /// The height map.
     Heightmap,
+    /// A road or a river between two cells.
+    Route(Route),
 }
 
 /// An edit that cannot take effect in a world. It changes nothing there.
@@ -33,6 +36,7 @@ impl Misfit {
         match &self.edit {
             Edit::Pin(pin) => Some(pin.cell),
             Edit::Dab(dab) => Some(dab.centre),
+            Edit::Route(route) => Some(route.from),
             Edit::Heightmap => None,
         }
     }
@@ -42,6 +46,7 @@ pub(super) fn describe(edit: &Edit) -> String {
     match edit {
         Edit::Pin(pin) => format!("the pin `{}` at {}", pin.tile, pin.cell),
         Edit::Dab(dab) => format!("the paint at {}", dab.centre),
+        Edit::Route(route) => format!("the {} from {} to {}", route.kind, route.from, route.to),
         Edit::Heightmap => "the height map".to_owned(),
     }
 }

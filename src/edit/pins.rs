@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::grid::{Cell, Chunk};
-use crate::pack::suggest;
-use crate::rules::{Compiled, Layer, TileId};
+use crate::rules::{Compiled, TileId, tiles_named};
 
 /// A tile that a user has fixed in one layer of a cell.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,32 +26,8 @@ impl Pin {
     /// For `TILE` or `LAYER/TILE`. A prop of many cells may also go by its own name.
     /// Of two triangles, the first that has the tile is taken unless its layer is named in full.
     pub(crate) fn named(rules: &Compiled, cell: Cell, name: &str) -> Result<Self, String> {
-        let all = rules
-            .layers
-            .iter()
-            .flat_map(|layer| rules.tiles[layer.tiles.clone()].iter().map(move |tile| (layer, tile)));
-        let names = all.flat_map(|(layer, tile)| {
-            [&tile.name].into_iter().chain(&tile.prop).map(move |own| (layer, tile, own.as_str()))
-        });
-        let within = |layer: &Layer| {
-            [&layer.name, &layer.family].into_iter().find_map(|own| name.strip_prefix(own.as_str())?.strip_prefix('/'))
-        };
-        let mut found: Vec<_> =
-            names.clone().filter(|&(layer, _, own)| own == name || within(layer) == Some(own)).collect();
-        found.dedup_by_key(|(layer, ..)| &layer.family);
-        match &found[..] {
-            [(layer, tile, _)] => Ok(Self::new(cell, &layer.name, &tile.name)),
-            [] => {
-                let bare = rules.layers.iter().find_map(within);
-                let known = names.filter(|(layer, ..)| bare.is_none() || within(layer).is_some()).map(|(.., own)| own);
-                Err(format!("the pack has no tile `{name}`; {}", suggest(bare.unwrap_or(name), known)))
-            }
-            several => {
-                let choices: Vec<_> =
-                    several.iter().map(|(layer, _, own)| format!("`{}/{own}`", layer.family)).collect();
-                Err(format!("several layers have a tile `{name}`; write {}", choices.join(" or ")))
-            }
-        }
+        let (layer, tile) = tiles_named(&rules.layers, &rules.tiles, name)?[0];
+        Ok(Self::new(cell, &rules.layers[layer].name, &rules.tiles[tile].name))
     }
 
     /// Its layer and tile in a pack, if that has them.

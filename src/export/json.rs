@@ -101,7 +101,11 @@ fn heading(world: &World, region: Region, before: &Stats) -> Vec<(&'static str, 
         ("solver", json!(world.solver_name())),
         ("stats", json!({"blocks": blocks, "fallback_blocks": fallback_blocks})),
     ];
-    members.into_iter().filter(|(key, _)| *key != "knobs" || !knobs.is_empty()).collect()
+    let mut members: Vec<_> = members.into_iter().filter(|(key, _)| *key != "knobs" || !knobs.is_empty()).collect();
+    members.extend(world.level().map(|level| ("edge", json!(level.edge))));
+    let places = ["spawn", "exit"].into_iter().zip(world.spawn_and_exit().into_iter().flatten());
+    members.extend(places.map(|(key, cell)| (key, json!({"x": cell.x, "y": cell.y}))));
+    members
 }
 
 pub(super) fn write_links(mut output: Output, rules: &Rules) -> Result<Report, ExportError> {

@@ -5,8 +5,10 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use super::{ExportError, Exporter, Report};
-use crate::pack::images::ImageFile;
-use crate::pack::source::{BUILTIN, Home, MANIFEST};
+use crate::pack::MANIFEST;
+use crate::pack::builtin::BUILTIN;
+use crate::pack::images::{ImageFile, Namer};
+use crate::pack::source::Home;
 use crate::staging::folder_of;
 use crate::{Executor, Pack};
 
@@ -45,7 +47,7 @@ impl Exporter {
                         .ok_or_else(|| ExportError::Write { path: folder.to_owned(), cause: outside() })?;
                     if own != Path::new(MANIFEST) {
                         images.extend(
-                            source.files.is_disk().then(|| ImageFile { path: file.clone(), is_from_tiled: false }),
+                            source.files.is_disk().then(|| ImageFile { path: file.clone(), namer: Namer::Pack }),
                         );
                         copies.push((own, file));
                     }

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use super::{ExportError, Exporter};
 use crate::appearance::Theme;
 use crate::art::image_files;
-use crate::pack::images::ImageFile;
+use crate::pack::images::{ImageFile, Namer};
 use crate::{Heightmap, Rules, World};
 
 /// Every file of a pack, with the art of all its themes, whether that was read yet or not.
@@ -47,30 +47,31 @@ impl Exporter {
     }
 
     /// Fails unless all these images may be copied. Returns those from Tiled's files, for the report.
-    pub(super) fn permit<'a>(
-        &'a self,
+    pub(super) fn permit(
+        &self,
         images: Vec<ImageFile>,
-        own_folders: impl Iterator<Item = &'a Path>,
+        own_folders: Vec<PathBuf>,
     ) -> Result<Vec<PathBuf>, ExportError> {
         if let Some(path) = self.outside(&images, own_folders).into_iter().next() {
             return Err(ExportError::OutsideImage { path });
         }
-        Ok(images.into_iter().filter(|image| image.is_from_tiled).map(|image| image.path).collect())
+        let mut seen = rustc_hash::FxHashSet::default();
+        let from_tiled = images.into_iter().filter(|image| image.namer != Namer::Pack).map(|image| image.path);
+        Ok(from_tiled.filter(|path| seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone()))).collect())
     }
 
     /// Paths are compared with all links resolved, since a link within a pack can lead anywhere.
-    fn outside<'a>(&'a self, images: &[ImageFile], own_folders: impl Iterator<Item = &'a Path>) -> Vec<PathBuf> {
-        let folders = own_folders.chain(self.readable.iter().map(PathBuf::as_path));
-        // The current folder may be named by an empty path.
-        let folders: Vec<_> = folders.filter_map(|folder| Path::new(".").join(folder).canonicalize().ok()).collect();
-        let confined = images.iter().filter(|image| !image.is_from_tiled);
+    fn outside(&self, images: &[ImageFile], own_folders: Vec<PathBuf>) -> Vec<PathBuf> {
+        let readable = self.readable.iter().filter_map(|folder| Path::new(".").join(folder).canonicalize().ok());
+        let folders: Vec<_> = readable.chain(own_folders).collect();
+        let confined = images.iter().filter(|image| image.namer != Namer::TiledFile);
         let real = confined.map(|image| image.path.canonicalize().unwrap_or_else(|_| image.path.clone()));
         real.filter(|image| !folders.iter().any(|folder| image.starts_with(folder))).collect()
     }
 }
 
 /// The folders of the pack and its bases, and that of the theme if the user named it. One that the pack names adds none.
-fn own_folders<'a>(world: &'a World, theme: &'a Theme) -> impl Iterator<Item = &'a Path> {
+fn own_folders(world: &World, theme: &Theme) -> Vec<PathBuf> {
     let of_theme = theme.folder.is_some().then(|| theme.source.folders());
-    world.rules().appearance().source.folders().chain(of_theme.into_iter().flatten())
+    world.rules().appearance().source.folders().into_iter().chain(of_theme.into_iter().flatten()).collect()
 }

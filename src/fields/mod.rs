@@ -8,6 +8,7 @@ mod heightmap;
 #[cfg(feature = "art")]
 mod heightmap_image;
 mod lattice;
+mod level;
 mod painting;
 mod probe;
 mod sample;
@@ -20,6 +21,8 @@ use bytemuck::{Pod, Zeroable};
 pub use heightmap::{Heightmap, HeightmapError};
 use lattice::LongWaves;
 pub(crate) use lattice::{LATTICE_SHIFT, Lattice, Window};
+pub use level::Level;
+pub(crate) use level::{Coast, Frame, MENDING_CELLS};
 pub use painting::{Brush, Dab};
 pub(crate) use painting::{Coat, Painting};
 pub(crate) use probe::Probe;
@@ -158,13 +161,13 @@ impl Fields {
         let mut fields = Self {
             table,
             fitting,
-            coat: Coat::new(rules, preset, &Painting::default()),
+            coat: Coat::new(rules, preset, seed, &Painting::default()),
             grid: rules.shape,
             long_waves,
             long_warp,
         };
         rules.landmarks.spawn.iter().filter(|_| !preset.is_plain).for_each(|spawn| fields.ease_origin(&spawn.bounds));
-        Self { coat: Coat::new(rules, preset, painting), ..fields }
+        Self { coat: Coat::new(rules, preset, seed, painting), ..fields }
     }
 
     /// Raises or lowers the land around the origin until the fields there lie within `bounds`.

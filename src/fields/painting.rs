@@ -5,9 +5,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{FieldSource, Heightmap, ONE, wiggle};
+use super::{Coast, FieldSource, Heightmap, Level, ONE, wiggle};
 use crate::grid::{Cell, Grid};
+use crate::hash::Seed;
 use crate::pack::suggest;
+use crate::route::Route;
 use crate::rules::{Compiled, Preset};
 
 /// In a block's painted biomes, a corner that has none.
@@ -112,12 +114,14 @@ pub(crate) enum Effect {
     Raise(usize, f64),
 }
 
-/// All that a user has painted, by name, so that it outlasts a change of preset.
+/// All that a user has added to the solvers' input, by name, so that it outlasts a change of preset.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Painting {
     pub sources: Vec<FieldSource>,
     pub dabs: Vec<Dab>,
     pub heightmap: Option<Heightmap>,
+    pub routes: Vec<Route>,
+    pub level: Option<Level>,
 }
 
 impl Painting {
@@ -153,6 +157,7 @@ impl Disc {
 /// The part of a [`Painting`] that has an effect under one preset.
 #[derive(Debug)]
 pub(crate) struct Coat {
+    pub coast: Option<Coast>,
     grid: Grid,
     /// The discs that reach into each square, in order.
     squares: FxHashMap<[i32; 2], Vec<Disc>>,
@@ -166,13 +171,14 @@ fn square_of(cell: Cell) -> [i32; 2] {
 }
 
 impl Coat {
-    pub fn new(rules: &Compiled, preset: &Preset, painting: &Painting) -> Self {
+    pub fn new(rules: &Compiled, preset: &Preset, seed: &Seed, painting: &Painting) -> Self {
         let sourced = |source: &FieldSource| {
             find_field(preset, &source.field).ok().map(|field| (field, preset.fields[field].offset, source.clone()))
         };
         let mut coat = Self {
             sources: painting.sources.iter().filter_map(sourced).collect(),
             heightmap: Painting::elevation(preset).ok().zip(painting.heightmap.clone()),
+            coast: painting.level.as_ref().and_then(|level| Coast::new(level, rules, preset, seed.key("coast")).ok()),
             grid: rules.shape,
             squares: FxHashMap::default(),
         };
@@ -198,6 +204,7 @@ impl Coat {
         let [[left, top], [right, bottom]] = [first, last].map(square_of);
         let mut squares = (top..=bottom).flat_map(|y| (left..=right).map(move |x| [x, y]));
         !self.sources.is_empty()
+            || self.coast.as_ref().is_some_and(|coast| coast.reaches(first, last))
             || self.heightmap.as_ref().is_some_and(|(_, map)| {
                 map.reaches([first, last].map(|cell| self.grid.unslanted(cell.step_from(map.centre))))
             })
@@ -228,6 +235,10 @@ impl Coat {
                 let near = (1.0 - disc.remoteness(self.grid, cell)).max(0.0);
                 added += by * near * near;
             }
+        }
+        if let Some([pull, target]) = self.coast.as_ref().and_then(|coast| coast.pull(field, cell)) {
+            cover += (1.0 - cover) * pull;
+            added += (target - added) * pull;
         }
         ((added.clamp(-MOST_ADDED, MOST_ADDED) * f64::from(ONE)).round() as i32) << 12
             | (cover * f64::from(FULL_COVER)).round() as i32

@@ -42,6 +42,17 @@ impl Probe {
         f64::from(self.waves(fields, field, node) + steepness) / f64::from(ONE)
     }
 
+    /// The biome at that node.
+    pub fn biome(&mut self, fields: &Fields, cell: Cell) -> usize {
+        let node = Cell::new(cell.x & -STEP, cell.y & -STEP);
+        fields.biome(node, |field| (self.node(fields, field, node) * f64::from(ONE)) as i32)
+    }
+
+    /// The biome at the top left corner of `cell`, which takes four nodes.
+    pub fn biome_at_corner(&mut self, fields: &Fields, cell: Cell) -> usize {
+        fields.biome(cell, |field| (self.corner(fields, field, cell) * f64::from(ONE)) as i32)
+    }
+
     /// A field at the top left corner of `cell`, before the jitter of its blend.
     pub fn corner(&mut self, fields: &Fields, field: usize, cell: Cell) -> f64 {
         let [tx, ty] = [cell.x, cell.y].map(|cells| f64::from(cells & (STEP - 1)) / f64::from(STEP));
@@ -59,5 +70,35 @@ impl Probe {
             (above - value).max(value - below).max(0.0)
         };
         bounds.0.iter().map(outside).sum()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Pack;
+    use crate::hash::fold;
+    use crate::rules::wave_statistics;
+
+    #[test]
+    fn waves_have_the_spread_and_steepness_that_cover_counts_on() {
+        for shift in [3, 4, 5, 6, 8, 9, 10, 11, 14] {
+            let pack = format!(
+                "format = 1\nid = ''\nversion = ''\nlicense = ''\nlayers = [{{ name = 'l', tiles = [{{ name = 't' }}] }}]\nfields.f.octaves.{} = 1",
+                1 << shift
+            );
+            let rules = Pack::from_toml(&pack).unwrap().compile().unwrap();
+            let fields = Fields::new(rules.compiled(), &rules.compiled().presets[0], &1.into(), &Default::default());
+            let (mut probe, mut squares, step) = (Probe::default(), [0.0; 2], 1 << (shift.max(6) - 6));
+            for index in 0..4000 {
+                let cell = Cell::new(fold(0, index) as i32 >> 8, fold(1, index) as i32 >> 8);
+                let [here, next] = [0, step].map(|dx| probe.corner(&fields, 0, cell.offset(dx, 0)));
+                let rise = (next - here) * f64::from(1 << shift) / f64::from(step);
+                squares = [squares[0] + here * here, squares[1] + rise * rise];
+            }
+            let found = squares.map(|sum| (sum / 4000.0).sqrt());
+            let ratios = [0, 1].map(|index| found[index] / wave_statistics(shift)[index]);
+            assert!(ratios.iter().all(|ratio| (0.95..1.05).contains(ratio)), "{shift}: {found:?}");
+        }
     }
 }

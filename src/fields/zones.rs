@@ -57,6 +57,21 @@ impl Fields {
         (first + bits.trailing_zeros()) as u16
     }
 
+    /// The biome at a corner, whose fields `value` gives.
+    pub(super) fn biome(&self, corner: Cell, mut value: impl FnMut(usize) -> i32) -> usize {
+        if let Some(painted) = self.coat.biome(corner) {
+            return painted.into();
+        }
+        let hash = fold_xy(self.table.blend_key, corner.x, corner.y);
+        let mut bits = self.candidates() & u64::MAX >> (64 - self.table.biome_rows);
+        for (field, levels) in self.fitting.chunks(LEVELS).enumerate() {
+            if bits.count_ones() > 1 {
+                bits &= levels[level(value(field) + jitter(hash, field, self.table.blends[field])) as usize];
+            }
+        }
+        bits.trailing_zeros() as usize
+    }
+
     fn candidates(&self) -> u64 {
         u64::from(self.table.candidates[1]) << 32 | u64::from(self.table.candidates[0])
     }

@@ -1,14 +1,17 @@
-//! Finishes compiling a pack: short trial solves choose each component's background and ladder. The choice depends on
-//! the rules and the generator alone, so it is the same on every machine.
+//! Finishes compiling a pack: short trial solves choose each component's background and ladder, and fit each `cover`.
+//! The outcome depends on the rules and the generator alone, so it is the same on every machine.
 
 mod background;
 mod budget;
+mod cover;
+mod outcome;
 mod trial;
 mod v1;
 mod v2;
 
 use std::sync::Arc;
 
+pub(crate) use outcome::Outcome;
 use trial::{Trial, chunk_of};
 
 use crate::generator::Generator;
@@ -25,22 +28,20 @@ pub(crate) fn has_a_world(pack: &crate::pack::ParsedPack, generator: Generator) 
     let mut rules = Compiled::read(&pack.manifest, generator, problems);
     problems.check().is_ok()
         && rules.link(&pack.manifest, problems, warnings).is_ok()
-        && strategies(rules, problems, warnings, |_| ()).is_ok()
+        && run(&mut Arc::new(rules), problems, |_| ()).is_ok()
 }
 
-/// Gives each component what its pack left open. `progress` is told the share that is done.
-pub(crate) fn strategies(
-    rules: Compiled,
+/// Gives the rules what their pack left open. `progress` is told the share that is done.
+pub(crate) fn run(
+    rules: &mut Arc<Compiled>,
     problems: &mut Problems,
-    warnings: &mut Problems,
     mut progress: impl FnMut(f64),
-) -> Result<Arc<Compiled>, PackError> {
-    let mut rules = Arc::new(rules);
-    let plain = Weights::new(&rules, &rules.presets[rules.presets.len() - 1]);
-    let origin = (rules.generator >= Generator::V2 && !rules.presets[0].is_plain).then(|| origin(&rules));
-    let mut chosen = Vec::new();
+) -> Result<Outcome, PackError> {
+    let plain = Weights::new(rules, &rules.presets[rules.presets.len() - 1]);
+    let origin = (rules.generator >= Generator::V2 && !rules.presets[0].is_plain).then(|| origin(rules));
+    let (mut chosen, mut frozen) = (Vec::new(), Vec::new());
     for (index, (component, weights)) in rules.components.iter().zip(&plain.components).enumerate() {
-        let trial = Trial { rules: &rules, component, weights, has_many_starts: false };
+        let trial = Trial { rules, component, weights, has_many_starts: false };
         let progress = |share: f64| progress((index as f64 + share) / rules.components.len() as f64);
         let zoned = origin.as_ref().map(|(blocks, weights)| v2::Zoned { blocks, weights: &weights.components[index] });
         let found = if rules.generator == Generator::V1 {
@@ -59,27 +60,33 @@ pub(crate) fn strategies(
             problems.add(layer.span.clone(), message, fix);
             continue;
         };
-        if is_frozen {
-            let message = format!(
-                "the layer `{}` is frozen: its tiles fix each other so tightly that no block could change",
-                layer.name
-            );
-            let fix = "the world is one repeating pattern; add tiles that end lines or fill gaps";
-            warnings.add(layer.span.clone(), message, fix);
-        }
+        frozen.push(is_frozen);
         chosen.push(strategy);
     }
     problems.check()?;
-    let components = &mut Arc::get_mut(&mut rules).expect("the trials' settings have been dropped").components;
-    for (component, strategy) in components.iter_mut().zip(chosen) {
+    for (component, strategy) in unshared(rules).components.iter_mut().zip(chosen) {
         component.strategy = strategy;
     }
-    Ok(rules)
+    cover::prefabs(rules);
+    cover::weights(rules);
+    Ok(Outcome::of(unshared(rules), frozen))
 }
 
-/// The zones around the origin, and their weights, for the default seed, preset and knobs.
-fn origin(rules: &Arc<Compiled>) -> ([Block; PASSES], Arc<Weights>) {
+fn unshared(rules: &mut Arc<Compiled>) -> &mut Compiled {
+    Arc::get_mut(rules).expect("the trials' settings have been dropped")
+}
+
+/// The default seed, preset and knobs.
+fn default_settings(rules: &Arc<Compiled>) -> Arc<Settings> {
     let knobs = rules.knobs.iter().map(Knob::default_value).collect();
-    let settings = Settings::new(rules, 0, Default::default(), knobs, Default::default());
-    (std::array::from_fn(|pass| zoned_block(&settings, chunk_of(pass))), settings.weights.clone())
+    Settings::new(rules, 0, Default::default(), knobs, Default::default())
+}
+
+/// The zones around the origin, and their weights.
+fn origin(rules: &Arc<Compiled>) -> ([Block; PASSES], Arc<Weights>) {
+    let settings = default_settings(rules);
+    (
+        std::array::from_fn(|pass| Block { fixed: Default::default(), ..zoned_block(&settings, chunk_of(pass)) }),
+        settings.weights.clone(),
+    )
 }

@@ -43,7 +43,15 @@ impl Trial<'_> {
             has_many_starts: self.has_many_starts,
             rounds: ROUNDS,
         };
-        Task { component: self.component, strategy, weights: self.weights, sources, key: 0 }.solve(block, observer)
+        Task {
+            tile_classes: &self.rules.tile_classes,
+            component: self.component,
+            strategy,
+            weights: self.weights,
+            sources,
+            key: 0,
+        }
+        .solve(block, observer)
     }
 
     /// Solves a block of each pass, side by side, in one attempt each. The blocks come with their zones.

@@ -54,6 +54,12 @@ pub(super) fn is_watery(file: &File, shape: Grid, layer: &Layer, color: u8) -> b
     tile.map(|tile| mean(&samples(file, shape, tile, None))).is_some_and(|[r, g, b, _]| b > 1.5 * r && b + 10.0 > g)
 }
 
+/// Whether a colour's own tile shows nothing.
+pub(super) fn is_transparent(file: &File, shape: Grid, layer: &Layer, color: u8) -> bool {
+    let tile = layer.full_tile(color).map(|at| layer.tiles[at].placed);
+    tile.is_some_and(|tile| tile.is_none_or(|tile| mean(&samples(file, shape, tile, None))[3] == 0.0))
+}
+
 /// `None` if the layer hides whatever is beneath it. `others` are the Wang sets that are not in use.
 pub(super) fn choose(file: &File, shape: Grid, layer: &Layer, others: &[Layer]) -> Option<Base> {
     let is_opaque = |tile: &Placed| mean(&samples(file, shape, *tile, None))[3] == 255.0;

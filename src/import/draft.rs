@@ -13,6 +13,7 @@ use super::Imported;
 use super::toml_style::{inline, insert_commented, push_section, section};
 use super::tree::{Document, Node};
 use crate::files::Files;
+use crate::generator::Generator;
 use crate::grid::{Form, Grid};
 use crate::images::{self, MAX_ART_MIB};
 use crate::pack::source::Home;
@@ -131,6 +132,7 @@ pub(super) struct LayerDraft<'a> {
     pub comment: &'a str,
     pub name: &'a str,
     pub upright: bool,
+    pub opt_in: bool,
     pub place: &'a Place,
     pub terrains: Option<Entries<'a>>,
     pub tiles: Entries<'a>,
@@ -151,6 +153,9 @@ pub(super) struct Draft {
     layer_count: usize,
     images: IndexMap<PathBuf, String>,
     image_names: Names,
+    image_folder: &'static str,
+    /// If a pack names the foreign files: those that name images.
+    named_files: Option<Vec<PathBuf>>,
     files: Files,
     /// The foreign files that it is made from.
     read: Vec<PathBuf>,
@@ -171,6 +176,8 @@ impl Draft {
             layer_count: 0,
             images: IndexMap::new(),
             image_names: Names::default(),
+            image_folder: document.image_folder.unwrap_or("art"),
+            named_files: document.image_folder.map(|_| Vec::new()),
             files: document.files().clone(),
             read: vec![document.path.clone()],
         }
@@ -183,6 +190,9 @@ impl Draft {
         table["name"] = value(layer.name);
         if layer.upright {
             table["upright"] = value(true);
+        }
+        if layer.opt_in {
+            table["opt_in"] = value(true);
         }
         if let Some(terrains) = layer.terrains {
             let comment = "Its colours, each with a tile that has no other.";
@@ -215,18 +225,36 @@ impl Draft {
         let part = |part: Option<&std::ffi::OsStr>| part.unwrap_or_default().to_string_lossy().to_lowercase();
         let stem = part(picture.path.file_stem());
         let extension = part(picture.path.extension());
-        let name = || format!("art/{}.{extension}", self.image_names.unique(&stem));
+        let name = || format!("{}/{}.{extension}", self.image_folder, self.image_names.unique(&stem));
         self.images.entry(picture.path.clone()).or_insert_with(name).clone()
+    }
+
+    /// Notes the file that holds a tileset.
+    pub fn note_holder(&mut self, path: &Path) {
+        if let Some(files) = &mut self.named_files {
+            files.push(path.to_owned());
+        }
     }
 
     pub fn note_file(&mut self, path: &Path) {
         self.read.push(path.to_owned());
     }
 
-    pub fn finish(self) -> Result<Imported, PackError> {
+    pub fn finish(mut self) -> Result<Imported, PackError> {
+        let (notes, origin) = (std::mem::take(&mut self.notes), std::mem::take(&mut self.origin));
+        let pack = ParsedPack { notes, ..ParsedPack::new(self.into_source()?, Generator::default(), &mut |_| None)? };
+        Ok(Imported { pack, origin, wangset: None })
+    }
+
+    pub fn into_source(self) -> Result<Source, PackError> {
         let images = self.images.into_iter().map(|(path, name)| (name, path)).collect();
         let text = self.manifest.to_string();
-        let mut source = Source::new(self.files, Home::Imported { images, folder: self.folder }, self.name, &text);
+        let mut source = Source::new(
+            self.files,
+            Home::Imported { images, folder: self.folder, named_files: self.named_files },
+            self.name,
+            &text,
+        );
         // Only a document that was parsed knows where its parts are.
         let parsed = toml_edit::Document::parse(&text)
             .map_err(|error| source.error(error.span().unwrap_or_default(), error.message(), None))?;
@@ -238,8 +266,7 @@ impl Draft {
         for path in &self.read {
             source.note_file(path);
         }
-        let pack = ParsedPack { notes: self.notes, ..ParsedPack::new(source)? };
-        Ok(Imported { pack, origin: self.origin, wangset: None })
+        Ok(source)
     }
 }
 

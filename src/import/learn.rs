@@ -182,6 +182,7 @@ fn write(
             comment: if index == 0 { COMMENT } else { "" },
             name: &layer_name,
             upright: first_upright.is_some_and(|first| index >= first),
+            opt_in: false,
             place: &layer.place,
             terrains: None,
             tiles: entries.into_iter().map(|entry| (entry, &layer.place)).collect(),

@@ -7,6 +7,8 @@ mod base;
 mod draft;
 mod learn;
 mod mxgmn;
+mod overlay;
+mod prefab;
 mod regions;
 mod tiled;
 mod toml_style;
@@ -16,11 +18,12 @@ mod wang_layer;
 
 use std::path::{Path, PathBuf};
 
+pub(crate) use prefab::maps as prefab_maps;
 use tree::Document;
 
 use crate::files::Files;
-use crate::pack::source::MANIFEST;
-use crate::pack::{PackError, ParsedPack};
+use crate::pack::source::Home;
+use crate::pack::{Base, MANIFEST, PackError, ParsedPack};
 use crate::tiled::Origin;
 
 /// The older layout of mxgmn's format keeps this file among its images.
@@ -57,7 +60,30 @@ pub(crate) fn is_foreign(files: &Files, path: &Path) -> bool {
 }
 
 pub(crate) fn read(files: &Files, path: &Path, options: &ImportOptions) -> Result<Imported, PackError> {
-    let document = &Document::read(files, &file_of(files, path))?;
+    import(&Document::read(files, &file_of(files, path))?, options, None)
+}
+
+/// Imports a file that a pack extends.
+pub(crate) fn base(base: &Base) -> Result<Imported, PackError> {
+    let mut document = Document::read(base.files, &file_of(base.files, base.path))?;
+    document.image_folder = Some("imported");
+    import(&document, &ImportOptions { wangset: base.wangset.map(str::to_owned), ..Default::default() }, Some(base))
+}
+
+/// An export refers to a tileset only for the tiles that still have its pictures.
+pub(crate) fn forget_redrawn(pack: &ParsedPack, origin: &mut Origin) {
+    for layer in pack.manifest.layers.get_ref() {
+        let terrains = layer.terrains.iter().map(|terrain| (&terrain.name, &terrain.sprite));
+        for (name, sprite) in terrains.chain(layer.tiles.iter().map(|tile| (&tile.name, &tile.sprite))) {
+            if sprite.as_ref().is_some_and(|own| !matches!(pack.source.holder(&own.span()).home, Home::Imported { .. }))
+            {
+                origin.tiles.remove(&(layer.name.get_ref().clone(), name.get_ref().clone()));
+            }
+        }
+    }
+}
+
+fn import(document: &Document, options: &ImportOptions, base: Option<&Base>) -> Result<Imported, PackError> {
     let refuse = |message: &str, fix| Err(document.source.error(document.root.span.clone(), message, Some(fix)));
     match (document.kind(), options) {
         (Some("set"), ImportOptions { wangset: None, learn: false, subset }) => {
@@ -87,7 +113,10 @@ pub(crate) fn read(files: &Files, path: &Path, options: &ImportOptions) -> Resul
             }
             match file.is_map && options.wangset.is_none() && (options.learn || !has_wangset || file.is_hex()) {
                 true => learn::import(document, &file),
-                false => wang::import(document, &file, options.wangset.as_deref()),
+                false => match base {
+                    Some(base) => wang::import_base(document, &file, base),
+                    None => wang::import(document, &file, options.wangset.as_deref()),
+                },
             }
         }
         (None, _) => {

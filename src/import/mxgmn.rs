@@ -90,6 +90,7 @@ pub(super) fn import(document: &Document, subset: Option<&str>) -> Result<Import
             Two tiles may be neighbours where their facing sides share a socket.",
         name: "tiles",
         upright: false,
+        opt_in: false,
         place: &Place::of(document, &document.root),
         terrains: None,
         tiles: entries.into_iter().zip(variants.iter().map(|variant| &variant.place)).collect(),

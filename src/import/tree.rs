@@ -62,6 +62,8 @@ pub(super) struct Document {
     pub path: PathBuf,
     pub source: Arc<Source>,
     pub root: Node,
+    /// If a pack names it: what starts the names of its images, which keeps them apart from that pack's own.
+    pub image_folder: Option<&'static str>,
     /// The images that it names, decoded once each.
     pub images: RefCell<rustc_hash::FxHashMap<PathBuf, Arc<image::RgbaImage>>>,
     problems: RefCell<Vec<Problem>>,
@@ -88,6 +90,7 @@ impl Document {
             path: path.to_owned(),
             root: root.map_err(invalid)?,
             source,
+            image_folder: None,
             images: RefCell::default(),
             problems: RefCell::default(),
         })

@@ -5,11 +5,11 @@ use toml::Table;
 use super::Imported;
 use super::base::{self, Base};
 use super::draft::{Draft, LayerDraft, Names, Place, tile_entry};
-use super::regions;
 use super::tiled::{File, WangSet};
 use super::tree::Document;
-use super::wang_layer::Layer;
-use crate::pack::{PackError, suggest};
+use super::wang_layer::{Layer, Role};
+use super::{overlay, regions};
+use crate::pack::{self, PackError, suggest};
 use crate::rules::MAX_LAYERS;
 
 /// A Wang set, with the position of its tileset.
@@ -25,11 +25,56 @@ impl PartialEq for Found<'_> {
     }
 }
 
-pub(super) fn import(document: &Document, file: &File, wanted: Option<&str>) -> Result<Imported, PackError> {
-    let all: Vec<_> = (0..)
+fn all_sets(file: &File) -> Vec<Found<'_>> {
+    (0..)
         .zip(&file.tilesets)
         .flat_map(|(tileset, own)| own.wangsets.iter().map(move |set| Found { tileset, set }))
-        .collect();
+        .collect()
+}
+
+/// For a pack that extends the file. Unless that names its sets, every set that can lie over the richest is stacked on it.
+pub(super) fn import_base(document: &Document, file: &File, base: &pack::Base) -> Result<Imported, PackError> {
+    let all = all_sets(file);
+    let chosen = choose(document, &all, base.wangset)?;
+    let shape = file.shape.unwrap_or(file.tilesets[chosen[0].tileset].shape);
+    let (mut names, mut notes) = (Names::default(), Vec::new());
+    let (mut layers, mut overlays, mut unused) = (Vec::new(), Vec::new(), Vec::new());
+    for found in chosen.iter().chain(all.iter().filter(|found| !found.set.tiles.is_empty() && !chosen.contains(found)))
+    {
+        let mut layer = Layer::new(file, found.tileset, found.set, names.unique(&found.set.name), &mut notes)?;
+        let overlay = overlay::split(file, shape, &mut layer, &mut names);
+        let is_stacked = base.wangset.is_none() && layers.len() + overlays.len() < MAX_LAYERS / 2;
+        if chosen.contains(found) || is_stacked && overlay::blank(file, shape, &layer).is_some() {
+            layers.push(layer);
+            overlays.extend(overlay);
+        } else {
+            unused.push(layer);
+        }
+    }
+    layers.extend(overlays);
+    if base.wangset.is_none() {
+        // Ground goes beneath, although the richest set may be one of lines.
+        layers.sort_by_cached_key(|layer| overlay::blank(file, shape, layer).is_some());
+    }
+    let ground = layers[0].clone();
+    let on = [ground.name.as_str(), ground.color_name(overlay::main_color(file, shape, &ground))];
+    for (index, layer) in layers.iter_mut().enumerate() {
+        let is_overlay = overlay::blank(file, shape, layer).is_some();
+        let has_ground =
+            index > 0 && is_overlay && ground.has_corners && overlay::blank(file, shape, &ground).is_none();
+        let (main, opts_in) = (overlay::main_color(file, shape, layer), index > 0 || base.has_layout);
+        layer.role = Some(Role { main, opts_in, on: has_ground.then_some(on), is_overlay });
+    }
+    let mut draft = write_layers(document, file, &layers, &unused, names);
+    draft.notes.extend(notes);
+    if !base.has_layout {
+        regions::write(&mut draft, file, &layers[..1]);
+    }
+    draft.finish()
+}
+
+pub(super) fn import(document: &Document, file: &File, wanted: Option<&str>) -> Result<Imported, PackError> {
+    let all = all_sets(file);
     let chosen = choose(document, &all, wanted)?;
     let mut names = Names::default();
     let mut notes = Vec::new();
@@ -84,6 +129,7 @@ fn write_layers(document: &Document, file: &File, layers: &[Layer], unused: &[La
             comment: "This shows wherever the layers above are empty or transparent.",
             name: &name,
             upright,
+            opt_in: false,
             place: &tileset.place,
             terrains: None,
             tiles: vec![(entry, &tileset.place)],

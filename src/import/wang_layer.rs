@@ -16,6 +16,7 @@ pub(super) const THIN: &str = "thin";
 /// How the edges of one colour cross a tile, in an edge set. These follow the colour in the tile's name.
 pub(super) const COURSES: [&str; 4] = ["end", "straight", "bend", "fork"];
 
+#[derive(Clone)]
 pub(super) struct Tile {
     pub name: String,
     /// `None` for the empty tile.
@@ -25,7 +26,20 @@ pub(super) struct Tile {
     place: Place,
 }
 
+/// What a layer is to a pack that extends its file.
+#[derive(Clone, Copy)]
+pub(super) struct Role<'a> {
+    /// The colour that fills whatever the pack does not speak of.
+    pub main: u8,
+    pub opts_in: bool,
+    /// For an overlay: the layer and the terrain that its other colours lie on.
+    pub on: Option<[&'a str; 2]>,
+    /// Whether `main` shows nothing.
+    pub is_overlay: bool,
+}
+
 /// A Wang set with every flip of its tiles that it allows.
+#[derive(Clone)]
 pub(super) struct Layer<'a> {
     pub name: String,
     pub set: &'a WangSet,
@@ -37,6 +51,7 @@ pub(super) struct Layer<'a> {
     /// Whether any tile has a colour on a corner.
     pub has_corners: bool,
     pub tiles: Vec<Tile>,
+    pub role: Option<Role<'a>>,
 }
 
 /// The colours of a tile after its flips.
@@ -67,7 +82,7 @@ impl<'a> Layer<'a> {
         let colors = [EMPTY.to_owned()].into_iter().chain(wanted).map(|name| names.unique(&name)).collect();
         let [has_edges, has_corners] = [0, 1]
             .map(|first| painted.iter().any(|tile| tile.labels[first..].iter().step_by(2).any(|&color| color != 0)));
-        let mut layer = Self { name, set, tileset, colors, has_edges, has_corners, tiles: Vec::new() };
+        let mut layer = Self { name, set, tileset, colors, has_edges, has_corners, tiles: Vec::new(), role: None };
 
         if painted.iter().any(|tile| (0..4).any(|at| side(tile.labels, at) == [0; 3])) {
             layer.tiles.push(Tile {
@@ -183,6 +198,7 @@ impl<'a> Layer<'a> {
             comment: "A Wang set. A tile's name ends with its number in the tileset, and the letters of its flips.",
             name: &self.name,
             upright,
+            opt_in: self.role.is_some_and(|role| role.opts_in),
             place: &self.set.place,
             terrains,
             tiles,
@@ -192,11 +208,16 @@ impl<'a> Layer<'a> {
     /// An entry for each colour in use, which is also its full tile if it has one.
     fn terrains(&self, file: &File, draft: &mut Draft) -> Entries<'_> {
         let used: BTreeSet<_> = self.tiles.iter().flat_map(|tile| self.colors_of(tile.labels)).collect();
+        let mut used = Vec::from_iter(used);
+        used.sort_by_key(|&color| self.role.is_some_and(|role| role.opts_in && role.main != color));
         let mut terrains = Vec::new();
         for color in used {
             if let Some(tile) = self.full_tile(color).map(|at| &self.tiles[at]) {
                 let mut entry = tile_entry(&tile.name, tile.weight);
                 self.describe(file, draft, &mut entry, tile);
+                if let Some(on) = self.role.filter(|role| role.main != color).and_then(|role| role.on) {
+                    entry.insert("on".into(), on.join("/").into());
+                }
                 terrains.push((entry, &tile.place));
             } else {
                 let mut entry = tile_entry(self.color_name(color), 1.0);
@@ -221,6 +242,15 @@ impl<'a> Layer<'a> {
 
     /// Adds a tile's sprite and gameplay data.
     fn describe(&self, file: &File, draft: &mut Draft, entry: &mut Table, tile: &Tile) {
+        if let (Some(role), [only]) = (self.role, &Vec::from_iter(self.colors_of(tile.labels))[..]) {
+            // The pack's props can then ask for a colour with `down`, or for a layer to be empty.
+            let is_bare = *only == 0 || role.is_overlay && *only == role.main;
+            entry.insert("up".into(), if is_bare { "bare" } else { self.color_name(*only) }.into());
+            if is_bare {
+                entry.insert("empty".into(), true.into());
+                return;
+            }
+        }
         let Some(placed) = tile.placed else { return };
         // A colour's properties go to the tiles that have no other.
         let properties = match Vec::from_iter(self.colors_of(tile.labels))[..] {

@@ -4,11 +4,13 @@
 //! join each group's junctions in a hashed tree, and each group to its four neighbours, so ways and
 //! rooms are one piece. A cell that may or may not be walkable always has a side on that piece.
 //!
+//! A finite level is one such group, of as many squares as fit in it.
+//!
 //! Every way is a function of a few squares, so a walk between two near cells needs only a bounded detour.
 
 use super::geometry::chance;
 use super::{LandmarkPlanner, Square};
-use crate::fields::{BlockStamps, NO_STAMP, ZONE_STRIDE, wiggle};
+use crate::fields::{BlockStamps, Frame, NO_STAMP, ZONE_STRIDE, wiggle};
 use crate::grid::{BLOCK_SIDE, Cell};
 use crate::hash::{fold, fold_xy};
 use crate::rules::{Connect, Role};
@@ -34,6 +36,8 @@ pub(super) struct Plot {
     style: usize,
     /// The width and height of its room, which may be 0.
     size: [i32; 2],
+    /// Whether someone arrives or leaves at its junction.
+    is_landing: bool,
     key: u32,
 }
 
@@ -49,14 +53,59 @@ fn is_needed(stream: u32, square: Square, axis: usize) -> bool {
     if here[axis] == GROUP - 1 {
         return here[1 - axis] == draw(fold(group, axis as u32), GROUP);
     }
-    // Each square but the group's root has a way one step towards that.
-    let root = [2, 3].map(|index| draw(fold(group, index), GROUP));
+    is_in_tree(group, [GROUP; 2], here, axis)
+}
+
+/// Each square of a group but its root has a way one step towards that.
+fn is_in_tree(group: u32, squares: [i32; 2], here: [i32; 2], axis: usize) -> bool {
+    let root = [0, 1].map(|axis| draw(fold(group, 2 + axis as u32), squares[axis]));
     let leaves = |at: [i32; 2]| {
         if at[0] == root[0] || at[1] != root[1] && fold_xy(group, at[0], at[1]) & 1 == 0 { 1 } else { 0 }
     };
     let mut further = here;
     further[axis] += i32::from(here[axis] >= root[axis]);
     leaves(further) == axis
+}
+
+/// Where the squares lie: all over the world, or in the frame of a level.
+#[derive(Clone, Copy)]
+struct Layout {
+    spacing: i32,
+    frame: Option<Frame>,
+    key: u32,
+}
+
+impl Layout {
+    fn middle(self, square: Square) -> Cell {
+        let first = self.frame.map_or(Cell::default(), |frame| frame.first.offset(self.spacing / 2, self.spacing / 2));
+        first.offset(square.0 * self.spacing, square.1 * self.spacing)
+    }
+
+    fn has(self, square: Square) -> bool {
+        self.frame
+            .is_none_or(|frame| (0..frame.squares[0]).contains(&square.0) && (0..frame.squares[1]).contains(&square.1))
+    }
+
+    /// Those of a level's spawn and exit, in opposite corners.
+    fn landings(self) -> Option<[Square; 2]> {
+        let [right, bottom] = self.frame?.squares.map(|count| count - 1);
+        let [x, y] = [right * draw(fold(self.key, 0), 2), bottom * draw(fold(self.key, 1), 2)];
+        Some([Square(x, y), Square(right - x, bottom - y)])
+    }
+
+    fn is_needed(self, square: Square, axis: usize) -> bool {
+        match self.frame {
+            Some(frame) => is_in_tree(self.key, frame.squares, [square.0, square.1], axis),
+            None => is_needed(self.key, square, axis),
+        }
+    }
+
+    /// The nearest cell of any square.
+    fn within(self, cell: Cell) -> Cell {
+        let Some(Frame { first, squares }) = self.frame else { return cell };
+        let last = first.offset(squares[0] * self.spacing - 1, squares[1] * self.spacing - 1);
+        Cell::new(cell.x.clamp(first.x, last.x), cell.y.clamp(first.y, last.y))
+    }
 }
 
 /// Flags for the cells of a block and its apron.
@@ -80,10 +129,9 @@ impl Sheet {
     }
 
     /// Each row holds the junction's column, so the room is one piece.
-    fn room(&mut self, connect: &Connect, Plot { junction, style, size: [width, height], key }: Plot) {
+    fn room(&mut self, connect: &Connect, Plot { junction, style, size: [width, height], is_landing, key }: Plot) {
         let style = &connect.styles[style];
-        let has_hollow =
-            width.min(height) >= 2 * RIM + 3 && junction != Cell::default() && chance(fold(key, 5)) < style.hollows;
+        let has_hollow = width.min(height) >= 2 * RIM + 3 && !is_landing && chance(fold(key, 5)) < style.hollows;
         let flags = ROOM | if style.is_rough { 0 } else { HAS_DOORS } | if has_hollow { HAS_HOLLOW } else { 0 };
         for dy in (0..height).map(|row| row - height / 2) {
             let share = |side: i32| {
@@ -143,11 +191,11 @@ impl Sheet {
 }
 
 /// The points of a way between two junctions, of which the second is in the next square along `axis`.
-fn course(connect: &Connect, square: Square, from: Plot, to: Cell, axis: usize) -> Vec<Cell> {
+fn course(connect: &Connect, middle: Cell, from: Plot, to: Cell, axis: usize) -> Vec<Cell> {
     let (start, end) = ([from.junction.x, from.junction.y], [to.x, to.y]);
     let point = |along: i32, across: i32| if axis == 0 { Cell::new(along, across) } else { Cell::new(across, along) };
     if !connect.styles[from.style].is_rough {
-        let border = [square.0, square.1][axis] * connect.spacing + connect.spacing / 2;
+        let border = [middle.x, middle.y][axis] + connect.spacing / 2;
         return vec![from.junction, point(border, start[1 - axis]), point(border, end[1 - axis]), to];
     }
     let winding = |along: i32| {
@@ -164,23 +212,37 @@ fn course(connect: &Connect, square: Square, from: Plot, to: Cell, axis: usize) 
 }
 
 impl LandmarkPlanner<'_> {
+    fn layout(&self, connect: &Connect) -> Layout {
+        let frame = self.fields.coat.coast.as_ref().and_then(|coast| coast.frame);
+        Layout { spacing: connect.spacing, frame, key: self.notes.connectivity_key }
+    }
+
+    /// The two ends of a finite level, which ways join.
+    pub fn spawn_and_exit(&mut self) -> Option<[Cell; 2]> {
+        let connect = self.rules.landmarks.connect.as_ref()?;
+        Some(self.layout(connect).landings()?.map(|square| self.plot(connect, square).junction))
+    }
+
     fn plot(&mut self, connect: &Connect, square: Square) -> Plot {
+        let layout = self.layout(connect);
         let work_out = |landmarks: &mut Self| {
-            let (key, is_origin) = (square.key(landmarks.notes.connectivity_key), square == Square(0, 0));
-            let middle = Cell::new(square.0 * connect.spacing, square.1 * connect.spacing);
+            let (key, middle) = (square.key(layout.key), layout.middle(square));
+            let is_landing = layout.landings().map_or(square == Square(0, 0), |own| own.contains(&square));
             let position = connect
                 .styles
                 .iter()
                 .position(|style| landmarks.misfit(&style.bounds, middle.into()) == 0.0)
                 .unwrap_or(0);
             let style = &connect.styles[position];
-            let has_room = is_origin || chance(fold(key, 0)) < style.rooms;
+            let has_room = is_landing || chance(fold(key, 0)) < style.rooms;
             let size = [1, 2].map(|index| {
-                i32::from(has_room) * (style.size[0] + draw(fold(key, index), style.size[1] - style.size[0] + 1))
+                let least = if is_landing && layout.frame.is_some() { 3 } else { 0 };
+                i32::from(has_room)
+                    * (style.size[0] + draw(fold(key, index), style.size[1] - style.size[0] + 1)).max(least)
             });
             // Two rooms are always two cells or more apart.
             let slack = |side: i32| {
-                if is_origin {
+                if is_landing {
                     0
                 } else {
                     (f64::from((connect.spacing - 3) / 2 - side / 2).max(0.0) * style.wander) as i32
@@ -188,7 +250,7 @@ impl LandmarkPlanner<'_> {
             };
             let [dx, dy] =
                 [0, 1].map(|axis| draw(fold(key, 3 + axis as u32), 2 * slack(size[axis]) + 1) - slack(size[axis]));
-            Plot { junction: middle.offset(dx, dy), style: position, size, key }
+            Plot { junction: middle.offset(dx, dy), style: position, size, is_landing, key }
         };
         self.recall(|notes| &mut notes.plots, square, work_out)
     }
@@ -202,16 +264,21 @@ impl LandmarkPlanner<'_> {
             (first + connect.spacing / 2).div_euclid(connect.spacing) - 1
                 ..=(first + SIDE + connect.spacing / 2).div_euclid(connect.spacing) + 1
         };
-        for square in squares(sheet.first.y).flat_map(|y| squares(origin.x - APRON).map(move |x| Square(x, y))) {
+        let layout = self.layout(connect);
+        let first = sheet.first - layout.middle(Square(0, 0));
+        for square in
+            squares(first.y).flat_map(|y| squares(first.x).map(move |x| Square(x, y))).filter(|&own| layout.has(own))
+        {
             let plot = self.plot(connect, square);
             let style = &connect.styles[plot.style];
             sheet.room(connect, plot);
             for (axis, next) in [Square(square.0 + 1, square.1), Square(square.0, square.1 + 1)].into_iter().enumerate()
             {
-                if is_needed(self.notes.connectivity_key, square, axis)
-                    || chance(fold(plot.key, 8 + axis as u32)) < style.loops
+                if layout.has(next)
+                    && (layout.is_needed(square, axis) || chance(fold(plot.key, 8 + axis as u32)) < style.loops)
                 {
-                    sheet.way(&course(connect, square, plot, self.plot(connect, next).junction, axis), style.width);
+                    let points = course(connect, layout.middle(square), plot, self.plot(connect, next).junction, axis);
+                    sheet.way(&Vec::from_iter(points.into_iter().map(|point| layout.within(point))), style.width);
                 }
             }
         }

@@ -40,6 +40,10 @@ impl Point {
         self + (other - self) * share
     }
 
+    pub fn middle_of(cell: Cell) -> Self {
+        Self::from(cell) + Self::new(0.5, 0.5)
+    }
+
     /// The cell that it lies in.
     pub fn cell(self) -> Cell {
         Cell::new(self.x.floor() as i32, self.y.floor() as i32)
@@ -113,6 +117,10 @@ impl Extent {
             && other.low.y <= self.high.y
     }
 
+    pub fn contains(self, point: Point) -> bool {
+        self.nearest(point) == point
+    }
+
     pub fn nearest(self, point: Point) -> Point {
         Point::new(point.x.clamp(self.low.x, self.high.x), point.y.clamp(self.low.y, self.high.y))
     }
@@ -124,8 +132,12 @@ pub(crate) enum Kind {
     Spawn,
     Site(usize),
     River,
+    /// The end of a river in the sea, where it has no banks.
+    Mouth,
     Lake,
     Road,
+    /// A route that has tiles of its own, by its position among the routes. It lays no stamp.
+    Route(usize),
 }
 
 /// All that lies within `radius` of a line. Its stamps reach on from there.
@@ -153,6 +165,11 @@ impl Stroke {
         let share = (offset.dot(along) * (1.0 / along.dot(along).max(1e-9))).clamp(0.0, 1.0);
         (offset - along * share).length() - self.radius
     }
+}
+
+/// Strokes from each point to the next.
+pub(super) fn strokes(points: &[Point], kind: Kind) -> Vec<Stroke> {
+    points.array_windows().map(|&[from, to]| Stroke { from, to, radius: 0.0, kind }).collect()
 }
 
 /// Points about `step` apart along a quadratic B-spline. It starts and ends at its outer controls,

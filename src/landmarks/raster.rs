@@ -24,23 +24,28 @@ impl Stroke {
 
 impl LandmarkPlanner<'_> {
     /// `None` if no landmark comes near.
-    pub fn block_stamps(&mut self, chunk: Chunk) -> Option<BlockStamps> {
+    pub(super) fn block_stamps(&mut self, chunk: Chunk) -> Option<BlockStamps> {
         let both = [self.connectivity_stamps(chunk.block_origin()), self.stroke_stamps(chunk)];
         both.into_iter().flatten().reduce(|first, second| {
             std::array::from_fn(|corner| if first[corner] == NO_STAMP { second[corner] } else { first[corner] })
         })
     }
 
+    /// The strokes that matter within a block's side of a point.
+    pub(super) fn strokes_around(&mut self, point: Point) -> Course {
+        let square = Square::of(point, PATCH_SIDE);
+        self.recall(
+            |notes| &mut notes.patches,
+            square,
+            |landmarks| Course::new(landmarks.strokes(square.extent(PATCH_SIDE).grown(BLOCK_SIDE as f64))),
+        )
+    }
+
     fn stroke_stamps(&mut self, chunk: Chunk) -> Option<BlockStamps> {
         if self.rules.stamps.is_empty() {
             return None;
         }
-        let (first, square) = (Point::from(chunk.block_origin()), Square::of(chunk.origin().into(), PATCH_SIDE));
-        let patch = self.recall(
-            |notes| &mut notes.patches,
-            square,
-            |landmarks| Course::new(landmarks.strokes(square.extent(PATCH_SIDE).grown(BLOCK_SIDE as f64))),
-        );
+        let (first, patch) = (Point::from(chunk.block_origin()), self.strokes_around(chunk.origin().into()));
         let block = Extent::between(first, first + Point::new(BLOCK_SIDE as f64, BLOCK_SIDE as f64));
         let mut near = patch
             .strokes

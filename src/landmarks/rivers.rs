@@ -4,9 +4,11 @@
 //! so rivers that meet run on together.
 
 use super::geometry::{chance, spline};
+use super::riverbeds::MOST_STRAY;
 use super::{Course, Extent, Kind, LandmarkPlanner, Point, Square, Stroke};
 use crate::fields::{NODE_STEP, wiggle};
 use crate::hash::fold;
+use crate::route::RouteKind;
 use crate::rules::Rivers;
 
 /// Cells between knots.
@@ -24,7 +26,7 @@ const LAKE_DISCS: u32 = 5;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Knot {
     square: Square,
-    at: Point,
+    pub at: Point,
     height: f64,
 }
 
@@ -38,12 +40,19 @@ impl LandmarkPlanner<'_> {
         // A source lies up to a knot outside its square, and bends and lakes reach past a course's knots.
         let reach =
             rivers.reach + KNOT_SPACING + 2.0 * (MEANDER.1 + rivers.lake_radius + rivers.radius[0] + rivers.radius[1]);
-        let mut strokes = Vec::new();
+        let reach = if self.is_first_generator() { reach } else { reach + MOST_STRAY };
+        let mut strokes = self.landmark_routes(RouteKind::River, area);
         for square in Square::touching(area.grown(reach), rivers.spacing) {
             let river = self.recall(
                 |notes| &mut notes.rivers,
                 square,
-                |landmarks| Course::new(landmarks.river(rivers, square)),
+                |landmarks| {
+                    Course::new(if landmarks.is_first_generator() {
+                        landmarks.river(rivers, square)
+                    } else {
+                        landmarks.shaped_river(rivers, square)
+                    })
+                },
             );
             strokes.extend(river.within(area));
         }
@@ -75,17 +84,17 @@ impl LandmarkPlanner<'_> {
     }
 
     /// Knots of falling height from a square's source, if it has one.
-    fn descent(&mut self, rivers: &Rivers, square: Square) -> Vec<Knot> {
+    pub(super) fn descent(&mut self, rivers: &Rivers, square: Square) -> Vec<Knot> {
         let source =
             square.middle(rivers.spacing) + Point::random(square.key(self.notes.river_key)) * (rivers.spacing / 2.0);
         let mut last = self.knot(rivers, Square::of(source, KNOT_SPACING));
-        if self.misfit(&rivers.bounds, last.at) > 0.0 {
+        if !self.suits(&rivers.bounds, rivers.ground, last.at) {
             return Vec::new();
         }
         let (mut knots, area) = (vec![last], Extent::between(last.at, last.at).grown(rivers.reach));
         while last.height >= rivers.sea_level
             && knots.len() < MOST_KNOTS
-            && let Some(next) = self.downstream(rivers, last).filter(|next| area.nearest(next.at) == next.at)
+            && let Some(next) = self.downstream(rivers, last).filter(|next| area.contains(next.at))
         {
             knots.push(next);
             last = next;
@@ -93,6 +102,19 @@ impl LandmarkPlanner<'_> {
         knots
     }
 
+    /// Around a knot.
+    pub(super) fn lake(&self, rivers: &Rivers, at: Point) -> Vec<Stroke> {
+        let key = Square::of(at, KNOT_SPACING).key(self.notes.river_key);
+        let disc = |key: u32| Stroke {
+            from: at,
+            to: at + Point::random(key) * rivers.lake_radius,
+            radius: rivers.lake_radius * (0.4 + 0.6 * chance(fold(key, 0))),
+            kind: Kind::Lake,
+        };
+        (0..LAKE_DISCS).map(|index| disc(fold(key, index))).collect()
+    }
+
+    /// As generator 1 shapes it.
     fn river(&mut self, rivers: &Rivers, square: Square) -> Vec<Stroke> {
         let knots = self.descent(rivers, square);
         let Some(&mouth) = knots.last().filter(|_| knots.len() >= FEWEST_KNOTS) else { return Vec::new() };
@@ -111,16 +133,7 @@ impl LandmarkPlanner<'_> {
             Stroke { from, to, radius: narrow + (wide - narrow) * grown, kind: Kind::River }
         }));
         if mouth.height >= rivers.sea_level {
-            strokes.extend((0..LAKE_DISCS).map(|disc| {
-                let key = fold(mouth.square.key(key), disc);
-                let radius = rivers.lake_radius * (0.4 + 0.6 * chance(fold(key, 0)));
-                Stroke {
-                    from: mouth.at,
-                    to: mouth.at + Point::random(key) * rivers.lake_radius,
-                    radius,
-                    kind: Kind::Lake,
-                }
-            }));
+            strokes.extend(self.lake(rivers, mouth.at));
         }
         // The spawn cannot move out of a river's way, so the river does not rise.
         let near_spawn = |(at, radius): (Point, f64)| {
@@ -138,7 +151,7 @@ mod tests {
 
     #[test]
     fn rivers_run_downhill_and_end_in_the_sea_or_a_lake() {
-        let rules = Pack::builtin("overworld").unwrap().compile().unwrap();
+        let rules = Pack::builtin("overworld").unwrap().generator(crate::Generator::V1).compile().unwrap();
         let (rivers, knobs) = (rules.compiled().landmarks.rivers.as_ref().unwrap(), rules.knobs().iter());
         let settings = Settings::new(
             rules.compiled(),

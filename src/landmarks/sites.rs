@@ -2,11 +2,13 @@
 //! whatever the ground is like.
 
 use super::geometry::chance;
-use super::{Extent, Kind, LandmarkPlanner, Point, Square, Stroke};
+use super::{Extent, Kind, LandmarkPlanner, Placed, Point, Square, Stroke};
+use crate::grid::Cell;
 use crate::hash::fold;
+use crate::rules::Entrance;
 
-/// Places that are tried in a square.
-const TRIES: u32 = 4;
+/// Places that are tried in a square: by generator 1, and by later ones.
+const TRIES: [u32; 2] = [4, 12];
 const HOME_TRIES: u32 = 12;
 pub(super) const ORIGIN: Square = Square(0, 0);
 
@@ -14,6 +16,7 @@ pub(super) const ORIGIN: Square = Square(0, 0);
 pub(super) struct Site {
     pub at: Point,
     pub kind: usize,
+    pub prefab: Option<Placed>,
 }
 
 impl LandmarkPlanner<'_> {
@@ -21,7 +24,7 @@ impl LandmarkPlanner<'_> {
     pub fn sites(&mut self, area: Extent) -> Vec<Stroke> {
         let (landmarks, mut strokes) = (&self.rules.landmarks, Vec::new());
         for square in Square::touching(area, landmarks.site_spacing).filter(|_| !self.preset.is_plain) {
-            if square == ORIGIN && landmarks.spawn.is_some() {
+            if square == ORIGIN && self.has_spawn() {
                 strokes.push(Stroke::disc(Point::default(), 0.0, Kind::Spawn));
             }
             strokes.extend(self.site(square).map(|site| Stroke::disc(site.at, 0.0, Kind::Site(site.kind))));
@@ -30,7 +33,7 @@ impl LandmarkPlanner<'_> {
     }
 
     pub(super) fn site(&mut self, square: Square) -> Option<Site> {
-        let has_spawn = square == ORIGIN && self.rules.landmarks.spawn.is_some();
+        let has_spawn = square == ORIGIN && self.has_spawn();
         self.recall(
             |notes| &mut notes.sites,
             square,
@@ -40,9 +43,9 @@ impl LandmarkPlanner<'_> {
 
     /// The middle and radius of a disc around the spawn and its home.
     pub(super) fn spawn_ground(&mut self) -> Option<(Point, f64)> {
-        let own = self.rules.landmarks.spawn.as_ref()?.bands.widest();
+        let own = self.rules.landmarks.spawn.as_ref().filter(|_| self.has_spawn())?.bands.widest();
         Some(self.site(ORIGIN).map_or((Point::default(), own), |home| {
-            (home.at * 0.5, home.at.length() / 2.0 + own.max(self.reach(Kind::Site(home.kind))))
+            (home.at * 0.5, home.at.length() / 2.0 + own.max(self.rules.landmarks.sites[home.kind].radius))
         }))
     }
 
@@ -59,12 +62,63 @@ impl LandmarkPlanner<'_> {
 
     fn home(&mut self) -> Option<Site> {
         let (kind, distance) = self.rules.landmarks.spawn.as_ref()?.home?;
+        if let Some(prefab) = self.prefab_of(kind, self.notes.site_key) {
+            return self.home_with(prefab, kind, distance);
+        }
         let places = (0..HOME_TRIES).map(|attempt| {
             let heading = Point::random(fold(self.notes.site_key, attempt));
-            let site = Site { at: heading * (distance / heading.length().max(1e-9)), kind };
+            let site = Site { at: heading * (distance / heading.length().max(1e-9)), kind, prefab: None };
             (self.site_misfit(site, f64::INFINITY), site)
         });
         places.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, site)| site)
+    }
+
+    fn prefab_of(&self, kind: usize, key: u32) -> Option<usize> {
+        let prefabs = &self.rules.landmarks.sites[kind].prefabs;
+        prefabs.get(fold(key, u32::MAX) as usize % prefabs.len().max(1)).copied()
+    }
+
+    /// The spawn lies where the prefab says, or else straight before one of its entrances.
+    fn home_with(&mut self, index: usize, kind: usize, distance: f64) -> Option<Site> {
+        let (prefab, spawn) = (&self.rules.prefabs[index], self.rules.landmarks.spawn.as_ref()?);
+        if let Some(cell) = prefab.spawn {
+            let placed = Placed { prefab: index, first: Cell::new(-cell.x, -cell.y) };
+            return Some(Site { at: self.middle_of(placed), kind, prefab: Some(placed) });
+        }
+        let west = [Entrance { cell: Cell::new(0, prefab.size[1] / 2), heading: [-1, 0] }];
+        let entrances = if prefab.entrances.is_empty() { &west } else { &prefab.entrances[..] };
+        let places = entrances.iter().map(|&entrance| {
+            let ([dx, dy], rim) = (entrance.heading, prefab.rim(entrance));
+            let half = f64::from(prefab.size[usize::from(dx == 0)]) / 2.0;
+            let gap = (distance - half).max(spawn.bands.widest() + 1.0).ceil() as i32;
+            let placed = Placed { prefab: index, first: Cell::new(-rim.x - dx * gap, -rim.y - dy * gap) };
+            let site = Site { at: self.middle_of(placed), kind, prefab: Some(placed) };
+            let own = &self.rules.landmarks.sites[kind];
+            let unfit = self
+                .ground_points(placed)
+                .filter(|&at| !self.suits(&own.bounds, own.ground.or(prefab.ground), at))
+                .count();
+            (unfit, site)
+        });
+        places.min_by_key(|(unfit, _)| *unfit).map(|(_, site)| site)
+    }
+
+    fn site_fits(&mut self, site: Site) -> bool {
+        let kind = &self.rules.landmarks.sites[site.kind];
+        match site.prefab {
+            Some(placed) => {
+                let prefab = &self.rules.prefabs[placed.prefab];
+                let bounds = kind.bounds.and(&prefab.bounds);
+                self.ground_points(placed).all(|at| self.suits(&bounds, kind.ground.or(prefab.ground), at))
+            }
+            None => {
+                let around = (0..9).map(|index| Point::new(f64::from(index % 3 - 1), f64::from(index / 3 - 1)));
+                self.site_misfit(site, 0.0) == 0.0
+                    && around
+                        .into_iter()
+                        .all(|way| self.is_on(kind.ground, site.at + way * (kind.radius / way.length().max(1.0))))
+            }
+        }
     }
 
     /// Each kind in turn takes its chance, and gets the square if it finds a dry place that suits it.
@@ -72,20 +126,37 @@ impl LandmarkPlanner<'_> {
         let (side, key) = (self.rules.landmarks.site_spacing, square.key(self.notes.site_key));
         let kinds = self.preset.site_chances.iter().enumerate().map(|(kind, own)| (kind, fold(key, kind as u32), own));
         for (kind, key, _) in kinds.filter(|&(_, key, own)| chance(key) < *own) {
-            let radius = self.reach(Kind::Site(kind));
-            for attempt in 0..TRIES {
+            let (radius, prefab) = (self.rules.landmarks.sites[kind].radius, self.prefab_of(kind, key));
+            for attempt in 0..TRIES[usize::from(!self.is_first_generator())] {
                 let at = square.middle(side) + Point::random(fold(key, attempt)) * (side / 2.0 - radius);
                 let clearance = radius + self.reach(Kind::River);
-                if self.site_misfit(Site { at, kind }, 0.0) == 0.0
+                let site = Site { at, kind, prefab: prefab.map(|prefab| self.centred(prefab, at)) };
+                if self.site_fits(site)
                     && self
                         .waters(Extent::between(at, at).grown(radius))
                         .iter()
                         .all(|water| water.distance(at) > clearance)
                 {
-                    return Some(Site { at, kind });
+                    return Some(site);
                 }
             }
         }
         None
+    }
+
+    /// The sites around a cell, each with the position of its kind, from the nearest square out. It looks no further than
+    /// `rings` squares.
+    #[cfg(feature = "viewer")]
+    pub fn sites_around(&mut self, cell: Cell, rings: i32) -> impl Iterator<Item = (Cell, usize)> {
+        let middle = Square::of(cell.into(), self.rules.landmarks.site_spacing);
+        let has_sites = !self.preset.is_plain && !self.rules.landmarks.sites.is_empty();
+        let ring = |ring: i32| {
+            let all = (-ring..=ring).flat_map(move |dy| (-ring..=ring).map(move |dx: i32| (dx, dy)));
+            all.filter(move |(dx, dy)| dx.abs().max(dy.abs()) == ring)
+        };
+        let squares = (0..rings).filter(move |_| has_sites).flat_map(ring);
+        squares
+            .filter_map(move |(dx, dy)| self.site(Square(middle.0 + dx, middle.1 + dy)))
+            .map(|site| (site.at.cell(), site.kind))
     }
 }

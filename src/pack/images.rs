@@ -4,16 +4,27 @@ use std::borrow::Cow;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use super::source::{BUILTIN, Home, Source, no_files};
+use super::builtin::BUILTIN;
+use super::source::{Home, Source, no_files};
 use crate::files::{Files, normal};
 
 /// An image that is not built in.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct ImageFile {
     pub path: PathBuf,
-    /// Whether one of Tiled's files names it. Those may point anywhere.
     #[cfg_attr(not(feature = "export"), allow(dead_code, reason = "only exports confine images"))]
-    pub is_from_tiled: bool,
+    pub namer: Namer,
+}
+
+/// What names an image.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(not(feature = "import"), allow(dead_code, reason = "only importers read Tiled's files"))]
+pub(crate) enum Namer {
+    Pack,
+    /// One of Tiled's files that the user has named. It may point anywhere.
+    TiledFile,
+    /// One that a pack names.
+    TiledFileOfPack,
 }
 
 enum Location<'a> {
@@ -39,15 +50,38 @@ impl Source {
         }
     }
 
-    /// Its own folder and those of its bases, where they are on the disk.
+    /// Where an image is among its files, on the disk or not.
+    #[cfg(feature = "import")]
+    pub fn image_path(&self, name: &str) -> Option<PathBuf> {
+        match self.locate(name).ok()? {
+            Location::File(_, file) => Some(file.path),
+            Location::Builtin(_) => None,
+        }
+    }
+
+    /// The folders on the disk that its images may come from: its own, and those of its bases.
+    ///
+    /// A Tiled file that came with the pack adds none, or any pack could reach outside through one. One that lies
+    /// elsewhere is the user's own, and adds the folder above its own, since tilesets and their art often lie side by side.
     #[cfg(feature = "export")]
-    pub fn folders(&self) -> impl Iterator<Item = &Path> {
-        self.chain().filter(|own| own.files.is_disk()).filter_map(|own| match &own.home {
-            Home::Folder(folder) => Some(&**folder),
-            #[cfg(feature = "import")]
-            Home::Imported { folder, .. } => folder.as_deref(),
-            Home::Builtin(_) | Home::Nowhere => None,
-        })
+    pub fn folders(&self) -> Vec<PathBuf> {
+        // The current folder may be named by an empty path.
+        let real = |path: &Path| Path::new(".").join(path).canonicalize().ok();
+        let (mut folders, mut tiled_files) = (Vec::new(), Vec::<PathBuf>::new());
+        for own in self.chain().filter(|own| own.files.is_disk()) {
+            match &own.home {
+                Home::Folder(folder) => folders.extend(real(folder)),
+                #[cfg(feature = "import")]
+                Home::Imported { folder, named_files, .. } => {
+                    folders.extend(folder.as_deref().and_then(real));
+                    tiled_files.extend(named_files.iter().flatten().filter_map(|file| real(file)));
+                }
+                Home::Builtin(_) | Home::Nowhere => {}
+            }
+        }
+        tiled_files.retain(|file| !folders.iter().any(|folder| file.starts_with(folder)));
+        folders.extend(tiled_files.iter().filter_map(|file| file.ancestors().nth(2)).map(Path::to_owned));
+        folders
     }
 
     /// An exact name in any base wins over one that is spelt another way.
@@ -66,17 +100,22 @@ impl Source {
     }
 
     fn locate_at_home(&self, name: &str, find: fn(&Files, &Path) -> io::Result<PathBuf>) -> io::Result<Location<'_>> {
-        let in_files = |named: &Path, is_from_tiled| {
+        let in_files = |named: &Path, namer| {
             self.note_file(named);
             let path = find(&self.files, named)?;
             self.note_file(&path);
-            Ok(Location::File(&self.files, ImageFile { path, is_from_tiled }))
+            Ok(Location::File(&self.files, ImageFile { path, namer }))
         };
         match &self.home {
-            Home::Folder(folder) => in_files(&folder.join(name), false),
+            Home::Folder(folder) => in_files(&folder.join(name), Namer::Pack),
             #[cfg(feature = "import")]
-            Home::Imported { images, folder } => {
-                in_files(images.get(name).ok_or(ErrorKind::NotFound)?, folder.is_none())
+            Home::Imported { images, folder, named_files } => {
+                let namer = match (folder, named_files) {
+                    (Some(_), _) => Namer::Pack,
+                    (None, None) => Namer::TiledFile,
+                    (None, Some(_)) => Namer::TiledFileOfPack,
+                };
+                in_files(images.get(name).ok_or(ErrorKind::NotFound)?, namer)
             }
             Home::Builtin(pack) => {
                 let path = normal(Path::new(&format!("{pack}/{name}")));

@@ -1,10 +1,10 @@
-//! The tables of `pack.toml` that lay stamps, rivers, sites and roads. `docs/landmarks.md` says what each key means.
+//! The tables of `pack.toml` that lay stamps, prefabs, rivers, sites and roads. `docs/landmarks.md` says what each key means.
 
 use indexmap::IndexMap;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::shorthand::Exactly;
+use super::shorthand::{Exactly, Short};
 use super::values::{Affinities, Factors, Name, Names, Number, When};
 
 /// Stamp, then how far it reaches, in cells.
@@ -30,6 +30,30 @@ pub(crate) struct StampSpec {
 }
 
 #[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with keys such as `name` and `map`")]
+pub(crate) struct PrefabSpec {
+    pub name: Name,
+    /// Opening the pack turns it into `rows` and a `legend`.
+    pub map: Option<Name>,
+    pub rows: Option<Spanned<Vec<String>>>,
+    #[serde(default)]
+    pub legend: IndexMap<Name, Spanned<Short<LegendSpec>>>,
+    pub entrances: Option<Vec<Spanned<Exactly<i32, 2>>>>,
+    pub spawn: Option<Spanned<Exactly<i32, 2>>>,
+    pub cover: Option<Number>,
+    pub on: Option<Names>,
+    #[serde(default)]
+    pub when: When,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct LegendSpec {
+    pub stamp: Option<Name>,
+    pub tiles: Option<Names>,
+}
+
+#[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table with keys such as `stamps`")]
 pub(crate) struct SpawnSpec {
     pub stamps: Bands,
@@ -43,7 +67,10 @@ pub(crate) struct SpawnSpec {
 #[serde(deny_unknown_fields, expecting = "a table with keys such as `downhill`")]
 pub(crate) struct RiversSpec {
     pub stamps: Bands,
-    pub downhill: Name,
+    pub downhill: Option<Name>,
+    pub into: Option<Name>,
+    pub on: Option<Names>,
+    pub meander: Option<Number>,
     pub sea_level: Option<Number>,
     #[serde(default)]
     pub when: When,
@@ -64,7 +91,9 @@ pub(crate) struct SitesSpec {
 #[serde(deny_unknown_fields, expecting = "a table with keys such as `name`")]
 pub(crate) struct SiteSpec {
     pub name: Name,
-    pub stamps: Bands,
+    pub stamps: Option<Bands>,
+    pub prefab: Option<Names>,
+    pub on: Option<Names>,
     pub chance: Option<Number>,
     #[serde(default)]
     pub when: When,
@@ -76,6 +105,7 @@ pub(crate) struct SiteSpec {
 pub(crate) struct RoadsSpec {
     pub stamps: Bands,
     pub level: Option<Name>,
+    pub on: Option<Names>,
     pub chance: Option<Number>,
     #[serde(default)]
     pub when: When,
@@ -88,6 +118,8 @@ pub(crate) struct ConnectSpec {
     pub tag: Name,
     pub spacing: Option<Number>,
     pub stamps: RoleStamps,
+    pub spawn: Option<Name>,
+    pub exit: Option<Name>,
     #[serde(default)]
     pub styles: Vec<Spanned<StyleSpec>>,
 }

@@ -5,7 +5,8 @@ use serde::Deserialize;
 use toml::Spanned;
 
 pub(crate) use super::landmarks::{
-    Bands, ConnectSpec, RiversSpec, RoadsSpec, SitesSpec, SpawnSpec, StampSpec, StyleSpec,
+    Bands, ConnectSpec, LegendSpec, PrefabSpec, RiversSpec, RoadsSpec, SiteSpec, SitesSpec, SpawnSpec, StampSpec,
+    StyleSpec,
 };
 pub(crate) use super::shorthand::{Exactly, Many, Short};
 pub(crate) use super::theme::{SkinSpec, ThemeSpec};
@@ -19,6 +20,7 @@ pub(crate) type Octaves = IndexMap<Name, Number>;
 pub(super) struct Header {
     pub format: Spanned<i64>,
     pub extends: Option<Name>,
+    pub wangset: Option<Name>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -51,6 +53,8 @@ pub(crate) struct Manifest {
     /// It is resolved before the rest is read.
     #[serde(rename = "extends")]
     _extends: Option<String>,
+    #[serde(rename = "wangset")]
+    _wangset: Option<String>,
     pub topology: Option<Spanned<Topology>>,
     #[serde(default)]
     pub flat_top: bool,
@@ -75,6 +79,8 @@ pub(crate) struct Manifest {
     pub knobs: IndexMap<Name, KnobSpec>,
     #[serde(default)]
     pub stamps: Vec<StampSpec>,
+    #[serde(default)]
+    pub prefabs: Vec<PrefabSpec>,
     pub spawn: Option<SpawnSpec>,
     pub rivers: Option<RiversSpec>,
     pub sites: Option<SitesSpec>,
@@ -102,6 +108,7 @@ pub(crate) struct LayerSpec {
     #[serde(default)]
     pub down_for_pins: bool,
     pub spacing: Option<Number>,
+    pub density: Option<Number>,
     #[serde(default)]
     pub jitter: JitterSpec,
     #[serde(default)]
@@ -115,6 +122,9 @@ pub(crate) struct LayerSpec {
 pub(crate) struct TerrainSpec {
     pub name: Name,
     pub tile: Option<bool>,
+    pub cover: Option<Number>,
+    pub patch: Option<Number>,
+    pub on: Option<Names>,
     pub empty: Option<bool>,
     pub weight: Option<Number>,
     pub sprite: Option<Sprites>,
@@ -180,6 +190,7 @@ pub(crate) struct TileSpec {
     pub name: Name,
     pub empty: Option<bool>,
     pub weight: Option<Number>,
+    pub cover: Option<Number>,
     pub sprite: Option<Sprites>,
     pub sides: Option<Names>,
     pub north: Option<Names>,
@@ -230,6 +241,9 @@ pub(crate) struct BiomeSpec {
     pub when: When,
     #[serde(default)]
     pub terrains: Affinities,
+    /// Layer, then terrain or tile, then its share.
+    #[serde(default)]
+    pub cover: Factors,
     #[serde(default)]
     pub weights: Factors,
 }
@@ -292,7 +306,7 @@ pub(crate) struct SolverSpec {
 }
 
 /// How a round chooses the cells that it collapses. At most one cell of each 4×4 sector is chosen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Order {
     /// The same place in every sector, so sixteen rounds visit the whole block.

@@ -1,5 +1,6 @@
 //! Reads a pack's manifest as it was authored, with the place of each value.
 
+pub(crate) mod builtin;
 mod error;
 pub(crate) mod extend;
 #[cfg(feature = "art")]
@@ -16,10 +17,14 @@ use std::sync::Arc;
 
 pub(crate) use error::Span;
 pub use error::{PackError, Problem};
+pub(crate) use extend::{Base, OpenForeign};
 use manifest::Manifest;
 pub(crate) use problems::{Problems, suggest};
 pub(crate) use source::Source;
 
+use crate::generator::Generator;
+
+pub(crate) const MANIFEST: &str = "pack.toml";
 /// The version of `pack.toml` that this crate reads.
 const FORMAT: i64 = 1;
 
@@ -33,11 +38,29 @@ pub(crate) struct ParsedPack {
 }
 
 impl ParsedPack {
-    pub fn new(mut source: Source) -> Result<Self, PackError> {
-        extend::resolve(&mut source, 0)?;
+    /// `generator` chooses the versions of the built-in packs that it extends.
+    pub fn new(mut source: Source, generator: Generator, open_foreign: OpenForeign) -> Result<Self, PackError> {
+        extend::Resolver { generator, open_foreign, has_layout: false }.resolve(&mut source, 0)?;
         let manifest = extend::merged(&source)?;
         let notes = extend::shadowed_folders(&source);
         Ok(Self { manifest, source: Arc::new(source), notes })
+    }
+
+    /// With a manifest merged over it.
+    #[cfg(feature = "import")]
+    pub fn supplemented(self, supplement: Source) -> Result<Self, PackError> {
+        let mut source = Arc::unwrap_or_clone(self.source);
+        let mut end = &mut source.base;
+        while let Some(base) = end {
+            end = &mut base.base;
+        }
+        *end = Some(Box::new(supplement));
+        Ok(Self { manifest: extend::merged(&source)?, source: Arc::new(source), notes: self.notes })
+    }
+
+    /// Whether the generator has chosen the version of some built-in pack in it.
+    pub fn depends_on_generator(&self) -> bool {
+        self.source.chain().any(|own| own.bare_name.is_some())
     }
 }
 

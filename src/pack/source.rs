@@ -5,23 +5,15 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use include_dir::{Dir, include_dir};
-
-use super::{PackError, Problem, Span};
+use super::builtin::{self, BUILTIN};
+use super::{MANIFEST, PackError, Problem, Span};
 use crate::files::Files;
+use crate::generator::Generator;
 use crate::text::{masked, printable};
 
-pub(crate) static BUILTIN: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/packs");
-
-pub(crate) const MANIFEST: &str = "pack.toml";
 const THEME: &str = "theme.toml";
 
-pub(crate) fn builtin_names() -> Vec<&'static str> {
-    let packs = BUILTIN.dirs().filter(|dir| dir.contains(dir.path().join(MANIFEST)));
-    packs.filter_map(|dir| dir.path().to_str()).collect()
-}
-
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Home {
     Folder(PathBuf),
     Builtin(String),
@@ -32,6 +24,8 @@ pub(crate) enum Home {
         images: indexmap::IndexMap<String, PathBuf>,
         /// Where its images belong. `None` for Tiled's files, which may name any image.
         folder: Option<PathBuf>,
+        /// If a pack names Tiled's files, and not the user: those files. Their images are then confined.
+        named_files: Option<Vec<PathBuf>>,
     },
     Nowhere,
 }
@@ -39,7 +33,7 @@ pub(crate) enum Home {
 /// From this byte of a generated manifest on, its faults are those of a place in another file.
 pub(crate) type Mapping = (usize, Arc<Source>, Span);
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Source {
     pub home: Home,
     /// What the paths of its `home` are paths in.
@@ -53,6 +47,10 @@ pub(crate) struct Source {
     pub mappings: Vec<Mapping>,
     /// The pack that it extends. Its places follow on from the end of `manifest`, and it has the files that this one lacks.
     pub base: Option<Box<Source>>,
+    /// Whether it holds what was read from the maps of prefabs. It then ends the chain, but is merged last.
+    pub is_supplement: bool,
+    /// The name without a version that a built-in pack was asked for by.
+    pub bare_name: Option<String>,
     /// The files that were read or looked for, each with whether it is on the disk. A pack's themes share its list.
     noted: Arc<Mutex<BTreeSet<(PathBuf, bool)>>>,
 }
@@ -67,6 +65,8 @@ impl Source {
             quoted: OnceLock::new(),
             mappings: Vec::new(),
             base: None,
+            is_supplement: false,
+            bare_name: None,
             noted: Arc::default(),
         }
     }
@@ -90,19 +90,24 @@ impl Source {
         std::iter::successors(Some(self), |own| own.base.as_deref())
     }
 
-    /// A pack that the manifest names: a built-in one, or a folder.
-    pub(super) fn pack_within(&self, name: &str) -> Result<Self, PackError> {
-        match &self.home {
-            Home::Folder(home) if !builtin_names().contains(&name) => {
-                Self::folder(&self.files, &home.join(name.replace('\\', "/")))
-            }
-            _ => Self::builtin(name),
+    /// The source in its chain that a place lies in.
+    #[cfg(feature = "import")]
+    pub fn holder(&self, span: &Span) -> &Self {
+        match (&self.base, span.start.checked_sub(self.manifest.len() + 1)) {
+            (Some(base), Some(start)) => base.holder(&(start..start)),
+            _ => self,
         }
+    }
+
+    /// Where a path that its manifest names leads, unless it has no folder.
+    pub fn path_to(&self, name: &str) -> Option<PathBuf> {
+        let Home::Folder(home) = &self.home else { return None };
+        Some(home.join(name.replace('\\', "/")))
     }
 
     pub fn folder(files: &Files, path: &Path) -> Result<Self, PackError> {
         if !files.exists(path) {
-            return Err(PackError::NotFound { path: path.to_owned(), builtin: builtin_names() });
+            return Err(PackError::NotFound { path: path.to_owned(), builtin: builtin::names() });
         }
         Self::read(files, path, MANIFEST)
     }
@@ -121,7 +126,21 @@ impl Source {
             Home::Builtin(home) => Self::embedded(&format!("{home}/{folder}"), THEME),
             _ => Err(PackError::Read { path: folder.as_str().into(), cause: no_files() }),
         };
-        own.or_else(|error| self.base.as_ref().and_then(|base| base.theme_within(&folder).ok()).ok_or(error))
+        match own {
+            Ok(own) => Ok(Self { base: self.base.as_ref().map(|base| Box::new(base.within(&folder))), ..own }),
+            Err(error) => self.base.as_ref().and_then(|base| base.theme_within(&folder).ok()).ok_or(error),
+        }
+    }
+
+    /// One of its folders and that of each base, as places to look for images.
+    fn within(&self, folder: &str) -> Self {
+        let home = match &self.home {
+            Home::Folder(home) => Home::Folder(home.join(folder)),
+            Home::Builtin(home) => Home::Builtin(format!("{home}/{folder}")),
+            _ => Home::Nowhere,
+        };
+        let base = self.base.as_ref().map(|base| Box::new(base.within(folder)));
+        Self { base, noted: self.noted.clone(), ..Self::new(self.files.clone(), home, String::new(), "") }
     }
 
     fn read(files: &Files, path: &Path, manifest: &str) -> Result<Self, PackError> {
@@ -137,16 +156,23 @@ impl Source {
         Ok(source)
     }
 
-    pub fn builtin(name: &str) -> Result<Self, PackError> {
-        Self::embedded(name, MANIFEST)
+    pub fn builtin(name: &str, generator: Generator) -> Result<Self, PackError> {
+        let source = Self::embedded(&builtin::folder(name, generator), MANIFEST)?;
+        Ok(Self { bare_name: (!name.contains('@')).then(|| name.to_owned()), ..source })
     }
 
     fn embedded(name: &str, manifest: &str) -> Result<Self, PackError> {
         let file = format!("{name}/{manifest}");
         match BUILTIN.get_file(&file).and_then(|file| file.contents_utf8()) {
             Some(text) => Ok(Self::new(Files::none(), Home::Builtin(name.to_owned()), file, text)),
-            None => Err(PackError::NotFound { path: name.into(), builtin: builtin_names() }),
+            None => Err(PackError::NotFound { path: name.into(), builtin: builtin::names() }),
         }
+    }
+
+    /// Marks a generated manifest as one to merge over a pack.
+    #[cfg(feature = "import")]
+    pub fn supplement(self) -> Self {
+        Self { is_supplement: true, ..self }
     }
 
     pub fn text(text: &str) -> Self {

@@ -67,8 +67,11 @@ impl MapOverlays {
             let strokes = if road.is_some() { landmarks.strokes(area) } else { landmarks.waters(area) };
             let mut texels = (!strokes.is_empty()).then_some([[0; 4]; _])?;
             for stroke in strokes {
-                let strength =
-                    if matches!(stroke.kind, Kind::River | Kind::Lake) { water } else { road.unwrap_or(0.0) };
+                let strength = if matches!(stroke.kind, Kind::River | Kind::Mouth | Kind::Lake) {
+                    water
+                } else {
+                    road.unwrap_or(0.0)
+                };
                 for &(stamp, reach) in landmarks.bands(stroke.kind).iter().rev() {
                     let Some([r, g, b]) = self.stamps[stamp] else { continue };
                     let reach = reach.max(THINNEST * step - stroke.radius) + step / 2.0;

@@ -62,11 +62,24 @@ impl WeightOverrides {
     }
 }
 
-#[derive(Debug)]
+/// The share that a tile is to have of the cells where it may stand.
+#[derive(Clone, Debug)]
+pub(crate) struct TileCover {
+    pub tile: usize,
+    pub share: f64,
+    /// What trials have found for its weight. `None` if composing draws it, which needs no trials.
+    pub fitted_weight: Option<f64>,
+}
+
+/// An entry of the manifest, or the part of one that `cover` gives to some terrains.
+#[derive(Clone, Debug)]
 pub(crate) struct Biome {
     pub name: String,
     pub bounds: Bounds,
     pub overrides: WeightOverrides,
+    pub covers: Vec<TileCover>,
+    /// Whether it is the strip that keeps the ground's terrains apart. Nothing that needs firm ground stands there.
+    pub is_margin: bool,
 }
 
 impl Reader<'_, '_> {
@@ -87,13 +100,15 @@ impl Reader<'_, '_> {
                 name: spec.name.get_ref().clone(),
                 bounds: self.bounds(&spec.when),
                 overrides: overrides.over(&own[last]).over(&opted_out),
+                covers: Vec::new(),
+                is_margin: false,
             }
         };
         specs.iter().zip(&own).map(biome).collect()
     }
 
     /// In an `opt_in` layer, nothing but the first terrain or tile is wanted until it is named.
-    fn opted_out(&mut self) -> WeightOverrides {
+    pub(super) fn opted_out(&mut self) -> WeightOverrides {
         let mut overrides = self.overrides(&Affinities::default(), None, &Factors::default());
         for (index, layer) in self.layers.iter().enumerate().filter(|(_, layer)| layer.opt_in) {
             let only_first = (0..layer.terrains.len()).map(|terrain| Some(f64::from(u8::from(terrain == 0))));

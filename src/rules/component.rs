@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::links::Link;
-use super::{Layer, MAX_CLASSES, Strategy, Tile, TileId};
+use super::{Layer, MAX_CLASSES, Strategy, TileId};
 use crate::pack::Problems;
 
 /// The offsets of every component's first four channels.
@@ -49,7 +49,7 @@ pub(crate) struct Component {
     pub inward: Vec<Channel>,
     /// The first four tables interleaved, so that one lookup serves all four sides.
     pub fan_table: Vec<u32>,
-    /// If strict attempts keep out the classes whose weight is 0, a domain of all the others.
+    /// If strict attempts keep out some classes whose weight is 0, a domain of all the others.
     pub weighted: Option<Vec<u32>>,
     pub strategy: Strategy,
 }
@@ -74,14 +74,6 @@ impl Component {
         let fan_table =
             entries.flat_map(|at| outward[..4].iter().flat_map(move |c| &c.table[at..at + words])).copied().collect();
         Self { slices, words, outward, inward, fan_table, weighted: None, strategy: Strategy::default() }
-    }
-
-    /// Has strict attempts keep out the classes whose weight is 0, if it has any.
-    pub(super) fn avoid_weightless(&mut self, layers: &[Layer], tiles: &[Tile]) {
-        let classes = self.slices.iter().flat_map(|slice| slice.bits.clone().zip(&layers[slice.layer].classes));
-        let has_weight = |class: &Class| class.members.iter().any(|tile| tiles[tile.index()].weight > 0.0);
-        let bits: Vec<_> = classes.filter_map(|(bit, class)| has_weight(class).then_some(bit)).collect();
-        self.weighted = (bits.len() < self.bits()).then(|| self.mask(bits));
     }
 
     /// Classes in all its layers.

@@ -1,7 +1,8 @@
 //! Reads a manifest's `[connect]`, and makes its stamps keep the ways connected.
 
-use super::Stamp;
 use super::reader::{Bounds, Reader};
+use super::{Stamp, tiles_named};
+use crate::generator::Generator;
 use crate::grid::Half;
 use crate::pack::manifest::{ConnectSpec, StyleSpec};
 
@@ -46,6 +47,9 @@ pub(crate) struct Connect {
     pub stamps: [Option<usize>; 8],
     /// The last fits everywhere.
     pub styles: Vec<Style>,
+    /// The tiles of a finite level's spawn and exit, each with its layer.
+    pub spawn: Option<(usize, usize)>,
+    pub exit: Option<(usize, usize)>,
 }
 
 impl Reader<'_, '_> {
@@ -114,7 +118,32 @@ impl Reader<'_, '_> {
                 );
             }
         }
-        Some(Connect { layer, tag: spec.tag.get_ref().clone(), spacing: spacing as i32, stamps: found, styles })
+        // Generator 1 has no finite levels.
+        let [spawn, exit] = [&spec.spawn, &spec.exit].map(|name| {
+            let name = name.as_ref().filter(|_| self.generator >= Generator::V2)?;
+            let fault = match tiles_named(self.layers, tiles, name.get_ref()).map(|found| found[0]) {
+                Ok((own, tile)) if tiles[tile].gameplay.solid == Some(true) || own == layer && !is_tagged(tile) => {
+                    format!("nobody can walk onto `{name}`")
+                }
+                Ok(found) => return Some(found),
+                Err(message) => message,
+            };
+            self.problems.add(
+                name.span(),
+                fault,
+                format!("name a tile that is not solid, with the tag `{}` if it is of `{}`", spec.tag, spec.layer),
+            );
+            None
+        });
+        Some(Connect {
+            layer,
+            tag: spec.tag.get_ref().clone(),
+            spacing: spacing as i32,
+            stamps: found,
+            styles,
+            spawn,
+            exit,
+        })
     }
 
     fn style(&mut self, spec: &StyleSpec, spacing: f64) -> Style {

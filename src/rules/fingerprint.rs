@@ -5,11 +5,13 @@
 
 use super::connect::Style;
 use super::landmarks::{SiteKind, Spawn};
+use super::prefab::{FixedTile, Scatter};
 use super::{
-    Background, Bands, Biome, Bounds, Compiled, Component, Connect, Field, Force, Knob, Landmarks, Layer, NoiseWave,
-    Order, Preset, Rivers, Roads, Stamp, StandIn, Strategy, Tile, WeightOverrides, links,
+    Background, Bands, Biome, Bounds, Compiled, Component, Connect, Entrance, Field, Force, Ground, Knob, Landmarks,
+    Layer, NoiseWave, Order, Path, Prefab, Preset, Rivers, Roads, Stamp, StandIn, Strategy, Tile, TileCover,
+    WeightOverrides, links,
 };
-use crate::grid::Half;
+use crate::grid::{Cell, Half};
 
 impl Compiled {
     /// The same on every machine. Sprites, gameplay, the size of cells and the names of sockets are no part of it.
@@ -33,13 +35,18 @@ trait Spell {
     fn spell(&self, bytes: &mut Vec<u8>);
 }
 
-/// Spells the fields before the semicolon, in that order, and leaves out those after it.
+/// Spells the fields before the semicolon, in that order, and leaves out those after it. Those after a `+` came with
+/// generator 2, and add nothing while they are empty.
 macro_rules! structs {
-    ($($name:ident { $($field:ident)* $(; $($left_out:ident)*)? })*) => {$(
+    ($($name:ident { $($field:ident)* $(+ $($newer:ident)*)? $(; $($left_out:ident)*)? })*) => {$(
         impl Spell for $name {
             fn spell(&self, bytes: &mut Vec<u8>) {
-                let Self { $($field,)* $($($left_out: _,)*)? } = self;
+                let Self { $($field,)* $($($newer,)*)? $($($left_out: _,)*)? } = self;
                 $($field.spell(bytes);)*
+                $($(if $newer.iter().next().is_some() {
+                    stringify!($newer).spell(bytes);
+                    $newer.spell(bytes);
+                })*)?
             }
         }
     )*};
@@ -47,26 +54,32 @@ macro_rules! structs {
 
 // A world file records the generator by itself. Classes, planes and support tables follow from the links.
 structs! {
-    Compiled { layers tiles components stand_ins warp biomes stamps landmarks knobs presets; generator shape line_tags reached_tags kinds }
-    Layer { name half follows down_for_pins crowding terrains; family span opt_in tiles classes plane }
+    Compiled { layers tiles components stand_ins warp biomes stamps landmarks knobs presets + prefabs; goals tile_classes generator shape line_tags reached_tags kinds }
+    Layer { name half follows down_for_pins crowding terrains + density; spots family span opt_in tiles classes plane }
     Tile { name weight corners is_phantom; span entry sockets is_empty footprint prop is_part otherwise gameplay }
     Component { strategy; slices words outward inward fan_table weighted }
     Background { period classes }
     StandIn { needs fails otherwise }
     NoiseWave { shift amplitude ridged }
     Field { name waves offset blend slope_of }
-    Biome { name bounds overrides }
+    Biome { name bounds overrides + covers; is_margin }
+    TileCover { tile share fitted_weight }
+    Prefab { size stamps tiles entrances spawn bounds ground scatter; name span area }
+    FixedTile { cell layer tile; is_stated }
+    Entrance { cell heading }
+    Scatter { side chance; cover }
+    Cell { x y }
     WeightOverrides { affinities factors }
     Stamp { name bounds over forces overrides bars }
     Landmarks { spawn rivers sites site_spacing roads connect }
     Spawn { bands bounds home }
-    Rivers { bands downhill sea_level bounds spacing reach radius lake_radius }
-    SiteKind { name bands chance bounds has_roads }
-    Roads { bands level chance bounds }
-    Connect { layer spacing stamps styles; tag }
+    Rivers { bands downhill sea_level bounds spacing reach radius lake_radius + meander ground path; sea }
+    SiteKind { name bands chance bounds has_roads + ground prefabs; radius }
+    Roads { bands level chance bounds + ground path }
+    Connect { layer spacing stamps styles + spawn exit; tag }
     Style { bounds rooms size is_rough width loops spots hollows wander }
     Knob { name offsets tiles sites; range default }
-    Preset { name is_plain fields factors site_chances backgrounds }
+    Preset { name is_plain fields factors site_chances backgrounds; densities }
 }
 
 /// Each is spelt as eight bytes, whatever its size on this machine.
@@ -151,6 +164,18 @@ impl Spell for Strategy {
 impl Spell for Bounds {
     fn spell(&self, bytes: &mut Vec<u8>) {
         self.0.spell(bytes);
+    }
+}
+
+impl Spell for Ground {
+    fn spell(&self, bytes: &mut Vec<u8>) {
+        bytes.extend(self.0.to_le_bytes());
+    }
+}
+
+impl Spell for Path {
+    fn spell(&self, bytes: &mut Vec<u8>) {
+        self.tiles.spell(bytes);
     }
 }
 

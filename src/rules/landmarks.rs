@@ -1,22 +1,31 @@
 //! Reads and checks a manifest's spawn, rivers, sites and roads.
 
-use super::reader::{Bounds, Reader};
-use super::{Connect, Stamp};
-use crate::pack::manifest::{self, Manifest, RiversSpec, SitesSpec};
+use super::cover::Layout;
+use super::reader::{Bounds, Reader, listed};
+use super::{Connect, Force, Ground, Path, Prefab, Stamp};
+use crate::generator::Generator;
+use crate::pack::manifest::{self, Manifest, Many, Names, RiversSpec, SiteSpec};
 
 /// How far a stamp may reach from a site's middle.
 const MAX_SITE_RADIUS: f64 = 64.0;
 /// How far a stamp may reach from a road's middle or a river's edge, and the largest radius of a river.
 const MAX_BAND: f64 = 8.0;
 const MAX_LAKE_RADIUS: f64 = 32.0;
+const MAX_MEANDER: f64 = 32.0;
+/// From the middle of a cell, this reaches all its corners.
+const PATH_REACH: f64 = 0.75;
+/// The cells that roads need between a prefab and the side of its square.
+const PREFAB_CLEARANCE: f64 = 8.0;
 const SPACINGS: std::ops::RangeInclusive<f64> = 64.0..=4096.0;
 /// A road reckons with all the water in the squares of its two sites.
 const SITE_SPACINGS: std::ops::RangeInclusive<f64> = 64.0..=512.0;
 /// A river's reach, in spacings. Planning a place looks at the square of twice this many sources.
 const MAX_REACH_SPACINGS: f64 = 8.0;
 
-/// Stamps around a shape, each with its reach in cells, from the narrowest out. Never empty.
-#[derive(Debug)]
+type Fall = (Option<(usize, usize)>, (usize, f64));
+
+/// Stamps around a shape, each with its reach in cells, from the narrowest out. Only a site with a prefab may have none.
+#[derive(Debug, Default)]
 pub(crate) struct Bands(pub Vec<(usize, f64)>);
 
 impl Bands {
@@ -46,6 +55,11 @@ pub(crate) struct Rivers {
     /// At the source, and once it has run its whole reach.
     pub radius: [f64; 2],
     pub lake_radius: f64,
+    pub meander: Option<f64>,
+    /// The layer and the terrain that they run into, if that is named.
+    pub sea: Option<(usize, usize)>,
+    pub ground: Option<Ground>,
+    pub path: Option<Path>,
 }
 
 #[derive(Debug)]
@@ -55,6 +69,11 @@ pub(crate) struct SiteKind {
     pub chance: f64,
     pub bounds: Bounds,
     pub has_roads: bool,
+    pub ground: Option<Ground>,
+    /// Each site has one of these.
+    pub prefabs: Vec<usize>,
+    /// How far its stamps and prefabs reach from its middle.
+    pub radius: f64,
 }
 
 #[derive(Debug)]
@@ -64,6 +83,8 @@ pub(crate) struct Roads {
     pub level: Option<usize>,
     pub chance: f64,
     pub bounds: Bounds,
+    pub ground: Option<Ground>,
+    pub path: Option<Path>,
 }
 
 /// Everything that is planned ahead of solving. Distances are in cells.
@@ -79,45 +100,66 @@ pub(crate) struct Landmarks {
 }
 
 impl Reader<'_, '_> {
-    pub fn landmarks(&mut self, manifest: &Manifest, stamps: &mut [Stamp]) -> Landmarks {
+    pub(super) fn landmarks(
+        &mut self,
+        manifest: &Manifest,
+        stamps: &mut [Stamp],
+        prefabs: &mut [Prefab],
+        layout: &Layout,
+    ) -> Landmarks {
         let connect = manifest.connect.as_ref().and_then(|spec| self.connect(spec, stamps));
         let spacing = manifest.sites.as_ref().and_then(|sites| sites.spacing.as_ref());
         let site_spacing = self.problems.number("a spacing", spacing, SITE_SPACINGS, 160.0);
         // A site keeps within its square, so that none overlaps another.
         let room = site_spacing / 2.0;
-        let sites = manifest.sites.as_ref().map(|spec| self.sites(spec, stamps, room)).unwrap_or_default();
+        let kinds = manifest.sites.iter().flat_map(|sites| &sites.kinds);
+        self.unique("kind of site", kinds.clone().map(|kind| &kind.name));
+        let sites: Vec<_> = kinds.map(|spec| self.site(spec, stamps, prefabs, layout, room)).collect();
         let spawn = manifest.spawn.as_ref().map(|spec| {
             let kinds = sites.iter().map(|site| site.name.as_str());
             let kind = spec
                 .site
                 .as_ref()
                 .and_then(|name| self.problems.find("kind of site", name.get_ref(), name.span(), kinds));
+            let bands = self.bands(&spec.stamps, stamps, MAX_SITE_RADIUS.min(room));
             let home = kind.map(|kind| {
-                let most = room - sites[kind].bands.widest();
+                let most = room - sites[kind].radius;
+                // The spawn lies before the entrance of a prefab.
+                let nearest = sites[kind].prefabs.iter().map(|&own| prefabs[own].radius() + bands.widest() + 2.0);
+                if let (Some(name), Some(least)) = (&spec.site, nearest.reduce(f64::max).filter(|&least| least > most))
+                {
+                    let fix =
+                        format!("raise the sites' `spacing` to {:.0}", (2.0 * (least + sites[kind].radius)).ceil());
+                    self.problems.add(name.span(), "the spawn and this site do not fit in one square", fix);
+                }
                 (kind, self.problems.number("this distance", spec.distance.as_ref(), 0.0..=most, most.min(24.0)))
             });
-            Spawn {
-                bands: self.bands(&spec.stamps, stamps, MAX_SITE_RADIUS.min(room)),
-                bounds: self.bounds(&spec.fields),
-                home,
-            }
+            Spawn { bands, bounds: self.bounds(&spec.fields).and(&layout.clearing), home }
         });
         let roads = manifest.roads.as_ref().map(|spec| {
-            if sites.is_empty() {
+            if sites.is_empty() && self.generator == Generator::V1 {
                 self.problems.add(
                     spec.stamps.span(),
                     "these roads have no sites to join",
                     "add a [[sites.kinds]] table",
                 );
             }
+            let mut bands = self.bands(&spec.stamps, stamps, MAX_BAND);
             Roads {
-                bands: self.bands(&spec.stamps, stamps, MAX_BAND),
+                path: self.path(&mut bands, stamps),
+                bands,
+                ground: self.ground(spec.on.as_ref(), &layout.biomes).or(layout.main_ground),
                 level: spec.level.as_ref().and_then(|name| self.find_field(name)),
                 chance: self.problems.number("a chance", spec.chance.as_ref(), 0.0..=1.0, 1.0),
                 bounds: self.bounds(&spec.when),
             }
         });
-        let rivers = manifest.rivers.as_ref().map(|spec| self.rivers(spec, stamps));
+        let rivers = manifest.rivers.as_ref().map(|spec| self.rivers(spec, stamps, layout));
+        if let Some((roads, &(stamp, _))) = roads.as_ref().and_then(|roads| Some((roads, roads.bands.0.first()?))) {
+            for prefab in prefabs.iter_mut().filter(|prefab| prefab.entrances.is_empty()) {
+                self.find_entrances(prefab, &stamps[stamp], stamp, roads.path.as_ref());
+            }
+        }
         Landmarks { connect, spawn, rivers, sites, site_spacing, roads }
     }
 
@@ -135,28 +177,94 @@ impl Reader<'_, '_> {
         Bands(bands)
     }
 
-    fn sites(&mut self, spec: &SitesSpec, stamps: &[Stamp], room: f64) -> Vec<SiteKind> {
-        self.unique("kind of site", spec.kinds.iter().map(|kind| &kind.name));
-        let kinds = spec.kinds.iter().map(|kind| SiteKind {
-            name: kind.name.get_ref().clone(),
-            bands: self.bands(&kind.stamps, stamps, MAX_SITE_RADIUS.min(room)),
-            chance: self.problems.number("a chance", kind.chance.as_ref(), 0.0..=1.0, 1.0),
-            bounds: self.bounds(&kind.when),
-            has_roads: kind.roads.unwrap_or(true),
-        });
-        kinds.collect()
+    /// If the narrowest stamp forces edge tiles, they are laid cell by cell, in place of that force.
+    fn path(&self, bands: &mut Bands, stamps: &mut [Stamp]) -> Option<Path> {
+        let (stamp, reach) = bands.0.first_mut().filter(|_| self.generator >= Generator::V2)?;
+        let stamp = &mut stamps[*stamp];
+        let path = stamp.forces.iter().enumerate().find_map(|(layer, force)| match force {
+            Some(Force::Tiles(kept)) => Path::new(self.grid, self.layers, layer, self.tiles, kept),
+            _ => None,
+        })?;
+        stamp.forces[path.layer] = None;
+        // Nothing else near it may look like a branch.
+        for tile in self.layers[path.layer].tiles.clone().filter(|&tile| path.shape_of(tile) != 0) {
+            stamp.overrides.factors[tile] = Some(0.0);
+        }
+        *reach = reach.max(PATH_REACH);
+        bands.0.sort_by(|a, b| a.1.total_cmp(&b.1));
+        Some(path)
     }
 
-    fn rivers(&mut self, spec: &RiversSpec, stamps: &[Stamp]) -> Rivers {
+    fn site(&mut self, spec: &SiteSpec, stamps: &[Stamp], prefabs: &[Prefab], layout: &Layout, room: f64) -> SiteKind {
+        let bands =
+            spec.stamps.as_ref().map(|own| self.bands(own, stamps, MAX_SITE_RADIUS.min(room))).unwrap_or_default();
+        let (mut own, mut radius) = (Vec::new(), bands.widest());
+        for (name, span) in listed(spec.prefab.as_ref()) {
+            let names = prefabs.iter().map(|prefab| prefab.name.as_str());
+            let Some(prefab) = self.problems.find("prefab", name, span.clone(), names) else { continue };
+            let needed = prefabs[prefab].radius() + PREFAB_CLEARANCE;
+            if needed > room {
+                let fix = format!("raise the sites' `spacing` to {:.0}", (2.0 * needed).ceil());
+                self.problems.add(span, format!("the prefab `{name}` does not fit in a site's square"), fix);
+            }
+            radius = radius.max(prefabs[prefab].radius());
+            own.push(prefab);
+        }
+        if spec.stamps.is_none() && listed(spec.prefab.as_ref()).next().is_none() {
+            let message = format!("a site of the kind `{}` lays nothing", spec.name);
+            self.problems.add(spec.name.span(), message, "give it `stamps` or a `prefab`");
+        }
+        SiteKind {
+            name: spec.name.get_ref().clone(),
+            bands,
+            chance: self.problems.number("a chance", spec.chance.as_ref(), 0.0..=1.0, 1.0),
+            bounds: self.bounds(&spec.when),
+            has_roads: spec.roads.unwrap_or(true),
+            ground: self.ground(spec.on.as_ref(), &layout.biomes).or(layout.main_ground.filter(|_| own.is_empty())),
+            prefabs: own,
+            radius,
+        }
+    }
+
+    /// The terrain that rivers run into, the field that they run down, and their usual sea level.
+    fn fall(&mut self, spec: &RiversSpec, layout: &Layout) -> Option<Fall> {
+        match (&spec.downhill, self.newer("into", spec.into.as_ref())) {
+            (Some(field), None) => Some((None, (self.find_field(field)?, 0.0))),
+            (None, Some(into)) => {
+                let terrains =
+                    self.terrains_named(self.layers, &Names::new(into.span(), Many(vec![into.get_ref().clone()])));
+                let rim = layout.rims.iter().find(|(terrain, _)| terrains.contains(terrain));
+                if rim.is_none() && !terrains.is_empty() {
+                    let fix = "give it a `cover` that is not the largest of its layer, or name a field as `downhill`";
+                    self.problems.add(into.span(), format!("`{into}` forms no patches for rivers to run into"), fix);
+                }
+                rim.map(|&(sea, rim)| (Some(sea), rim))
+            }
+            _ => {
+                let fix = "give either `into`, with a terrain that has a `cover`, or `downhill`, with a field";
+                self.problems.add(spec.stamps.span(), "these rivers need one way to run", fix);
+                None
+            }
+        }
+    }
+
+    fn rivers(&mut self, spec: &RiversSpec, stamps: &mut [Stamp], layout: &Layout) -> Rivers {
         let spacing = self.problems.number("a spacing", spec.spacing.as_ref(), SPACINGS, 192.0);
         let reaches = *SPACINGS.start()..=(spacing * MAX_REACH_SPACINGS).min(*SPACINGS.end());
         let radius = spec.radius.as_ref().map_or([1.2, 2.5], |radius| {
             radius.0.each_ref().map(|radius| self.problems.within("a river's radius", radius, 1.0..=MAX_BAND))
         });
+        let (sea, (downhill, sea_level)) = self.fall(spec, layout).unwrap_or_default();
+        let mut bands = self.bands(&spec.stamps, stamps, MAX_BAND);
+        let meander = self.newer("meander", spec.meander.as_ref());
         Rivers {
-            bands: self.bands(&spec.stamps, stamps, MAX_BAND),
-            downhill: self.find_field(&spec.downhill).unwrap_or(0),
-            sea_level: self.problems.number("a sea level", spec.sea_level.as_ref(), -2.0..=2.0, 0.0),
+            path: self.path(&mut bands, stamps),
+            bands,
+            downhill,
+            sea,
+            sea_level: self.problems.number("a sea level", spec.sea_level.as_ref(), -2.0..=2.0, sea_level),
+            meander: meander.map(|cells| self.problems.within("a meander", cells, 0.0..=MAX_MEANDER)),
+            ground: self.ground(spec.on.as_ref(), &layout.biomes).or(layout.main_ground),
             bounds: self.bounds(&spec.when),
             spacing,
             reach: self.problems.number("this reach", spec.reach.as_ref(), reaches.clone(), reaches.end().min(768.0)),

@@ -8,47 +8,67 @@
 mod biome;
 mod component;
 mod connect;
+mod cover;
 mod field;
 #[cfg(feature = "save")]
 mod fingerprint;
 mod gameplay;
+mod ground;
 mod kinds;
 mod landmarks;
 mod links;
+mod names;
+mod path;
+mod prefab;
 mod preset;
 mod reader;
 mod reduce;
 mod shape;
+mod shares;
 mod sockets;
 mod solver_table;
+mod spots;
 mod stamp;
 mod stand_ins;
 mod strategy;
+mod surface;
 mod tiles;
+mod weightless;
 mod weights;
 
 use std::ops::Range;
 use std::sync::OnceLock;
 
 pub use biome::BIOMES;
-pub(crate) use biome::{Biome, MAX_BIOMES, WeightOverrides};
+pub(crate) use biome::{Biome, MAX_BIOMES, TileCover, WeightOverrides};
 pub(crate) use component::{Channel, Class, Component, FAN};
 pub(crate) use connect::{Connect, Role};
+#[cfg(test)]
+pub(crate) use cover::noise::wave_statistics;
+pub(crate) use cover::{Goal, Subject};
 pub(crate) use field::{Field, LONG_WAVE_SHIFT, MAX_FIELDS, MAX_OCTAVES, NoiseWave};
 pub use gameplay::{Gameplay, Property};
+pub(crate) use ground::Ground;
 pub(crate) use kinds::{KindLink, Kinds};
 pub(crate) use landmarks::{Bands, Landmarks, Rivers, Roads};
 pub(crate) use links::{beyond, without_partner};
+pub(crate) use names::tiles_named;
+pub(crate) use path::{Path, side_towards};
+pub(crate) use prefab::{Entrance, PREFAB_GAP, Prefab};
 pub use preset::Knob;
 pub(crate) use preset::Preset;
 pub(crate) use reader::{Bounds, Reader, listed};
+#[cfg(feature = "gpu")]
+pub(crate) use spots::SPOT_PERIOD;
+pub(crate) use spots::Spots;
 pub(crate) use stamp::{Force, Stamp};
 pub(crate) use stand_ins::StandIn;
 pub(crate) use strategy::{Background, MAX_PERIOD, Strategy};
+pub(crate) use surface::{Fill, Surface};
 pub(crate) use tiles::{Entry, Tile};
 pub(crate) use weights::{Choice, ComponentWeights, Weights};
 #[cfg(feature = "import")]
-pub(crate) use {strategy::MAX_NAMED_PERIOD, tiles::MAX_TILES_IN_LAYER, tiles::MAX_WEIGHT};
+pub(crate) use {prefab::MAX_PREFAB_SIDE, strategy::MAX_NAMED_PERIOD, tiles::MAX_TILES_IN_LAYER, tiles::MAX_WEIGHT};
 
 use crate::generator::Generator;
 use crate::grid::{Grid, Half};
@@ -63,6 +83,9 @@ pub(crate) const MAX_CLASSES: usize = 1024;
 
 /// The widest spacing of a scattered layer, in cells.
 pub(crate) const MAX_SPACING: usize = 4;
+
+/// That of a tile which can never be placed.
+const NO_CLASS: u16 = u16::MAX;
 
 /// Names a tile within its [`Rules`](crate::Rules). Ids run through the layers from the bottom up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, bytemuck::Pod, bytemuck::Zeroable)]
@@ -104,6 +127,10 @@ pub(crate) struct Layer {
     pub down_for_pins: bool,
     /// The offsets at which two of its tiles, other than the first, never stand.
     pub crowding: Vec<[i32; 2]>,
+    /// From generator 2 on, the cells where those may stand.
+    pub spots: Option<Box<Spots>>,
+    /// From generator 2 on, a scattered layer's factor on the shares that weights give.
+    pub density: Option<f64>,
     pub terrains: Vec<String>,
     /// Its part of [`Compiled::tiles`].
     pub tiles: Range<usize>,
@@ -131,13 +158,18 @@ pub(crate) struct Compiled {
     pub warp: Vec<NoiseWave>,
     pub biomes: Vec<Biome>,
     pub stamps: Vec<Stamp>,
+    pub prefabs: Vec<Prefab>,
     pub landmarks: Landmarks,
+    /// What each `cover` asks for.
+    pub goals: Vec<Goal>,
     pub knobs: Vec<Knob>,
     /// The tags of tiles that form lines without ends.
     pub line_tags: Vec<String>,
     /// The tags of tiles that can be walked up to.
     pub reached_tags: Vec<String>,
     pub presets: Vec<Preset>,
+    /// For each tile, its position among its layer's classes, or [`NO_CLASS`].
+    pub tile_classes: Vec<u16>,
     kinds: OnceLock<Kinds>,
 }
 
@@ -145,15 +177,17 @@ impl Compiled {
     /// Reads the manifest's tables. Nothing can be solved until [`link`](Self::link) has run too.
     pub fn read(manifest: &Manifest, generator: Generator, problems: &mut Problems) -> Self {
         let shape = shape::read(manifest, problems);
-        let (layers, tiles) = tiles::expand(manifest, shape, problems);
+        let (layers, tiles) = tiles::expand(manifest, generator, shape, problems);
         let field_names = manifest.fields.keys().map(|name| name.get_ref().as_str()).collect();
-        let mut reader = Reader { layers: &layers, tiles: &tiles, field_names, problems };
-        let fields = reader.fields(manifest);
+        let mut reader = Reader { generator, grid: shape, layers: &layers, tiles: &tiles, field_names, problems };
+        let mut fields = reader.fields(manifest);
         let warp = reader.warp(&manifest.warp);
         let biomes = reader.biomes(&manifest.biomes);
+        let layout = reader.cover(manifest, biomes, &mut fields);
         let mut stamps = reader.stamps(manifest);
-        let landmarks = reader.landmarks(manifest, &mut stamps);
-        let presets = reader.presets(manifest, fields, &landmarks);
+        let mut prefabs = reader.prefabs(manifest, &stamps, &layout);
+        let landmarks = reader.landmarks(manifest, &mut stamps, &mut prefabs, &layout);
+        let presets = reader.presets(manifest, fields, &landmarks, !layout.goals.is_empty());
         let knobs = manifest.knobs.iter().map(|(name, spec)| reader.knob(name, spec, &landmarks)).collect();
         let line_tags = reader.tags(manifest.check.lines.as_ref());
         let reached_tags = reader.tags(manifest.check.reached.as_ref());
@@ -169,13 +203,16 @@ impl Compiled {
             components: Vec::new(),
             stand_ins: Vec::new(),
             warp,
-            biomes,
+            biomes: layout.biomes,
             stamps,
+            prefabs,
             landmarks,
+            goals: layout.goals,
             knobs,
             line_tags,
             reached_tags,
             presets,
+            tile_classes: Vec::new(),
             kinds: OnceLock::new(),
         }
     }
@@ -198,20 +235,44 @@ impl Compiled {
         problems.check()?;
         if self.generator >= Generator::V2 {
             for component in &mut self.components {
-                component.avoid_weightless(layers, tiles);
+                component.weighted = weightless::others(component, layers, tiles);
+            }
+        }
+        self.tile_classes = vec![NO_CLASS; tiles.len()];
+        for (position, class) in layers.iter().flat_map(|layer| layer.classes.iter().enumerate()) {
+            for tile in &class.members {
+                self.tile_classes[tile.index()] = position as u16;
             }
         }
         solver_table::read(&manifest.solver, layers, tiles, &mut self.components, problems);
         for (preset, spec) in self.presets.iter_mut().zip(&manifest.presets) {
             preset.backgrounds = solver_table::of_preset(spec, layers, tiles, &self.components, problems);
         }
+        prefab::reconcile(self, problems);
         problems.check()
+    }
+
+    /// A tile's position among the classes of its layer, unless it can never be placed.
+    pub fn class_of(&self, tile: usize) -> Option<usize> {
+        Some(self.tile_classes[tile]).filter(|&class| class != NO_CLASS).map(usize::from)
+    }
+
+    /// Whether prefabs, paths, routes and the edges of levels can fix tiles.
+    pub fn fixes_tiles(&self) -> bool {
+        self.generator >= Generator::V2
     }
 
     /// Resolves the names of its layers, tiles and fields.
     pub fn reader<'a, 'p>(&'a self, problems: &'a mut Problems<'p>) -> Reader<'a, 'p> {
         let field_names = self.fields().iter().map(|field| field.name.as_str()).collect();
-        Reader { layers: &self.layers, tiles: &self.tiles, field_names, problems }
+        Reader {
+            generator: self.generator,
+            grid: self.shape,
+            layers: &self.layers,
+            tiles: &self.tiles,
+            field_names,
+            problems,
+        }
     }
 
     /// The fields as the first preset has them. Every preset but `plain` has the same names and slopes.

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::reader::{Reader, listed};
 use super::{Background, Field, Landmarks};
+use crate::generator::Generator;
 use crate::pack::manifest::{KnobSpec, Manifest, Name, PresetSpec};
 
 const PLAIN: &str = "plain";
@@ -17,6 +18,8 @@ pub(crate) struct Preset {
     pub fields: Vec<Field>,
     /// For each tile.
     pub factors: Vec<f64>,
+    /// For each tile, from generator 2 on: the product of its knobs, which is then no part of `factors`.
+    pub densities: Vec<f64>,
     /// For each kind of site.
     pub site_chances: Vec<f64>,
     /// For each component, or for none.
@@ -60,30 +63,41 @@ impl Preset {
         for (knob, value) in knobs.iter().zip(values).filter(|_| !self.is_plain) {
             knob.offsets.iter().for_each(|&(field, by)| preset.fields[field].offset += by * value);
             knob.sites.iter().for_each(|&kind| preset.site_chances[kind] *= value);
-            preset
-                .factors
-                .iter_mut()
-                .zip(&knob.tiles)
-                .filter(|(_, own)| **own)
-                .for_each(|(factor, _)| *factor *= value);
+            let factors = if self.densities.is_empty() { &mut preset.factors } else { &mut preset.densities };
+            for (factor, _) in factors.iter_mut().zip(&knob.tiles).filter(|(_, own)| **own) {
+                *factor *= value;
+            }
         }
         preset
     }
 }
 
 impl Reader<'_, '_> {
-    pub fn presets(&mut self, manifest: &Manifest, fields: Vec<Field>, landmarks: &Landmarks) -> Vec<Preset> {
+    pub fn presets(
+        &mut self,
+        manifest: &Manifest,
+        fields: Vec<Field>,
+        landmarks: &Landmarks,
+        has_cover: bool,
+    ) -> Vec<Preset> {
         self.unique("preset", manifest.presets.iter().map(|preset| &preset.name));
         let unchanged = Preset {
             name: "default".to_owned(),
             is_plain: false,
             fields,
             factors: vec![1.0; self.tiles.len()],
+            densities: vec![1.0; if self.generator == Generator::V1 { 0 } else { self.tiles.len() }],
             site_chances: landmarks.sites.iter().map(|site| site.chance).collect(),
             backgrounds: Vec::new(),
         };
         let mut presets: Vec<_> = manifest.presets.iter().map(|spec| self.preset(&unchanged, spec)).collect();
-        let varies = manifest.biomes.len() + manifest.fields.len() + manifest.stamps.len() + manifest.knobs.len() > 0;
+        let varies = manifest.biomes.len()
+            + manifest.fields.len()
+            + manifest.stamps.len()
+            + manifest.knobs.len()
+            + manifest.prefabs.len()
+            > 0
+            || has_cover;
         if presets.is_empty() && varies {
             presets.push(unchanged.clone());
         }

@@ -3,6 +3,8 @@
 use indexmap::IndexMap;
 
 use super::{Layer, Tile};
+use crate::generator::Generator;
+use crate::grid::Grid;
 use crate::pack::manifest::{Name, Names, When};
 use crate::pack::{Problems, Span};
 
@@ -11,12 +13,19 @@ use crate::pack::{Problems, Span};
 pub(crate) struct Bounds(pub Vec<(usize, [f64; 2])>);
 
 impl Bounds {
+    /// What fits both.
+    pub fn and(&self, other: &Self) -> Self {
+        Self([&self.0[..], &other.0].concat())
+    }
+
     pub fn allows(&self, field: usize, value: f64) -> bool {
         self.0.iter().all(|&(own, [above, below])| own != field || (above..below).contains(&value))
     }
 }
 
 pub(crate) struct Reader<'a, 'p> {
+    pub generator: Generator,
+    pub grid: Grid,
     pub layers: &'a [Layer],
     pub tiles: &'a [Tile],
     pub field_names: Vec<&'a str>,
@@ -34,6 +43,19 @@ impl Reader<'_, '_> {
         if let Some(extra) = names.nth(most) {
             self.problems.add(extra.span(), message, "remove some");
         }
+    }
+
+    /// Passes on the value of a key that generator 1 does not have.
+    pub fn newer<'v, T>(&mut self, key: &str, value: Option<&'v toml::Spanned<T>>) -> Option<&'v toml::Spanned<T>> {
+        if let Some(value) = value.filter(|_| self.generator == Generator::V1) {
+            self.problems.add(
+                value.span(),
+                format!("generator 1 has no `{key}`"),
+                "start a world of a later generator",
+            );
+            return None;
+        }
+        value
     }
 
     pub fn unique<'n>(&mut self, kind: &str, names: impl Iterator<Item = &'n Name>) {

@@ -1,7 +1,7 @@
 //! Reads a manifest's stamps: what each forces, and how it changes the weights.
 
 use super::reader::{Bounds, Reader, listed};
-use super::{Class, MAX_BIOMES, WeightOverrides};
+use super::{Class, MAX_BIOMES, Tile, WeightOverrides};
 use crate::grid::Half;
 use crate::pack::manifest::{Manifest, StampSpec};
 
@@ -47,6 +47,15 @@ impl Stamp {
     pub fn allows_tile(&self, layer: usize, tile: usize) -> bool {
         self.forces[layer].as_ref().is_none_or(|force| force.allows_tile(tile))
             && self.bars.as_ref().is_none_or(|(_, barred)| barred.binary_search(&tile).is_err())
+    }
+
+    /// Whether it has nothing against a tile that fills an area.
+    pub fn tolerates(&self, layer: usize, id: usize, tile: &Tile) -> bool {
+        let corners_fit = match &self.forces[layer] {
+            Some(Force::Terrains(kept)) => tile.corners.is_some_and(|corners| kept.contains(&corners[0])),
+            _ => true,
+        };
+        corners_fit && self.allows_tile(layer, id)
     }
 
     /// Whether a part of a cell may hold `class` with this at one of the cell's corners.

@@ -1,5 +1,7 @@
 //! How a component is solved: the background that its blocks start from, and the order of each attempt.
 
+use serde::{Deserialize, Serialize};
+
 use super::Order;
 use crate::grid::Cell;
 
@@ -8,7 +10,7 @@ pub(crate) const MAX_PERIOD: usize = 6;
 pub(crate) const MAX_NAMED_PERIOD: usize = 256;
 
 /// A small tiling that is valid when repeated for ever. The world starts as this.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Background {
     pub period: [usize; 2],
     /// For each cell, row by row, a class for each layer of the component.
@@ -25,7 +27,7 @@ impl Background {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Strategy {
     pub background: Background,
     /// The order of each attempt at a block.

@@ -1,7 +1,9 @@
 //! Expands a manifest's terrains, rotations and many-cell props into plain tiles.
 
 use super::sockets::{EAST, NORTH, SOUTH, Socket, Sockets, WEST};
+use super::spots::Spots;
 use super::{Gameplay, Layer, MAX_LAYERS, MAX_SPACING, gameplay};
+use crate::generator::Generator;
 use crate::grid::{Grid, Half};
 use crate::pack::manifest::{Exactly, LayerSpec, Manifest, Name, Names, Number, Points, TileSpec};
 use crate::pack::{Problems, Span};
@@ -74,7 +76,12 @@ pub(crate) struct Tile {
     pub gameplay: Gameplay,
 }
 
-pub(super) fn expand(manifest: &Manifest, grid: Grid, problems: &mut Problems) -> (Vec<Layer>, Vec<Tile>) {
+pub(super) fn expand(
+    manifest: &Manifest,
+    generator: Generator,
+    grid: Grid,
+    problems: &mut Problems,
+) -> (Vec<Layer>, Vec<Tile>) {
     let (specs, most) = (manifest.layers.get_ref(), MAX_LAYERS / grid.halves().len());
     if specs.is_empty() {
         problems.add(manifest.layers.span(), "the pack has no layers", "add a [[layers]] table");
@@ -93,6 +100,13 @@ pub(super) fn expand(manifest: &Manifest, grid: Grid, problems: &mut Problems) -
         expander.run();
         let Expander { terrains, tiles: expanded, .. } = expander;
         tiles.extend(expanded);
+        let spacing = problems.number("a spacing", spec.spacing.as_ref(), 1.0..=MAX_SPACING as f64, 1.0);
+        let crowding = crowding(grid, spacing);
+        let density = spec.density.as_ref().map(|density| problems.within("a density", density, 0.0..=1.0));
+        if let Some(density) = spec.density.as_ref().filter(|_| spec.spacing.is_none()) {
+            problems.add(density.span(), "only a scattered layer has a `density`", "give the layer a `spacing`");
+        }
+        let is_new = generator >= Generator::V2;
         layers.push(Layer {
             name: format!("{}{}", spec.name, ["", ".down", ".up"][half as usize]),
             family: spec.name.get_ref().clone(),
@@ -101,10 +115,9 @@ pub(super) fn expand(manifest: &Manifest, grid: Grid, problems: &mut Problems) -
             follows: spec.follows || spec.spacing.is_some(),
             opt_in: spec.opt_in,
             down_for_pins: spec.down_for_pins,
-            crowding: crowding(
-                grid,
-                problems.number("a spacing", spec.spacing.as_ref(), 1.0..=MAX_SPACING as f64, 1.0),
-            ),
+            spots: (is_new && !crowding.is_empty()).then(|| Box::new(Spots::new(&crowding))),
+            density: (is_new && spec.spacing.is_some()).then(|| density.unwrap_or(1.0)),
+            crowding,
             terrains,
             tiles: first..tiles.len(),
             classes: Vec::new(),

@@ -4,7 +4,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Class, Compiled, Component, Force, Layer, Preset, Stamp};
+use super::shares::{self, Member};
+use super::{Class, Compiled, Component, Force, Layer, Preset, Stamp, TileCover};
 
 /// The weight of a layer's heaviest class. A full domain of them still sums far below 2³².
 const HEAVIEST: f64 = (1 << 18) as f64;
@@ -84,10 +85,12 @@ struct ZoneWeights<'a> {
     halvings: Vec<Vec<u32>>,
     /// For each tile.
     factors: Vec<f64>,
+    densities: &'a [f64],
+    covers: &'a [TileCover],
 }
 
 impl<'a> ZoneWeights<'a> {
-    fn new(rules: &'a Compiled, preset: &Preset, zone: u16) -> Self {
+    fn new(rules: &'a Compiled, preset: &'a Preset, zone: u16) -> Self {
         let (biome, stamp) = rules.zone_parts(zone);
         let (biome, stamp) = (rules.biomes.get(biome).filter(|_| !preset.is_plain), stamp.map(|at| &rules.stamps[at]));
         let overrides = || stamp.map(|stamp| &stamp.overrides).into_iter().chain(biome.map(|biome| &biome.overrides));
@@ -97,6 +100,8 @@ impl<'a> ZoneWeights<'a> {
             rules,
             stamp,
             halvings: Vec::new(),
+            densities: &preset.densities,
+            covers: biome.map_or(&[], |biome| &biome.covers),
             factors: preset.factors.iter().enumerate().map(factor).collect(),
         };
         for (index, layer) in rules.layers.iter().enumerate() {
@@ -132,7 +137,31 @@ impl<'a> ZoneWeights<'a> {
     }
 
     fn weight(&self, tile: usize) -> f64 {
-        self.rules.tiles[tile].weight * self.factors[tile]
+        self.unturned_weight(tile) * self.knob(tile)
+    }
+
+    /// A `cover` that trials have fitted takes the place of the authored weight.
+    fn unturned_weight(&self, tile: usize) -> f64 {
+        let fitted = self.covers.iter().find(|cover| cover.tile == tile).and_then(|cover| cover.fitted_weight);
+        fitted.unwrap_or(self.rules.tiles[tile].weight) * self.factors[tile]
+    }
+
+    fn knob(&self, tile: usize) -> f64 {
+        self.densities.get(tile).copied().unwrap_or(1.0)
+    }
+
+    /// What generator 2 draws the members of a class by, unless the zone wants none of them.
+    fn steered(&self, layer: &Layer, class: &Class) -> Option<Vec<f64>> {
+        let member = |tile: usize| {
+            let cover = self.covers.iter().find(|cover| cover.tile == tile && cover.fitted_weight.is_none());
+            Member {
+                weight: self.unturned_weight(tile),
+                cover: cover.map(|cover| cover.share * self.factors[tile]),
+                knob: self.knob(tile),
+            }
+        };
+        let members: Vec<_> = class.members.iter().map(|tile| member(tile.index())).collect();
+        (!self.densities.is_empty()).then(|| shares::of(layer, &members)).filter(|all| all.iter().any(|&own| own > 0.0))
     }
 
     /// An authored weight of zero leaves a class wanted, since its neighbours may need it; a factor
@@ -155,7 +184,7 @@ impl<'a> ZoneWeights<'a> {
             let allowed =
                 [0, 1, 2, 3].map(|corner| self.stamp.is_none_or(|stamp| stamp.allows(layer, *half, class, corner)));
             let mut wanted = [0, 1, 2, 3].map(|corner| allowed[corner] && halvings[corner] < FORBIDDEN);
-            wanted[0] &= class.members.iter().any(|tile| self.factors[tile.index()] > 0.0);
+            wanted[0] &= class.members.iter().any(|tile| self.factors[tile.index()] * self.knob(tile.index()) > 0.0);
             let mut weight = scaled(total(class), heaviest);
             if total(class) == 0.0 {
                 // Among classes that are all unwanted, the authored weights decide.
@@ -179,9 +208,10 @@ impl<'a> ZoneWeights<'a> {
                     (true, _) | (_, true) => self.weight(tile),
                     _ => self.rules.tiles[tile].weight.max(1e-9),
                 };
-                let (total, mut sum) = (members.clone().map(weight).sum::<f64>(), 0.0);
-                for tile in members {
-                    sum += weight(tile);
+                let weights = self.steered(layer, class).unwrap_or_else(|| members.clone().map(weight).collect());
+                let (total, mut sum) = (weights.iter().sum::<f64>(), 0.0);
+                for (tile, weight) in members.zip(weights) {
+                    sum += weight;
                     shares[tile] = (sum / total * SHARES).round() as u32;
                 }
             }

@@ -4,7 +4,8 @@ use std::io;
 use std::path::Path;
 
 use super::format::{
-    At, CameraRecord, DabRecord, FORMAT, GeneratorRecord, HeightmapRecord, PackRecord, PinRecord, Record, SeedText,
+    At, CameraRecord, DabRecord, FORMAT, GeneratorRecord, HeightmapRecord, LevelRecord, PackRecord, PinRecord, Record,
+    RouteRecord, SeedText,
 };
 use super::{Viewpoint, fingerprint};
 use crate::{Heightmap, World, staging};
@@ -38,6 +39,8 @@ pub(super) fn describe(world: &World, view: Option<Viewpoint>, folder: Option<&P
         camera: view.filter(Viewpoint::is_usable).map(CameraRecord),
         heightmap: world.heightmap().map(describe_heightmap).transpose()?,
         paint: world.dabs().iter().cloned().map(DabRecord).collect(),
+        level: world.level().cloned().map(LevelRecord),
+        routes: world.routes().iter().cloned().map(RouteRecord).collect(),
         pins: world.pins().map(PinRecord::from).collect(),
         pack: PackRecord {
             id: rules.id().to_owned(),

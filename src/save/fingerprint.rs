@@ -23,8 +23,9 @@ const COSMETIC: [&str; 13] = [
     "check",
 ];
 const COSMETIC_IN_LAYERS: [&str; 5] = ["gameplay", "sprite", "sheet", "jitter", "upright"];
-/// Cosmetic keys that are newer than that format. It knew these words only as names within a `gameplay` table.
-const NEWER_IN_LAYERS: [&str; 1] = ["empty"];
+/// Keys that are newer than that format, and change no tile of generator 1. It knew these words only as names within a `gameplay` table.
+const NEWER_IN_LAYERS: [&str; 2] = ["empty", "density"];
+const NEWER_IN_CONNECT: [&str; 2] = ["spawn", "exit"];
 
 fn hex(bytes: &[u8]) -> String {
     format!("{:016x}", XxHash64::oneshot(0, bytes))
@@ -47,6 +48,9 @@ fn of_manifest(rules: &Rules) -> String {
     let mut manifest: Table = crate::pack::extend::merged(&rules.pack().parsed.source).unwrap_or_default();
     if let Some(layers) = manifest.get_mut("layers") {
         remove_newer_keys(layers);
+    }
+    if let Some(Value::Table(connect)) = manifest.get_mut("connect") {
+        connect.retain(|key, _| !NEWER_IN_CONNECT.contains(&key));
     }
     let mut bytes = Vec::new();
     for (key, value) in manifest.iter().filter(|(key, _)| !COSMETIC.contains(&key.as_str())) {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{SaveError, Viewpoint};
 use crate::text::line_for_each;
-use crate::{Brush, Cell, Dab, Generator, Pin};
+use crate::{Brush, Cell, Dab, Generator, Level, Pin, Region, Route};
 
 /// The version of the file's keys. Format 1 differs only in how it hashes its pack.
 pub(super) const FORMAT: u64 = 2;
@@ -32,9 +32,12 @@ pub(super) struct Record {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub field_sources: Vec<String>,
     pub camera: Option<CameraRecord>,
+    pub level: Option<LevelRecord>,
     pub heightmap: Option<HeightmapRecord>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub paint: Vec<DabRecord>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub routes: Vec<RouteRecord>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub pins: Vec<PinRecord>,
     /// It comes last, so a file that is cut short anywhere lacks its hash.
@@ -154,6 +157,69 @@ impl From<DabRecord> for DabKeys {
         match dab.brush {
             Brush::Biome(biome) => Self { biome: Some(biome), ..keys },
             Brush::Raise { field, by } => Self { field: Some(field), by: Some(by), ..keys },
+        }
+    }
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(try_from = "RouteKeys", into = "RouteKeys")]
+pub(super) struct RouteRecord(pub Route);
+
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+struct RouteKeys {
+    from: At,
+    to: At,
+    #[serde(rename = "as")]
+    kind: String,
+    tile: Option<String>,
+}
+
+impl TryFrom<RouteKeys> for RouteRecord {
+    type Error = String;
+
+    fn try_from(RouteKeys { from, to, kind, tile }: RouteKeys) -> Result<Self, String> {
+        let route = Route { from: from.0, to: to.0, kind: kind.parse()?, tile };
+        route.flaw().map_or(Ok(Self(route)), |flaw| Err(format!("this route cannot be used, since {flaw}")))
+    }
+}
+
+impl From<RouteRecord> for RouteKeys {
+    fn from(RouteRecord(Route { from, to, kind, tile }): RouteRecord) -> Self {
+        Self { from: At(from), to: At(to), kind: kind.to_string(), tile }
+    }
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(try_from = "LevelKeys", into = "LevelKeys")]
+pub(super) struct LevelRecord(pub Level);
+
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+struct LevelKeys {
+    region: Vec<i64>,
+    edge: String,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    staggered: bool,
+}
+
+impl TryFrom<LevelKeys> for LevelRecord {
+    type Error = String;
+
+    fn try_from(LevelKeys { region, edge, staggered }: LevelKeys) -> Result<Self, String> {
+        let [x, y, width, height] = region[..] else { return Err("a region is [x, y, width, height]".to_owned()) };
+        let region = Region::new(x, y, width, height).map_err(|error| error.to_string())?;
+        Ok(Self(Level::new(region, edge).staggered(staggered)))
+    }
+}
+
+impl From<LevelRecord> for LevelKeys {
+    fn from(LevelRecord(Level { region, edge, is_staggered }): LevelRecord) -> Self {
+        let Cell { x, y } = region.first();
+        Self {
+            region: vec![x.into(), y.into(), region.width().into(), region.height().into()],
+            edge,
+            staggered: is_staggered,
         }
     }
 }

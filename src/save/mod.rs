@@ -157,7 +157,10 @@ impl WorldFile {
     /// Opens the pack that it names, for its generator. One that was imported needs the feature `import`.
     pub fn pack(&self) -> Result<Pack, PackError> {
         let pack = match self.pack_path() {
-            None => Pack::builtin(&self.record.pack.id),
+            None => {
+                let format::PackRecord { id, version, .. } = &self.record.pack;
+                Pack::builtin(&format!("{id}@{}", version.split('.').next().unwrap_or_default()))
+            }
             #[cfg(feature = "import")]
             Some(path) if crate::import::is_foreign(&self.files, &path) => {
                 let format::PackRecord { wangset, subset, learn, .. } = self.record.pack.clone();
@@ -178,7 +181,7 @@ impl WorldFile {
     ///
     /// It fails if the pack or the height map would now give other tiles. A height map needs the feature `art`.
     pub fn builder(&self, rules: Rules) -> Result<WorldBuilder, SaveError> {
-        let Record { format, seed, preset, knobs, heightmap, paint, pins, pack, .. } = &self.record;
+        let Record { format, seed, preset, knobs, heightmap, paint, routes, level, pins, pack, .. } = &self.record;
         let rules = rules.for_generator(self.generator())?;
         self.expect(fingerprint::of_pack(&rules, *format) == pack.hash, || match (rules.id(), rules.version()) {
             (id, version) if id == pack.id && version == pack.version => {
@@ -193,7 +196,11 @@ impl WorldFile {
         let mut builder = World::builder(rules.clone())
             .seed(seed)
             .pins(pins.iter().map(|pin| Pin::new(pin.at.0, &pin.layer, &pin.tile)))
-            .dabs(paint.iter().map(|dab| dab.0.clone()));
+            .dabs(paint.iter().map(|dab| dab.0.clone()))
+            .routes(routes.iter().map(|route| route.0.clone()));
+        if let Some(level) = level {
+            builder = builder.level(level.0.clone());
+        }
         builder.saved.generator = Some(self.generator());
         builder.saved.field_sources = self.record.field_sources.clone();
         #[cfg(feature = "export")]

@@ -59,21 +59,38 @@ pub(crate) struct Job {
     pub stamps: u32,
     /// The same for what is painted on it.
     pub paint: u32,
+    /// The same for its fixed tiles. A device needs those for composing too.
+    pub fixed: u32,
 }
 
 impl Job {
     pub fn compose(chunk: Chunk, slot: u32, sources: [u32; 9]) -> Self {
-        Self { x: chunk.x, y: chunk.y, slot, sources, window: Window::default(), stamps: NO_SLOT, paint: NO_SLOT }
+        Self {
+            x: chunk.x,
+            y: chunk.y,
+            slot,
+            sources,
+            window: Window::default(),
+            stamps: NO_SLOT,
+            paint: NO_SLOT,
+            fixed: NO_SLOT,
+        }
+    }
+
+    /// Adds its block's fixed tiles to `lattice`.
+    pub fn with_fixed_tiles(self, settings: &Settings, lattice: &mut Lattice) -> Self {
+        let fixed = settings.with_landmarks(|landmarks| landmarks.fixed_tiles(self.chunk()));
+        Self { fixed: fixed.attach(lattice).unwrap_or(NO_SLOT), ..self }
     }
 
     /// Adds all that the block's zones are made from to `lattice`.
     pub fn block(settings: &Settings, lattice: &mut Lattice, chunk: Chunk, slot: u32, sources: [u32; 9]) -> Self {
         let (fields, origin) = (&settings.fields, chunk.block_origin());
+        let (stamps, fixed) = settings.with_landmarks(|landmarks| landmarks.block_plan(chunk));
         Self {
             window: lattice.cover(fields, origin, BLOCK_SPAN, LATTICE_SHIFT),
-            stamps: settings
-                .with_landmarks(|landmarks| landmarks.block_stamps(chunk))
-                .map_or(NO_SLOT, |stamps| lattice.attach(&stamps)),
+            stamps: stamps.map_or(NO_SLOT, |stamps| lattice.attach(&stamps)),
+            fixed: fixed.attach(lattice).unwrap_or(NO_SLOT),
             paint: fields.block_paint(origin).map_or(NO_SLOT, |paint| lattice.attach(&[paint])),
             ..Self::compose(chunk, slot, sources)
         }
@@ -153,6 +170,8 @@ pub(crate) struct Capacity {
     pub frame_jobs: usize,
     /// The same while nothing moves.
     pub still_jobs: usize,
+    /// On a device: a batch takes no further job once its lattice has this many values.
+    pub lattice_values: Option<usize>,
 }
 
 /// Why a solver stopped. A contradiction is never the reason: generation cannot fail.

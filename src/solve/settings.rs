@@ -6,7 +6,8 @@ use crate::fields::{Fields, Painting};
 use crate::grid::Cell;
 use crate::hash::Seed;
 use crate::landmarks::{LandmarkPlanner, Notes};
-use crate::rules::{Compiled, Component, Preset, Strategy, Weights};
+use crate::route::Route;
+use crate::rules::{Compiled, Component, Preset, Strategy, Surface, Weights};
 
 #[derive(Debug)]
 pub(crate) struct Settings {
@@ -22,12 +23,24 @@ pub(crate) struct Settings {
     /// For each component.
     pub strategies: Vec<Strategy>,
     pub fields: Fields,
+    /// Those that have an effect.
+    routes: Vec<(Route, Surface)>,
     notes: Mutex<Notes>,
+}
+
+fn routes(rules: &Compiled, preset: &Preset, painting: &Painting) -> Vec<(Route, Surface)> {
+    painting.routes.iter().filter_map(|route| Some((route.clone(), Surface::of(route, rules, preset).ok()?))).collect()
 }
 
 impl Settings {
     pub fn new(rules: &Arc<Compiled>, preset: usize, seed: Seed, knobs: Vec<f64>, painting: Painting) -> Arc<Self> {
-        let turned = rules.presets[preset].turned(&rules.knobs, &knobs);
+        let mut turned = rules.presets[preset].turned(&rules.knobs, &knobs);
+        // A finite level has one spawn and one exit.
+        for connect in rules.landmarks.connect.iter().filter(|_| painting.level.is_some() && !turned.is_plain) {
+            for (_, tile) in connect.spawn.into_iter().chain(connect.exit) {
+                turned.factors[tile] = 0.0;
+            }
+        }
         let strategy = |(index, component): (usize, &Component)| {
             component.strategy.of_preset(turned.is_plain, turned.backgrounds.get(index).and_then(Option::as_ref))
         };
@@ -35,6 +48,7 @@ impl Settings {
             strategies: rules.components.iter().enumerate().map(strategy).collect(),
             weights: Arc::new(Weights::new(rules, &turned)),
             fields: Fields::new(rules, &turned, &seed, &painting),
+            routes: routes(rules, &turned, &painting),
             notes: Mutex::new(Notes::new(&seed)),
             rules: rules.clone(),
             seed,
@@ -55,6 +69,7 @@ impl Settings {
             weights: self.weights.clone(),
             strategies: self.strategies.clone(),
             fields: Fields::new(&self.rules, &self.turned, &self.seed, &painting),
+            routes: routes(&self.rules, &self.turned, &painting),
             notes: Mutex::new(Notes::new(&self.seed)),
             painting,
         })
@@ -73,7 +88,13 @@ impl Settings {
     /// Asks about landmarks and single places.
     pub fn with_landmarks<T>(&self, ask: impl FnOnce(&mut LandmarkPlanner) -> T) -> T {
         let notes = &mut *self.notes.lock().unwrap_or_else(PoisonError::into_inner);
-        ask(&mut LandmarkPlanner { rules: &self.rules, preset: &self.turned, fields: &self.fields, notes })
+        ask(&mut LandmarkPlanner {
+            rules: &self.rules,
+            preset: &self.turned,
+            fields: &self.fields,
+            routes: &self.routes,
+            notes,
+        })
     }
 
     /// A field at the top left corner of a cell, if the preset has one of this name.

@@ -15,15 +15,17 @@ const PIXELS_PER_NOTCH: f64 = 50.0;
 /// The wheel's zoom eases in over about this long.
 const EASE_SECONDS: f64 = 0.07;
 
-pub(super) const HELP: [(&str, &str); 14] = [
+pub(super) const HELP: [(&str, &str); 16] = [
     ("WASD, arrows, drag", "fly"),
     ("Shift", "faster"),
     ("Wheel, Q, E", "zoom"),
     ("1-9", "preset"),
     ("R", "new seed"),
     ("T", "next theme"),
+    ("J", "jump to the next village"),
     ("Tab", "walk or fly"),
     ("P", "edit; right click unpins"),
+    ("L", "lay a road or a river"),
     ("Ctrl+Z, Y, S", "undo, redo, save"),
     ("G", "debug overlay"),
     ("B", "benchmark flight"),
@@ -42,8 +44,10 @@ pub(super) enum Command {
     Knob(String, f64),
     Theme(String),
     NextTheme,
+    NextSite,
     Walk,
     Edit,
+    NextRouteTool,
     Undo,
     Redo,
     Save,
@@ -213,8 +217,10 @@ fn command(key: KeyCode) -> Option<Command> {
     match key {
         KeyR => Some(Command::RandomSeed),
         KeyT => Some(Command::NextTheme),
+        KeyJ => Some(Command::NextSite),
         Tab => Some(Command::Walk),
         KeyP => Some(Command::Edit),
+        KeyL => Some(Command::NextRouteTool),
         KeyG => Some(Command::Debug),
         KeyH => Some(Command::Inspect(Order::NextField)),
         KeyN => Some(Command::Inspect(Order::Replay)),

@@ -1,4 +1,4 @@
-//! Turns clicks and drags into pins and dabs, in edit mode.
+//! Turns clicks and drags into pins, dabs and routes, in edit mode.
 
 use std::sync::Arc;
 
@@ -9,12 +9,15 @@ use super::controls::Touch;
 use super::palette::Palette;
 use super::sketch::Sketch;
 use crate::art::Art;
-use crate::{Brush, Camera, Cell, Dab, Edit, Half, Misfit, Pin, Rules, World, WorldError};
+use crate::rules::Surface;
+use crate::{Brush, Camera, Cell, Dab, Edit, Half, Misfit, Pin, Route, RouteKind, Rules, World, WorldError};
 
 /// Further out a pin is too small to see, and a short drag would be thousands of them.
 const LEAST_PIN_ZOOM: f64 = 3.0;
 /// The distance between the dabs of a drag, as a share of their radius.
 const DAB_SPACING: f64 = 0.35;
+/// A right click removes a route that ends within this many pixels.
+const END_PIXELS: f64 = 12.0;
 const MOST_MARKS: usize = 4000;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -23,6 +26,7 @@ enum Tool {
     Biome,
     Raise,
     Lower,
+    Route(RouteKind),
 }
 
 pub(super) struct Editor {
@@ -34,10 +38,18 @@ pub(super) struct Editor {
     strength: f64,
     /// Where the present drag last did something, in cells.
     last: Option<DVec2>,
+    /// The first click of a route.
+    start: Option<Cell>,
+    /// The routes that the pack can lay.
+    route_kinds: Vec<RouteKind>,
 }
 
 impl Editor {
     pub fn new(rules: &Rules) -> Self {
+        let can_lay = |&kind: &RouteKind| {
+            let trial = Route::new(Cell::new(0, 0), Cell::new(1, 0), kind);
+            Surface::of(&trial, rules.compiled(), &rules.compiled().presets[0]).is_ok()
+        };
         Self {
             tool: Tool::Pin,
             palette: Palette::new(rules),
@@ -46,6 +58,8 @@ impl Editor {
             radius_cells: 16,
             strength: 0.1,
             last: None,
+            start: None,
+            route_kinds: [RouteKind::Road, RouteKind::River].into_iter().filter(can_lay).collect(),
         }
     }
 
@@ -56,6 +70,8 @@ impl Editor {
             self.last = None;
         }
         let brush = match self.tool {
+            Tool::Route(_) if !touch.is_first => return Ok(None),
+            Tool::Route(kind) => return Ok(self.click_route(world, camera, touch, kind)),
             _ if touch.erases => None,
             Tool::Pin => None,
             Tool::Biome => Some(Brush::Biome(self.biome.clone())),
@@ -87,9 +103,43 @@ impl Editor {
         Ok(refusal.map(|error| error.to_string()))
     }
 
+    /// Takes up the tool for roads, or the next one for routes. Returns what to tell the user.
+    pub fn next_route_tool(&mut self) -> String {
+        let after =
+            self.route_kinds.iter().position(|&kind| self.tool == Tool::Route(kind)).map_or(0, |index| index + 1);
+        let Some(&kind) = self.route_kinds.get(after).or(self.route_kinds.first()) else {
+            return "this world has nothing to lay a road or a river with".to_owned();
+        };
+        self.tool = Tool::Route(kind);
+        format!("click where the {kind} starts")
+    }
+
+    /// Two clicks lay a route. A right click forgets the first, or else removes a route that ends there.
+    fn click_route(&mut self, world: &mut World, camera: &Camera, touch: Touch, kind: RouteKind) -> Option<String> {
+        let cell = camera.cell_at(touch.pixels);
+        match (self.start.take(), touch.erases) {
+            (None, false) => {
+                self.start = Some(cell);
+                Some(format!("now click where the {kind} ends"))
+            }
+            (Some(start), false) => world.add_route(Route::new(start, cell, kind)).err().map(|error| error.to_string()),
+            (Some(_), true) => None,
+            (None, true) => {
+                let is_near = |end: Cell| f64::from(end.distance(cell).saturating_sub(1)) * camera.zoom() <= END_PIXELS;
+                let ends = world
+                    .routes()
+                    .iter()
+                    .map(|route| [route.from, route.to])
+                    .rfind(|ends| ends.iter().copied().any(is_near))?;
+                world.remove_routes(ends);
+                None
+            }
+        }
+    }
+
     pub fn show(&mut self, ui: &mut Ui, world: &World, art: &Arc<Art>) {
         let rules = world.rules();
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             let has_biomes = rules.biomes().next().is_some();
             let has_fields = rules.fields().next().is_some();
             let tools = [
@@ -101,10 +151,14 @@ impl Editor {
             for (tool, name, _) in tools.into_iter().filter(|(.., is_offered)| *is_offered) {
                 ui.selectable_value(&mut self.tool, tool, name);
             }
+            for &kind in &self.route_kinds {
+                ui.selectable_value(&mut self.tool, Tool::Route(kind), kind.to_string());
+            }
         });
         ui.separator();
         let (chosen, names): (_, Vec<_>) = match self.tool {
             Tool::Pin => return self.palette.show(ui, rules, art),
+            Tool::Route(_) => return drop(ui.label("Click its two ends. Right click an end to remove it.")),
             Tool::Biome => (&mut self.biome, rules.biomes().collect()),
             Tool::Raise | Tool::Lower => (&mut self.field, rules.fields().collect()),
         };
@@ -121,7 +175,7 @@ impl Editor {
         }
     }
 
-    /// Marks the pins, in red those that do not fit, and what a click would touch.
+    /// Marks the pins, in red those that do not fit, the ends of routes, and what a click would touch.
     pub fn sketch(&self, sketch: &Sketch, world: &World, misfits: &[Misfit], pointed: Option<(Cell, Half)>) {
         let [first, last] = sketch.visible();
         let rules = world.rules();
@@ -140,13 +194,29 @@ impl Editor {
                 (1.0, Color32::from_black_alpha(200)),
             );
         }
+        let start = self.start.filter(|_| matches!(self.tool, Tool::Route(_)));
+        for end in world.routes().iter().flat_map(|route| [route.from, route.to]).take(MOST_MARKS).chain(start) {
+            sketch.painter.circle(
+                sketch.place(grid.middle(end, Half::Whole)),
+                4.0,
+                Color32::YELLOW,
+                (1.0, Color32::BLACK),
+            );
+        }
         let Some((cell, half)) = pointed else { return };
+        if let Some(start) = start {
+            sketch.outline([start, cell].map(|end| grid.middle(end, Half::Whole)), 1.5, Color32::YELLOW);
+        }
         let rim = (0..64).map(|step| {
             let heading = DVec2::from_angle(f64::from(step) / 64.0 * std::f64::consts::TAU);
             DVec2::from(grid.middle(cell, half))
                 + heading / DVec2::from(grid.unslanted(heading.into())).length() * f64::from(self.radius_cells)
         });
-        let outline = if self.tool == Tool::Pin { grid.outline(cell, half) } else { rim.map(Into::into).collect() };
+        let outline = if matches!(self.tool, Tool::Pin | Tool::Route(_)) {
+            grid.outline(cell, half)
+        } else {
+            rim.map(Into::into).collect()
+        };
         sketch.outline(outline.clone(), 3.5, Color32::from_black_alpha(120));
         sketch.outline(outline, 1.5, Color32::WHITE);
     }

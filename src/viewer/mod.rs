@@ -21,6 +21,7 @@ mod save_state;
 mod screen;
 mod session;
 mod sketch;
+mod tour;
 mod walker;
 mod watch;
 

@@ -19,7 +19,7 @@ const WALK_ZOOM: f64 = 40.0;
 
 pub(super) struct Modes {
     /// It keeps its choices while it is off.
-    editor: Editor,
+    pub editor: Editor,
     pub is_editing: bool,
     walker: Option<Walker>,
     pub debug: Option<Debug>,
@@ -53,6 +53,14 @@ impl Modes {
                 camera.zoom_by((WALK_ZOOM / camera.zoom()).max(1.0), [0.0; 2]);
                 self.walker = Some(Walker::new(world, camera.centre()));
             }
+        }
+    }
+
+    /// Sets the walker down where the camera now is, if there is one.
+    pub fn carry_walker(&mut self, world: &mut World, camera: &Camera) {
+        if let Some(walker) = self.walker.take() {
+            walker.leave(world);
+            self.walker = Some(Walker::new(world, camera.centre()));
         }
     }
 
@@ -112,9 +120,10 @@ impl Modes {
         if self.is_editing {
             self.editor.show(ui, world, art);
             ui.label(format!(
-                "{} pins, {} dabs, {} that do not fit",
+                "{} pins, {} dabs, {} routes, {} that do not fit",
                 world.pins().count(),
                 world.dabs().len(),
+                world.routes().len(),
                 self.misfits.len()
             ));
             ui.separator();

@@ -15,13 +15,14 @@ use super::{World, WorldError};
 use crate::compile::Rules;
 use crate::edit::{Edit, Misfit, Pin, Pins};
 use crate::executor::{self, Executor};
-use crate::fields::{Dab, FieldSource, Heightmap, Painting};
+use crate::fields::{Coast, Dab, FieldSource, Heightmap, Level, Painting};
 use crate::files::Files;
 use crate::generator::Generator;
 use crate::hash::Seed;
 use crate::pack::suggest;
+use crate::route::Route;
 
-/// Sets up a [`World`]. Only the generator, the seed, the preset, the knobs, the sources of fields and the edits change
+/// Sets up a [`World`]. Only the generator, the seed, the preset, the knobs, the sources of fields, the level and the edits change
 /// its tiles. Names and values are checked by [`build`](Self::build).
 ///
 /// ```
@@ -135,6 +136,18 @@ impl WorldBuilder {
         self
     }
 
+    /// Adds roads and rivers, in the order that they were laid. Any that does not fit is among [`World::misfits`].
+    pub fn routes(mut self, routes: impl IntoIterator<Item = Route>) -> Self {
+        self.painting.routes.extend(routes);
+        self
+    }
+
+    /// Makes the world a finite level.
+    pub fn level(mut self, level: Level) -> Self {
+        self.painting.level = Some(level);
+        self
+    }
+
     /// Lays an image over the field `elevation`.
     pub fn heightmap(mut self, heightmap: Heightmap) -> Self {
         self.painting.heightmap = Some(heightmap);
@@ -210,6 +223,11 @@ impl WorldBuilder {
     pub fn build(self) -> Result<World, WorldError> {
         self.check()?;
         let rules = self.rules.for_generator(self.generator)?;
+        if let Some(level) = &self.painting.level {
+            // No other preset refuses what the first does not.
+            Coast::new(level, rules.compiled(), &rules.compiled().presets[0], 0)
+                .map_err(|reason| WorldError::Level { reason })?;
+        }
         let mut choices = Choices::new(&rules, self.seed);
         if let Some(name) = &self.preset {
             choices.set_preset(&rules, name)?;
@@ -249,6 +267,11 @@ impl WorldBuilder {
         }
         for pin in self.pins.iter() {
             pin.cell.within_limit()?;
+        }
+        for route in &self.painting.routes {
+            if let Some(reason) = route.flaw() {
+                return Err(Box::new(Misfit { edit: Edit::Route(route.clone()), reason }).into());
+            }
         }
         for dab in &self.painting.dabs {
             if let Some(reason) = dab.flaw() {

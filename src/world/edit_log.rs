@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::edit::{Pin, Pins};
 use crate::fields::{Dab, Heightmap, Painting};
+use crate::route::Route;
 
 #[derive(Clone, Debug)]
 pub(super) enum Change {
@@ -12,6 +13,9 @@ pub(super) enum Change {
     AddDab(Dab),
     /// It is the last one.
     RemoveDab(Dab),
+    /// Each with its position among the routes.
+    AddRoute(usize, Route),
+    RemoveRoute(usize, Route),
     Heightmap {
         from: Option<Box<Heightmap>>,
         to: Option<Box<Heightmap>>,
@@ -32,6 +36,8 @@ impl Change {
             Self::RemovePin(pin) => Self::AddPin(pin),
             Self::AddDab(dab) => Self::RemoveDab(dab),
             Self::RemoveDab(dab) => Self::AddDab(dab),
+            Self::AddRoute(index, route) => Self::RemoveRoute(index, route),
+            Self::RemoveRoute(index, route) => Self::AddRoute(index, route),
             Self::Heightmap { from, to } => Self::Heightmap { from: to, to: from },
         }
     }
@@ -49,6 +55,8 @@ pub(super) fn repainted(painting: &Painting, changes: &[Change]) -> Option<Paint
         match change {
             Change::AddDab(dab) => painting.dabs.push(dab.clone()),
             Change::RemoveDab(_) => _ = painting.dabs.pop(),
+            Change::AddRoute(index, route) => painting.routes.insert(*index, route.clone()),
+            Change::RemoveRoute(index, _) => _ = painting.routes.remove(*index),
             Change::Heightmap { to, .. } => painting.heightmap = to.as_deref().cloned(),
             Change::AddPin(_) | Change::RemovePin(_) => {}
         }

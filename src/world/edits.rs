@@ -1,4 +1,4 @@
-//! A world's methods for what a user changes by hand: pins, dabs of a brush and a height map, with undo.
+//! A world's methods for what a user changes by hand: pins, dabs of a brush, routes and a height map, with undo.
 
 use std::collections::BTreeSet;
 
@@ -8,6 +8,8 @@ use super::{World, WorldError};
 use crate::edit::{Edit, Misfit, Pin, conflict};
 use crate::fields::{Dab, Heightmap, Painting};
 use crate::grid::Cell;
+use crate::route::Route;
+use crate::rules::Surface;
 
 /// Edits. None waits for the solver. One that cannot take effect returns [`WorldError::Misfit`], and changes nothing.
 /// A readable chunk whose tiles change raises [`Event::Changed`](crate::Event::Changed).
@@ -54,6 +56,43 @@ impl World {
         }
         self.edit(vec![Change::AddDab(dab)]);
         Ok(())
+    }
+
+    /// Lays a road or a river between two cells, as one edit. Chunks follow as they do for [`paint`](Self::paint).
+    pub fn add_route(&mut self, route: Route) -> Result<(), WorldError> {
+        if let Some(misfit) = self.route_misfit(&route) {
+            return Err(Box::new(misfit).into());
+        }
+        if !self.routes().contains(&route) {
+            self.edit(vec![Change::AddRoute(self.routes().len(), route)]);
+        }
+        Ok(())
+    }
+
+    /// Takes away the routes between two cells, whichever way they run. Returns whether there were any.
+    pub fn remove_routes(&mut self, ends: [Cell; 2]) -> bool {
+        let between = self
+            .routes()
+            .iter()
+            .enumerate()
+            .rev()
+            .filter(|(_, own)| [[own.from, own.to], [own.to, own.from]].contains(&ends));
+        let changes: Vec<_> = between.map(|(index, route)| Change::RemoveRoute(index, route.clone())).collect();
+        let had_any = !changes.is_empty();
+        if had_any {
+            self.edit(changes);
+        }
+        had_any
+    }
+
+    /// Every route, from the first that was laid.
+    pub fn routes(&self) -> &[Route] {
+        &self.settings().painting.routes
+    }
+
+    fn route_misfit(&self, route: &Route) -> Option<Misfit> {
+        let reason = Surface::of(route, self.rules().compiled(), self.settings().preset()).err()?;
+        Some(Misfit { edit: Edit::Route(route.clone()), reason })
     }
 
     /// Lays an image over the field `elevation`, or takes it away. Chunks follow as they do for [`paint`](Self::paint).
@@ -119,6 +158,7 @@ impl World {
                 misfits.push(Misfit { edit: Edit::Dab(dab.clone()), reason });
             }
         }
+        misfits.extend(self.routes().iter().filter_map(|route| self.route_misfit(route)));
         misfits.extend(self.patches.misfits().cloned());
         misfits
     }

@@ -87,6 +87,13 @@ pub enum WorldError {
         /// What is wrong with it, with the likely typo or the choices.
         reason: String,
     },
+    /// The pack cannot have this [`Level`](crate::Level).
+    #[error("the level cannot be closed: {reason}")]
+    #[non_exhaustive]
+    Level {
+        /// What is wrong with its edge or its size.
+        reason: String,
+    },
     /// An edit cannot take effect, and was not made.
     #[error(transparent)]
     Misfit(#[from] Box<Misfit>),

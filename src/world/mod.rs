@@ -121,6 +121,16 @@ impl World {
         self.settings().field(name, cell.within_limit().ok()?)
     }
 
+    /// What makes it finite, if anything does.
+    pub fn level(&self) -> Option<&crate::fields::Level> {
+        self.settings().painting.level.as_ref()
+    }
+
+    /// In a finite level of a pack with `[connect]`: where a player starts and leaves. A way inside the level joins them.
+    pub fn spawn_and_exit(&self) -> Option<[Cell; 2]> {
+        self.settings().with_landmarks(|landmarks| landmarks.spawn_and_exit())
+    }
+
     /// The chunks, blocks and dispatches since it was built, and the present size of its pools.
     pub fn stats(&self) -> Stats {
         self.pipeline.stats(self.chunks().len())

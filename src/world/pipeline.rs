@@ -85,7 +85,7 @@ impl Pipeline {
     pub fn start(mut options: SolverOptions, settings: &Arc<Settings>) -> Result<Self, WorldError> {
         let (solver, workers) = options.start(settings)?;
         Ok(Self {
-            planner: Planner::new(solver.capacity().block_slots),
+            planner: Planner::new(solver.capacity()),
             #[cfg(feature = "gpu")]
             options,
             solver,

@@ -6,7 +6,7 @@ use lru::LruCache;
 use rustc_hash::FxBuildHasher;
 
 use crate::grid::Chunk;
-use crate::solve::{Batch, Job, NO_SLOT, Settings};
+use crate::solve::{Batch, Capacity, Job, NO_SLOT, Settings};
 
 struct Entry {
     slot: u32,
@@ -18,13 +18,13 @@ struct Entry {
 /// Anything evicted can be solved again.
 pub(super) struct Planner {
     blocks: LruCache<Chunk, Entry, FxBuildHasher>,
-    slots: usize,
+    capacity: Capacity,
     batch: u64,
 }
 
 impl Planner {
-    pub fn new(slots: usize) -> Self {
-        Self { blocks: LruCache::unbounded_with_hasher(FxBuildHasher), slots, batch: 0 }
+    pub fn new(capacity: Capacity) -> Self {
+        Self { blocks: LruCache::unbounded_with_hasher(FxBuildHasher), capacity, batch: 0 }
     }
 
     pub fn clear(&mut self) {
@@ -44,9 +44,19 @@ impl Planner {
             return false;
         }
         let Some(sources) = self.sources(batch, chunk, |pass| pass >= chunk.pass(), most_jobs) else { return false };
-        batch.chunks.push(Job::compose(chunk, slot, sources));
+        let mut job = Job::compose(chunk, slot, sources);
+        if self.is_full(batch) {
+            return false;
+        } else if self.capacity.lattice_values.is_some() && batch.settings.rules.fixes_tiles() {
+            job = job.with_fixed_tiles(&batch.settings, &mut batch.lattice);
+        }
+        batch.chunks.push(job);
         batch.on_host.push(on_host);
         true
+    }
+
+    fn is_full(&self, batch: &Batch) -> bool {
+        self.capacity.lattice_values.is_some_and(|most| batch.lattice.values.len() > most)
     }
 
     fn sources(
@@ -71,7 +81,7 @@ impl Planner {
             return Some(entry.slot);
         }
         let sources = self.sources(batch, chunk, move |pass| pass < chunk.pass(), most_jobs)?;
-        if batch.blocks() >= most_jobs {
+        if batch.blocks() >= most_jobs || self.is_full(batch) {
             return None;
         }
         let slot = self.free_slot()?;
@@ -81,7 +91,7 @@ impl Planner {
     }
 
     fn free_slot(&mut self) -> Option<u32> {
-        if self.blocks.len() < self.slots {
+        if self.blocks.len() < self.capacity.block_slots {
             return Some(self.blocks.len() as u32);
         }
         self.blocks.peek_lru().filter(|(_, oldest)| oldest.batch != self.batch)?;

@@ -60,7 +60,7 @@ fn solve_a_chunk(
     let mut batch = Batch::new(settings);
     // Into the first slot past the resident ones. A small batch may hold only some of its blocks, which will do.
     let slot = capacity.chunk_slots as u32;
-    Planner::new(capacity.block_slots).add_chunk(&mut batch, TRIAL_CHUNK, slot, false, capacity.batch_jobs);
+    Planner::new(capacity).add_chunk(&mut batch, TRIAL_CHUNK, slot, false, capacity.batch_jobs);
     solver.submit(batch)?;
     while has_time() {
         if solver.collect(false)?.is_some() {

@@ -47,3 +47,50 @@ fn the_starter_pack_is_sound_and_has_the_cover_that_it_reports() {
     assert!((shares.iter().sum::<f64>() - 1.0).abs() < 1e-9 && shares[1] > 0.02 && shares[2] > shares[0], "{shares:?}");
     assert!(run(&mut command(folder.root(), "new isles")).2.contains("it is not empty"));
 }
+
+#[test]
+fn stamps_that_contradict_or_hide_each_other_are_named() {
+    let pack = |first: &str, road: &str, bands: &str| {
+        let rules = crate::support::compile(&format!(
+            "[[layers]]
+            name = 'ground'
+            terrains = [{{ name = 'grass' }}, {{ name = 'dirt', borders = [{{ on = 'grass' }}] }}, {{ name = 'water', borders = [{{ on = 'grass' }}] }}]
+            [fields.height]
+            octaves.256 = 1
+            [[stamps]]
+            name = 'first'
+            {first}
+            [[stamps]]
+            name = 'river'
+            force.ground = 'water'
+            [[stamps]]
+            name = 'road'
+            force.ground = {road}
+            [[stamps]]
+            name = 'village'
+            [[sites.kinds]]
+            name = 'village'
+            stamps = {bands}
+            [roads]
+            stamps.road = 1
+            [rivers]
+            downhill = 'height'
+            stamps.river = 0"
+        ));
+        tileloom::check::findings(&rules).into_iter().map(|finding| finding.message).collect::<Vec<_>>().join("\n")
+    };
+    let (lenient, plain) = ("['dirt', 'grass']", "{ village = 8 }");
+    assert_eq!(pack("", lenient, "{ village = 8, first = 3 }"), "");
+    assert!(
+        pack("", "'dirt'", plain)
+            .starts_with("in `ground`, `dirt` cannot touch `water`, but the stamps `road` and `river` force them")
+    );
+    assert_eq!(
+        pack("", lenient, "{ village = 8, first = 12 }"),
+        "the stamp `first` hides the stamp `village` on all of the site `village`"
+    );
+    assert!(
+        pack("when.height.above = 0", lenient, plain)
+            .contains("the stamp `first` hides the stamp `village` of the site `village`")
+    );
+}

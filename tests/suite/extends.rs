@@ -81,3 +81,13 @@ fn a_built_in_pack_can_be_extended_and_the_result_copied() {
             && folder.read("copy/pack.toml").lines().count() < 30
     );
 }
+
+#[test]
+fn a_theme_finds_the_images_of_the_bases_theme() {
+    let folder = crate::fixtures::Folder::new();
+    folder.write("pack/pack.toml", format!("{}extends = 'overworld@1'", crate::support::HEADER));
+    folder
+        .write("pack/themes/winter/theme.toml", include_str!("../../assets/packs/overworld/themes/winter/theme.toml"));
+    let world = crate::support::small(&crate::fixtures::open(&folder.path("pack"))).build().unwrap();
+    tileloom::check::art(&world).unwrap();
+}

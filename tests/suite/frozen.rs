@@ -8,7 +8,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use tileloom::{Cell, Gpu, Map, Pack, Region, World, WorldBuilder, WorldFile};
+use tileloom::{Cell, Generator, Gpu, Map, Pack, Region, World, WorldBuilder, WorldFile};
 
 use crate::support::{gpu, square};
 
@@ -78,7 +78,7 @@ fn assert_recorded(file: &str, lines: &[String]) {
 fn built_in_worlds_are_as_recorded(gpu: Option<&Gpu>) {
     let mut lines = Vec::new();
     for name in Pack::builtin_names() {
-        let rules = Pack::builtin(name).unwrap().compile().unwrap();
+        let rules = Pack::builtin(name).unwrap().generator(Generator::V1).compile().unwrap();
         let mut world = build(World::builder(rules.clone()), gpu);
         for preset in rules.presets() {
             world.set_preset(preset).unwrap();

@@ -3,10 +3,10 @@
 //! They cover all three grids, up to 16 layers and 1,024 tiles. Threads, batches and eviction change nothing.
 
 use proptest::prelude::*;
-use tileloom::{Cell, Generator, Gpu, Region, Rules, Stats};
+use tileloom::{Cell, Generator, Gpu, Level, Region, Route, RouteKind, Rules, Stats};
 
 use crate::random_rules::{Ruleset, SHAPES, SOLVERS, Shape, Tile, check, places, rulesets};
-use crate::support::{compile, compile_for, gpu, name, small, square};
+use crate::support::{compile, compile_for, gpu, name, obeys_links, on_both_solvers, overworld, small, square};
 
 /// Six sides over many sockets leave hardly a legal map, and such a set takes seconds to give up on.
 fn any_ruleset(shape: Shape) -> impl Strategy<Value = Ruleset> {
@@ -224,4 +224,40 @@ fn a_forced_fallback_keeps_the_background_in_phase_across_the_origin() {
         }
         assert_eq!(world.stats().fallback_blocks, world.stats().blocks);
     }
+}
+
+#[test]
+fn prefabs_paths_routes_and_edges_keep_the_laws_on_every_grid() {
+    for (seed, grid) in (3_u64..).zip(crate::land::GRIDS) {
+        let rules = compile(&crate::land::manifest(grid));
+        let (level, region) = (Level::new(square(-90, -90, 180), "sea"), square(-96, -70, 140));
+        let routes = [
+            Route::new(Cell::new(-60, -30), Cell::new(30, 40), RouteKind::Road),
+            Route::new(Cell::new(20, -50), Cell::new(-95, 30), RouteKind::River),
+            Route::new(Cell::new(-40, 50), Cell::new(10, -10), RouteKind::River).made_of("sea"),
+        ];
+        let builder = || small(&rules).seed(seed).level(level.clone()).routes(routes.clone());
+        let whole = on_both_solvers(builder, region);
+        let holds =
+            |name: &str| region.cells().any(|cell| whole.tile(cell).unwrap().names().any(|own| own.starts_with(name)));
+        assert!(
+            obeys_links(&whole) && ["house", "tent", "road", "river", "sea", "tree"].into_iter().all(holds),
+            "{grid}"
+        );
+        let mut world = builder().threads(1).batch_blocks(3).build().unwrap();
+        for part in [15, 2, 9, 0, 6, 12, 5].map(|index| square(-96 + index % 4 * 35, -70 + index / 4 * 35, 35)) {
+            let map = world.generate(part).unwrap();
+            assert!(
+                part.cells().all(|cell| map.tile(cell).unwrap().tiles().eq(whole.tile(cell).unwrap().tiles())),
+                "{grid}"
+            );
+        }
+        assert_eq!(world.stats().fallback_blocks, 0, "{grid}");
+    }
+}
+
+#[test]
+fn a_device_ends_a_batch_early_that_is_full_of_fixed_tiles() {
+    let level = Level::new(square(0, 0, 20), "water");
+    on_both_solvers(|| small(&overworld()).batch_blocks(200).level(level.clone()), square(0, 0, 400));
 }

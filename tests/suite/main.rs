@@ -2,8 +2,10 @@
 #![cfg(feature = "cli")]
 
 mod built_in;
+mod cache;
 mod cli;
 mod connect;
+mod cover;
 mod diagnose;
 mod embedding;
 mod export;
@@ -23,17 +25,23 @@ mod import_errors;
 mod import_maps;
 mod import_mxgmn;
 mod import_wang;
+mod land;
 mod landmarks;
 mod laws;
 mod layout;
+mod levels;
 mod meadow;
 mod overworld;
 mod pack_errors;
 mod pack_format;
 mod painting;
+mod paths;
 mod pins;
+mod prefab_maps;
+mod prefabs;
 mod random_rules;
 mod render;
+mod routes;
 mod scatter;
 mod startup;
 mod streaming;

@@ -46,3 +46,22 @@ fn scattered_tiles_keep_their_spacing_across_chunks() {
         assert!(oaks + elms > least_cover && (2.0..4.5).contains(&(oaks / elms)), "{spacing}: {oaks} {elms}");
     }
 }
+
+#[test]
+fn spacing_leaves_a_weight_its_share_and_knobs_and_density_scale_that() {
+    let tiles = |weight: f64| format!("tiles = [{{ name = 'none' }}, {{ name = 'oak', weight = {weight} }}]\n");
+    let knob = "[knobs.woods]\nrange = [0, 3]\ndefault = 1\ntiles.top = 'oak'";
+    let oaks = |keys: &str, woods: f64| {
+        let mut world = small(&with_layer(&format!("{keys}{knob}"))).knob("woods", woods).build().unwrap();
+        cover(&world.generate(square(0, 0, 256)).unwrap(), "top", "oak")
+    };
+    let is_near = |found: f64, asked: f64| assert!((found - asked).abs() <= 0.1 * asked, "{found} for {asked}");
+    for spacing in [1.0, 1.2, 2.5] {
+        let keys = format!("spacing = {spacing}\n{}", tiles(0.03));
+        [0.0, 0.5, 1.0, 2.0].into_iter().for_each(|woods| is_near(oaks(&keys, woods), woods * 0.03 / 1.03));
+    }
+    is_near(oaks(&format!("spacing = 2\ndensity = 0.1\n{}", tiles(1.0)), 1.0), 0.05);
+    // A wood that is as dense as its spacing allows can still be thinned.
+    let dense = format!("spacing = 2\n{}", tiles(50.0));
+    is_near(oaks(&dense, 0.5), oaks(&dense, 1.0) / 2.0);
+}

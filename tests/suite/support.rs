@@ -45,6 +45,28 @@ pub fn compile_for(generator: Generator, body: &str) -> Rules {
         .unwrap_or_else(|error| panic!("{error}"))
 }
 
+/// Why a manifest, less its header, does not compile.
+pub fn refusal(body: &str) -> String {
+    Pack::from_toml(&format!("{HEADER}{body}")).and_then(|pack| pack.compile()).unwrap_err().to_string()
+}
+
+/// The messages of what `check` finds in a pack's default world.
+pub fn findings(rules: &Rules) -> Vec<String> {
+    let found = tileloom::check::diagnose(&mut small(rules).build().unwrap()).unwrap();
+    found.findings.into_iter().map(|finding| finding.message).collect()
+}
+
+/// The cells that can be reached from `start` through those that `passes`.
+pub fn reachable(map: &Map, start: Cell, passes: impl Fn(tileloom::Stack) -> bool) -> std::collections::HashSet<Cell> {
+    let (mut reached, mut next) = (std::collections::HashSet::new(), vec![start]);
+    while let Some(cell) = next.pop() {
+        if map.tile(cell).is_some_and(&passes) && reached.insert(cell) {
+            next.extend(map.rules().grid().neighbours(cell, tileloom::Half::Whole).map(|(other, _)| other));
+        }
+    }
+    reached
+}
+
 /// A builder whose pool is small, for tests that only generate.
 pub fn small(rules: &Rules) -> WorldBuilder {
     World::builder(rules.clone()).pool_chunks(64).batch_blocks(64)
@@ -92,6 +114,7 @@ pub fn cover(map: &Map, layer: &str, prefix: &str) -> f64 {
 pub fn command(folder: &std::path::Path, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tileloom"));
     command.args(arguments.split_whitespace()).current_dir(folder).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    command.env("TILELOOM_CACHE", concat!(env!("CARGO_TARGET_TMPDIR"), "/cache"));
     command
 }
 

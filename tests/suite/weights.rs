@@ -60,3 +60,22 @@ fn each_preset_gets_its_own_order_on_both_solvers_and_a_file_keeps_the_generator
         assert!(again.generate(map.region()).unwrap() == map, "{preset}");
     }
 }
+
+#[test]
+fn a_shore_of_weight_0_that_two_terrains_need_stays_a_thin_line() {
+    let pack = "[[layers]]
+        name = 'l'
+        terrains = [{ name = 'land' }, { name = 'shore', weight = 0, borders = [{ on = 'land', weight = 0 }] }, { name = 'sea', borders = [{ on = 'shore' }] }]
+        [fields.f]
+        octaves.32 = 1
+        [[biomes]]
+        name = 'ocean'
+        when.f.below = 0
+        terrains.l = 'sea'
+        [[biomes]]
+        name = 'plains'
+        terrains.l = 'land'";
+    let [first, second] =
+        [Generator::V1, Generator::V2].map(|own| cover(&generate(&compile_for(own, pack), 256), "l", "shore"));
+    assert!(second < 1.1 * first, "{first} {second}");
+}

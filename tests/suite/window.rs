@@ -212,6 +212,31 @@ fn pin_save_restart_and_find_the_pin_then_walk_into_it() {
 }
 
 #[test]
+fn two_clicks_lay_a_route_and_a_key_leads_from_village_to_village() {
+    let Some(desktop) = gpu().and_then(|_| or_skip(Desktop::start())) else { return };
+    let folder = crate::fixtures::Folder::new();
+    let (_process, viewer) = Viewer::open(&desktop, folder.root(), "--world my.world --size 900x600 --solver cpu");
+    let click =
+        |x: i32, button| format!("mousemove --window {} {} 310 sleep 0.3 click {button}", viewer.window, 460 + 20 * x);
+    viewer.act("key p key l", |title| title.states == ["editing"]);
+    viewer.act(&format!("{} {}", click(-5, 1), click(6, 1)), |title| title.states == ["unsaved", "editing"]);
+    viewer.act("key ctrl+s", |title| title.states == ["editing"]);
+    assert!(folder.read("my.world").contains("{ from = [-5, 0], to = [6, 0], as = \"road\" }"));
+    viewer.act(&click(6, 3), |title| title.states == ["unsaved", "editing"]);
+    viewer.act("key ctrl+s", |title| title.states == ["editing"]);
+    assert!(!folder.read("my.world").contains("routes"));
+
+    let mut world = crate::support::small(&crate::support::overworld()).build().unwrap();
+    let mut visited = vec![[0, 0]];
+    for _ in 0..3 {
+        let [x, y] = viewer.act("key j", |title| !visited.contains(&title.at)).at;
+        let map = world.generate(crate::support::square(x - 12, y - 12, 24)).unwrap();
+        assert!(map.region().cells().any(|cell| map.tile(cell).unwrap().has_tag("building")), "no village at {x},{y}");
+        visited.push([x, y]);
+    }
+}
+
+#[test]
 fn a_changed_pack_is_reloaded_and_a_broken_one_keeps_the_last_good_world() {
     let Some(desktop) = gpu().and_then(|_| or_skip(Desktop::start())) else { return };
     let folder = crate::fixtures::Folder::new();

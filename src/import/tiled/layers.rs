@@ -165,3 +165,23 @@ fn numbers(holder: &Node, format: &Node, expected: usize) -> Result<Vec<u32>, St
         Some(other) => Err(format!("the encoding `{other}` is unknown")),
     }
 }
+
+/// The tile objects of a map's visible object layers, each as Tiled's number, its place in pixels, and where it is in the file.
+pub(in crate::import) fn tile_objects<'a>(document: &'a Document, group: &'a Node) -> Vec<(u32, [f64; 2], &'a Node)> {
+    let mut all = Vec::new();
+    for node in
+        group.child("layers").unwrap_or(group).children.iter().filter(|node| node.flag("visible") != Some(false))
+    {
+        match if node.tag.is_empty() { node.get("type").unwrap_or_default() } else { &node.tag } {
+            "group" => all.extend(tile_objects(document, node)),
+            "objectgroup" => {
+                for object in node.list("objects", "object").filter(|object| object.flag("visible") != Some(false)) {
+                    let at = ["x", "y"].map(|key| document.number(object, key, -1e9..=1e9).unwrap_or(0.0));
+                    all.extend(document.number(object, "gid", 1..=u32::MAX).map(|gid| (gid, at, object)));
+                }
+            }
+            _ => {}
+        }
+    }
+    all
+}

@@ -7,7 +7,7 @@ mod tile;
 mod tileset;
 mod wangset;
 
-pub(super) use layers::{Painting, painted_layers};
+pub(super) use layers::{Painting, painted_layers, tile_objects};
 pub(super) use tile::Placed;
 pub(super) use tileset::Tileset;
 pub(super) use wangset::{Labels, WangSet, WangTile};
@@ -66,13 +66,18 @@ impl File {
     pub fn draft(&self, document: &Document, id: &str, shape: Grid, layer_by_layer: bool) -> Draft {
         let mut draft = Draft::new(document, id, shape, layer_by_layer);
         draft.origin.map_tile_size = self.stated_size;
+        draft.notes.extend(self.tilesets.iter().filter_map(|tileset| tileset.size_warning.clone()));
+        self.note_files(document, &mut draft);
+        draft
+    }
+
+    pub fn note_files(&self, document: &Document, draft: &mut Draft) {
         for tileset in &self.tilesets {
             for file in tileset.files() {
                 draft.note_file(file);
             }
-            draft.notes.extend(tileset.size_warning.clone());
+            draft.note_holder(tileset.file.as_ref().unwrap_or(&document.path));
         }
-        draft
     }
 
     pub fn is_hex(&self) -> bool {

@@ -9,6 +9,7 @@ use super::{Block, Sources};
 use crate::fields::BlockZones;
 use crate::grid::{BLOCK_CELLS, BLOCK_SIDE};
 use crate::hash::{fold, fold_xy};
+use crate::landmarks::FixedTiles;
 use crate::rules::{Component, ComponentWeights, Order, Strategy};
 use crate::simd::dispatch;
 use crate::solve::{SECTORS, WEIGHTLESS_REPAIR_PERIOD};
@@ -76,6 +77,8 @@ pub(crate) struct Report {
 }
 
 pub(crate) struct Task<'a> {
+    /// For each tile, its position among the classes of its layer.
+    pub tile_classes: &'a [u16],
     pub component: &'a Component,
     pub strategy: &'a Strategy,
     pub weights: &'a ComponentWeights,
@@ -101,7 +104,7 @@ impl Task<'_> {
         observer.enter(Stage::Reset);
         #[expect(clippy::useless_vec, reason = "wide domains are too large for a thread's stack")]
         let mut domains = vec![[0; W]; STORED];
-        let mut wave = Wave::new(self, &block.zones, &mut domains.as_chunks_mut().0[0]);
+        let mut wave = Wave::new(self, &block.zones, &block.fixed, &mut domains.as_chunks_mut().0[0]);
         let block_key = fold_xy(self.key, self.sources.chunk.x, self.sources.chunk.y);
         let solved = self.strategy.ladder.iter().enumerate().any(|(attempt, &order)| {
             wave.attempt(fold(block_key, attempt as u32), order, attempt < self.strategy.strict_attempts(), observer)
@@ -138,6 +141,7 @@ impl Task<'_> {
 pub(super) struct Wave<'a, const W: usize> {
     pub task: &'a Task<'a>,
     pub zones: &'a BlockZones,
+    pub fixed: &'a FixedTiles,
     pub layout: Layout<W>,
     /// Each layer's bits.
     pub layers: Vec<Domain<W>>,
@@ -160,11 +164,12 @@ pub(super) struct Wave<'a, const W: usize> {
 }
 
 impl<'a, const W: usize> Wave<'a, W> {
-    fn new(task: &'a Task, zones: &'a BlockZones, domains: &'a mut [Domain<W>; STORED]) -> Self {
+    fn new(task: &'a Task, zones: &'a BlockZones, fixed: &'a FixedTiles, domains: &'a mut [Domain<W>; STORED]) -> Self {
         let component = task.component;
         Self {
             task,
             zones,
+            fixed,
             layout: Layout::new(component),
             layers: component.slices.iter().map(|slice| domain::from_bits(slice.bits.clone())).collect(),
             fan: Table::new(&component.fan_table),

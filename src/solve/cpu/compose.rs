@@ -3,8 +3,9 @@
 use super::Sources;
 use super::block::bits;
 use crate::fields::ZONE_STRIDE;
-use crate::grid::{BLOCK_SIDE, CHUNK_CELLS, CHUNK_SIDE, Cell, MARGIN};
+use crate::grid::{BLOCK_CELLS, BLOCK_SIDE, CHUNK_CELLS, CHUNK_SIDE, Cell, MARGIN};
 use crate::hash::{fold, fold_xy};
+use crate::landmarks::FREE;
 use crate::rules::{Layer, MAX_SPACING};
 use crate::simd::dispatch;
 use crate::solve::{ChunkTiles, Settings, chunk_len};
@@ -31,6 +32,9 @@ pub(crate) fn compose(settings: &Settings, sources: &Sources) -> ChunkTiles {
             copy_classes(sources, stored, plane);
         }
         draw_members(settings, index, sources.chunk.origin(), zones, plane);
+        if let Some(fixed) = sources.blocks[4].and_then(|own| own.fixed.plane(index)) {
+            fix_members(&rules.tile_classes, fixed, plane);
+        }
         let stand_ins = &rules.stand_ins[..];
         for (tile, failed) in plane.iter_mut().zip(&failed).filter(|_| layer.follows) {
             while stand_ins[usize::from(*tile)].needs & failed != 0 {
@@ -44,6 +48,17 @@ pub(crate) fn compose(settings: &Settings, sources: &Sources) -> ChunkTiles {
     tiles
 }
 
+/// A fixed tile takes the place of any other of its class. Its block may have fallen back, and hold another class.
+fn fix_members(tile_classes: &[u16], fixed: &[u16; BLOCK_CELLS], plane: &mut [u16; CHUNK_CELLS]) {
+    for (y, row) in plane.chunks_mut(SIDE).enumerate() {
+        for (tile, &own) in row.iter_mut().zip(&fixed[(y + EDGE) * BLOCK_SIDE + EDGE..]) {
+            if own != FREE && tile_classes[usize::from(own)] == tile_classes[usize::from(*tile)] {
+                *tile = own;
+            }
+        }
+    }
+}
+
 /// Turns each class of a plane into one of its tiles: by the zone's shares, or the first in a crowded cell.
 fn draw_members(
     settings: &Settings,
@@ -53,11 +68,14 @@ fn draw_members(
     plane: &mut [u16; CHUNK_CELLS],
 ) {
     let (rules, key) = (&settings.rules, fold(settings.fields.table.member_key, index as u32));
-    let Layer { classes, crowding, .. } = &rules.layers[index];
+    let Layer { classes, crowding, spots, .. } = &rules.layers[index];
     let firsts: Vec<_> = classes.iter().map(|class| (class.members[0].0, class.members.len() > 1)).collect();
     let roomy = dispatch(
         #[inline(always)]
-        || roomy(crowding, !key, origin),
+        || match spots {
+            Some(spots) => std::array::from_fn(|y| spots.row(!key, origin.offset(0, y as i32))),
+            None => roomy(crowding, !key, origin),
+        },
     );
     for (y, row) in plane.as_chunks_mut::<SIDE>().0.iter_mut().enumerate() {
         let (row_classes, row_key, mut mixed) = (*row, fold(key, (origin.y + y as i32) as u32), 0);
@@ -74,7 +92,8 @@ fn draw_members(
     }
 }
 
-/// For each row, a bit for each cell whose hash is above all those at `offsets`. They are spread like blue noise.
+/// For each row, a bit for each cell whose hash is above all those at `offsets`. This is how generator 1
+/// scatters.
 #[inline(always)]
 fn roomy(offsets: &[[i32; 2]], key: u32, origin: Cell) -> [u32; SIDE] {
     const GROWN: usize = SIDE + 2 * MAX_SPACING;

@@ -24,6 +24,7 @@ use super::{Batch, Capacity, Job, NO_SLOT, Outcome, STILL_BUDGET_SCALE, Settings
 use crate::executor::{Pending, Workers};
 use crate::fields::Lattice;
 use crate::grid::Chunk;
+use crate::landmarks::FixedTiles;
 use crate::rules::Compiled;
 
 /// Blocks that each thread takes in a batch: enough to even out the wait at the end of a pass.
@@ -54,7 +55,7 @@ impl CpuSolver {
         Self {
             workers,
             blocks: Arc::new((0..block_slots).map(|_| RwLock::new(Block::new(rules))).collect()),
-            capacity: Capacity { block_slots, chunk_slots, batch_jobs, frame_jobs, still_jobs },
+            capacity: Capacity { block_slots, chunk_slots, batch_jobs, frame_jobs, still_jobs, lattice_values: None },
             bytes: (block_slots * Block::bytes(rules) + chunk_slots * chunk_len(rules) * 2) as u64,
             timed: false,
             running: None,
@@ -142,6 +143,7 @@ fn fill_zones(settings: &Settings, lattice: &Lattice, job: &Job, block: &mut Blo
     let (stamps, paint, origin) =
         (lattice.attached(job.stamps), lattice.attached(job.paint), job.chunk().block_origin());
     settings.fields.block_zones(&lattice.values, &job.window, stamps, paint, origin, &mut block.zones);
+    block.fixed = FixedTiles::attached(lattice, job.fixed);
 }
 
 /// A chunk's block with its zones, and nothing solved.
@@ -163,8 +165,15 @@ pub(crate) fn solve_block(
     let components = settings.rules.components.iter().zip(&settings.weights.components);
     components.enumerate().fold(Report { solved: true, ..Report::default() }, |sum, (index, (component, weights))| {
         let key = crate::hash::fold(settings.fields.table.solve_key, index as u32);
-        let own =
-            Task { component, strategy: &settings.strategies[index], weights, sources, key }.solve(block, observer);
+        let own = Task {
+            tile_classes: &settings.rules.tile_classes,
+            component,
+            strategy: &settings.strategies[index],
+            weights,
+            sources,
+            key,
+        }
+        .solve(block, observer);
         Report {
             solved: sum.solved && own.solved,
             rounds: sum.rounds + own.rounds,

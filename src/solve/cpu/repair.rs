@@ -5,6 +5,7 @@ use super::block::{ROW, Rows, Wave, bits, place};
 use super::domain::{self, Domain, both};
 use crate::fields::ZONE_STRIDE;
 use crate::grid::{BLOCK_SIDE, MARGIN};
+use crate::landmarks::FREE;
 use crate::rules::FAN;
 use crate::solve::{MAX_REPAIR_RADIUS, SECTOR_SIDE, SECTORS_ACROSS};
 
@@ -113,8 +114,28 @@ impl<const W: usize> Wave<'_, W> {
         }
     }
 
-    /// Fits the `reset` cells to the ring, and has propagation visit the `woken` ones.
+    /// Leaves just the class of each fixed tile among these cells, whatever their zones want. Like stamps, fixed tiles
+    /// are waived towards the background.
+    fn fix(&mut self, cells: &Rows) {
+        for (index, slice) in self.task.component.slices.iter().enumerate() {
+            let Some(plane) = self.fixed.plane(slice.layer) else { continue };
+            for y in 0..BLOCK_SIDE {
+                for x in bits(cells[y + 1] >> 1) {
+                    let tile = plane[y * BLOCK_SIDE + x];
+                    if tile != FREE && !self.faces_background(x, y) {
+                        let bit = slice.bits.start + usize::from(self.task.tile_classes[usize::from(tile)]);
+                        let domain = &mut self.domains[place(x, y)];
+                        *domain = std::array::from_fn(|word| domain[word] & !self.layers[index][word]);
+                        domain[bit / 32] |= 1 << (bit % 32);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Fits the `reset` cells to what is fixed and to the ring, and has propagation visit the `woken` ones.
     fn restart(&mut self, reset: &Rows, woken: &Rows) {
+        self.fix(reset);
         for y in 0..BLOCK_SIDE {
             let edge = if y == 0 || y == LAST { ROW } else { EDGE_COLUMNS };
             bits((reset[y + 1] & edge) >> 1).for_each(|x| {

@@ -2,18 +2,24 @@
 
 use crate::fields::{BlockZones, ZONE_STRIDE};
 use crate::grid::{BLOCK_CELLS, BLOCK_SIDE, CHUNK_SIDE, Chunk, MARGIN, PASSES};
+use crate::landmarks::FixedTiles;
 use crate::rules::Compiled;
 
 #[derive(Clone)]
 pub(crate) struct Block {
     pub zones: BlockZones,
+    pub fixed: FixedTiles,
     /// For each plane, a class for each cell.
     pub classes: Vec<[u16; BLOCK_CELLS]>,
 }
 
 impl Block {
     pub fn new(rules: &Compiled) -> Self {
-        Self { zones: [0; ZONE_STRIDE * ZONE_STRIDE], classes: vec![[0; BLOCK_CELLS]; rules.planes()] }
+        Self {
+            zones: [0; ZONE_STRIDE * ZONE_STRIDE],
+            fixed: FixedTiles::default(),
+            classes: vec![[0; BLOCK_CELLS]; rules.planes()],
+        }
     }
 
     pub fn bytes(rules: &Compiled) -> usize {

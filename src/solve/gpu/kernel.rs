@@ -4,7 +4,8 @@ use super::tables::{Offsets, Tables};
 use crate::fields::{BlockZones, Fields};
 use crate::gpu::{Shader, wgsl};
 use crate::grid::{BLOCK_CELLS, WORLD_LIMIT};
-use crate::rules::{Compiled, Component, Order};
+use crate::landmarks::FREE;
+use crate::rules::{Compiled, Component, Order, SPOT_PERIOD};
 use crate::solve::{
     MAX_REPAIR_RADIUS, NO_SLOT, SCATTER_GAP, SECTORS, SECTORS_ACROSS, WEIGHTLESS_REPAIR_PERIOD, chunk_len,
 };
@@ -44,6 +45,10 @@ fn common(rules: &Compiled, offsets: &Offsets) -> Shader {
         ("LAYERS", rules.layers.len()),
         ("TILES", rules.tiles.len()),
         ("COMPONENTS", rules.components.len()),
+        ("FIXES_TILES", rules.fixes_tiles().into()),
+        ("FREE", FREE.into()),
+        ("HAS_SPOTS", rules.layers.iter().any(|layer| layer.spots.is_some()).into()),
+        ("SPOT_PERIOD", SPOT_PERIOD),
         ("FOLLOWS", rules.layers.iter().any(|layer| layer.follows).into()),
     ];
     let shader = offsets.iter().fold(Fields::shader().numbers(constants), |shader, &offset| shader.numbers([offset]));
@@ -58,7 +63,7 @@ pub(super) fn outer(rules: &Compiled, tables: &Tables) -> Shader {
 /// The kernel `solve_block` for one component.
 pub(super) fn block(rules: &Compiled, tables: &Tables, index: usize) -> Shader {
     let component = &rules.components[index];
-    let (strategy, costs) = (&component.strategy, Costs::new(component));
+    let (strategy, costs) = (&component.strategy, Costs::new(component, rules.fixes_tiles()));
     let constants = [
         ("COMPONENT", index),
         ("WORDS", component.words),
@@ -126,7 +131,7 @@ struct Costs {
 }
 
 impl Costs {
-    fn new(component: &Component) -> Self {
+    fn new(component: &Component, fixes_tiles: bool) -> Self {
         let repeat = |times: usize, body: usize| (times + 1) * (body + 1) + 1;
         let (layers, outward) = (component.slices.len(), component.outward.len());
         let widest = component.slices.iter().map(|slice| slice.bits.len()).max().unwrap_or(0);
@@ -134,7 +139,8 @@ impl Costs {
         let close = repeat(component.inward.len(), look_up);
 
         let turn = repeat(8, close + repeat(outward, look_up)) + 1;
-        let reset = repeat(16, 0) + repeat(7, repeat(outward, repeat(layers, 0) + look_up));
+        let fix = if fixes_tiles { repeat(layers, repeat(16, 0)) } else { 0 };
+        let reset = repeat(16, 0) + fix + repeat(7, repeat(outward, repeat(layers, 0) + look_up));
         let repair = repeat(5, repeat(5, 0));
         let collapse = repeat(16, 0) + repeat(layers, close + 4) + 2 * (component.bits() + widest.min(layers));
         let grow = if grows(component) { repeat(16, repeat(layers, 0) + 2 * (widest + 1)) } else { 0 };

@@ -7,6 +7,7 @@ use super::tables::Tables;
 use crate::fields::{BLOCK_SPAN, BlockPaint, BlockStamps, Fields, LATTICE_SHIFT, Lattice};
 use crate::gpu::{Binding, Gpu, UNIFORM_STRIDE};
 use crate::grid::PASSES;
+use crate::landmarks::FixedTiles;
 use crate::rules::{Compiled, MAX_FIELDS};
 use crate::solve::{Capacity, Job, SPARE_BLOCK_SLOTS, STILL_BUDGET_SCALE, chunk_len};
 
@@ -16,6 +17,8 @@ const HARDWARE_FRAME_JOBS: usize = 512;
 const SOFTWARE_BATCH_JOBS: usize = 256;
 /// Components of blocks. A software driver solves and draws on the same cores, one after the other.
 const SOFTWARE_FRAME_WORK: usize = 6;
+/// The most blocks that one chunk needs, and its own job.
+const JOBS_OF_A_CHUNK: usize = 36;
 /// WebGPU's limit on the workgroups of a dispatch.
 const MAX_BATCH_JOBS: usize = 65_535;
 
@@ -58,9 +61,13 @@ impl Pools {
         let chunk_slots = chunk_slots.min(fitting(chunk_bytes) * 3 / 4);
         let window_bytes = 4 * MAX_FIELDS * Lattice::side(BLOCK_SPAN, LATTICE_SHIFT).pow(2) as usize;
         let lattice_bytes = window_bytes + size_of::<BlockStamps>() + size_of::<BlockPaint>();
+        // Few blocks have paint, so fixed tiles mostly fit in its place. A batch that has many ends early.
+        let fixed_bytes = if rules.fixes_tiles() { 4 * FixedTiles::most_words(rules.layers.len()) } else { 0 };
+        let spare_bytes = JOBS_OF_A_CHUNK * (lattice_bytes + fixed_bytes);
         let limits = [
             MAX_BATCH_JOBS,
-            fitting(scratch_bytes.max(lattice_bytes)),
+            fitting(scratch_bytes),
+            (gpu.largest_storage() - spare_bytes) / lattice_bytes,
             fitting(block_bytes) / 2,
             fitting(chunk_bytes) - chunk_slots,
         ];
@@ -74,10 +81,11 @@ impl Pools {
                 batch_jobs,
                 frame_jobs: frame_jobs.min(batch_jobs),
                 still_jobs: (STILL_BUDGET_SCALE * frame_jobs).min(batch_jobs),
+                lattice_values: Some((batch_jobs * lattice_bytes + spare_bytes - lattice_bytes - fixed_bytes) / 4),
             },
             dispatches: gpu.buffer("solver dispatches", (PASSES + 1) * UNIFORM_STRIDE, wgpu::BufferUsages::UNIFORM),
             jobs: gpu.storage("solver jobs", 2 * batch_jobs * size_of::<Job>()),
-            lattice: gpu.storage("solver lattice", batch_jobs * lattice_bytes),
+            lattice: gpu.storage("solver lattice", batch_jobs * lattice_bytes + spare_bytes),
             fields: Fields::buffer(gpu),
             tables: gpu.storage("solver tables", 4 * tables.len),
             blocks: gpu.storage("block pool", block_slots * block_bytes),

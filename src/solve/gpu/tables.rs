@@ -25,6 +25,10 @@ impl Tables {
         let mut words = Vec::new();
         let mut components: Vec<_> =
             rules.components.iter().map(|component| component_tables(component, &mut words)).collect();
+        let tile_classes = ("TILE_CLASSES", append(&mut words, rules.tile_classes.iter().map(|&class| class.into())));
+        for offsets in &mut components {
+            offsets.push(tile_classes);
+        }
 
         let mut layer_table = Vec::new();
         for layer in &rules.layers {
@@ -33,12 +37,18 @@ impl Tables {
                 let first = append(&mut words, class.members.iter().map(|tile| tile.index() as u32));
                 entries.extend([first as u32, class.members.len() as u32]);
             }
-            let (entries, offsets) = (append(&mut words, entries), layer.crowding.iter().flatten());
-            let crowding = append(&mut words, offsets.map(|&step| step as u32));
+            let entries = append(&mut words, entries);
+            let crowding = match &layer.spots {
+                Some(spots) => {
+                    append(&mut words, spots.rows.iter().flat_map(|row| [0, 32, 64, 96].map(|bit| (row >> bit) as u32)))
+                }
+                None => append(&mut words, layer.crowding.iter().flatten().map(|&step| step as u32)),
+            };
             let plane = layer.plane.map_or(NO_SLOT, |plane| plane as u32);
             layer_table.extend([plane, entries as u32, crowding as u32, words.len() as u32]);
         }
         let mut shared = vec![
+            tile_classes,
             ("LAYER_TABLE", append(&mut words, layer_table)),
             ("STAND_INS", append(&mut words, bytemuck::cast_slice(&rules.stand_ins).iter().copied())),
         ];
@@ -84,6 +94,16 @@ fn component_tables(component: &Component, words: &mut Vec<u32>) -> Offsets {
         ("WEIGHTED", append(words, component.weighted.iter().flatten().copied())),
         ("LAYER_MASKS", append(words, slices.clone().flat_map(|slice| component.mask(slice.bits.clone())))),
         ("FIRST_BITS", append(words, slices.clone().map(|slice| slice.bits.start as u32))),
+        ("SLICE_LAYERS", append(words, slices.clone().map(|slice| slice.layer as u32))),
+        (
+            "OTHER_LAYERS",
+            append(
+                words,
+                slices
+                    .clone()
+                    .flat_map(|slice| component.mask((0..component.bits()).filter(|bit| !slice.bits.contains(bit)))),
+            ),
+        ),
         ("PLANES", append(words, slices.map(|slice| slice.plane as u32))),
     ]
 }

@@ -132,8 +132,15 @@ impl Session {
             Command::Knob(name, value) => world.set_knob(&name, value)?,
             Command::Theme(name) => world.set_theme(name)?,
             Command::NextTheme => choices::set_next_theme(world)?,
+            Command::NextSite => self.messages.say(self.navigation.jump_to_site(world, &mut self.modes)),
             Command::Walk => self.navigation.toggle_walking(world, &mut self.modes),
             Command::Edit => self.navigation.toggle_editing(&mut self.modes),
+            Command::NextRouteTool => {
+                if !self.modes.is_editing {
+                    self.navigation.toggle_editing(&mut self.modes);
+                }
+                self.messages.say(self.modes.editor.next_route_tool());
+            }
             Command::Undo => _ = world.undo()?,
             Command::Redo => _ = world.redo()?,
             Command::Save => _ = self.saver.save(world, self.navigation.camera(), &mut self.messages),

@@ -6,6 +6,7 @@ use crate::viewer::benchmark::Benchmark;
 use crate::viewer::controls::{Command, Controls};
 use crate::viewer::modes::Modes;
 use crate::viewer::pointer::Pointer;
+use crate::viewer::tour::Tour;
 use crate::{Camera, Cell, World, WorldError};
 
 pub(super) struct Navigation {
@@ -13,6 +14,7 @@ pub(super) struct Navigation {
     controls: Controls,
     pointer: Pointer,
     benchmark: Option<Benchmark>,
+    tour: Tour,
 }
 
 impl Navigation {
@@ -22,6 +24,7 @@ impl Navigation {
             controls: Controls::default(),
             pointer: Pointer::default(),
             benchmark: None,
+            tour: Tour::default(),
         }
     }
 
@@ -62,6 +65,16 @@ impl Navigation {
         if !self.is_benchmarking() {
             modes.toggle_walking(world, &mut self.camera);
         }
+    }
+
+    /// Returns what to tell the user.
+    pub fn jump_to_site(&mut self, world: &mut World, modes: &mut Modes) -> String {
+        let Some((cell, kind)) = self.tour.next(world, self.camera.centre_cell()) else {
+            return "there is no village or other site near here".to_owned();
+        };
+        self.camera.look_at(world.rules().grid().middle(cell, crate::Half::Whole));
+        modes.carry_walker(world, &self.camera);
+        format!("{kind} at {cell}")
     }
 
     /// Applies the input of the last `seconds` to the camera and the modes. Returns what to tell the user.

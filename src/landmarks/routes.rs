@@ -1,0 +1,118 @@
+//! Plans the roads and rivers that a user has laid between two cells.
+
+use super::geometry::strokes;
+use super::lanes::{End, Limits, controls, smoothed};
+use super::riverbeds::RIVER_PHASE;
+use super::search::{Footing, Lattice};
+use super::{Course, Extent, Kind, LandmarkPlanner, Point, Square, Stroke, paths};
+use crate::fields::{MENDING_CELLS, wiggle};
+use crate::grid::Cell;
+use crate::route::{Route, RouteKind};
+use crate::rules::Surface;
+
+/// A line of cells whose middles lie this near to a curve has no gaps.
+const FILL_RADIUS: f64 = 0.75;
+/// What a river that is filled with a tile adds to that at its widest.
+const FILL_WIDENING: f64 = 1.2;
+/// What a cell costs a river for lying a whole unit of the field above its ends, and for lying on the spawn's ground.
+const HEIGHT_TOLL: f64 = 8.0;
+const SPAWN_TOLL: f64 = 20.0;
+/// How far a river's bends swing, in cells.
+const MEANDER: f64 = 11.0;
+
+impl LandmarkPlanner<'_> {
+    /// The routes of one kind that are like the pack's own roads or rivers.
+    pub(super) fn landmark_routes(&mut self, kind: RouteKind, area: Extent) -> Vec<Stroke> {
+        self.routes_within(area, |route, surface| route.kind == kind && *surface == Surface::Landmark)
+    }
+
+    /// The routes that have tiles of their own.
+    pub(super) fn other_routes(&mut self, area: Extent) -> Vec<Stroke> {
+        self.routes_within(area.grown(2.0 * MENDING_CELLS), |_, surface| *surface != Surface::Landmark)
+    }
+
+    fn routes_within(&mut self, area: Extent, is_wanted: impl Fn(&Route, &Surface) -> bool) -> Vec<Stroke> {
+        let mut all = Vec::new();
+        for (index, (route, surface)) in self.routes.iter().enumerate() {
+            // An end may move to the entrance of a prefab.
+            let slack = Lattice::slack([route.from, route.to]) + 256.0;
+            if is_wanted(route, surface)
+                && Extent::between(route.from.into(), route.to.into()).grown(slack).touches(area)
+            {
+                all.extend(
+                    self.recall(|notes| &mut notes.routes, index, |landmarks| Course::new(landmarks.route(index)))
+                        .within(area),
+                );
+            }
+        }
+        all
+    }
+
+    fn route(&mut self, index: usize) -> Vec<Stroke> {
+        let (route, surface) = &self.routes[index];
+        let landmarks = Some(&self.rules.landmarks).filter(|_| !self.preset.is_plain);
+        let kind = match (surface, route.kind) {
+            (Surface::Landmark, RouteKind::Road) => Kind::Road,
+            (Surface::Landmark, RouteKind::River) => Kind::River,
+            _ => Kind::Route(index),
+        };
+        let path = self.path(kind);
+        let line = match route.kind {
+            RouteKind::Road => {
+                let ends =
+                    [[route.from, route.to], [route.to, route.from]].map(|[own, other]| self.route_end(own, other));
+                self.search_road(landmarks.and_then(|own| own.roads.as_ref()), path, ends, Limits::Route)
+                    .unwrap_or_default()
+            }
+            RouteKind::River => self.search_river(route, path.is_some()),
+        };
+        if path.is_some() {
+            return paths::strokes(&paths::through(self.rules.shape, &line), kind);
+        }
+        if let Some(rivers) = landmarks.and_then(|own| own.rivers.as_ref()).filter(|_| kind == Kind::River) {
+            return self.bed(rivers, &line);
+        }
+        let mut all = strokes(&line, kind);
+        for stroke in all.iter_mut().filter(|_| kind != Kind::Road) {
+            let widening = if route.kind == RouteKind::River { FILL_WIDENING } else { 0.0 };
+            stroke.radius =
+                FILL_RADIUS + widening * (0.4 + wiggle(4, self.notes.river_key, stroke.from.cell())).clamp(0.0, 1.0);
+        }
+        all
+    }
+
+    /// A road into the prefab of a site ends at an entrance.
+    fn route_end(&mut self, cell: Cell, other: Cell) -> End {
+        let square = Square::of(cell.into(), self.rules.landmarks.site_spacing);
+        let site = if self.preset.is_plain { None } else { self.site(square) };
+        let holds = |placed| self.extent_of(placed).contains(Point::middle_of(cell));
+        site.filter(|site| site.prefab.is_some_and(holds)).map_or(End::at(cell), |site| self.end_at(site, other.into()))
+    }
+
+    /// It reads only the fields, since sites and roads make way for it.
+    fn search_river(&mut self, route: &Route, is_fine: bool) -> Vec<Point> {
+        let lattice = Lattice { is_fine, phase: if is_fine { RIVER_PHASE } else { 0 } };
+        let rivers = self.rules.landmarks.rivers.as_ref().filter(|_| !self.preset.is_plain);
+        let (ends, key) = ([route.from, route.to], self.notes.river_key);
+        let spawn = if self.preset.is_plain { None } else { self.spawn_ground() };
+        let mut height = |cell: Cell| rivers.map_or(0.0, |rivers| self.field(rivers.downhill, cell.into()));
+        let lowest = height(route.from).min(height(route.to));
+        let ground = |cell: Cell| {
+            let is_at_spawn =
+                spawn.is_some_and(|(at, radius)| (at - cell.into()).length() < radius + 2.0 * MENDING_CELLS);
+            let toll = HEIGHT_TOLL * (height(cell) - lowest).abs() + if is_at_spawn { SPAWN_TOLL } else { 0.0 };
+            Some(Footing { toll, ..Footing::default() })
+        };
+        let nodes = lattice.search(ends.map(|end| lattice.nearest(end)), key, ground).unwrap_or_default();
+        let controls = controls(&lattice, ends.map(End::at), nodes);
+        if is_fine {
+            return controls.into_iter().map(|(point, _)| point).collect();
+        }
+        let bent = |point: Point| {
+            let to_end =
+                ends.map(|end| (point - Point::middle_of(end)).length()).into_iter().fold(f64::INFINITY, f64::min);
+            point + self.swing(point) * MEANDER.min(to_end / 2.0)
+        };
+        smoothed(controls).into_iter().map(bent).collect()
+    }
+}
