@@ -2,12 +2,16 @@
 
 use super::Tally;
 use crate::fields::MENDING_CELLS;
-use crate::landmarks::{Kind, Stroke};
+use crate::landmarks::{Extent, Kind, Stroke};
 use crate::rules::{Force, Path, side_towards};
 use crate::world::Map;
 
 pub(super) fn check(map: &Map, strokes: &[Stroke], rivers: &mut Tally, roads: &mut Tally) {
     let rules = map.rules().compiled();
+    let prefabs = map.settings.with_landmarks(|landmarks| {
+        let all = landmarks.prefabs(Extent::between(map.region().first().into(), map.region().last().into()));
+        Vec::from_iter(all.into_iter().map(|placed| landmarks.extent_of(placed).grown(1.0)))
+    });
     for stroke in strokes {
         let tally = match stroke.kind {
             Kind::River | Kind::Mouth | Kind::Lake => &mut *rivers,
@@ -48,6 +52,8 @@ pub(super) fn check(map: &Map, strokes: &[Stroke], rivers: &mut Tally, roads: &m
                         None => false,
                     },
                 );
+            // In a prefab, a road is whatever that has there.
+            let stray = stray.filter(|_| !prefabs.iter().any(|prefab| prefab.contains(point)));
             let is_blocked = stroke.kind == Kind::Road && around.is_solid();
             tally.count(stray.is_none() && !is_blocked, point.corner(), || match stray {
                 Some((tile, _)) => {

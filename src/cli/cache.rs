@@ -4,15 +4,12 @@ use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
 use tileloom::FitCache;
 
 /// Names another folder. If it is empty, nothing is kept.
 const VARIABLE: &str = "TILELOOM_CACHE";
 const EXTENSION: &str = "tileloom-fit";
-/// Trials that take less than this are not worth a file.
-const LEAST_SAVING: Duration = Duration::from_millis(20);
 /// Past this many entries, the oldest go.
 const MOST_ENTRIES: usize = 512;
 
@@ -20,7 +17,6 @@ pub struct Folder {
     path: PathBuf,
     /// Tells builds of one version apart.
     build: u64,
-    missed_at: Instant,
 }
 
 impl Folder {
@@ -33,7 +29,7 @@ impl Folder {
         let program = std::env::current_exe().and_then(fs::metadata).ok()?;
         let mut hasher = DefaultHasher::new();
         (program.len(), program.modified().ok()?).hash(&mut hasher);
-        Some(Self { path, build: hasher.finish(), missed_at: Instant::now() })
+        Some(Self { path, build: hasher.finish() })
     }
 
     fn file(&self, key: &str) -> PathBuf {
@@ -57,13 +53,10 @@ impl Folder {
 
 impl FitCache for Folder {
     fn load(&mut self, key: &str) -> Option<Vec<u8>> {
-        self.missed_at = Instant::now();
         fs::read(self.file(key)).ok()
     }
 
     fn store(&mut self, key: &str, entry: &[u8]) {
-        if self.missed_at.elapsed() >= LEAST_SAVING {
-            _ = self.write(key, entry);
-        }
+        _ = self.write(key, entry);
     }
 }

@@ -8,7 +8,7 @@ use crate::grid::{CHUNK_CELLS, CHUNK_SIDE, Cell, Chunk};
 use crate::hash::fold;
 use crate::landmarks::Point;
 use crate::rules::{Compiled, Goal, PREFAB_GAP, Subject};
-use crate::solve::cpu::{Sources, compose, solve_block, zoned_block};
+use crate::solve::cpu::{Sources, compose, solve_block, wild_block};
 use crate::solve::{ChunkTiles, Settings};
 
 /// For all trials of weights, in the units of [`Budget`].
@@ -105,7 +105,7 @@ fn trial(settings: &Settings, goal: &Goal, next_place: &mut u32, budget: &mut Bu
     });
     let biome = |cell: Cell| settings.with_landmarks(|landmarks| landmarks.notes.probe.biome(&settings.fields, cell));
     let chunk = places.find(|chunk| goal.ground.has(biome(chunk.origin().offset(CHUNK_SIDE / 2, CHUNK_SIDE / 2))))?;
-    let (mut block, mut sources) = (zoned_block(settings, chunk), Sources { chunk, blocks: [None; 9] });
+    let (mut block, mut sources) = (wild_block(settings, chunk), Sources { chunk, blocks: [None; 9] });
     solve_block(settings, &sources, &mut block, budget).solved.then_some(())?;
     sources.blocks[4] = Some(&block);
     Some(compose(settings, &sources))

@@ -5,7 +5,7 @@
 
 use super::background;
 use super::budget::Budget;
-use super::trial::{Trial, ladder};
+use super::trial::{self, Trial};
 use crate::grid::{BLOCK_SIDE, CHUNK_CELLS, CHUNK_SIDE, MARGIN, PASSES};
 use crate::rules::{Background, Component, ComponentWeights, Order, Strategy};
 use crate::solve::cpu::Block;
@@ -47,6 +47,17 @@ pub(super) fn choose(plain: &Trial, zoned: Option<Zoned>, mut progress: impl FnM
     }
     progress(1.0);
     Some((strategy, is_frozen))
+}
+
+/// Each cheap order gets an attempt in both halves, since some blocks that no trial has seen yield only to one.
+fn ladder(ranking: [Order; 3]) -> Vec<Order> {
+    let mut ladder = trial::ladder(ranking);
+    if let Some(left_out) =
+        [Order::Sweep, Order::Scatter, Order::Lattice].into_iter().find(|own| !ranking.contains(own))
+    {
+        (ladder[4], ladder[10]) = (left_out, left_out);
+    }
+    ladder
 }
 
 /// The background within which a block places the most classes, and whether that is known to be none.

@@ -58,6 +58,11 @@ impl End {
         Self { entrance: None, cell, heading: [0; 2] }
     }
 
+    /// Where the search starts or ends, which is clear of its prefab.
+    fn node(&self, lattice: &Lattice) -> Cell {
+        lattice.nearest(self.beyond(lattice.step() + 1))
+    }
+
     fn beyond(&self, cells: i32) -> Cell {
         self.cell.offset(self.heading[0] * cells, self.heading[1] * cells)
     }
@@ -81,6 +86,14 @@ pub(super) fn smoothed(mut controls: Vec<(Point, bool)>) -> Vec<Point> {
 /// The controls of a way between two ends, each with whether it has to stay where it is.
 pub(super) fn controls(lattice: &Lattice, ends: [End; 2], mut nodes: Vec<(Cell, bool)>) -> Vec<(Point, bool)> {
     let lead = |end: End| match end.entrance {
+        // It steps aside along a line of the lattice, where other roads can join it.
+        Some(entrance) if lattice.is_fine => {
+            let node = end.node(lattice);
+            vec![
+                (entrance, true),
+                (if end.heading[0] == 0 { Cell::new(entrance.x, node.y) } else { Cell::new(node.x, entrance.y) }, true),
+            ]
+        }
         Some(entrance) => vec![(entrance, true), (end.beyond(lattice.step() / 2 + 1), false)],
         None => vec![(end.cell, false)],
     };
@@ -119,7 +132,7 @@ impl LandmarkPlanner<'_> {
     ) -> Option<Vec<Point>> {
         let area = if let Limits::Within(area) = limits { Some(area) } else { None };
         let lattice = Lattice { is_fine: path.is_some(), phase: 0 };
-        let nodes = ends.map(|end| lattice.nearest(end.beyond(lattice.step() + 1)));
+        let nodes = ends.map(|end| end.node(&lattice));
         let limit = area.map_or_else(
             || Extent::between(nodes[0].into(), nodes[1].into()).grown(Lattice::slack(nodes)),
             |area| area.grown(LEEWAY),

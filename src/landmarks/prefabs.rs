@@ -23,7 +23,7 @@ impl Placed {
 }
 
 impl LandmarkPlanner<'_> {
-    pub(super) fn extent_of(&self, placed: Placed) -> Extent {
+    pub fn extent_of(&self, placed: Placed) -> Extent {
         let [width, height] = self.rules.prefabs[placed.prefab].size;
         Extent::between(placed.first.into(), placed.first.offset(width, height).into())
     }

@@ -2,6 +2,7 @@
 //! whatever the ground is like.
 
 use super::geometry::chance;
+use super::search::Lattice;
 use super::{Extent, Kind, LandmarkPlanner, Placed, Point, Square, Stroke};
 use crate::grid::Cell;
 use crate::hash::fold;
@@ -103,6 +104,17 @@ impl LandmarkPlanner<'_> {
         places.min_by_key(|(unfit, _)| *unfit).map(|(_, site)| site)
     }
 
+    /// Moves a prefab by a cell or two, so that roads which are one tile wide run straight into its first entrances.
+    fn in_line_with_roads(&self, mut placed: Placed) -> Placed {
+        let entrances = self.rules.prefabs[placed.prefab].entrances.iter().filter(|_| self.path(Kind::Road).is_some());
+        let [across, down] = [0, 1].map(|axis| {
+            let cell = placed.at(entrances.clone().find(|own| own.heading[axis] == 0)?.cell);
+            Some(Lattice { is_fine: true, phase: 0 }.nearest(cell) - cell)
+        });
+        placed.first = placed.first.offset(across.map_or(0, |shift| shift.x), down.map_or(0, |shift| shift.y));
+        placed
+    }
+
     fn site_fits(&mut self, site: Site) -> bool {
         let kind = &self.rules.landmarks.sites[site.kind];
         match site.prefab {
@@ -130,7 +142,9 @@ impl LandmarkPlanner<'_> {
             for attempt in 0..TRIES[usize::from(!self.is_first_generator())] {
                 let at = square.middle(side) + Point::random(fold(key, attempt)) * (side / 2.0 - radius);
                 let clearance = radius + self.reach(Kind::River);
-                let site = Site { at, kind, prefab: prefab.map(|prefab| self.centred(prefab, at)) };
+                let prefab = prefab.map(|prefab| self.in_line_with_roads(self.centred(prefab, at)));
+                let at = prefab.map_or(at, |placed| self.middle_of(placed));
+                let site = Site { at, kind, prefab };
                 if self.site_fits(site)
                     && self
                         .waters(Extent::between(at, at).grown(radius))

@@ -14,7 +14,7 @@ use crate::generator::Generator;
 /// The longest chain of packs, which also ends a loop.
 const MOST_DEPTH: usize = 8;
 /// The keys of one of these belong together, so a new one replaces the old whole.
-const WHOLE: [&str; 6] = ["sprite", "sheet", "when", "octaves", "ridges", "legend"];
+const WHOLE: [&str; 5] = ["sprite", "sheet", "when", "octaves", "ridges"];
 
 /// What a pack extends, if that is not built in.
 #[cfg_attr(not(feature = "import"), expect(dead_code, reason = "only importers read it"))]

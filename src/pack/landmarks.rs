@@ -7,6 +7,8 @@ use toml::Spanned;
 use super::shorthand::{Exactly, Short};
 use super::values::{Affinities, Factors, Name, Names, Number, When};
 
+/// A character of a prefab's rows, then what it stands for.
+pub(crate) type Legend = IndexMap<Name, Spanned<Short<LegendSpec>>>;
 /// Stamp, then how far it reaches, in cells.
 pub(crate) type Bands = Spanned<IndexMap<Name, Number>>;
 
@@ -37,7 +39,7 @@ pub(crate) struct PrefabSpec {
     pub map: Option<Name>,
     pub rows: Option<Spanned<Vec<String>>>,
     #[serde(default)]
-    pub legend: IndexMap<Name, Spanned<Short<LegendSpec>>>,
+    pub legend: Legend,
     pub entrances: Option<Vec<Spanned<Exactly<i32, 2>>>>,
     pub spawn: Option<Spanned<Exactly<i32, 2>>>,
     pub cover: Option<Number>,

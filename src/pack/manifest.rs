@@ -5,8 +5,8 @@ use serde::Deserialize;
 use toml::Spanned;
 
 pub(crate) use super::landmarks::{
-    Bands, ConnectSpec, LegendSpec, PrefabSpec, RiversSpec, RoadsSpec, SiteSpec, SitesSpec, SpawnSpec, StampSpec,
-    StyleSpec,
+    Bands, ConnectSpec, Legend, LegendSpec, PrefabSpec, RiversSpec, RoadsSpec, SiteSpec, SitesSpec, SpawnSpec,
+    StampSpec, StyleSpec,
 };
 pub(crate) use super::shorthand::{Exactly, Many, Short};
 pub(crate) use super::theme::{SkinSpec, ThemeSpec};
@@ -81,6 +81,9 @@ pub(crate) struct Manifest {
     pub stamps: Vec<StampSpec>,
     #[serde(default)]
     pub prefabs: Vec<PrefabSpec>,
+    /// All prefabs share it.
+    #[serde(default)]
+    pub legend: Legend,
     pub spawn: Option<SpawnSpec>,
     pub rivers: Option<RiversSpec>,
     pub sites: Option<SitesSpec>,

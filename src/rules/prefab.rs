@@ -6,7 +6,7 @@ use super::cover::Layout;
 use super::reader::{Bounds, Reader, listed};
 use super::{Compiled, Force, Ground, Path, Stamp, links, tiles_named};
 use crate::grid::{Cell, Half};
-use crate::pack::manifest::{Exactly, LegendSpec, Manifest, Names, PrefabSpec, Short};
+use crate::pack::manifest::{Exactly, Legend, LegendSpec, Manifest, Names, PrefabSpec, Short};
 use crate::pack::{Problems, Span};
 
 pub(crate) const MAX_PREFAB_SIDE: usize = 64;
@@ -103,7 +103,23 @@ impl Reader<'_, '_> {
         self.at_most("prefabs", MAX_PREFABS, names.clone());
         self.newer("prefabs", names.clone().next());
         self.unique("prefab", names);
-        manifest.prefabs.iter().take(MAX_PREFABS).map(|spec| self.prefab(spec, stamps, layout)).collect()
+        let shared = self.legend(&manifest.legend, stamps);
+        manifest.prefabs.iter().take(MAX_PREFABS).map(|spec| self.prefab(spec, &shared, stamps, layout)).collect()
+    }
+
+    fn legend(&mut self, spec: &Legend, stamps: &[Stamp]) -> FxHashMap<char, Symbol> {
+        let mut legend = FxHashMap::default();
+        for (key, symbol) in spec {
+            match key.get_ref().parse::<char>() {
+                Ok(own) if own != ' ' => _ = legend.insert(own, self.symbol(symbol, stamps)),
+                _ => self.problems.add(
+                    key.span(),
+                    format!("`{key}` cannot stand for a cell"),
+                    "use one character, other than a space",
+                ),
+            }
+        }
+        legend
     }
 
     fn symbol(&mut self, spec: &toml::Spanned<Short<LegendSpec>>, stamps: &[Stamp]) -> Symbol {
@@ -145,18 +161,14 @@ impl Reader<'_, '_> {
         cells
     }
 
-    fn prefab(&mut self, spec: &PrefabSpec, stamps: &[Stamp], layout: &Layout) -> Prefab {
-        let mut legend = FxHashMap::default();
-        for (key, symbol) in &spec.legend {
-            match key.get_ref().parse::<char>() {
-                Ok(own) if own != ' ' => _ = legend.insert(own, self.symbol(symbol, stamps)),
-                _ => self.problems.add(
-                    key.span(),
-                    format!("`{key}` cannot stand for a cell"),
-                    "use one character, other than a space",
-                ),
-            }
-        }
+    fn prefab(
+        &mut self,
+        spec: &PrefabSpec,
+        shared: &FxHashMap<char, Symbol>,
+        stamps: &[Stamp],
+        layout: &Layout,
+    ) -> Prefab {
+        let legend = self.legend(&spec.legend, stamps);
         let cells = self.cells(spec);
         let length = |along: fn(Cell) -> i32| cells.iter().map(|&(cell, _)| along(cell) + 1).max().unwrap_or(1);
         let mut prefab = Prefab {
@@ -174,7 +186,7 @@ impl Reader<'_, '_> {
         };
         let mut bare = Vec::new();
         for (cell, own) in cells {
-            let Some(symbol) = legend.get(&own) else {
+            let Some(symbol) = legend.get(&own).or(shared.get(&own)) else {
                 self.problems.add(
                     prefab.span.clone(),
                     format!("`{own}` is not in the legend of `{}`", spec.name),

@@ -85,14 +85,23 @@ impl Job {
 
     /// Adds all that the block's zones are made from to `lattice`.
     pub fn block(settings: &Settings, lattice: &mut Lattice, chunk: Chunk, slot: u32, sources: [u32; 9]) -> Self {
-        let (fields, origin) = (&settings.fields, chunk.block_origin());
         let (stamps, fixed) = settings.with_landmarks(|landmarks| landmarks.block_plan(chunk));
         Self {
-            window: lattice.cover(fields, origin, BLOCK_SPAN, LATTICE_SHIFT),
             stamps: stamps.map_or(NO_SLOT, |stamps| lattice.attach(&stamps)),
             fixed: fixed.attach(lattice).unwrap_or(NO_SLOT),
+            slot,
+            sources,
+            ..Self::without_landmarks(settings, lattice, chunk)
+        }
+    }
+
+    /// A block with just its fields and paint, and no slot.
+    pub fn without_landmarks(settings: &Settings, lattice: &mut Lattice, chunk: Chunk) -> Self {
+        let (fields, origin) = (&settings.fields, chunk.block_origin());
+        Self {
+            window: lattice.cover(fields, origin, BLOCK_SPAN, LATTICE_SHIFT),
             paint: fields.block_paint(origin).map_or(NO_SLOT, |paint| lattice.attach(&[paint])),
-            ..Self::compose(chunk, slot, sources)
+            ..Self::compose(chunk, NO_SLOT, [NO_SLOT; 9])
         }
     }
 

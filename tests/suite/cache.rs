@@ -56,8 +56,7 @@ fn an_entry_gives_the_same_rules_and_one_that_is_damaged_or_anothers_is_ignored(
 fn the_command_line_keeps_entries_where_it_is_told_and_works_without() {
     let folder = Folder::new();
     let generate = |cache: &str| {
-        let mut generate =
-            command(folder.root(), "generate city --generator 1 --solver cpu --region 0,0,40,40 -o out.json");
+        let mut generate = command(folder.root(), "generate meadow --solver cpu --region 0,0,40,40 -o out.json");
         assert_eq!(run(generate.env("TILELOOM_CACHE", cache)).0, 0);
         folder.read("out.json")
     };

@@ -132,8 +132,8 @@ fn an_upper_terrain_keeps_to_its_ground_and_still_has_its_share() {
     let woods = "[[layers]]\nname = 'woods'\nterrains = [{ name = 'air' }, { name = 'trees', cover = 0.2, patch = 8, on = 'grass', borders = [{ on = 'air' }] }]";
     let rules = compile(&(usual_ground() + woods));
     let map = generate(&rules, 300);
-    let wooded = map.region().cells().filter(|&cell| tile(&map, "woods", cell) == "trees");
-    assert!(wooded.clone().count() > 5000 && wooded.into_iter().all(|cell| tile(&map, "ground", cell) == "grass"));
+    let wooded = Vec::from_iter(map.region().cells().filter(|&cell| tile(&map, "woods", cell) == "trees"));
+    assert!(wooded.len() > 5000 && wooded.into_iter().all(|cell| tile(&map, "ground", cell) == "grass"));
     assert_eq!(findings(&rules), [""; 0]);
 }
 

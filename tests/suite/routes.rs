@@ -20,8 +20,8 @@ fn a_route_joins_its_ends_and_is_one_edit() {
     world.add_route(river.clone()).unwrap();
     world.add_route(road.clone()).unwrap();
     let map = world.generate(region).unwrap();
-    assert!(joins(&map, &road, |stack| stack.has_tag("road") && !stack.is_solid()));
-    assert!(joins(&map, &river, |stack| stack.has_tag("water")));
+    assert!(joins(&map, &road, |stack| stack.tags().any(|tag| tag == "road") && !stack.is_solid()));
+    assert!(joins(&map, &river, |stack| stack.tags().any(|tag| tag == "water")));
     assert_eq!(world.stats().fallback_blocks, 0);
 
     let file = WorldFile::parse(WorldFile::to_text(&world, None).unwrap()).unwrap();

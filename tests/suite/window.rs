@@ -231,7 +231,10 @@ fn two_clicks_lay_a_route_and_a_key_leads_from_village_to_village() {
     for _ in 0..3 {
         let [x, y] = viewer.act("key j", |title| !visited.contains(&title.at)).at;
         let map = world.generate(crate::support::square(x - 12, y - 12, 24)).unwrap();
-        assert!(map.region().cells().any(|cell| map.tile(cell).unwrap().has_tag("building")), "no village at {x},{y}");
+        assert!(
+            map.region().cells().any(|cell| map.tile(cell).unwrap().tags().any(|tag| tag == "building")),
+            "no village at {x},{y}"
+        );
         visited.push([x, y]);
     }
 }

@@ -89,15 +89,20 @@ impl<'a> Tree<'a> {
     }
 
     /// The terrains that lie one within the other on a single field, as a beach, shallows and the deep do.
-    /// One whose patches are much smaller starts a field of its own.
+    /// One that is the smaller of the two, and whose patches are much smaller, starts a field of its own.
     fn chain(&self, head: usize) -> Vec<usize> {
-        let (mut chain, mut widest) = (vec![head], self.wishes[head].patch.unwrap_or(0.0));
-        let goes_on = |widest: f64, child: usize| self.wishes[child].patch.is_none_or(|patch| patch >= widest / 2.0);
-        while let Some(next) = self.children(chain[chain.len() - 1]).into_iter().find(|&child| goes_on(widest, child)) {
+        let mut chain = vec![head];
+        let mut widest = self.wishes[head].patch.or(self.wishes[self.root].patch).unwrap_or(DEFAULT_PATCH);
+        loop {
+            let outer = chain[chain.len() - 1];
+            let goes_on = |&child: &usize| {
+                self.total(child) > self.wishes[outer].share
+                    || self.wishes[child].patch.is_none_or(|patch| patch >= widest / 2.0)
+            };
+            let Some(next) = self.children(outer).into_iter().find(goes_on) else { return chain };
             widest = widest.max(self.wishes[next].patch.unwrap_or(0.0));
             chain.push(next);
         }
-        chain
     }
 
     /// In the order in which they are tried. The last is the root's, and has no bounds. Fields that are not among
@@ -166,9 +171,13 @@ impl Layout<'_> {
         let name = format!("{}/{}", tree.layer, tree.names[head]);
         let field = self.fields.iter().position(|field| field.name == name).unwrap_or_else(|| {
             let sized = chain.iter().filter_map(|&terrain| Some((tree.wishes[terrain].patch?, terrain)));
-            let usual = (tree.wishes[tree.root].patch.unwrap_or(DEFAULT_PATCH), head);
-            let (patch, terrain) = sized.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or(usual);
-            self.fields.push(noise::field(name, share(terrain), patch));
+            let (patch, share) = match (sized.max_by(|a, b| a.0.total_cmp(&b.0)), tree.wishes[tree.root].patch) {
+                (Some((patch, terrain)), _) => (patch, share(terrain)),
+                // The root's patches are what the others leave.
+                (None, Some(patch)) => (patch, 1.0 - share(head)),
+                (None, None) => (DEFAULT_PATCH, share(head)),
+            };
+            self.fields.push(noise::field(name, share, patch));
             self.fields.len() - 1
         });
         // From the inside out, so that a band which has to be wider than its share takes nothing from those within.

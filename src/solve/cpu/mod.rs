@@ -148,9 +148,18 @@ fn fill_zones(settings: &Settings, lattice: &Lattice, job: &Job, block: &mut Blo
 
 /// A chunk's block with its zones, and nothing solved.
 pub(crate) fn zoned_block(settings: &Settings, chunk: Chunk) -> Block {
+    block_of(settings, |lattice| Job::block(settings, lattice, chunk, NO_SLOT, [NO_SLOT; 9]))
+}
+
+/// The same as if there were no landmarks, which are slow to plan at scattered places.
+pub(crate) fn wild_block(settings: &Settings, chunk: Chunk) -> Block {
+    block_of(settings, |lattice| Job::without_landmarks(settings, lattice, chunk))
+}
+
+fn block_of(settings: &Settings, job: impl FnOnce(&mut Lattice) -> Job) -> Block {
     let mut block = Block::new(&settings.rules);
     let mut lattice = Lattice::default();
-    let job = Job::block(settings, &mut lattice, chunk, NO_SLOT, [NO_SLOT; 9]);
+    let job = job(&mut lattice);
     fill_zones(settings, &lattice, &job, &mut block);
     block
 }
