@@ -23,7 +23,7 @@ use tiles::TileAppearance;
 
 use crate::pack::manifest::{Manifest, PresetSpec};
 use crate::pack::{Problems, Source};
-use crate::rules::{Compiled, Reader};
+use crate::rules::{Compiled, Reader, Stamp};
 
 /// Art with cells up to this many pixels wide counts as pixel art, unless its pack says otherwise.
 const WIDEST_PIXEL_ART: u32 = 32;
@@ -61,6 +61,8 @@ impl Appearance {
             tiles.extend(tiles::read(spec, layer, rules, problems));
         }
         let themes = theme::read_all(manifest, source, rules, problems);
+        let is_on_map =
+            |stamp: &Stamp| manifest.stamps.iter().any(|spec| spec.on_map && *spec.name.get_ref() == stamp.name);
         let reader = &mut rules.reader(problems);
         Self {
             source: source.clone(),
@@ -70,7 +72,7 @@ impl Appearance {
             tiles,
             tints: manifest.presets.iter().map(|preset| tints(preset, reader)).collect(),
             shading: manifest.shading.as_ref().map(|spec| shading::read(spec, rules.fields(), reader)),
-            stamps_on_map: manifest.stamps.iter().map(|stamp| stamp.on_map).collect(),
+            stamps_on_map: rules.stamps.iter().map(is_on_map).collect(),
             themes,
         }
     }

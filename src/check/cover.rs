@@ -1,7 +1,7 @@
 //! Measures how much of a world each terrain and tile covers, and compares that with what the pack asks for.
 //!
-//! Seas and lands can be thousands of cells wide, so a few solved squares would say little. Many cheap probes give each
-//! biome's share of the world, and the squares then only have to tell what lies in each biome.
+//! Seas and lands can be thousands of cells wide, so a few solved chunks would say little. Many cheap probes give each
+//! biome's share of the world, and the chunks then only have to tell what lies in each biome.
 
 use indexmap::IndexMap;
 
@@ -15,12 +15,12 @@ use crate::world::{World, WorldError};
 const PROBES: u32 = 24_000;
 /// How far from the origin they lie, in cells.
 const SPREAD: f64 = 4_000_000.0;
-const SQUARES: usize = 32;
+const CHUNKS: usize = 96;
 /// How far a terrain may be from its cover, as a share of all corners, and a tile, as a share of its cover.
 const TERRAIN_TOLERANCE: f64 = 0.03;
 const TILE_TOLERANCE: f64 = 0.15;
 
-/// What the squares held in one biome.
+/// What the chunks held in one biome.
 #[derive(Clone)]
 struct Stratum {
     /// Its share of the world.
@@ -64,9 +64,9 @@ impl Sample {
         for (biome, _) in &probes {
             strata[*biome].share += 1.0 / f64::from(PROBES);
         }
-        for &(_, cell) in probes.iter().skip(probes.len() / SQUARES / 2).step_by(probes.len() / SQUARES) {
-            let Cell { x, y } = cell.offset(-CHUNK_SIDE / 2, -CHUNK_SIDE / 2).chunk().origin();
-            let side = 2 * i64::from(CHUNK_SIDE);
+        for &(_, cell) in probes.iter().skip(probes.len() / CHUNKS / 2).step_by(probes.len() / CHUNKS) {
+            let Cell { x, y } = cell.chunk().origin();
+            let side = i64::from(CHUNK_SIDE);
             let Ok(square) = Region::new(x.into(), y.into(), side, side) else { continue };
             let map = world.generate(square)?;
             let is_inside = |cell: &Cell| world.level().is_none_or(|level| level.region.contains(*cell));
@@ -158,6 +158,11 @@ fn likely_cause(rules: &Compiled, goal: &Goal, share: f64, stamped: f64) -> [Str
             "let it fit more neighbours, or lower the covers",
         ],
         (Subject::Tiles(_), _) => ["its neighbours force it", "add tiles that can take its place"],
+        (Subject::Terrain(_), _)
+            if rules.fields().iter().any(|field| field.fitted_to.is_some() && field.offset != 0.0) =>
+        {
+            ["the preset has a `cover` of its own", "put the usual shares on the terrains, and others in later presets"]
+        }
         (Subject::Terrain(_), _) if stamped > (share - goal.share).abs() / goal.share.max(1e-9) / 2.0 => {
             return [
                 format!("stamps lie on {:.0}% of the cells", 100.0 * stamped),

@@ -8,7 +8,7 @@ use crate::{Cell, Map, Pack, Region, World};
 
 /// Land around a spawn that has a river, a road, a wall and a cliff.
 static SOUND: LazyLock<Map> = LazyLock::new(|| {
-    let builder = World::builder(Pack::builtin("overworld").unwrap().compile().unwrap());
+    let builder = World::builder(Pack::builtin("overworld@1").unwrap().compile().unwrap());
     let mut world = builder.preset("highlands").knob("age", 3.0).pool_chunks(1).build().unwrap();
     let maps = (1..40).map(|seed| {
         world.set_seed(seed);
@@ -44,9 +44,9 @@ fn broken_by(cells: impl Iterator<Item = Cell>, layer: &str, tile: &str) -> Vec<
     cells.for_each(|cell| map.overwrite(cell, layer, tile));
     let mut validator = Validator::new(rules);
     validator.look_at(&map);
-    assert!(
-        validator.tallies().all(|(promise, tally)| tally.checked > 0 || promise as usize > Promise::Lines as usize)
-    );
+    assert!(validator.tallies().all(|(promise, tally)| tally.checked > 0
+        || promise == Promise::Prefabs
+        || promise as usize > Promise::Lines as usize));
     assert!(validator.tallies().all(|(_, tally)| tally.first.is_some() == (tally.faults > 0)));
     validator.tallies().filter(|(_, tally)| tally.faults > 0).map(|(promise, _)| promise).collect()
 }

@@ -269,13 +269,16 @@ impl Writer {
             .chain([("x", json!(first.x)), ("y", json!(first.y))])
             .map(|(name, value)| (name.to_owned(), value));
         let knobs = world.knobs().map(|(knob, value)| (format!("knobs.{}", knob.name()), json!(value)));
+        let places = ["spawn", "exit"].into_iter().zip(world.spawn_and_exit().into_iter().flatten());
+        let places =
+            places.flat_map(|(name, at)| [(format!("{name}.x"), json!(at.x)), (format!("{name}.y"), json!(at.y))]);
         let mut heading = json!({
             "type": "map", "version": VERSION, "tiledversion": TILED_VERSION,
             "orientation": if shape.is_isometric() { "isometric" } else { "orthogonal" },
             "renderorder": "right-down", "infinite": false, "width": self.region.width(), "height": self.region.height(),
             "tilewidth": tile_width, "tileheight": tile_height,
             "nextlayerid": self.planes.len() + 2, "nextobjectid": self.object_count + 1,
-            "properties": Vec::from_iter(named.chain(knobs).map(|(name, value)| tiled_property(&name, value))),
+            "properties": Vec::from_iter(named.chain(knobs).chain(places).map(|(name, value)| tiled_property(&name, value))),
             "tilesets": self.catalog.tilesets.iter().map(tileset).collect::<io::Result<Vec<_>>>()?,
         });
         if let Form::Hex { is_flat, side } = shape.form {

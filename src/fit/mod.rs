@@ -42,7 +42,8 @@ pub(crate) fn run(
     let (mut chosen, mut frozen) = (Vec::new(), Vec::new());
     for (index, (component, weights)) in rules.components.iter().zip(&plain.components).enumerate() {
         let trial = Trial { rules, component, weights, has_many_starts: false };
-        let progress = |share: f64| progress((index as f64 + share) / rules.components.len() as f64);
+        let mut progress = |share: f64| progress((index as f64 + share) / rules.components.len() as f64);
+        progress(0.0);
         let zoned = origin.as_ref().map(|(blocks, weights)| v2::Zoned { blocks, weights: &weights.components[index] });
         let found = if rules.generator == Generator::V1 {
             v1::choose(&trial, progress)

@@ -1,5 +1,7 @@
 //! Plans one road as generator 2 does: the cheapest way over fit ground, around lakes and prefabs.
 
+use rustc_hash::FxHashMap;
+
 use super::geometry::spline;
 use super::search::{Footing, Lattice};
 use super::sites::Site;
@@ -17,6 +19,8 @@ const TRESPASS_TOLL: f64 = 12.0;
 const SHARED: (f64, f64) = (2.0, -0.9);
 /// How far a road may run outside the squares of its sites.
 const LEEWAY: f64 = 12.0;
+/// A search looks up what is in its way for squares of this many cells.
+const OBSTACLE_SIDE: f64 = 96.0;
 const SMOOTHING_PASSES: usize = 2;
 
 /// The water that a road has to reckon with.
@@ -122,6 +126,17 @@ impl LandmarkPlanner<'_> {
         ends.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(End::at(site.at.cell()))
     }
 
+    /// The water in a square, and the ground that the prefabs of sites keep free.
+    fn obstacles(&mut self, square: Square, wet_cells: f64, lattice: &Lattice) -> (Waters, Vec<Extent>) {
+        let area = square.extent(OBSTACLE_SIDE).grown(wet_cells);
+        let mut prefabs = Vec::new();
+        for square in Square::touching(area, self.rules.landmarks.site_spacing).filter(|_| !self.preset.is_plain) {
+            let placed = self.site(square).and_then(|site| site.prefab);
+            prefabs.extend(placed.map(|placed| self.extent_of(placed).grown(f64::from(lattice.step() / 2))));
+        }
+        (Waters(self.waters(area)), prefabs)
+    }
+
     /// Points along the road, or for a `path` its corners.
     pub(super) fn search_road(
         &mut self,
@@ -133,17 +148,14 @@ impl LandmarkPlanner<'_> {
         let area = if let Limits::Within(area) = limits { Some(area) } else { None };
         let lattice = Lattice { is_fine: path.is_some(), phase: 0 };
         let nodes = ends.map(|end| end.node(&lattice));
-        let limit = area.map_or_else(
-            || Extent::between(nodes[0].into(), nodes[1].into()).grown(Lattice::slack(nodes)),
-            |area| area.grown(LEEWAY),
-        );
+        let mut suits = |cell: Cell| roads.is_none_or(|roads| self.suits(&roads.bounds, roads.ground, cell.into()));
+        let legs = if area.is_some() {
+            nodes.into()
+        } else {
+            lattice.legs(nodes, |cell| if suits(cell) { 0.0 } else { TRESPASS_TOLL })
+        };
         let wet_cells = if lattice.is_fine { BANK_CELLS } else { BANK_CELLS + 2.0 };
-        let waters = Waters(self.waters(limit.grown(wet_cells)));
-        let mut prefabs = Vec::new();
-        for square in Square::touching(limit, self.rules.landmarks.site_spacing).filter(|_| !self.preset.is_plain) {
-            let placed = self.site(square).and_then(|site| site.prefab);
-            prefabs.extend(placed.map(|placed| self.extent_of(placed).grown(f64::from(lattice.step() / 2))));
-        }
+        let mut obstacles = FxHashMap::default();
         // Two paths of one layer need a tile in which they cross.
         let is_bridged = match (path, self.path(Kind::River)) {
             (Some(road), Some(river)) if road.layer == river.layer => road.crosses(self.rules, river),
@@ -152,13 +164,21 @@ impl LandmarkPlanner<'_> {
         let key = self.notes.road_key;
         let ground = |cell: Cell| {
             let point = Point::middle_of(cell);
-            let water = waters.near(point, wet_cells);
-            let is_fit = limit.contains(point)
-                && water.is_none_or(|water| water.kind == Kind::River && is_bridged)
-                && !prefabs.iter().any(|prefab| prefab.contains(point))
+            let is_on_fit_ground = area.is_none_or(|area| area.grown(LEEWAY).contains(point))
                 && roads.is_none_or(|roads| self.suits(&roads.bounds, roads.ground, cell.into()));
+            if !is_on_fit_ground && area.is_some() {
+                return None;
+            }
+            let square = Square::of(point, OBSTACLE_SIDE);
+            let (waters, prefabs) =
+                obstacles.entry(square).or_insert_with(|| self.obstacles(square, wet_cells, &lattice));
+            let water = waters.near(point, wet_cells);
+            let is_fit = is_on_fit_ground
+                && water.is_none_or(|water| water.kind == Kind::River && is_bridged)
+                && !prefabs.iter().any(|prefab| prefab.contains(point));
             let around = Extent::between(point, point).grown(SHARED.0);
-            let is_shared = matches!(limits, Limits::Route)
+            let is_shared = is_fit
+                && matches!(limits, Limits::Route)
                 && self.planned_roads(around).iter().any(|road| road.distance(point) < SHARED.0);
             (is_fit || area.is_none()).then(|| Footing {
                 toll: match (is_shared, is_fit, water) {
@@ -171,7 +191,7 @@ impl LandmarkPlanner<'_> {
                 is_wet: water.is_some() && is_fit,
             })
         };
-        let way = lattice.search(nodes, key, ground).or(area.is_none().then(Vec::new))?;
+        let way = lattice.search(&legs, key, ground).or(area.is_none().then(Vec::new))?;
         let controls = controls(&lattice, ends, way);
         Some(if lattice.is_fine { controls.into_iter().map(|(point, _)| point).collect() } else { smoothed(controls) })
     }

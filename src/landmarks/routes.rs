@@ -97,13 +97,15 @@ impl LandmarkPlanner<'_> {
         let spawn = if self.preset.is_plain { None } else { self.spawn_ground() };
         let mut height = |cell: Cell| rivers.map_or(0.0, |rivers| self.field(rivers.downhill, cell.into()));
         let lowest = height(route.from).min(height(route.to));
-        let ground = |cell: Cell| {
+        let mut toll = |cell: Cell| {
             let is_at_spawn =
                 spawn.is_some_and(|(at, radius)| (at - cell.into()).length() < radius + 2.0 * MENDING_CELLS);
-            let toll = HEIGHT_TOLL * (height(cell) - lowest).abs() + if is_at_spawn { SPAWN_TOLL } else { 0.0 };
-            Some(Footing { toll, ..Footing::default() })
+            HEIGHT_TOLL * (height(cell) - lowest).abs() + if is_at_spawn { SPAWN_TOLL } else { 0.0 }
         };
-        let nodes = lattice.search(ends.map(|end| lattice.nearest(end)), key, ground).unwrap_or_default();
+        let legs = lattice.legs(ends.map(|end| lattice.nearest(end)), &mut toll);
+        let nodes = lattice
+            .search(&legs, key, |cell| Some(Footing { toll: toll(cell), ..Footing::default() }))
+            .unwrap_or_default();
         let controls = controls(&lattice, ends.map(End::at), nodes);
         if is_fine {
             return controls.into_iter().map(|(point, _)| point).collect();

@@ -2,6 +2,7 @@
 //!
 //! Paths that are one tile wide keep to the lines of the lattice, so two of them either share a lane or lie apart.
 
+use pathfinding::directed::astar::astar;
 use rustc_hash::FxHashMap;
 
 use super::Point;
@@ -21,6 +22,10 @@ const TURN_COSTS: [u32; 2] = [14, 5];
 const EXPECTED_COST: f64 = 27.0;
 /// No way is longer than this share of the straight one, and this many cells.
 const DETOUR: (f64, f64) = (1.5, 48.0);
+
+/// A long way is searched in legs. Their ends are every third node of a rough way, whose nodes are this many cells apart.
+const ROUGH_STEP: i32 = 48;
+const NODES_OF_A_LEG: usize = 3;
 
 /// What the ground at a cell is like.
 #[derive(Clone, Copy, Debug, Default)]
@@ -56,8 +61,26 @@ impl Lattice {
         0.75 * (Point::from(ends[1]) - ends[0].into()).length() + DETOUR.1 + 16.0
     }
 
+    /// The ends of the legs of a way that gets there in any case, from the first node to the last. `toll` tells roughly
+    /// what a cell is like.
+    pub fn legs(&self, [from, to]: [Cell; 2], mut toll: impl FnMut(Cell) -> f64) -> Vec<Cell> {
+        let apart = |a: Cell, b: Cell| (Point::from(a) - b.into()).length();
+        let longest = DETOUR.0 * apart(from, to) + DETOUR.1;
+        let mut tolls = FxHashMap::default();
+        let steps = |&node: &Cell| {
+            let around = HEADINGS.map(|[dx, dy]| node.offset(dx * ROUGH_STEP, dy * ROUGH_STEP));
+            let within = around.into_iter().filter(|&next| apart(from, next) + apart(next, to) <= longest);
+            Vec::from_iter(within.map(|next| {
+                (next, (apart(node, next) * (1.0 + *tolls.entry(next).or_insert_with(|| toll(next)))) as u32)
+            }))
+        };
+        let is_near = |node: &Cell| node.distance(to) <= NODES_OF_A_LEG as u32 * ROUGH_STEP as u32;
+        let (way, _) = astar(&from, steps, |&node| apart(node, to) as u32, is_near).unwrap_or((vec![from], 0));
+        way.into_iter().step_by(NODES_OF_A_LEG).chain([to]).collect()
+    }
+
     /// The nodes of the way, each with whether it is wet. `ground` gives `None` where there is no passing.
-    pub fn search(
+    fn leg(
         &self,
         [from, to]: [Cell; 2],
         key: u32,
@@ -108,7 +131,22 @@ impl Lattice {
             (EXPECTED_COST * if self.is_fine { 0.5 * along_axes + 0.55 * apart(node, to) } else { apart(node, to) })
                 as u32
         };
-        let (way, _) = pathfinding::directed::astar::astar(&(from, None), steps, expected, |&(node, _)| node == to)?;
+        let (way, _) = astar(&(from, None), steps, expected, |&(node, _)| node == to)?;
         Some(way.into_iter().map(|(node, _)| (node, footing(node).is_some_and(|(own, _)| own.is_wet))).collect())
+    }
+
+    /// The same from each of some nodes to the next.
+    pub fn search(
+        &self,
+        ends: &[Cell],
+        key: u32,
+        mut ground: impl FnMut(Cell) -> Option<Footing>,
+    ) -> Option<Vec<(Cell, bool)>> {
+        let mut way = Vec::new();
+        for &leg in ends.array_windows() {
+            way.pop();
+            way.extend(self.leg(leg, key, &mut ground)?);
+        }
+        Some(way)
     }
 }

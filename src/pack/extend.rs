@@ -41,6 +41,9 @@ impl Resolver<'_> {
         let header = header(source)?;
         let mut wangset = header.wangset;
         if let Some(name) = header.extends {
+            if name.get_ref().is_empty() {
+                return Err(source.error(name.span(), "this names nothing to extend", Some("give a pack or a file")));
+            }
             if depth == MOST_DEPTH {
                 let message = format!("more than {MOST_DEPTH} packs extend each other here");
                 return Err(source.error(name.span(), message, Some("no pack can extend itself")));

@@ -257,6 +257,11 @@ pub(crate) struct PresetSpec {
     pub name: Name,
     #[serde(default)]
     pub fields: IndexMap<Name, FieldSpec>,
+    /// Layer, then terrain, then its new value.
+    #[serde(default)]
+    pub cover: Factors,
+    #[serde(default)]
+    pub patch: Factors,
     #[serde(default)]
     pub weights: Factors,
     /// Layer, then a factor on red, green and blue.
@@ -280,6 +285,10 @@ pub(crate) struct KnobSpec {
     pub tiles: IndexMap<Name, Names>,
     /// The kinds of site whose chances it multiplies.
     pub sites: Option<Names>,
+    /// The terrain whose share it is.
+    pub cover: Option<Name>,
+    /// The terrains whose patches grow with it.
+    pub patch: Option<Names>,
 }
 
 #[derive(Debug, Default, Deserialize)]

@@ -33,6 +33,8 @@ pub(crate) struct Field {
     pub blend: f64,
     /// An earlier field, whose steepness is added to this one.
     pub slope_of: Option<usize>,
+    /// If `cover` has made it: the share and the `patch` that its waves were fitted to.
+    pub fitted_to: Option<[f64; 2]>,
 }
 
 impl Reader<'_, '_> {

@@ -4,6 +4,7 @@
 //! Stored worlds hold the hash of these bytes, so a new field must add none while it has its default.
 
 use super::connect::Style;
+use super::cover::CoverKnob;
 use super::landmarks::{SiteKind, Spawn};
 use super::prefab::{FixedTile, Scatter};
 use super::{
@@ -61,7 +62,7 @@ structs! {
     Background { period classes }
     StandIn { needs fails otherwise }
     NoiseWave { shift amplitude ridged }
-    Field { name waves offset blend slope_of }
+    Field { name waves offset blend slope_of + fitted_to }
     Biome { name bounds overrides + covers; is_margin }
     TileCover { tile share fitted_weight }
     Prefab { size stamps tiles entrances spawn bounds ground scatter; name span area }
@@ -78,7 +79,8 @@ structs! {
     Roads { bands level chance bounds + ground path }
     Connect { layer spacing stamps styles + spawn exit; tag }
     Style { bounds rooms size is_rough width loops spots hollows wander }
-    Knob { name offsets tiles sites; range default }
+    Knob { name offsets tiles sites + cover; range default }
+    CoverKnob { cover patches default }
     Preset { name is_plain fields factors site_chances backgrounds; densities }
 }
 

@@ -42,6 +42,9 @@ impl Reader<'_, '_> {
         let all = layers.iter().enumerate().flat_map(|(index, layer)| {
             layer.terrains.iter().enumerate().map(move |(terrain, name)| ((index, terrain), &layer.family, name))
         });
+        if names.get_ref().0.is_empty() {
+            self.problems.add(names.span(), "this names no terrain", "name some, or remove the key");
+        }
         let mut found = Vec::new();
         for (wanted, span) in listed(Some(names)) {
             let before = found.len();

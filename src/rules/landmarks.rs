@@ -4,7 +4,7 @@ use super::cover::Layout;
 use super::reader::{Bounds, Reader, listed};
 use super::{Connect, Force, Ground, Path, Prefab, Stamp};
 use crate::generator::Generator;
-use crate::pack::manifest::{self, Manifest, Many, Names, RiversSpec, SiteSpec};
+use crate::pack::manifest::{self, Manifest, RiversSpec, SiteSpec};
 
 /// How far a stamp may reach from a site's middle.
 const MAX_SITE_RADIUS: f64 = 64.0;
@@ -108,6 +108,10 @@ impl Reader<'_, '_> {
         layout: &Layout,
     ) -> Landmarks {
         let connect = manifest.connect.as_ref().and_then(|spec| self.connect(spec, stamps));
+        if let Some(prefab) = manifest.prefabs.first().filter(|_| connect.is_some()) {
+            let message = "a pack with `[connect]` cannot have prefabs, which would cut its corridors";
+            self.problems.add(prefab.name.span(), message, "use stamps for its rooms");
+        }
         let spacing = manifest.sites.as_ref().and_then(|sites| sites.spacing.as_ref());
         let site_spacing = self.problems.number("a spacing", spacing, SITE_SPACINGS, 160.0);
         // A site keeps within its square, so that none overlaps another.
@@ -180,15 +184,19 @@ impl Reader<'_, '_> {
     /// If the narrowest stamp forces edge tiles, they are laid cell by cell, in place of that force.
     fn path(&self, bands: &mut Bands, stamps: &mut [Stamp]) -> Option<Path> {
         let (stamp, reach) = bands.0.first_mut().filter(|_| self.generator >= Generator::V2)?;
-        let stamp = &mut stamps[*stamp];
-        let path = stamp.forces.iter().enumerate().find_map(|(layer, force)| match force {
+        let path = stamps[*stamp].forces.iter().enumerate().find_map(|(layer, force)| match force {
             Some(Force::Tiles(kept)) => Path::new(self.grid, self.layers, layer, self.tiles, kept),
             _ => None,
         })?;
-        stamp.forces[path.layer] = None;
-        // Nothing else near it may look like a branch.
-        for tile in self.layers[path.layer].tiles.clone().filter(|&tile| path.shape_of(tile) != 0) {
-            stamp.overrides.factors[tile] = Some(0.0);
+        let force = Some(Force::Tiles(path.tiles.clone()));
+        for (_, own) in
+            stamps.iter_mut().enumerate().filter(|(index, own)| index == stamp || own.over >> *stamp & 1 != 0)
+        {
+            own.forces[path.layer].take_if(|own| force.as_ref() == Some(own));
+            // Nothing else near it may look like a branch.
+            for tile in self.layers[path.layer].tiles.clone().filter(|&tile| path.shape_of(tile) != 0) {
+                own.overrides.factors[tile] = Some(0.0);
+            }
         }
         *reach = reach.max(PATH_REACH);
         bands.0.sort_by(|a, b| a.1.total_cmp(&b.1));
@@ -231,15 +239,10 @@ impl Reader<'_, '_> {
         match (&spec.downhill, self.newer("into", spec.into.as_ref())) {
             (Some(field), None) => Some((None, (self.find_field(field)?, 0.0))),
             (None, Some(into)) => {
-                let terrains =
-                    self.terrains_named(self.layers, &Names::new(into.span(), Many(vec![into.get_ref().clone()])));
-                let rim = layout.rims.iter().find(|(terrain, _)| terrains.contains(terrain));
-                if rim.is_none() && !terrains.is_empty() {
-                    let fix = "give it a `cover` that is not the largest of its layer, or name a field as `downhill`";
-                    self.problems.add(into.span(), format!("`{into}` forms no patches for rivers to run into"), fix);
-                }
-                rim.map(|&(sea, rim)| (Some(sea), rim))
+                self.rim(into.get_ref(), into.span(), layout).map(|rim| (Some(rim.terrain), (rim.field, rim.value)))
             }
+            // Generator 1 has refused the key.
+            (None, None) if spec.into.is_some() => None,
             _ => {
                 let fix = "give either `into`, with a terrain that has a `cover`, or `downhill`, with a field";
                 self.problems.add(spec.stamps.span(), "these rivers need one way to run", fix);

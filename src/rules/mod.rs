@@ -184,11 +184,11 @@ impl Compiled {
         let warp = reader.warp(&manifest.warp);
         let biomes = reader.biomes(&manifest.biomes);
         let layout = reader.cover(manifest, biomes, &mut fields);
-        let mut stamps = reader.stamps(manifest);
+        let mut stamps = reader.stamps(manifest, layout.biomes.len());
         let mut prefabs = reader.prefabs(manifest, &stamps, &layout);
         let landmarks = reader.landmarks(manifest, &mut stamps, &mut prefabs, &layout);
-        let presets = reader.presets(manifest, fields, &landmarks, !layout.goals.is_empty());
-        let knobs = manifest.knobs.iter().map(|(name, spec)| reader.knob(name, spec, &landmarks)).collect();
+        let presets = reader.presets(manifest, fields, &landmarks, &layout);
+        let knobs = manifest.knobs.iter().map(|(name, spec)| reader.knob(name, spec, &landmarks, &layout)).collect();
         let line_tags = reader.tags(manifest.check.lines.as_ref());
         let reached_tags = reader.tags(manifest.check.reached.as_ref());
         if let Some(reached) = manifest.check.reached.as_ref().filter(|_| landmarks.connect.is_none()) {

@@ -43,7 +43,8 @@ impl Path {
         let with_straights = |ground: usize| {
             let straight = |(at, side): (usize, Side)| {
                 let is_straight = |&id: &usize| all_sides & !fitting(id, ground) == 1 << at | 1 << side.facing;
-                listed.iter().copied().find(is_straight)
+                // One that fits itself has the same colour at both ends.
+                listed.iter().copied().filter(is_straight).min_by_key(|&id| fitting(id, id) >> at & 1 == 0)
             };
             Some((ground, sides().map(straight).collect::<Option<Vec<_>>>()?))
         };

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::cover::{CoverKnob, Layout};
 use super::reader::{Reader, listed};
 use super::{Background, Field, Landmarks};
 use crate::generator::Generator;
@@ -37,6 +38,7 @@ pub struct Knob {
     /// For each tile, whether the value multiplies its weight.
     pub(super) tiles: Vec<bool>,
     pub(super) sites: Vec<usize>,
+    pub(super) cover: Option<CoverKnob>,
 }
 
 impl Knob {
@@ -63,6 +65,9 @@ impl Preset {
         for (knob, value) in knobs.iter().zip(values).filter(|_| !self.is_plain) {
             knob.offsets.iter().for_each(|&(field, by)| preset.fields[field].offset += by * value);
             knob.sites.iter().for_each(|&kind| preset.site_chances[kind] *= value);
+            if let Some(cover) = &knob.cover {
+                cover.turn(&mut preset.fields, *value);
+            }
             let factors = if self.densities.is_empty() { &mut preset.factors } else { &mut preset.densities };
             for (factor, _) in factors.iter_mut().zip(&knob.tiles).filter(|(_, own)| **own) {
                 *factor *= value;
@@ -73,12 +78,12 @@ impl Preset {
 }
 
 impl Reader<'_, '_> {
-    pub fn presets(
+    pub(super) fn presets(
         &mut self,
         manifest: &Manifest,
         fields: Vec<Field>,
         landmarks: &Landmarks,
-        has_cover: bool,
+        layout: &Layout,
     ) -> Vec<Preset> {
         self.unique("preset", manifest.presets.iter().map(|preset| &preset.name));
         let unchanged = Preset {
@@ -90,14 +95,14 @@ impl Reader<'_, '_> {
             site_chances: landmarks.sites.iter().map(|site| site.chance).collect(),
             backgrounds: Vec::new(),
         };
-        let mut presets: Vec<_> = manifest.presets.iter().map(|spec| self.preset(&unchanged, spec)).collect();
+        let mut presets: Vec<_> = manifest.presets.iter().map(|spec| self.preset(&unchanged, spec, layout)).collect();
         let varies = manifest.biomes.len()
             + manifest.fields.len()
             + manifest.stamps.len()
             + manifest.knobs.len()
             + manifest.prefabs.len()
             > 0
-            || has_cover;
+            || !layout.goals.is_empty();
         if presets.is_empty() && varies {
             presets.push(unchanged.clone());
         }
@@ -105,7 +110,7 @@ impl Reader<'_, '_> {
         presets
     }
 
-    fn preset(&mut self, unchanged: &Preset, spec: &PresetSpec) -> Preset {
+    fn preset(&mut self, unchanged: &Preset, spec: &PresetSpec, layout: &Layout) -> Preset {
         if spec.name.get_ref() == PLAIN {
             self.problems.add(spec.name.span(), "every pack already has the preset `plain`", "choose another name");
         }
@@ -119,10 +124,11 @@ impl Reader<'_, '_> {
                 self.problems.add(source.span(), "a preset cannot change `slope_of`", "set it under [fields]");
             }
         }
+        self.vary_cover(spec, &mut preset.fields, layout);
         preset
     }
 
-    pub fn knob(&mut self, name: &Name, spec: &KnobSpec, landmarks: &Landmarks) -> Knob {
+    pub(super) fn knob(&mut self, name: &Name, spec: &KnobSpec, landmarks: &Landmarks, layout: &Layout) -> Knob {
         let kinds = landmarks.sites.iter().map(|site| site.name.as_str());
         let sites: Vec<_> = listed(spec.sites.as_ref())
             .filter_map(|(name, span)| self.problems.find("kind of site", name, span, kinds.clone()))
@@ -136,13 +142,15 @@ impl Reader<'_, '_> {
             let by = self.problems.within("an offset", by, -2.0..=2.0);
             offsets.extend(self.find_field(field).map(|field| (field, by)));
         }
+        let default = self
+            .problems
+            .within("this knob's default", &spec.default, if low < high { low..=high } else { least..=MAX_KNOB })
+            .clamp(low, high);
         Knob {
             name: name.get_ref().clone(),
             range: low..=high,
-            default: self
-                .problems
-                .within("this knob's default", &spec.default, if low < high { low..=high } else { least..=MAX_KNOB })
-                .clamp(low, high),
+            default,
+            cover: self.cover_knob(spec, &(low..=high), default, layout),
             offsets,
             tiles: self.selection(&spec.tiles),
             sites,

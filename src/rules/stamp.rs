@@ -2,14 +2,15 @@
 
 use super::reader::{Bounds, Reader, listed};
 use super::{Class, MAX_BIOMES, Tile, WeightOverrides};
+use crate::generator::Generator;
 use crate::grid::Half;
-use crate::pack::manifest::{Manifest, StampSpec};
+use crate::pack::manifest::{Bands, Manifest, StampSpec};
 
 /// Each has a bit while shapes are laid over each other.
 const MAX_STAMPS: usize = 32;
 
 /// All that a stamp leaves of one layer.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Force {
     /// At each corner that it covers. The first stands where the biome wants none of them.
     Terrains(Vec<usize>),
@@ -70,15 +71,49 @@ impl Stamp {
     }
 }
 
+/// Only one stamp counts at a corner, so a road would cut a river or be cut. Unless the pack has a stamp for where they
+/// cross, this adds one that does what both do. In a layer that both force, the road has its way.
+fn add_crossing(manifest: &Manifest, stamps: &mut Vec<Stamp>) -> Option<()> {
+    let narrowest = |bands: &Bands| {
+        let (name, _) = bands.get_ref().iter().min_by(|a, b| a.1.get_ref().total_cmp(b.1.get_ref()))?;
+        stamps.iter().position(|stamp| stamp.name == *name.get_ref())
+    };
+    let ends = [narrowest(&manifest.roads.as_ref()?.stamps)?, narrowest(&manifest.rivers.as_ref()?.stamps)?];
+    let ([road, river], over) = (ends.map(|index| &stamps[index]), 1 << ends[0] | 1 << ends[1]);
+    if ends[0] == ends[1] || stamps.iter().any(|stamp| stamp.over & over == over) {
+        return None;
+    }
+    let crossing = Stamp {
+        name: format!("{}+{}", road.name, river.name),
+        bounds: None,
+        over,
+        forces: road.forces.iter().zip(&river.forces).map(|(own, other)| own.clone().or(other.clone())).collect(),
+        overrides: road.overrides.over(&river.overrides),
+        bars: None,
+    };
+    let first = ends[0].min(ends[1]);
+    stamps.insert(first, crossing);
+    for stamp in stamps {
+        let earlier = stamp.over & ((1 << first) - 1);
+        stamp.over = earlier | (stamp.over - earlier) << 1;
+    }
+    Some(())
+}
+
 impl Reader<'_, '_> {
-    pub fn stamps(&mut self, manifest: &Manifest) -> Vec<Stamp> {
+    pub fn stamps(&mut self, manifest: &Manifest, biomes: usize) -> Vec<Stamp> {
         let names = manifest.stamps.iter().map(|stamp| &stamp.name);
         let all: Vec<_> = manifest.biomes.iter().map(|biome| &biome.name).chain(names.clone()).collect();
         let kind = if manifest.stamps.is_empty() { "biomes" } else { "biomes and stamps" };
         self.at_most(kind, MAX_BIOMES, all.into_iter());
         self.at_most("stamps", MAX_STAMPS, names.clone());
         self.unique("stamp", names);
-        manifest.stamps.iter().take(MAX_STAMPS).map(|spec| self.stamp(spec, &manifest.stamps)).collect()
+        let mut stamps: Vec<_> =
+            manifest.stamps.iter().take(MAX_STAMPS).map(|spec| self.stamp(spec, &manifest.stamps)).collect();
+        if self.generator >= Generator::V2 && stamps.len() < MAX_STAMPS && biomes + stamps.len() < MAX_BIOMES {
+            add_crossing(manifest, &mut stamps);
+        }
+        stamps
     }
 
     fn stamp(&mut self, spec: &StampSpec, all: &[StampSpec]) -> Stamp {

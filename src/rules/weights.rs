@@ -150,6 +150,20 @@ impl<'a> ZoneWeights<'a> {
         self.densities.get(tile).copied().unwrap_or(1.0)
     }
 
+    /// Whether each layer that has to meet a need of a tile has some tile for that which the zone wants.
+    fn has_ground_for(&self, tile: usize) -> bool {
+        let (needs, stand_ins) = (self.rules.stand_ins[tile].needs, &self.rules.stand_ins);
+        self.rules.layers.iter().enumerate().all(|(index, layer)| {
+            let is_wanted = |id: usize| {
+                self.factors[id] > 0.0
+                    && self.rules.tiles[id]
+                        .corners
+                        .is_none_or(|[terrain, ..]| self.halvings[index][terrain] < FORBIDDEN)
+            };
+            layer.tiles.clone().any(|id| stand_ins[id].fails & needs == 0 && is_wanted(id))
+        })
+    }
+
     /// What generator 2 draws the members of a class by, unless the zone wants none of them.
     fn steered(&self, layer: &Layer, class: &Class) -> Option<Vec<f64>> {
         let member = |tile: usize| {
@@ -160,7 +174,17 @@ impl<'a> ZoneWeights<'a> {
                 knob: self.knob(tile),
             }
         };
-        let members: Vec<_> = class.members.iter().map(|tile| member(tile.index())).collect();
+        let mut members: Vec<_> = class.members.iter().map(|tile| member(tile.index())).collect();
+        // A tile that would only give way to its stand-in here takes no room from the others.
+        if members.iter().filter_map(|member| member.cover).sum::<f64>()
+            > layer.spots.as_ref().map_or(1.0, |spots| spots.share())
+        {
+            for (member, _) in
+                members.iter_mut().zip(&class.members).filter(|(_, tile)| !self.has_ground_for(tile.index()))
+            {
+                member.cover = member.cover.map(|_| 0.0);
+            }
+        }
         (!self.densities.is_empty()).then(|| shares::of(layer, &members)).filter(|all| all.iter().any(|&own| own > 0.0))
     }
 

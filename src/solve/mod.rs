@@ -60,7 +60,7 @@ pub(crate) struct Job {
     /// The same for what is painted on it.
     pub paint: u32,
     /// The same for its fixed tiles. A device needs those for composing too.
-    pub fixed: u32,
+    pub fixed_tiles: u32,
 }
 
 impl Job {
@@ -73,14 +73,14 @@ impl Job {
             window: Window::default(),
             stamps: NO_SLOT,
             paint: NO_SLOT,
-            fixed: NO_SLOT,
+            fixed_tiles: NO_SLOT,
         }
     }
 
     /// Adds its block's fixed tiles to `lattice`.
     pub fn with_fixed_tiles(self, settings: &Settings, lattice: &mut Lattice) -> Self {
         let fixed = settings.with_landmarks(|landmarks| landmarks.fixed_tiles(self.chunk()));
-        Self { fixed: fixed.attach(lattice).unwrap_or(NO_SLOT), ..self }
+        Self { fixed_tiles: fixed.attach(lattice).unwrap_or(NO_SLOT), ..self }
     }
 
     /// Adds all that the block's zones are made from to `lattice`.
@@ -88,7 +88,7 @@ impl Job {
         let (stamps, fixed) = settings.with_landmarks(|landmarks| landmarks.block_plan(chunk));
         Self {
             stamps: stamps.map_or(NO_SLOT, |stamps| lattice.attach(&stamps)),
-            fixed: fixed.attach(lattice).unwrap_or(NO_SLOT),
+            fixed_tiles: fixed.attach(lattice).unwrap_or(NO_SLOT),
             slot,
             sources,
             ..Self::without_landmarks(settings, lattice, chunk)

@@ -138,6 +138,71 @@ fn an_upper_terrain_keeps_to_its_ground_and_still_has_its_share() {
 }
 
 #[test]
+fn what_lies_on_different_ground_does_not_compete() {
+    let rules = compile(
+        "[[layers]]
+        name = 'ground'
+        terrains = [{ name = 'land', up = 'dry' }, { name = 'sea', up = 'wet', cover = 0.45, patch = 90, borders = [{ on = 'land' }] }]
+        [[layers]]
+        name = 'growth'
+        terrains = [
+            { name = 'none' },
+            { name = 'wood', cover = 0.35, on = 'land', borders = [{ on = 'none' }] },
+            { name = 'reef', cover = 0.1, patch = 8, on = 'sea', borders = [{ on = 'none' }] },
+        ]
+        [[layers]]
+        name = 'life'
+        spacing = 2
+        tiles = [{ name = 'none' }, { name = 'deer', cover = 0.15, down = 'dry' }, { name = 'fish', cover = 0.15, down = 'wet' }]",
+    );
+    assert_eq!(findings(&rules), [""; 0]);
+}
+
+#[test]
+fn presets_and_knobs_change_shares_and_sizes() {
+    let rules = compile(&format!(
+        "{}[[presets]]
+        name = 'usual'
+        [[presets]]
+        name = 'drowned'
+        cover.ground.sea = 0.6
+        patch.ground.sea = 40
+        [knobs]
+        rock = {{ range = [0, 1], default = 0.1, cover = 'rock' }}
+        size = {{ range = [0.5, 4], default = 1, patch = 'ground/sea' }}",
+        usual_ground()
+    ));
+    let measure = |preset: &str, knob: &str, value: f64, terrain: &str| {
+        let mut world = small(&rules).preset(preset).knob(knob, value).build().unwrap();
+        let shares = diagnose(&mut world).unwrap().cover.remove(0).1;
+        let map = world.generate(Region::new(0, 0, 16_000, 1).unwrap()).unwrap();
+        let is_wet = |x| tile(&map, "ground", Cell::new(x, 0)) == "sea";
+        let seas = (1..16_000).filter(|&x| is_wet(x) && !is_wet(x - 1)).count() as f64;
+        [shares.into_iter().find(|(name, _)| name == terrain).unwrap().1, seas]
+    };
+    let [usual, drowned, wide] =
+        [("usual", 1.0), ("drowned", 1.0), ("usual", 3.0)].map(|(preset, size)| measure(preset, "size", size, "sea"));
+    assert!((drowned[0] - 0.6).abs() < 0.03 && (wide[0] - 0.2).abs() < 0.03, "{drowned:?} {wide:?}");
+    assert!((1.8..4.0).contains(&(usual[1] / wide[1])), "{usual:?} {wide:?}");
+    for rock in [0.0, 0.3] {
+        assert!((measure("usual", "rock", rock, "rock")[0] - rock).abs() < 0.03, "{rock}");
+    }
+    assert!(
+        refusal(&(usual_ground() + "[[presets]]\nname = 'p'\ncover.ground.grass = 0.1"))
+            .contains("forms no patches of its own")
+    );
+}
+
+#[test]
+fn the_packs_of_the_guide_have_no_fault() {
+    let guide = include_str!("../../docs/making-a-pack.md").split("## Start from your tileset").next().unwrap();
+    let manifest: String = guide.split("```toml").skip(1).map(|part| part.split("```").next().unwrap()).collect();
+    let rules = Pack::from_toml(&manifest).unwrap().compile().unwrap();
+    assert_eq!(findings(&rules), [""; 0]);
+    assert!(crate::land::validate(&rules, 2)(tileloom::check::Promise::Prefabs) > 20);
+}
+
+#[test]
 fn check_says_what_prevents_a_cover() {
     let props = "[[layers]]\nname = 'props'\nspacing = 3\ntiles = [{ name = 'none' }, { name = 'tree', cover = 0.3 }]";
     let cases = [
@@ -165,7 +230,8 @@ fn a_wrong_cover_is_refused_with_its_cause() {
     assert!(refusal(&ground("cover = 20", "weight = 1", "weight = 1")).contains("write 0.2 for 20%"));
     assert!(refusal(&ground("cover = nan", "weight = 1", "weight = 1")).contains("a cover cannot be NaN"));
     assert!(refusal(&ground("cover = 0.1, patch = 0", "weight = 1", "weight = 1")).contains("a patch cannot be 0"));
-    assert!(refusal(&ground("cover = 0.1, on = 'moon'", "weight = 1", "weight = 1")).contains("`moon`"));
+    let reef = "[[layers]]\nname = 'l'\nterrains = [{ name = 'none' }, { name = 'reef', cover = 0.1, on = 'moon' }]";
+    assert!(refusal(&(usual_ground() + reef)).contains("`moon`"));
     let many: String =
         (0..10).map(|n| format!("{{ name = 't{n}', cover = 0.02, borders = [{{ on = 'grass' }}] }},")).collect();
     assert!(
@@ -185,4 +251,13 @@ fn the_cover_that_check_reports_hardly_depends_on_the_seed() {
         cover.into_iter().flat_map(|(_, shares)| shares).find(|(name, _)| name == "water").unwrap().1
     });
     assert!(water.iter().all(|a| water.iter().all(|b| (a - b).abs() <= 0.03)), "{water:?}");
+}
+
+#[test]
+fn villages_stay_on_land_when_the_sea_covers_most() {
+    let sites = "[[stamps]]\nname = 'town'\n[sites]\nspacing = 64\nkinds = [{ name = 't', stamps.town = 1 }]";
+    let map = generate(&compile(&(ground("cover = 0.65, patch = 60", "cover = 0.05", "cover = 0") + sites)), 400);
+    let towns = map.region().cells().filter(|&cell| map.tile(cell).unwrap().stamp() == Some("town"));
+    let under: Vec<_> = towns.map(|cell| tile(&map, "ground", cell)).collect();
+    assert!(under.len() > 10 && under.iter().all(|name| !name.contains("sea")), "{under:?}");
 }

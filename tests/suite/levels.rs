@@ -93,6 +93,8 @@ fn the_command_closes_a_region_or_says_why_it_cannot() {
         json["edge"] == "rock" && said.contains(&format!("the exit at {},{}", json["exit"]["x"], json["exit"]["y"])),
         "{said}"
     );
+    folder.succeeds("generate dungeon --solver cpu --region 0,0,48,40 --edge rock -o level.tmx");
+    assert!(folder.read("level.tmx").contains(&format!(r#"name="exit.x" type="int" value="{}""#, json["exit"]["x"])));
     folder.refuses("generate dungeon --solver cpu --region 0,0,20,20 --edge rock -o out.json", "at least 32×19 cells");
     folder.refuses("generate meadow --solver cpu --region 0,0,20,20 --edge wter -o out.json", "did you mean `water`?");
     folder.refuses(

@@ -102,9 +102,12 @@ fn constraints_make_shores_bridges_and_great_trees() {
     let [relief, structures] = ["relief", "structures"].map(|layer| map.rules().layer(layer).unwrap());
     for stack in stacks(map) {
         let [ground, structure] = [relief, structures].map(|layer| map.rules().tile_name(stack.get(layer)));
-        assert_eq!(has_tag(&stack, "bridge"), has_tag(&stack, "road") && has_tag(&stack, "water"), "{stack:?}");
+        let is_carried = has_tag(&stack, "bridge") || stack.names().any(|name| name.starts_with("causeway"));
+        assert_eq!(is_carried, has_tag(&stack, "road") && has_tag(&stack, "water"), "{stack:?}");
         assert!(structure == "open" || ground.ends_with("land"), "{stack:?}");
-        assert!(!has_tag(&stack, "road") || !stack.is_solid(), "{stack:?}");
+        // In a village, a house stands on the rim of its lane.
+        let is_doorstep = has_tag(&stack, "building") && stack.names().any(|name| name.starts_with("road_"));
+        assert!(!has_tag(&stack, "road") || !stack.is_solid() || is_doorstep, "{stack:?}");
         seen.extend(stack.tags().chain(structure.starts_with("great").then_some("great")));
     }
     assert!(["bridge", "building", "cliff", "great", "shore", "wall"].iter().all(|tag| seen.contains(tag)), "{seen:?}");
@@ -123,7 +126,8 @@ fn a_rivers_banks_do_not_bar_it_from_the_sea() {
 
 #[test]
 fn knobs_move_the_sea_the_trees_and_the_ruins() {
-    let mut world = World::builder(overworld()).build().unwrap();
+    // Version 2 has these knobs too, but the trees of its villages are painted, and stay.
+    let mut world = World::builder(tileloom::Pack::builtin("overworld@1").unwrap().compile().unwrap()).build().unwrap();
     let mut share = |knob, value, layer, prefix| {
         world.set_knob(knob, value).unwrap();
         let share = cover(&world.generate(square(-500, -500, 1000)).unwrap(), layer, prefix);

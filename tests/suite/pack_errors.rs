@@ -53,7 +53,8 @@ fn each_fault_is_named() {
         (with("[[stamps]]\nname = 's'\nover = 's'"), "`over` cannot name the stamp `s`"),
         (with("[spawn]\nstamps = {}"), "this lays no stamp"),
         (with("[rivers]\nstamps.creek = 0\ndownhill = 'wet'"), "there is no stamp `creek`"),
-        (with("[[stamps]]\nname = 's'\n[roads]\nstamps.s = 1"), "no sites to join"),
+        (with("[[layers]]\nname = 'm'\nterrains = [{ name = 'a', cover = 0.1, on = [] }]"), "names no terrain"),
+        (format!("{LAYER}terrains = [{{ name = 'a', cover = 0.1, on = 'a' }}]"), "lies on nothing"),
         (with("[check]\nlines = 'wall'"), "no tile with the tag `wall`"),
         (tile("gameplay.visibility = 2"), "a visibility cannot be 2"),
         (tile("gameplay.properties.loot = [1]"), "`loot` cannot be of the type array"),
@@ -171,4 +172,18 @@ fn bad_art_is_reported_together_and_nothing_is_written() {
         "{error}"
     );
     assert!(!path.exists());
+}
+
+#[test]
+fn roads_need_sites_only_where_there_are_no_routes() {
+    let body = "terrains = [{ name = 'sea' }]\n[[stamps]]\nname = 's'\n[roads]\nstamps.s = 1";
+    let pack = Pack::from_toml(&format!("{HEADER}{LAYER}{body}")).unwrap();
+    assert!(pack.compile().is_ok());
+    assert!(pack.generator(tileloom::Generator::V1).compile().unwrap_err().to_string().contains("no sites to join"));
+}
+
+#[test]
+fn prefabs_are_refused_among_connected_rooms() {
+    let prefab = "extends = 'dungeon'\n[[prefabs]]\nname = 'p'\nrows = [' x']\nlegend.x = {}\ncover = 0.1";
+    assert!(error(prefab).contains("`[connect]` cannot have prefabs"));
 }

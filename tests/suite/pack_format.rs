@@ -129,17 +129,20 @@ fn weights_hold_between_classes() {
 
 #[test]
 fn a_weight_of_zero_is_placed_only_where_forced() {
-    let map = generate(&compile(
-        r#"[[layers]]
+    let pack = r#"[[layers]]
         name = "low"
         tiles = [{ name = "land", up = "dry" }, { name = "water" }]
         [[layers]]
         name = "high"
-        tiles = [{ name = "tree", down = "dry" }, { name = "nothing", weight = 0 }]"#,
-    ));
-    let pairs: std::collections::BTreeSet<Vec<_>> =
-        map.region().cells().map(|cell| map.tile(cell).unwrap().names().collect()).collect();
-    assert_eq!(Vec::from_iter(pairs), [["land", "tree"], ["water", "nothing"]]);
+        tiles = [{ name = "tree", down = "dry" }, { name = "nothing", weight = 0 }]"#;
+    let pairs = |generator| {
+        let map = generate(&crate::support::compile_for(generator, pack));
+        let stacks = map.region().cells().map(|cell| Vec::from_iter(map.tile(cell).unwrap().names()).join(" "));
+        Vec::from_iter(std::collections::BTreeSet::from_iter(stacks))
+    };
+    assert_eq!(pairs(tileloom::Generator::V1), ["land tree", "water nothing"]);
+    // Generator 2 does without the water too, since the rules allow that.
+    assert_eq!(pairs(tileloom::Generator::V2), ["land tree"]);
 }
 
 #[test]

@@ -46,6 +46,21 @@ fn a_route_of_edge_tiles_gets_there_even_across_the_sea() {
 }
 
 #[test]
+fn the_longest_route_is_one_piece() {
+    let route = Route::new(Cell::new(-1024, -20), Cell::new(1024, 30), RouteKind::Road).made_of("sand");
+    let rules = compile(&manifest("triangle"));
+    let map = small(&rules)
+        .routes([route.clone()])
+        .build()
+        .unwrap()
+        .generate(Region::new(-1100, -400, 2200, 800).unwrap())
+        .unwrap();
+    let reached = reachable(&map, route.from, |stack| stack.names().any(|name| name == "sand"));
+    let furthest = reached.iter().max_by_key(|cell| cell.x).map(|&cell| (cell, map.tile(cell.offset(1, 0))));
+    assert!(reached.contains(&route.to), "{furthest:?}");
+}
+
+#[test]
 fn a_pack_without_rivers_lays_its_water_and_any_terrain_that_is_named() {
     let river = Route::new(Cell::new(-50, 9), Cell::new(40, -20), RouteKind::River);
     let road = Route::new(Cell::new(-20, -40), Cell::new(10, 40), RouteKind::Road).made_of("yellow_grass");

@@ -72,7 +72,7 @@ fn a_damaged_newer_or_mismatched_file_gets_a_message_and_is_left_untouched() {
     let pin = good.lines().find(|line| line.contains("tile =")).unwrap();
     for (from, to, message) in [
         ("format = 2", "format = 3\nnews = 1", "its format is 3, and this one knows 2"),
-        ("generator = 1", "generator = 7", "its generator is 7"),
+        ("generator = 2", "generator = 7", "its generator is 7"),
         ("[-3, 4]", "[-3, 4, 5]", "bad.world:7: the world file is damaged: a cell is [x, y]"),
         ("[-3, 4]", "[-3, 4000000000]", "outside the world"),
         (pin, &pin.repeat(2), "has two pins at -3,4"),
@@ -118,7 +118,7 @@ fn only_a_packs_rules_count_and_a_changed_pack_keeps_the_edits() {
     assert!(matches!(open(&folder, "a.world"), Err(SaveError::Mismatch { .. })));
     let said = folder.succeeds("pin a.world --accept-changes --at 9,0 --tile lava");
     assert!(said.contains("the pin `water` at 0,0 does not fit") && said.contains("it is kept"), "{said}");
-    assert!(folder.succeeds("check --world a.world").contains("2 pins and 0 dabs, of which 1 do not fit"));
+    assert!(folder.succeeds("check --world a.world").contains("2 pins, 0 dabs and 0 routes, of which 1 do not fit"));
 }
 
 #[test]

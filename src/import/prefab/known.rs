@@ -63,8 +63,12 @@ impl Known {
     pub fn tile(&self, files: &Files, file: &File, tile: Placed, layer_name: &str) -> Option<(usize, usize)> {
         let tileset = &file.tilesets[tile.tileset];
         let (picture, rect) = tileset.still(tile.id)?;
-        let by_picture = self.pictures.get(&(identity(files, &picture.path), rect, flip_letters(tile.flips)));
-        by_picture.copied().filter(|_| !tile.is_turned).or_else(|| {
+        let find = |flips| self.pictures.get(&(identity(files, &picture.path), rect, flips)).copied();
+        // Plain ground is the same ground however it is flipped.
+        let is_plain =
+            |&(_, id): &(usize, usize)| self.rules.tiles[id].corners.is_some_and(|corners| corners == [corners[0]; 4]);
+        let by_picture = find(flip_letters(tile.flips)).filter(|_| !tile.is_turned);
+        by_picture.or_else(|| find(String::new()).filter(is_plain)).or_else(|| {
             let class = tileset.tiles.get(&tile.id)?.class.as_ref().filter(|_| !tile.flips.contains(&true))?;
             let layers = self.rules.layers.iter().enumerate().filter(|(_, layer)| layer_name.starts_with(&layer.name));
             let mut all = layers.flat_map(|(index, layer)| layer.tiles.clone().map(move |id| (index, id)));

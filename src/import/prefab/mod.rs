@@ -71,7 +71,11 @@ pub(crate) fn maps(pack: &ParsedPack, origin: &mut Origin) -> Result<Option<Sour
         if let Some(own) = file.shape.filter(|own| *own != shape) {
             let [own, wanted] = [own, shape]
                 .map(|grid| format!("{} cells of {}×{} pixels", grid.topology(), grid.pixels[0], grid.pixels[1]));
-            let message = format!("the map has {own}, and the pack {wanted}");
+            let message = if own == wanted {
+                "the map lays out its cells in another way than the pack".to_owned()
+            } else {
+                format!("the map has {own}, and the pack {wanted}")
+            };
             return Err(pack.source.error(
                 map.span(),
                 message,

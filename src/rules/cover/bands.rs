@@ -1,6 +1,6 @@
 //! Lays out the terrains of one layer as bands of fields, so that each has its share.
 //!
-//! The terrains that can touch form a tree around the one that covers most, the *root*. Each lies within its parent,
+//! The terrains that can touch form a tree around the *root*, which fills what the others leave. Each lies within its parent,
 //! where some field is low, so terrains only meet where there are tiles for that.
 
 use std::collections::VecDeque;
@@ -12,6 +12,9 @@ use crate::rules::{Bounds, Field};
 /// of the margin that a parent keeps around a child.
 const LEAST_BAND: f64 = 1.7;
 const MARGIN: f64 = 3.5;
+/// The margin between two children that have a border of their own. The solver takes that border wherever they come
+/// near enough, and it may have no tile to end in.
+const WIDE_MARGIN: f64 = 7.0;
 /// Bounds are rounded to this.
 const LEAST_STEP: f64 = 1.0 / 1024.0;
 const DEFAULT_PATCH: f64 = 24.0;
@@ -20,9 +23,13 @@ const DEFAULT_PATCH: f64 = 24.0;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Wish {
     pub share: f64,
+    /// It has no `cover`, and some of the layer is left for it.
+    pub fills: bool,
     pub patch: Option<f64>,
     /// The share of the layer whose ground suits it.
     pub room: f64,
+    /// For each terrain, the share of that ground which suits the other too.
+    pub shared: Vec<f64>,
 }
 
 /// Where a terrain lies, unless an earlier band does.
@@ -34,6 +41,8 @@ pub(super) struct Band {
     pub head: Option<usize>,
     /// Its share of the ground that suits it.
     pub area: f64,
+    /// The share of the layer in which its field counts.
+    pub room: f64,
 }
 
 pub(super) struct Tree<'a> {
@@ -44,13 +53,17 @@ pub(super) struct Tree<'a> {
     pub root: usize,
     /// For each terrain that tiles lead to from the root, the one before it.
     parents: Vec<Option<usize>>,
+    /// For each terrain, whether it can touch another child of its parent that is wanted.
+    meets_sibling: Vec<bool>,
 }
 
 impl<'a> Tree<'a> {
     pub fn new(layer: &'a str, names: &'a [String], wishes: &'a [Wish], touch: impl Fn(usize, usize) -> bool) -> Self {
         let partners = |terrain: usize| (0..wishes.len()).filter(|&other| touch(terrain, other)).count();
-        let rank =
-            |&a: &usize, &b: &usize| wishes[a].share.total_cmp(&wishes[b].share).then(partners(a).cmp(&partners(b)));
+        let rank = |&a: &usize, &b: &usize| {
+            let by_share = wishes[a].share.total_cmp(&wishes[b].share);
+            wishes[a].fills.cmp(&wishes[b].fills).then(by_share).then(partners(a).cmp(&partners(b)))
+        };
         // What needs certain ground cannot fill the rest.
         let is_free = |&terrain: &usize| wishes[terrain].room == 1.0;
         let root = (0..wishes.len()).rev().filter(is_free).max_by(rank).unwrap_or(0);
@@ -66,11 +79,21 @@ impl<'a> Tree<'a> {
                 queue.push_back(child);
             }
         }
-        Self { layer, names, wishes, root, parents }
+        let meets_sibling = |own: usize| {
+            (0..wishes.len())
+                .any(|other| parents[other] == parents[own] && wishes[other].share > 0.0 && touch(own, other))
+        };
+        let meets_sibling = (0..wishes.len()).map(meets_sibling).collect();
+        Self { layer, names, wishes, root, parents, meets_sibling }
     }
 
     pub fn reaches(&self, terrain: usize) -> bool {
         terrain == self.root || self.parents[terrain].is_some()
+    }
+
+    /// Whether two terrains lie apart, with others between them.
+    pub fn are_apart(&self, a: usize, b: usize) -> bool {
+        a != b && self.reaches(a) && self.reaches(b) && self.parents[a] != Some(b) && self.parents[b] != Some(a)
     }
 
     /// Those that cover anything, the largest first.
@@ -89,14 +112,15 @@ impl<'a> Tree<'a> {
     }
 
     /// The terrains that lie one within the other on a single field, as a beach, shallows and the deep do.
-    /// One that is the smaller of the two, and whose patches are much smaller, starts a field of its own.
+    /// One that covers less, and whose patches are much smaller, starts a field of its own.
     fn chain(&self, head: usize) -> Vec<usize> {
         let mut chain = vec![head];
         let mut widest = self.wishes[head].patch.or(self.wishes[self.root].patch).unwrap_or(DEFAULT_PATCH);
         loop {
             let outer = chain[chain.len() - 1];
             let goes_on = |&child: &usize| {
-                self.total(child) > self.wishes[outer].share
+                let Wish { share, patch, .. } = self.wishes[outer];
+                self.total(child) > if patch.is_some() { share } else { share / 4.0 }
                     || self.wishes[child].patch.is_none_or(|patch| patch >= widest / 2.0)
             };
             let Some(next) = self.children(outer).into_iter().find(goes_on) else { return chain };
@@ -111,7 +135,7 @@ impl<'a> Tree<'a> {
         let mut layout = Layout { tree: self, fields, bands: Vec::new(), head: None };
         let area = layout.children(self.root, None, &Bounds::default(), 1.0, keeps_margins);
         layout.head = None;
-        layout.push(self.root, Bounds::default(), false, area);
+        layout.push(self.root, Bounds::default(), false, [area, 1.0]);
         layout.bands
     }
 }
@@ -128,21 +152,25 @@ fn below(field: usize, value: f64) -> Bounds {
 }
 
 impl Layout<'_> {
-    fn push(&mut self, terrain: usize, bounds: Bounds, is_margin: bool, area: f64) {
-        self.bands.push(Band { terrain, bounds, is_margin, head: self.head, area });
+    fn push(&mut self, terrain: usize, bounds: Bounds, is_margin: bool, [area, room]: [f64; 2]) {
+        self.bands.push(Band { terrain, bounds, is_margin, head: self.head, area, room });
     }
 
-    /// Lays out those of a terrain's children that start a field, within `area` of the layer. Returns what is left of that.
+    /// Lays out those of a terrain's children that start a field, within a `whole` share of the layer. Returns what is left of that.
     fn children(
         &mut self,
         parent: usize,
         skipped: Option<usize>,
         within: &Bounds,
-        mut area: f64,
+        whole: f64,
         keeps_margins: bool,
     ) -> f64 {
         let children: Vec<_> = self.tree.children(parent).into_iter().filter(|&child| Some(child) != skipped).collect();
+        let mut earlier = Vec::new();
         for (position, &child) in children.iter().enumerate() {
+            // An earlier child takes only from the ground that they share.
+            let left = |(other, taken): &(usize, f64)| 1.0 - taken * self.tree.wishes[child].shared[*other];
+            let area = whole * earlier.iter().map(left).product::<f64>();
             if parent == self.tree.root {
                 self.head = Some(child);
             }
@@ -150,13 +178,19 @@ impl Layout<'_> {
             let (field, rim) = self.chain(child, within, area, room);
             let mut taken = share_below(rim);
             if keeps_margins || position + 1 < children.len() {
-                let margin = rim + self.cells(field, MARGIN);
-                self.push(parent, within.and(&below(field, margin)), true, area * (share_below(margin) - taken));
+                let is_wide = self.tree.meets_sibling[child] && position + 1 < children.len();
+                let margin = rim + self.cells(field, if is_wide { WIDE_MARGIN } else { MARGIN });
+                self.push(
+                    parent,
+                    within.and(&below(field, margin)),
+                    true,
+                    [area * (share_below(margin) - taken), area * room],
+                );
                 taken = share_below(margin);
             }
-            area *= 1.0 - taken;
+            earlier.push((child, taken));
         }
-        area
+        whole * earlier.iter().map(|(_, taken)| 1.0 - taken).product::<f64>()
     }
 
     /// How much a field usually rises over some cells.
@@ -189,7 +223,7 @@ impl Layout<'_> {
             let firm_area = area * (share_below(firm[1]) - share_below(firm[0])).max(0.0);
             let left = self.children(terrain, inner, &within.and(&Bounds(vec![(field, firm)])), firm_area, false);
             let own_area = area * (share_below(rim) - share_below(inner_rim)) - (firm_area - left);
-            self.push(terrain, within.and(&below(field, rim)), false, own_area);
+            self.push(terrain, within.and(&below(field, rim)), false, [own_area, area * room]);
             inner = Some(terrain);
         }
         (field, rim)

@@ -6,8 +6,10 @@
 mod bands;
 pub(crate) mod noise;
 mod props;
+mod variation;
 
 use bands::{Band, Tree, Wish};
+pub(super) use variation::{CoverKnob, Rim};
 
 use super::ground::Terrains;
 use super::reader::Reader;
@@ -78,10 +80,9 @@ impl Goal {
 pub(super) struct Layout {
     pub biomes: Vec<Biome>,
     pub goals: Vec<Goal>,
-    /// Where landmarks lie unless they say otherwise: on the terrain that covers most of the lowest layer that is cut.
+    /// Where landmarks lie unless they say otherwise: on the root terrain of the lowest layer that is cut.
     pub main_ground: Option<Ground>,
-    /// The field and the threshold of each band, with its layer and terrain.
-    pub rims: Vec<((usize, usize), (usize, f64))>,
+    pub rims: Vec<Rim>,
     /// Bounds that keep a place off every band but the root's.
     pub clearing: Bounds,
 }
@@ -198,6 +199,10 @@ impl Reader<'_, '_> {
                 (0..lower.terrains.len()).filter(offers).map(move |own| (index, own))
             });
             stated.grounds.push(match &spec.on {
+                Some(on) if layer == 0 => {
+                    self.problems.add(on.span(), "a terrain of the lowest layer lies on nothing", "remove `on`");
+                    Vec::new()
+                }
                 Some(on) => self.terrains_named(&layers[..layer], on),
                 None => offering.collect(),
             });
@@ -269,22 +274,22 @@ impl Reader<'_, '_> {
             _ => 0.0,
         };
         let weights: f64 = (0..asked.len()).map(weight).sum();
+        let room = |a: usize, b: usize| {
+            cutting.parts.iter().filter(|part| suits(a, part) && suits(b, part)).map(|part| part.area).sum::<f64>()
+        };
         let wish = |terrain: usize| Wish {
             share: match asked[terrain].0 {
                 Some(cover) => cover / if weights > 0.0 { covered.max(1.0) } else { covered.max(1e-9) },
                 None => (1.0 - covered).max(0.0) * weight(terrain) / weights.max(1e-9),
             },
+            fills: covered < 0.999 && weight(terrain) > 0.0,
             patch: stated.patches[terrain],
-            room: match cutting.parts.iter().all(|part| suits(terrain, part)) {
-                true => 1.0,
-                false => cutting
-                    .parts
-                    .iter()
-                    .filter(|part| suits(terrain, part))
-                    .map(|part| part.area)
-                    .sum::<f64>()
-                    .min(0.999),
+            room: if cutting.parts.iter().all(|part| suits(terrain, part)) {
+                1.0
+            } else {
+                room(terrain, terrain).min(0.999)
             },
+            shared: (0..asked.len()).map(|other| room(terrain, other) / room(terrain, terrain).max(1e-9)).collect(),
         };
         let mut wishes: Vec<_> = (0..asked.len()).map(wish).collect();
         for wish in wishes.iter_mut().filter(|wish| wish.room == 0.0) {
@@ -312,7 +317,8 @@ impl Reader<'_, '_> {
                 Some([cause, "give more `cover` to what it lies on".to_owned()])
             } else if covered > 1.001 || weights == 0.0 && covered < 0.999 {
                 let cause = format!("the covers of its layer add up to {:.0}%", 100.0 * covered);
-                Some([cause, "leave one terrain without a `cover`, and keep the sum of the others below 1".to_owned()])
+                let fix = if covered > 1.0 { "keep their sum below 1" } else { "leave one terrain without a `cover`" };
+                Some([cause, fix.to_owned()])
             } else {
                 None
             };
@@ -326,6 +332,16 @@ impl Reader<'_, '_> {
         let is_ground = !stated.specs[tree.root].is_empty() || !cutting.is_cut && layer == 0;
         let bands = tree.bands(fields, is_ground);
         layout.note(layer, tree.root, &bands, !cutting.is_cut);
+        // A border between two that lie apart may have no tile to end in, and would then run on without end.
+        let is_astray = |&id: &usize| {
+            let corners = self.tiles[id].corners.into_iter().flatten();
+            corners.clone().any(|a| corners.clone().any(|b| tree.are_apart(a, b)))
+        };
+        let astray: Vec<_> = self.layers[layer..][..self.grid.halves().len()]
+            .iter()
+            .flat_map(|own| own.tiles.clone())
+            .filter(is_astray)
+            .collect();
         let mut parts = Vec::new();
         for whole in &cutting.parts {
             let mut left = whole.area;
@@ -339,6 +355,9 @@ impl Reader<'_, '_> {
                 for affinities in &mut part.biome.overrides.affinities[layer..][..self.grid.halves().len()] {
                     affinities.fill(Some(0.0));
                     affinities[band.terrain] = Some(1.0);
+                }
+                for &id in &astray {
+                    part.biome.overrides.factors[id].get_or_insert(0.0);
                 }
                 if cutting.spec.is_none() && (!cutting.is_cut || band.terrain != tree.root) {
                     part.biome.name.clone_from(&own.terrains[band.terrain]);
@@ -368,7 +387,7 @@ impl Layout {
         for band in bands {
             let Some(&(field, [_, rim])) = band.bounds.0.last() else { continue };
             if !band.is_margin {
-                self.rims.push(((layer, band.terrain), (field, rim)));
+                self.rims.push(Rim { terrain: (layer, band.terrain), field, value: rim, room: band.room });
             } else if is_lowest && band.terrain == root {
                 self.clearing.0.push((field, [rim + 0.1, f64::INFINITY]));
             }

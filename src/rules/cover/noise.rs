@@ -90,5 +90,5 @@ pub(super) fn field(name: String, share: f64, patch: f64) -> Field {
         let waves = waves(scale);
         share * TAU * SPREAD / (steepness(&waves[..waves.len().min(LEADING_WAVES)]) * rarity)
     };
-    Field { name, waves: waves(bisect(SHIFTS, patch, width)), ..Field::default() }
+    Field { name, waves: waves(bisect(SHIFTS, patch, width)), fitted_to: Some([share, patch]), ..Field::default() }
 }

@@ -143,7 +143,7 @@ fn fill_zones(settings: &Settings, lattice: &Lattice, job: &Job, block: &mut Blo
     let (stamps, paint, origin) =
         (lattice.attached(job.stamps), lattice.attached(job.paint), job.chunk().block_origin());
     settings.fields.block_zones(&lattice.values, &job.window, stamps, paint, origin, &mut block.zones);
-    block.fixed = FixedTiles::attached(lattice, job.fixed);
+    block.fixed = FixedTiles::attached(lattice, job.fixed_tiles);
 }
 
 /// A chunk's block with its zones, and nothing solved.

@@ -27,7 +27,7 @@ fn every_tile(sockets: usize) -> Pack {
 fn shaders_match_their_structs_and_fit_the_default_limits() {
     let layouts = [
         layout!(Dispatch: first_job blocks two is_plain),
-        layout!(Job: x y slot sources window stamps paint),
+        layout!(Job: x y slot sources window stamps paint fixed_tiles),
         layout!(Window: x y shift side start),
         layout!(Octave: shift amplitude key field ridged),
         layout!(FieldTable: field_count warp_count octave_count blend_key solve_key member_key biome_rows stamp_count candidates slant blends slopes octaves),
