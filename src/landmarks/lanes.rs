@@ -43,8 +43,8 @@ pub(super) enum Limits {
     Within(Extent),
     /// It gets there in any case.
     Free,
-    /// The same, along the world's own roads where those lead the right way.
-    Route,
+    /// The same, along the world's own roads where those lead the right way. It keeps this many cells from prefabs.
+    Route { clearance: f64 },
 }
 
 /// Where a road starts or ends.
@@ -126,15 +126,15 @@ impl LandmarkPlanner<'_> {
         ends.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(End::at(site.at.cell()))
     }
 
-    /// The water in a square, and the ground that the prefabs of sites keep free.
-    fn obstacles(&mut self, square: Square, wet_cells: f64, lattice: &Lattice) -> (Waters, Vec<Extent>) {
-        let area = square.extent(OBSTACLE_SIDE).grown(wet_cells);
-        let mut prefabs = Vec::new();
-        for square in Square::touching(area, self.rules.landmarks.site_spacing).filter(|_| !self.preset.is_plain) {
+    /// The ground that the prefabs of sites keep free around an area, with a margin.
+    pub(super) fn built_on(&mut self, area: Extent, margin: f64) -> Vec<Extent> {
+        let mut all = Vec::new();
+        let squares = Square::touching(area.grown(margin), self.rules.landmarks.site_spacing);
+        for square in squares.filter(|_| !self.preset.is_plain) {
             let placed = self.site(square).and_then(|site| site.prefab);
-            prefabs.extend(placed.map(|placed| self.extent_of(placed).grown(f64::from(lattice.step() / 2))));
+            all.extend(placed.map(|placed| self.extent_of(placed).grown(margin)));
         }
-        (Waters(self.waters(area)), prefabs)
+        all
     }
 
     /// Points along the road, or for a `path` its corners.
@@ -146,6 +146,7 @@ impl LandmarkPlanner<'_> {
         limits: Limits,
     ) -> Option<Vec<Point>> {
         let area = if let Limits::Within(area) = limits { Some(area) } else { None };
+        let clearance = if let Limits::Route { clearance } = limits { clearance } else { 0.0 };
         let lattice = Lattice { is_fine: path.is_some(), phase: 0 };
         let nodes = ends.map(|end| end.node(&lattice));
         let mut suits = |cell: Cell| roads.is_none_or(|roads| self.suits(&roads.bounds, roads.ground, cell.into()));
@@ -170,15 +171,17 @@ impl LandmarkPlanner<'_> {
                 return None;
             }
             let square = Square::of(point, OBSTACLE_SIDE);
-            let (waters, prefabs) =
-                obstacles.entry(square).or_insert_with(|| self.obstacles(square, wet_cells, &lattice));
+            let (waters, prefabs) = obstacles.entry(square).or_insert_with(|| {
+                let area = square.extent(OBSTACLE_SIDE).grown(wet_cells);
+                (Waters(self.waters(area)), self.built_on(area, f64::from(lattice.step() / 2) + clearance))
+            });
             let water = waters.near(point, wet_cells);
             let is_fit = is_on_fit_ground
                 && water.is_none_or(|water| water.kind == Kind::River && is_bridged)
                 && !prefabs.iter().any(|prefab| prefab.contains(point));
             let around = Extent::between(point, point).grown(SHARED.0);
             let is_shared = is_fit
-                && matches!(limits, Limits::Route)
+                && matches!(limits, Limits::Route { .. })
                 && self.planned_roads(around).iter().any(|road| road.distance(point) < SHARED.0);
             (is_fit || area.is_none()).then(|| Footing {
                 toll: match (is_shared, is_fit, water) {

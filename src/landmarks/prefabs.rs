@@ -2,7 +2,7 @@
 
 use super::geometry::chance;
 use super::{Extent, Kind, LandmarkPlanner, Point, Square};
-use crate::fields::NODE_STEP;
+use crate::fields::{MENDING_CELLS, NODE_STEP};
 use crate::grid::Cell;
 use crate::hash::fold;
 use crate::rules::PREFAB_GAP;
@@ -104,6 +104,8 @@ impl LandmarkPlanner<'_> {
         self.strokes_around(middle).strokes.iter().all(|stroke| {
             let reach = match stroke.kind {
                 Kind::Site(kind) => self.rules.landmarks.sites[kind].radius,
+                // A route that is filled in stops where the land mends around a prefab.
+                Kind::Route(_) => MENDING_CELLS,
                 kind => self.reach(kind),
             };
             stroke.distance(middle) > radius + reach + 1.0

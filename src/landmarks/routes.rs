@@ -14,9 +14,9 @@ use crate::rules::Surface;
 const FILL_RADIUS: f64 = 0.75;
 /// What a river that is filled with a tile adds to that at its widest.
 const FILL_WIDENING: f64 = 1.2;
-/// What a cell costs a river for lying a whole unit of the field above its ends, and for lying on the spawn's ground.
+/// What a cell costs a river for lying a whole unit of the field above its ends, and for lying on the ground of the spawn or a prefab.
 const HEIGHT_TOLL: f64 = 8.0;
-const SPAWN_TOLL: f64 = 20.0;
+const SITE_TOLL: f64 = 20.0;
 /// How far a river's bends swing, in cells.
 const MEANDER: f64 = 11.0;
 
@@ -57,14 +57,16 @@ impl LandmarkPlanner<'_> {
             _ => Kind::Route(index),
         };
         let path = self.path(kind);
+        // A fill stops where the land mends around a prefab, so it has to pass further off.
+        let clearance = if matches!(surface, Surface::Fill(_)) { MENDING_CELLS } else { 0.0 };
         let line = match route.kind {
             RouteKind::Road => {
                 let ends =
                     [[route.from, route.to], [route.to, route.from]].map(|[own, other]| self.route_end(own, other));
-                self.search_road(landmarks.and_then(|own| own.roads.as_ref()), path, ends, Limits::Route)
+                self.search_road(landmarks.and_then(|own| own.roads.as_ref()), path, ends, Limits::Route { clearance })
                     .unwrap_or_default()
             }
-            RouteKind::River => self.search_river(route, path.is_some()),
+            RouteKind::River => self.search_river(route, kind, clearance),
         };
         if path.is_some() {
             return paths::strokes(&paths::through(self.rules.shape, &line), kind);
@@ -89,18 +91,25 @@ impl LandmarkPlanner<'_> {
         site.filter(|site| site.prefab.is_some_and(holds)).map_or(End::at(cell), |site| self.end_at(site, other.into()))
     }
 
-    /// It reads only the fields, since sites and roads make way for it.
-    fn search_river(&mut self, route: &Route, is_fine: bool) -> Vec<Point> {
+    /// Sites and roads make way for one that is like the pack's own, so that reads only the fields.
+    fn search_river(&mut self, route: &Route, kind: Kind, clearance: f64) -> Vec<Point> {
+        let is_fine = self.path(kind).is_some();
         let lattice = Lattice { is_fine, phase: if is_fine { RIVER_PHASE } else { 0 } };
         let rivers = self.rules.landmarks.rivers.as_ref().filter(|_| !self.preset.is_plain);
         let (ends, key) = ([route.from, route.to], self.notes.river_key);
         let spawn = if self.preset.is_plain { None } else { self.spawn_ground() };
-        let mut height = |cell: Cell| rivers.map_or(0.0, |rivers| self.field(rivers.downhill, cell.into()));
-        let lowest = height(route.from).min(height(route.to));
+        let height = |own: &mut Self, cell: Cell| rivers.map_or(0.0, |rivers| own.field(rivers.downhill, cell.into()));
+        let lowest = height(self, route.from).min(height(self, route.to));
+        let margin = clearance + f64::from(lattice.step()) + if is_fine { 0.0 } else { MEANDER };
         let mut toll = |cell: Cell| {
             let is_at_spawn =
                 spawn.is_some_and(|(at, radius)| (at - cell.into()).length() < radius + 2.0 * MENDING_CELLS);
-            HEIGHT_TOLL * (height(cell) - lowest).abs() + if is_at_spawn { SPAWN_TOLL } else { 0.0 }
+            let is_built_on = kind != Kind::River
+                && self
+                    .built_on(Extent::between(cell.into(), cell.into()), margin)
+                    .iter()
+                    .any(|own| own.contains(cell.into()));
+            HEIGHT_TOLL * (height(self, cell) - lowest).abs() + if is_at_spawn || is_built_on { SITE_TOLL } else { 0.0 }
         };
         let legs = lattice.legs(ends.map(|end| lattice.nearest(end)), &mut toll);
         let nodes = lattice

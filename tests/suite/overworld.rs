@@ -105,9 +105,10 @@ fn constraints_make_shores_bridges_and_great_trees() {
         let is_carried = has_tag(&stack, "bridge") || stack.names().any(|name| name.starts_with("causeway"));
         assert_eq!(is_carried, has_tag(&stack, "road") && has_tag(&stack, "water"), "{stack:?}");
         assert!(structure == "open" || ground.ends_with("land"), "{stack:?}");
-        // In a village, a house stands on the rim of its lane.
+        // In a village, a house stands on the rim of its lane, and a square has its well, stalls and lamps.
         let is_doorstep = has_tag(&stack, "building") && stack.names().any(|name| name.starts_with("road_"));
-        assert!(!has_tag(&stack, "road") || !stack.is_solid() || is_doorstep, "{stack:?}");
+        let is_square = stack.names().any(|name| name.starts_with("cobbles"));
+        assert!(!has_tag(&stack, "road") || !stack.is_solid() || is_doorstep || is_square, "{stack:?}");
         seen.extend(stack.tags().chain(structure.starts_with("great").then_some("great")));
     }
     assert!(["bridge", "building", "cliff", "great", "shore", "wall"].iter().all(|tag| seen.contains(tag)), "{seen:?}");

@@ -46,18 +46,15 @@ fn a_route_of_edge_tiles_gets_there_even_across_the_sea() {
 }
 
 #[test]
-fn the_longest_route_is_one_piece() {
-    let route = Route::new(Cell::new(-1024, -20), Cell::new(1024, 30), RouteKind::Road).made_of("sand");
+fn the_longest_route_is_one_piece_among_prefabs() {
     let rules = compile(&manifest("triangle"));
-    let map = small(&rules)
-        .routes([route.clone()])
-        .build()
-        .unwrap()
-        .generate(Region::new(-1100, -400, 2200, 800).unwrap())
-        .unwrap();
-    let reached = reachable(&map, route.from, |stack| stack.names().any(|name| name == "sand"));
-    let furthest = reached.iter().max_by_key(|cell| cell.x).map(|&cell| (cell, map.tile(cell.offset(1, 0))));
-    assert!(reached.contains(&route.to), "{furthest:?}");
+    for kind in [RouteKind::Road, RouteKind::River] {
+        let route = Route::new(Cell::new(-1024, -20), Cell::new(1024, 30), kind).made_of("sand");
+        let mut world = small(&rules).routes([route.clone()]).build().unwrap();
+        let map = world.generate(Region::new(-1100, -400, 2200, 800).unwrap()).unwrap();
+        let reached = reachable(&map, route.from, |stack| stack.names().any(|name| name == "sand"));
+        assert!(reached.contains(&route.to), "the {kind} ends at {:?}", reached.iter().max_by_key(|cell| cell.x));
+    }
 }
 
 #[test]

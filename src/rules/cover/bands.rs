@@ -12,9 +12,6 @@ use crate::rules::{Bounds, Field};
 /// of the margin that a parent keeps around a child.
 const LEAST_BAND: f64 = 1.7;
 const MARGIN: f64 = 3.5;
-/// The margin between two children that have a border of their own. The solver takes that border wherever they come
-/// near enough, and it may have no tile to end in.
-const WIDE_MARGIN: f64 = 7.0;
 /// Bounds are rounded to this.
 const LEAST_STEP: f64 = 1.0 / 1024.0;
 const DEFAULT_PATCH: f64 = 24.0;
@@ -53,8 +50,6 @@ pub(super) struct Tree<'a> {
     pub root: usize,
     /// For each terrain that tiles lead to from the root, the one before it.
     parents: Vec<Option<usize>>,
-    /// For each terrain, whether it can touch another child of its parent that is wanted.
-    meets_sibling: Vec<bool>,
 }
 
 impl<'a> Tree<'a> {
@@ -79,12 +74,7 @@ impl<'a> Tree<'a> {
                 queue.push_back(child);
             }
         }
-        let meets_sibling = |own: usize| {
-            (0..wishes.len())
-                .any(|other| parents[other] == parents[own] && wishes[other].share > 0.0 && touch(own, other))
-        };
-        let meets_sibling = (0..wishes.len()).map(meets_sibling).collect();
-        Self { layer, names, wishes, root, parents, meets_sibling }
+        Self { layer, names, wishes, root, parents }
     }
 
     pub fn reaches(&self, terrain: usize) -> bool {
@@ -178,8 +168,7 @@ impl Layout<'_> {
             let (field, rim) = self.chain(child, within, area, room);
             let mut taken = share_below(rim);
             if keeps_margins || position + 1 < children.len() {
-                let is_wide = self.tree.meets_sibling[child] && position + 1 < children.len();
-                let margin = rim + self.cells(field, if is_wide { WIDE_MARGIN } else { MARGIN });
+                let margin = rim + self.cells(field, MARGIN);
                 self.push(
                     parent,
                     within.and(&below(field, margin)),
