@@ -137,9 +137,8 @@ pub use glam;
 pub use gpu::{Gpu, GpuError};
 pub use grid::{CHUNK_SIDE, Cell, Chunk, Grid, Half, Region, RegionError, WORLD_LIMIT};
 pub use hash::Seed;
-#[cfg(feature = "import")]
-pub use import::ImportOptions;
 pub use noise;
+pub use pack::{ImportOptions, Layout};
 pub use pack::{PackError, Problem};
 pub use rayon;
 #[cfg(feature = "render")]

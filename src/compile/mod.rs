@@ -18,7 +18,7 @@ pub use cache::FitCache;
 use crate::appearance::Appearance;
 use crate::fit::Outcome;
 use crate::generator::Generator;
-use crate::pack::{PackError, ParsedPack, Problem, Problems};
+use crate::pack::{ImportOptions, PackError, ParsedPack, Problem, Problems};
 use crate::rules::Compiled;
 use crate::tiled::Origin;
 
@@ -36,7 +36,7 @@ pub struct Pack {
     pub(crate) parsed: Arc<ParsedPack>,
     #[cfg_attr(not(feature = "export"), expect(dead_code, reason = "only exports refer to Tiled's tilesets"))]
     pub(crate) origin: Arc<Origin>,
-    #[cfg_attr(not(feature = "save"), expect(dead_code, reason = "only world files open a pack again"))]
+    #[cfg_attr(not(feature = "save"), allow(dead_code, reason = "only world files open a pack again"))]
     pub(crate) address: Address,
     generator: Generator,
     /// The generator that chose the versions of the built-in packs in it.
@@ -45,14 +45,14 @@ pub struct Pack {
 
 /// How a pack can be opened again.
 #[derive(Clone, Debug, Default)]
-#[cfg_attr(not(feature = "save"), expect(dead_code, reason = "only world files open a pack again"))]
+#[cfg_attr(not(all(feature = "save", feature = "import")), allow(dead_code, reason = "it serves to open a pack again"))]
 pub(crate) struct Address {
     /// `None` if it is built in, or was made from text.
     pub path: Option<PathBuf>,
-    /// What was taken from a foreign file.
-    pub wangset: Option<String>,
-    pub subset: Option<String>,
-    pub learn: bool,
+    /// How a foreign file was read.
+    pub options: ImportOptions,
+    /// If it is one: the options as they were given, which may leave more open.
+    pub given: Option<ImportOptions>,
 }
 
 /// A compiled pack: all that a [`World`](crate::World) needs to know. Clones share their data.

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::{Address, Pack, Rules};
 use crate::files::Files;
 use crate::generator::Generator;
-#[cfg(feature = "import")]
-use crate::import::{self, ImportOptions};
 use crate::pack::{PackError, Source, builtin};
+#[cfg(feature = "import")]
+use crate::{import, pack::ImportOptions};
 
 impl Pack {
     /// The built-in pack that is used when none is named.
@@ -25,8 +25,15 @@ impl Pack {
         })
     }
 
-    /// Itself, or else opened again with the versions of built-in packs that its generator has.
+    /// Itself, or else opened again as its generator imports it, or with the versions of built-in packs that it has.
     pub(super) fn for_its_generator(&self) -> Result<Self, PackError> {
+        #[cfg(feature = "import")]
+        if let Address { path: Some(path), given: Some(given), .. } = &self.address
+            && self.opened_for != self.generator
+        {
+            let options = ImportOptions { generator: self.generator, ..given.clone() };
+            return Self::import_from(&self.parsed.source.files, path, &options);
+        }
         if self.opened_for == self.generator || !self.parsed.depends_on_generator() {
             return Ok(self.clone());
         }
@@ -61,7 +68,7 @@ impl Pack {
     }
 
     /// A built-in pack if there is one of this name, else the pack at this path. With the feature
-    /// `import`, that may also be a Tiled tileset or map, or an mxgmn tileset, which is imported with the defaults.
+    /// `import`, that may also be a file to [`import`](Self::import), with the defaults.
     pub fn open(name_or_path: impl AsRef<Path>) -> Result<Self, PackError> {
         match name_or_path.as_ref().to_str() {
             Some(name) if builtin::is_named(name) => Self::builtin(name),
@@ -121,7 +128,7 @@ impl Pack {
         import::is_foreign(&Files::disk(), path)
     }
 
-    /// Reads a Tiled tileset or map, as XML or JSON, or a simple tiled set in mxgmn's XML.
+    /// Reads a tileset or a map of Tiled, Godot or LDtk, an autotile sheet, a sample bitmap, or mxgmn's XML.
     pub fn import(path: impl AsRef<Path>, options: &ImportOptions) -> Result<Self, PackError> {
         Self::import_from(&Files::disk(), path, options)
     }
@@ -129,19 +136,17 @@ impl Pack {
     /// Like [`import`](Self::import), from any [`Files`].
     pub fn import_from(files: &Files, path: impl AsRef<Path>, options: &ImportOptions) -> Result<Self, PackError> {
         let imported = import::read(files, path.as_ref(), options)?;
-        let ImportOptions { wangset, subset, learn } = options.clone();
         Ok(Self {
             parsed: Arc::new(imported.pack),
             // An exported map can refer only to tilesets that are on the disk.
             origin: if files.is_disk() { Arc::new(imported.origin) } else { Arc::default() },
             address: Address {
                 path: Some(path.as_ref().to_owned()),
-                wangset: wangset.or(imported.wangset),
-                subset,
-                learn,
+                options: ImportOptions { wangset: options.wangset.clone().or(imported.wangset), ..options.clone() },
+                given: Some(options.clone()),
             },
-            generator: Generator::default(),
-            opened_for: Generator::default(),
+            generator: options.generator,
+            opened_for: options.generator,
         })
     }
 }

@@ -16,6 +16,12 @@ pub(crate) fn decode(name: &str, bytes: &[u8]) -> Result<RgbaImage, String> {
     if name.to_lowercase().ends_with(".svg") { svg(bytes) } else { raster(bytes) }
 }
 
+/// Whether a file starts as an image of pixels does.
+#[cfg(feature = "import")]
+pub(crate) fn is_raster(bytes: &[u8]) -> bool {
+    aseprite::is_aseprite(bytes) || image::guess_format(bytes).is_ok()
+}
+
 pub(crate) fn premultiplied([r, g, b, a]: [u8; 4]) -> [u8; 4] {
     let scale = |channel: u8| ((u32::from(channel) * u32::from(a) + 127) / 255) as u8;
     [scale(r), scale(g), scale(b), a]

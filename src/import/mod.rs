@@ -1,45 +1,42 @@
-//! Imports Tiled's tilesets and maps, and mxgmn's tilesets, as packs.
+//! Imports tilesets, maps and pictures as packs.
 //!
-//! Each importer writes the text of a `pack.toml`, which is then read like any other. So the pack
+//! Every reader gives a [`Reading`]: tilesets with their terrains marked, and any layers that are painted with them.
+//! From that, `wang` or `learn` writes the text of a `pack.toml`, which is then read like any other. So the pack
 //! that `tileloom new --from` saves gives the same world.
 
 mod base;
 mod draft;
+mod edges;
+mod godot;
+mod ldtk;
 mod learn;
 mod mxgmn;
 mod overlay;
 mod prefab;
 mod regions;
+mod sheet;
+mod terrains;
 mod tiled;
 mod toml_style;
 mod tree;
+mod v1;
 mod wang;
 mod wang_layer;
 
 use std::path::{Path, PathBuf};
 
 pub(crate) use prefab::maps as prefab_maps;
+use tiled::{File, Painting};
 use tree::Document;
 
 use crate::files::Files;
+use crate::generator::Generator;
 use crate::pack::source::Home;
-use crate::pack::{Base, MANIFEST, PackError, ParsedPack};
+use crate::pack::{Base, ImportOptions, MANIFEST, PackError, ParsedPack, Problem};
 use crate::tiled::Origin;
 
 /// The older layout of mxgmn's format keeps this file among its images.
 const MXGMN_DATA: &str = "data.xml";
-
-/// Which part of a foreign file to use.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct ImportOptions {
-    /// The name of a Wang set, or several with commas between, to stack from the bottom up. Left out, it is the richest.
-    pub wangset: Option<String>,
-    /// The name of a subset of an mxgmn tileset.
-    pub subset: Option<String>,
-    /// Whether to learn from a map's painted layers, even though it has a Wang set.
-    pub learn: bool,
-}
 
 /// A foreign file as a pack.
 pub(crate) struct Imported {
@@ -47,6 +44,15 @@ pub(crate) struct Imported {
     pub origin: Origin,
     /// The Wang set that was chosen, if the options left that open.
     pub wangset: Option<String>,
+}
+
+/// What a reader finds in a file. Tiled's terms serve for every editor.
+struct Reading {
+    pub file: File,
+    /// The visible tile layers, from the bottom up. There are none in a tileset.
+    pub layers: Vec<Painting>,
+    /// Warnings.
+    pub notes: Vec<Problem>,
 }
 
 fn file_of(files: &Files, path: &Path) -> PathBuf {
@@ -85,42 +91,59 @@ pub(crate) fn forget_redrawn(pack: &ParsedPack, origin: &mut Origin) {
 
 fn import(document: &Document, options: &ImportOptions, base: Option<&Base>) -> Result<Imported, PackError> {
     let refuse = |message: &str, fix| Err(document.source.error(document.root.span.clone(), message, Some(fix)));
-    match (document.kind(), options) {
-        (Some("set"), ImportOptions { wangset: None, learn: false, subset }) => {
-            mxgmn::import(document, subset.as_deref())
+    let mut reading = match (document.kind(), options) {
+        (Some("set"), ImportOptions { wangset: None, learn: false, subset, .. }) => {
+            return mxgmn::import(document, subset.as_deref());
         }
         (Some("set"), _) => {
-            refuse("an mxgmn tileset has no Wang sets, and no map to learn from", "leave out that option")
-        }
-        (Some(_), ImportOptions { subset: Some(_), .. }) => {
-            refuse("a Tiled file has no subsets", "choose a Wang set instead")
-        }
-        (Some("tileset"), ImportOptions { learn: true, .. }) => {
-            refuse("a tileset has no painted layers to learn from", "give a map that uses it")
-        }
-        (_, ImportOptions { learn: true, wangset: Some(_), .. }) => {
-            refuse("the rules cannot come from both a Wang set and an example", "leave out one of those options")
-        }
-        (Some(_), _) => {
-            let file = tiled::File::read(document)?;
-            let has_wangset =
-                file.tilesets.iter().flat_map(|tileset| &tileset.wangsets).any(|set| !set.tiles.is_empty());
-            if file.is_hex() && options.wangset.is_some() {
-                return refuse(
-                    "a Wang set has four sides, and a hexagonal map's tiles have six",
-                    "leave out that option, to learn from the map",
-                );
-            }
-            match file.is_map && options.wangset.is_none() && (options.learn || !has_wangset || file.is_hex()) {
-                true => learn::import(document, &file),
-                false => match base {
-                    Some(base) => wang::import_base(document, &file, base),
-                    None => wang::import(document, &file, options.wangset.as_deref()),
-                },
-            }
+            return refuse("an mxgmn tileset has no Wang sets, and no map to learn from", "leave out that option");
         }
         (None, _) => {
-            refuse("this is no tileset or map", "give a Tiled tileset or map, an mxgmn tileset, or a pack's folder")
+            return refuse("this is no tileset or map", "give a tileset, a map, a picture, or a pack's folder");
         }
+        (_, ImportOptions { subset: Some(_), .. }) => {
+            return refuse("only an mxgmn tileset has subsets", "choose a Wang set instead");
+        }
+        (Some("tileset"), ImportOptions { learn: true, .. }) => {
+            return refuse("a tileset has no painted layers to learn from", "give a map that uses it");
+        }
+        (_, ImportOptions { learn: true, wangset: Some(_), .. }) => {
+            return refuse(
+                "the rules cannot come from both a Wang set and an example",
+                "leave out one of those options",
+            );
+        }
+        (Some("map" | "tileset"), ImportOptions { generator: Generator::V1, .. }) => {
+            return v1::import(document, options);
+        }
+        (_, ImportOptions { generator: Generator::V1, .. }) => {
+            return refuse("generator 1 reads only Tiled's and mxgmn's files", "use a newer generator");
+        }
+        (Some("godot"), _) => godot::read(document)?,
+        (Some("ldtk"), _) => ldtk::read(document)?,
+        (Some("image"), _) => match sheet::read(document, options)? {
+            Some(reading) => reading,
+            None => return learn::bitmap(document, options),
+        },
+        _ => tiled::read(document, options.wangset.is_none())?,
+    };
+    if reading.file.is_hex() && options.wangset.is_some() {
+        return refuse(
+            "a Wang set has four sides, and a hexagonal map's tiles have six",
+            "leave out that option, to learn from the map",
+        );
     }
+    reading.layers.retain(|layer| layer.gids.values().any(|&gid| gid != 0));
+    let is_example = options.learn || !reading.layers.is_empty() || reading.file.is_hex();
+    let mut imported = if is_example && options.wangset.is_none() {
+        learn::map(document, &reading, options)?
+    } else {
+        edges::mark(document, &mut reading)?;
+        match base {
+            Some(base) => wang::import_base(document, &reading.file, base)?,
+            None => terrains::import(document, &reading.file, options.wangset.as_deref())?,
+        }
+    };
+    imported.pack.notes.splice(0..0, reading.notes);
+    Ok(imported)
 }

@@ -24,6 +24,9 @@ const MAX_NODES: usize = 1 << 21;
 const MOST_PROBLEMS: usize = 100;
 /// Starts the declaration of an entity in XML.
 const ENTITY: &str = "<!ENTITY";
+/// The tags of the empty trees of files that are neither XML nor JSON. No element can have them.
+const GODOT: &str = "<godot>";
+const IMAGE: &str = "<image>";
 
 #[derive(Debug, Default)]
 pub(super) struct Node {
@@ -72,10 +75,14 @@ pub(super) struct Document {
 impl Document {
     pub fn read(files: &Files, path: &Path) -> Result<Self, PackError> {
         let unreadable = |cause| PackError::Read { path: path.to_owned(), cause };
-        let text = files.read(path).and_then(|bytes| decode(&bytes)).map_err(unreadable)?;
+        let bytes = files.read(path).map_err(unreadable)?;
+        let is_image = crate::images::is_raster(&bytes);
+        let text = if is_image { String::new() } else { decode(&bytes).map_err(unreadable)? };
         let source = Arc::new(Source::new(files.clone(), Home::Nowhere, path.display().to_string(), &text));
         let text = source.manifest();
         let root = match text.trim_start().chars().next() {
+            None if is_image => Ok(Node { tag: IMAGE.to_owned(), ..Node::default() }),
+            Some('[') if text.trim_start().starts_with("[gd_") => Ok(Node { tag: GODOT.to_owned(), ..Node::default() }),
             Some('<') => xml(text),
             Some('{') => serde_json::from_str(text)
                 .map_err(|error| json_fault(text, 0, &error))
@@ -96,9 +103,15 @@ impl Document {
         })
     }
 
-    /// `map`, `tileset`, or `set` for mxgmn's format.
+    /// Tiled's `map` or `tileset`, mxgmn's `set`, `godot`, `ldtk` or `image`.
     pub fn kind(&self) -> Option<&'static str> {
         let root = &self.root;
+        match root.tag.as_str() {
+            GODOT => return Some("godot"),
+            IMAGE => return Some("image"),
+            "" if root.child("__header__").is_some() || root.child("defs").is_some() => return Some("ldtk"),
+            _ => {}
+        }
         let by_shape =
             if root.child("layers").is_some() { Some("map") } else { root.get("tilewidth").map(|_| "tileset") };
         let name = if root.tag.is_empty() { root.get("type").or(by_shape)? } else { &root.tag };

@@ -5,6 +5,7 @@ mod error;
 pub(crate) mod extend;
 #[cfg(feature = "art")]
 pub(crate) mod images;
+mod import_options;
 mod landmarks;
 pub(crate) mod manifest;
 mod problems;
@@ -18,6 +19,7 @@ use std::sync::Arc;
 pub(crate) use error::Span;
 pub use error::{PackError, Problem};
 pub(crate) use extend::{Base, OpenForeign};
+pub use import_options::{ImportOptions, Layout};
 use manifest::Manifest;
 pub(crate) use problems::{Problems, suggest};
 pub(crate) use source::Source;

@@ -248,6 +248,12 @@ pub(super) struct PackRecord {
     pub subset: Option<String>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub learn: bool,
+    pub pattern: Option<u32>,
+    pub symmetry: Option<u32>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub no_wrap: bool,
+    pub layout: Option<crate::pack::Layout>,
+    pub tile_size: Option<[u32; 2]>,
     pub hash: String,
 }
 

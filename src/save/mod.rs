@@ -163,8 +163,22 @@ impl WorldFile {
             }
             #[cfg(feature = "import")]
             Some(path) if crate::import::is_foreign(&self.files, &path) => {
-                let format::PackRecord { wangset, subset, learn, .. } = self.record.pack.clone();
-                Pack::import_from(&self.files, path, &crate::ImportOptions { wangset, subset, learn })
+                let format::PackRecord {
+                    wangset, subset, learn, pattern, symmetry, no_wrap, layout, tile_size, ..
+                } = self.record.pack.clone();
+                let generator = self.generator();
+                let options = crate::ImportOptions {
+                    wangset,
+                    subset,
+                    learn,
+                    pattern,
+                    symmetry,
+                    no_wrap,
+                    layout,
+                    tile_size,
+                    generator,
+                };
+                Pack::import_from(&self.files, path, &options)
             }
             Some(path) => Pack::load_from(&self.files, path),
         };

@@ -9,9 +9,10 @@ mod wangset;
 
 pub(super) use layers::{Painting, painted_layers, tile_objects};
 pub(super) use tile::Placed;
-pub(super) use tileset::Tileset;
-pub(super) use wangset::{Labels, WangSet, WangTile};
+pub(super) use tileset::{Frame, TileInfo, Tileset};
+pub(super) use wangset::{Color, Labels, WangSet, WangTile};
 
+use super::Reading;
 use super::draft::{Draft, Names};
 use super::tree::{Document, Node};
 use crate::grid::{Form, Grid};
@@ -28,6 +29,12 @@ pub(super) struct File {
     pub shape: Option<Grid>,
     /// A map's tile width and height, as it states them.
     stated_size: Option<[u32; 2]>,
+}
+
+pub(super) fn read(document: &Document, are_layers_wanted: bool) -> Result<Reading, PackError> {
+    let file = File::read(document)?;
+    let layers = if file.is_map && are_layers_wanted { painted_layers(document) } else { Vec::new() };
+    document.check().map(|()| Reading { file, layers, notes: Vec::new() })
 }
 
 impl File {
@@ -54,7 +61,7 @@ impl File {
     }
 
     /// Tiled lets Wang sets share a name, but each must have its own to be chosen by.
-    fn new(mut tilesets: Vec<Tileset>, shape: Option<Grid>) -> Self {
+    pub fn new(mut tilesets: Vec<Tileset>, shape: Option<Grid>) -> Self {
         let mut names = Names::default();
         for set in tilesets.iter_mut().flat_map(|tileset| &mut tileset.wangsets) {
             set.name = names.unique(&set.name);

@@ -1,16 +1,16 @@
-//! Learns a pack from a painted map, with the neighbours and the weights that the map shows.
+//! Learns a pack from a painted map as generator 1 does, with the neighbours and the weights that the map shows.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use toml::Table;
 
-use super::Imported;
-use super::draft::{Draft, LayerDraft, Names, Place, join, sockets, tile_entry};
-use super::tiled::{File, Painting, Placed, painted_layers};
-use super::toml_style::{inline, section};
-use super::tree::Document;
 use crate::generator::Generator;
 use crate::grid::{Grid, Half};
+use crate::import::Imported;
+use crate::import::draft::{Draft, LayerDraft, Names, Place, join, sockets, tile_entry};
+use crate::import::tiled::{File, Painting, Placed, painted_layers};
+use crate::import::toml_style::{inline, section};
+use crate::import::tree::Document;
 use crate::pack::PackError;
 use crate::rules::{MAX_LAYERS, MAX_NAMED_PERIOD};
 use crate::text::line_for_each;
