@@ -85,10 +85,7 @@ mod fit;
 
 mod edit;
 
-#[cfg_attr(
-    not(all(feature = "import", feature = "export")),
-    expect(dead_code, reason = "one writes what the other reads")
-)]
+#[cfg_attr(not(feature = "import"), expect(dead_code, reason = "only importing fills it"))]
 mod tiled;
 
 #[cfg(feature = "import")]

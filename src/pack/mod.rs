@@ -17,7 +17,9 @@ use std::sync::Arc;
 
 pub(crate) use error::Span;
 pub use error::{PackError, Problem};
-pub(crate) use extend::{Base, OpenForeign};
+#[cfg(feature = "import")]
+pub(crate) use extend::Base;
+pub(crate) use extend::OpenForeign;
 use manifest::Manifest;
 pub(crate) use problems::{Problems, suggest};
 pub(crate) use source::Source;
