@@ -38,6 +38,7 @@ pub struct Pack {
     pub(crate) origin: Arc<Origin>,
     #[cfg_attr(not(feature = "save"), allow(dead_code, reason = "only world files open a pack again"))]
     pub(crate) address: Address,
+    likeness: Option<crate::pack::Likeness>,
     generator: Generator,
     /// The generator that chose the versions of the built-in packs in it.
     opened_for: Generator,

@@ -20,6 +20,7 @@ impl Pack {
             parsed: Arc::new(parsed),
             origin: Arc::new(origin),
             address: Address { path: path.map(Path::to_owned), ..Address::default() },
+            likeness: None,
             generator: Generator::default(),
             opened_for: Generator::default(),
         })
@@ -90,6 +91,11 @@ impl Pack {
         Self::parse(Source::text(text), None)
     }
 
+    /// If it was learnt from a map or a bitmap: how much its worlds are like that.
+    pub fn likeness(&self) -> Option<crate::pack::Likeness> {
+        self.likeness
+    }
+
     /// Has it compile for another generator than the default.
     #[must_use]
     pub fn generator(self, generator: Generator) -> Self {
@@ -145,6 +151,7 @@ impl Pack {
                 options: ImportOptions { wangset: options.wangset.clone().or(imported.wangset), ..options.clone() },
                 given: Some(options.clone()),
             },
+            likeness: imported.likeness,
             generator: options.generator,
             opened_for: options.generator,
         })

@@ -1,4 +1,4 @@
-//! Fits what no formula gives for a `cover`: the weights of tiles that the solver places, and the chances of prefabs.
+//! Fits what no formula gives for a `cover`: the weights of tiles that the solver places.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use super::default_settings;
 use crate::grid::{CHUNK_CELLS, CHUNK_SIDE, Cell, Chunk};
 use crate::hash::fold;
 use crate::landmarks::Point;
-use crate::rules::{Compiled, Goal, PREFAB_GAP, Subject};
+use crate::rules::{Compiled, Goal, Subject};
 use crate::solve::cpu::{Sources, compose, solve_block, wild_block};
 use crate::solve::{ChunkTiles, Settings};
 
@@ -19,31 +19,9 @@ const ROUNDS: [u32; 7] = [6, 6, 12, 12, 48, 96, 192];
 const MOST_CHANGE: f64 = 8.0;
 /// Cells from the origin within which places are tried.
 const SPREAD: f64 = 100_000.0;
-const PREFAB_PLACES: u32 = 3000;
 
 fn place(index: u32) -> Point {
     Point::random(fold(0, index)) * SPREAD
-}
-
-/// Raises each scattered prefab's chance for the places where its ground does not fit, or an earlier one lies.
-pub(super) fn prefabs(rules: &mut Arc<Compiled>) {
-    let count = rules.prefabs.iter().filter(|prefab| prefab.scatter.is_some()).count() as u32;
-    for index in (0..rules.prefabs.len()).filter(|&index| rules.prefabs[index].scatter.is_some()).collect::<Vec<_>>() {
-        let places = (0..PREFAB_PLACES.min(8 * PREFAB_PLACES / count)).map(place);
-        let mut odds = default_settings(rules).with_landmarks(|landmarks| landmarks.share_that_fits(index, places));
-        let own = &rules.prefabs[index];
-        for other in &rules.prefabs[..index] {
-            let shares_ground = own.ground.zip(other.ground).is_none_or(|(own, other)| own.0 & other.0 != 0);
-            if let Some(scatter) = other.scatter.as_ref().filter(|_| shares_ground) {
-                let [across, down] =
-                    [0, 1].map(|axis| f64::from(own.size[axis] + other.size[axis] + 2 * PREFAB_GAP - 1));
-                odds /= 1.0 + scatter.cover / other.area as f64 * across * down;
-            }
-        }
-        if let Some(scatter) = &mut super::unshared(rules).prefabs[index].scatter {
-            scatter.chance /= odds.max(1e-3);
-        }
-    }
 }
 
 /// Scales each weight by how far its tiles were from their share, round after round.

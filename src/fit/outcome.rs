@@ -14,9 +14,7 @@ pub(crate) struct Outcome {
 }
 
 fn fitted(rules: &mut Compiled) -> impl Iterator<Item = &mut f64> {
-    let weights =
-        rules.biomes.iter_mut().flat_map(|biome| &mut biome.covers).flat_map(|cover| &mut cover.fitted_weight);
-    weights.chain(rules.prefabs.iter_mut().flat_map(|prefab| &mut prefab.scatter).map(|scatter| &mut scatter.chance))
+    rules.biomes.iter_mut().flat_map(|biome| &mut biome.covers).flat_map(|cover| &mut cover.fitted_weight)
 }
 
 impl Outcome {

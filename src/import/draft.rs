@@ -243,7 +243,7 @@ impl Draft {
     pub fn finish(mut self) -> Result<Imported, PackError> {
         let (notes, origin) = (std::mem::take(&mut self.notes), std::mem::take(&mut self.origin));
         let pack = ParsedPack { notes, ..ParsedPack::new(self.into_source()?, Generator::default(), &mut |_| None)? };
-        Ok(Imported { pack, origin, wangset: None })
+        Ok(Imported { pack, origin, wangset: None, likeness: None })
     }
 
     pub fn into_source(self) -> Result<Source, PackError> {

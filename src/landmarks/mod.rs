@@ -16,6 +16,7 @@ mod riverbeds;
 mod rivers;
 mod roads;
 mod routes;
+mod scatter;
 mod search;
 mod sites;
 mod spline_roads;
@@ -106,8 +107,7 @@ pub(crate) struct Notes {
     streams: FxHashMap<(Square, bool), paths::Cells>,
     /// Those of such roads, by the square that they leave and their direction.
     lanes: FxHashMap<(Square, usize), paths::Cells>,
-    /// By the position of their prefab.
-    scattered: FxHashMap<(Square, usize), Option<Placed>>,
+    scattered: FxHashMap<Square, Arc<[Placed]>>,
     /// By their position among the routes.
     routes: FxHashMap<usize, Course>,
     /// All that can reach the blocks of each patch of chunks.

@@ -43,6 +43,8 @@ pub(crate) struct PrefabSpec {
     pub entrances: Option<Vec<Spanned<Exactly<i32, 2>>>>,
     pub spawn: Option<Spanned<Exactly<i32, 2>>>,
     pub cover: Option<Number>,
+    #[serde(default)]
+    pub matches: bool,
     pub on: Option<Names>,
     #[serde(default)]
     pub when: When,

@@ -7,6 +7,7 @@ pub(crate) mod extend;
 pub(crate) mod images;
 mod import_options;
 mod landmarks;
+mod likeness;
 pub(crate) mod manifest;
 mod problems;
 mod shorthand;
@@ -18,8 +19,11 @@ use std::sync::Arc;
 
 pub(crate) use error::Span;
 pub use error::{PackError, Problem};
-pub(crate) use extend::{Base, OpenForeign};
+#[cfg(feature = "import")]
+pub(crate) use extend::Base;
+pub(crate) use extend::OpenForeign;
 pub use import_options::{ImportOptions, Layout};
+pub use likeness::Likeness;
 use manifest::Manifest;
 pub(crate) use problems::{Problems, suggest};
 pub(crate) use source::Source;

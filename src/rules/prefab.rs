@@ -1,5 +1,7 @@
 //! Reads a manifest's prefabs, which are small maps that are placed whole.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cover::Layout;
@@ -10,11 +12,10 @@ use crate::pack::manifest::{Exactly, Legend, LegendSpec, Manifest, Names, Prefab
 use crate::pack::{Problems, Span};
 
 pub(crate) const MAX_PREFAB_SIDE: usize = 64;
-const MAX_PREFABS: usize = 256;
-/// Of the squares of a scattered prefab, about this share has one. The rest make up for those whose ground does not fit.
-const USUAL_CHANCE: f64 = 0.3;
-/// Cells between two scattered prefabs.
-pub(crate) const PREFAB_GAP: i32 = 2;
+pub(crate) const MAX_PREFABS: usize = 256;
+/// Cells between a scattered prefab and later ones. The land may have to mend there, unless it matches one terrain.
+const GAP: i32 = 2;
+const GAP_ON_ONE_TERRAIN: i32 = 1;
 const FOUR: [[i32; 2]; 4] = [[0, -1], [1, 0], [0, 1], [-1, 0]];
 
 /// Where a road comes in.
@@ -24,15 +25,6 @@ pub(crate) struct Entrance {
     pub cell: Cell,
     /// The step that leads out.
     pub heading: [i32; 2],
-}
-
-/// A prefab that has a `cover` may lie once in each square of a grid.
-#[derive(Debug)]
-pub(crate) struct Scatter {
-    pub cover: f64,
-    pub side: i32,
-    /// Trials raise it, for the places that do not fit.
-    pub chance: f64,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -52,6 +44,8 @@ pub(crate) struct Prefab {
     pub size: [i32; 2],
     /// How many cells belong to it.
     pub area: usize,
+    /// A bit for each of them.
+    pub rows: Vec<u64>,
     /// Each on the top left corner of a cell.
     pub stamps: Vec<(Cell, usize)>,
     pub tiles: Vec<FixedTile>,
@@ -60,7 +54,10 @@ pub(crate) struct Prefab {
     pub spawn: Option<Cell>,
     pub bounds: Bounds,
     pub ground: Option<Ground>,
-    pub scatter: Option<Scatter>,
+    pub cover: Option<f64>,
+    pub gap: i32,
+    /// If it matches the land: the corners that it asks about, each with the biomes that will do.
+    pub corners: Vec<(Cell, Ground)>,
 }
 
 impl Prefab {
@@ -176,14 +173,20 @@ impl Reader<'_, '_> {
             span: spec.rows.as_ref().map_or(spec.name.span(), toml::Spanned::span),
             size: [length(|cell| cell.x), length(|cell| cell.y)],
             area: cells.len(),
+            rows: vec![0; length(|cell| cell.y) as usize],
             stamps: Vec::new(),
             tiles: Vec::new(),
             entrances: Vec::new(),
             spawn: None,
             bounds: self.bounds(&spec.when),
             ground: None,
-            scatter: None,
+            cover: spec.cover.as_ref().map(|cover| self.problems.within("a cover", cover, 0.0..=1.0)),
+            gap: GAP,
+            corners: Vec::new(),
         };
+        for (cell, _) in &cells {
+            prefab.rows[cell.y as usize] |= 1 << cell.x;
+        }
         let mut bare = Vec::new();
         for (cell, own) in cells {
             let Some(symbol) = legend.get(&own).or(shared.get(&own)) else {
@@ -207,13 +210,37 @@ impl Reader<'_, '_> {
         prefab.entrances = entrances.map(|cell| prefab.entrance_at(cell)).collect();
         prefab.spawn = spec.spawn.as_ref().and_then(|cell| self.cell_of(&prefab, cell));
         prefab.ground = self.ground_of(&prefab, spec.on.as_ref(), layout);
-        prefab.scatter =
-            spec.cover.as_ref().map(|cover| self.problems.within("a cover", cover, 0.0..=1.0)).map(|cover| {
-                let side = ((prefab.area as f64 * USUAL_CHANCE / cover.max(1e-6)).sqrt() as i32)
-                    .max(prefab.size[0].max(prefab.size[1]) + PREFAB_GAP);
-                Scatter { cover, side, chance: cover * f64::from(side) * f64::from(side) / prefab.area.max(1) as f64 }
-            });
+        if spec.matches {
+            self.match_land(&mut prefab, layout);
+        }
         prefab
+    }
+
+    /// Has it ask for the corners of its tiles, in the lowest layer that has any. One terrain has to go on for a cell around it.
+    fn match_land(&self, prefab: &mut Prefab, layout: &Layout) {
+        let with_corners = || {
+            prefab.tiles.iter().filter_map(|own| Some((own, self.tiles[own.tile].corners.filter(|_| own.is_stated)?)))
+        };
+        let Some(layer) = with_corners().map(|(own, _)| own.layer).min() else { return };
+        let mut corners = BTreeMap::new();
+        for (own, terrains) in with_corners().filter(|(own, _)| own.layer == layer) {
+            corners.extend((0..4).map(|at| ((own.cell.y + at / 2, own.cell.x + at % 2), terrains[at as usize])));
+        }
+        let terrains = 0..self.layers[layer].terrains.len();
+        let counts =
+            Vec::from_iter(terrains.clone().map(|terrain| corners.values().filter(|&&own| own == terrain).count()));
+        let commonest = terrains.clone().max_by_key(|&terrain| counts[terrain]).unwrap_or(0);
+        if counts[commonest] == corners.len() {
+            prefab.gap = GAP_ON_ONE_TERRAIN;
+            for (y, x) in Vec::from_iter(corners.keys().copied()) {
+                corners.extend(FOUR.map(|[dx, dy]| ((y + dy, x + dx), commonest)));
+            }
+        }
+        let grounds = Vec::from_iter(
+            terrains.map(|terrain| Ground::of(&layout.biomes, |biome| biome.has_only(&[(layer, terrain)]))),
+        );
+        prefab.ground = Some(grounds[commonest]);
+        prefab.corners = corners.into_iter().map(|((y, x), terrain)| (Cell::new(x, y), grounds[terrain])).collect();
     }
 
     fn cell_of(&mut self, prefab: &Prefab, spec: &toml::Spanned<Exactly<i32, 2>>) -> Option<Cell> {
@@ -280,7 +307,7 @@ impl Reader<'_, '_> {
     /// Without `on`, that is the terrains around its rim, in the lowest layer that has any there.
     fn ground_of(&mut self, prefab: &Prefab, on: Option<&Names>, layout: &Layout) -> Option<Ground> {
         let is_on_rim = |cell: Cell| FOUR.iter().any(|&[dx, dy]| !prefab.contains(cell.offset(dx, dy)));
-        let mut counts = std::collections::BTreeMap::<_, usize>::new();
+        let mut counts = BTreeMap::<_, usize>::new();
         for own in prefab.tiles.iter().filter(|own| own.is_stated && is_on_rim(own.cell)) {
             for terrain in self.tiles[own.tile].corners.into_iter().flatten() {
                 *counts.entry((own.layer, terrain)).or_default() += 1;

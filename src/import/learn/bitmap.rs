@@ -1,0 +1,68 @@
+//! Learns a sample picture, in which each pixel is a cell.
+
+use super::example::{Example, Frame, Layer, Paint};
+use super::kinds::Kinds;
+use super::looks::Look;
+use super::write::Writer;
+use super::{trial, windows};
+use crate::grid::Grid;
+use crate::import::Imported;
+use crate::import::draft::Place;
+use crate::import::tree::Document;
+use crate::pack::{ImportOptions, PackError};
+use crate::rules::MAX_CLASSES;
+
+const MAX_SIDE: u32 = 256;
+/// The side of its windows and their symmetry, unless the options say otherwise. If there are too many windows, the next is tried.
+const DEFAULTS: [[u32; 2]; 6] = [[3, 8], [3, 2], [3, 1], [2, 8], [2, 2], [2, 1]];
+
+pub(in crate::import) fn bitmap(document: &Document, options: &ImportOptions) -> Result<Imported, PackError> {
+    let place = Place::of(document, &document.root);
+    windows::check_options(&place, options)?;
+    let bytes = document
+        .files()
+        .read(&document.path)
+        .map_err(|cause| PackError::Read { path: document.path.clone(), cause })?;
+    let undecodable = |cause| place.error(format!("cannot decode this picture: {cause}"), crate::images::FORMATS);
+    let picture = crate::images::stored(&bytes).map_err(undecodable)?.into_rgba8();
+    let (width, height) = picture.dimensions();
+    if width.max(height) > MAX_SIDE {
+        let message =
+            format!("this is {width}×{height} pixels, and the limit for a sample bitmap is {MAX_SIDE} a side");
+        return Err(place.error(message, "scale it down to one pixel for each cell, or name its --layout"));
+    }
+    let paints = picture.pixels().map(|pixel| if pixel[3] == 0 { Paint::Nothing } else { Paint::Color(pixel.0) });
+    let layer = Layer::new("pixels".to_owned(), &place, paints, |_| Look::default());
+    let kinds = [Kinds::apart(&layer)];
+    let frame = Frame { wraps: !options.no_wrap, ..Frame::whole([width, height].map(|side| side as usize)) };
+    let example = Example { shape: Grid::square(1), frame, layers: vec![layer] };
+
+    let mut choices = Vec::from(
+        DEFAULTS.map(|[side, symmetry]| [options.pattern.unwrap_or(side), options.symmetry.unwrap_or(symmetry)]),
+    );
+    choices.dedup();
+    let mut fewest = usize::MAX;
+    for [side, symmetry] in choices.iter().map(|choice| choice.map(|number| number as usize)) {
+        let model = match windows::learn(&example, &kinds, side, symmetry) {
+            Ok((model, _)) if model.nodes.is_empty() => {
+                return Err(place
+                    .error("no window of this picture can go on for ever", "let it wrap, or use a smaller --pattern"));
+            }
+            Ok((model, _)) => model,
+            Err(count) => {
+                fewest = fewest.min(count);
+                continue;
+            }
+        };
+        let mut tried = trial::run(&Writer { document, file: None, example: &example, kinds: &kinds }, model)?;
+        if fewest != usize::MAX {
+            let message = format!(
+                "this has too many different windows, so it is learnt with --pattern {side} --symmetry {symmetry}"
+            );
+            tried.imported.pack.notes.push(place.problem(message, "use fewer colours, or a smaller picture"));
+        }
+        return Ok(tried.with_warning(&place));
+    }
+    let message = format!("this picture has {fewest} different windows, and the limit is {MAX_CLASSES}");
+    Err(place.error(message, "use fewer colours, a smaller --pattern or less --symmetry"))
+}
