@@ -15,8 +15,8 @@ use crate::rules::MAX_CLASSES;
 /// No more ways are tried once one has this score. A later one has to win by a margin.
 const GOOD: f64 = 0.76;
 const MARGIN: f64 = 0.03;
-/// An object that spans this share of the example makes a world of copies, which costs some of its score.
-const COPY: (f64, f64) = (0.45, 0.3);
+/// What it costs if one object is most of the example, which makes a world of copies.
+const COPY: f64 = 0.3;
 /// Unpainted cells that take less than this share of a map, and lie beside plain ground, are no part of it.
 const MOST_UNPAINTED: f64 = 0.4;
 
@@ -54,15 +54,16 @@ pub(in crate::import) fn map(
 
     let sets = transitions::sets(&reading.file, &example);
     let (mut best, mut failure, mut surveys) = (None::<(Tried, f64)>, None, Vec::new());
-    for way in ways {
+    for (i, way) in ways.into_iter().enumerate() {
+        if std::env::var("WAY").is_ok_and(|w| w != i.to_string()) { continue }
         let (mut example, mut kinds) = (example.clone(), kinds.clone());
         let learnt = match way {
             Way::Ground(areas) => {
                 Survey::new(&example, &kinds, areas).filter(|own| !surveys.contains(&own.pure)).and_then(|survey| {
                     surveys.push(survey.pure.clone());
                     let (mut model, nodes) = ground::learn(&mut example, &mut kinds, &survey, &sets)?;
-                    let widest = objects::add(&mut model, &example, &kinds, &survey, &nodes);
-                    Some((model, if widest > COPY.0 { COPY.1 } else { 0.0 }))
+                    let is_copy = objects::add(&mut model, &example, &kinds, &survey, &nodes);
+                    Some((model, if is_copy { COPY } else { 0.0 }))
                 })
             }
             Way::Windows(side) => match windows::of_map(&example, &kinds, side, options.symmetry.unwrap_or(1) as usize)

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 
 use super::example::{EMPTY, Example, SIDES};
 use super::kinds::Kinds;
+use super::looks::Look;
 use super::model::{Model, Part, Rows};
 use super::stretch;
 use super::terrains::Survey;
@@ -11,8 +12,15 @@ use crate::rules::{MAX_PREFAB_SIDE, MAX_PREFABS};
 
 /// A group that is longer falls apart into the objects that stand alone elsewhere.
 const LONGEST_GROUP: usize = 28;
+/// A group stands on an object of the lowest layer if this share of its cells does.
+const BASED: f64 = 0.7;
+/// How near the colours of a side lie to those of the ground, if nothing of an object reaches it.
+const BLANK: f32 = 8.0;
 /// An object keeps a border beneath it if that has this share of its cells, as a pier does. Others move off it.
 const ON_BORDER: f64 = 0.34;
+
+/// An object is most of an example if it spans this share of its cells, and has this share of those that are not plain.
+const COPY: [f64; 2] = [0.3, 0.6];
 
 struct Cutter<'a> {
     example: &'a Example,
@@ -25,22 +33,24 @@ struct Cutter<'a> {
 /// Some cells, and the layers that count there.
 type Group = (Vec<usize>, std::ops::Range<usize>);
 
-/// `nodes` is the ground in each cell. Returns the share of the example that the largest object spans.
+/// `nodes` is the ground in each cell. Returns whether one object is most of the example.
 pub(super) fn add(
     model: &mut Model,
     example: &Example,
     kinds: &[Kinds],
     survey: &Survey,
     nodes: &[Option<usize>],
-) -> f64 {
+) -> bool {
     let cutter = Cutter::new(example, kinds, survey);
     let mut areas = vec![0.0; survey.count];
     example.frame.cells().for_each(|cell| areas[survey.nearest[cell]] += 1.0);
     // Each object with its terrain, and how often it is painted.
-    let (mut found, mut widest) = (IndexMap::<(Rows, usize), f64>::new(), 0.0_f64);
+    let (mut found, mut is_copy) = (IndexMap::<(Rows, usize), f64>::new(), false);
+    let is_busy = |&cell: &usize| survey.pure[cell] != Some(0) || cutter.kinds_at(cell, 0..kinds.len()).next().is_some();
+    let busy = example.frame.cells().filter(is_busy).count();
     for group in cutter.groups() {
         let [_, size] = cutter.bounds(&group.0);
-        widest = widest.max((size[0] * size[1]) as f64 / example.frame.is_inside.len() as f64);
+        is_copy |= (size[0] * size[1]) as f64 > COPY[0] * survey.pure.len() as f64 && group.0.len() as f64 > COPY[1] * busy as f64;
         if let Some(object) = cutter.cut(model, nodes, &group) {
             *found.entry(object).or_default() += 1.0;
         }
@@ -64,7 +74,7 @@ pub(super) fn add(
     }
     // Large ones need room that small ones would take.
     model.objects.sort_by(|a, b| cells(&b.0).total_cmp(&cells(&a.0)));
-    widest
+    is_copy
 }
 
 impl<'a> Cutter<'a> {
@@ -77,6 +87,15 @@ impl<'a> Cutter<'a> {
             for (layer, kind) in cutter.kinds_at(cell, 0..kinds.len()) {
                 ends[layer][kind][side] |=
                     cutter.kinds_at(other, if layer == 0 { 0..1 } else { 1..kinds.len() }).next().is_none();
+            }
+        }
+        // So does one whose side shows just the ground.
+        let grounds = (0..survey.count).filter_map(|terrain| survey.pure.iter().position(|&own| own == Some(terrain)));
+        let grounds = Vec::from_iter(grounds.map(|cell| example.layers[0].tiles[kinds[0].of[example.layers[0].cells[cell]]].look));
+        for (layer, ends) in ends.iter_mut().enumerate() {
+            let blanks = if layer == 0 { &grounds[..] } else { &[Look::default()] };
+            for (tile, ends) in example.layers[layer].tiles.iter().zip(ends) {
+                *ends = std::array::from_fn(|side| ends[side] || blanks.iter().any(|blank| tile.look.apart_at(blank, side) < BLANK));
             }
         }
         cutter.ends = ends;
@@ -126,8 +145,14 @@ impl<'a> Cutter<'a> {
             Vec::from_iter(split(&Vec::from_iter(frame.cells()), 0..count, false).into_iter().map(|group| (group, 0)));
         // First the lowest layer parts from the others, and then the objects in each.
         while let Some((group, depth)) = next.pop() {
+            let based = group.0.iter().filter(|&&cell| self.kinds_at(cell, 0..1).next().is_some()).count();
+            let is_based = based as f64 > BASED * group.0.len() as f64;
             let parts = match depth {
-                _ if self.is_whole(&group, if depth < 2 { LONGEST_GROUP } else { MAX_PREFAB_SIDE }) => {
+                _ if self.is_whole(&group, if depth < 2 && !is_based { LONGEST_GROUP } else { MAX_PREFAB_SIDE }) => {
+                    // It cannot move off what it stands on.
+                    if is_based && group.1.start > 0 {
+                        continue;
+                    }
                     all.push(group);
                     continue;
                 }

@@ -14,7 +14,9 @@ const LEAST_SHARE: [f64; 2] = [0.01, 0.03];
 /// An area of a higher layer that has this share is ground, whatever its outline.
 const FLOOR_SHARE: f64 = 0.4;
 /// Turns for each cell of a natural outline. A square of 10 cells has 0.1, and a circle 0.55.
-const LEAST_TURNS: f64 = 0.27;
+const LEAST_TURNS: f64 = 0.25;
+/// The share of those turns that lie beside one the other way.
+const LEAST_STEPS: f64 = 0.5;
 /// A border lies at most this many cells from a terrain, and from where the next begins.
 const BORDER_REACH: usize = 2;
 /// A shorter group of tiles in a higher layer is an object, even on a border.
@@ -63,7 +65,11 @@ impl Survey {
             let mut votes = vec![0; layer.tiles.len()];
             let others = frame.cells().filter(|&cell| !is_terrain(cell) && (index == 0 || layer.cells[cell] != EMPTY));
             for group in frame.groups(others, |_, _, _| true) {
-                let between = group.iter().filter(|&&cell| is_between[cell]).count();
+                // A higher layer may hide the hard edge between two terrains of a lower one.
+                let is_on_edge = |&&cell: &&usize| {
+                    labels[cell].is_some() && frame.around(cell, 1).any(|other| labels[other].is_some_and(|own| Some(own) != labels[cell]))
+                };
+                let between = group.iter().filter(is_on_edge).count();
                 let is_line = group.len() >= LEAST_BORDER_CELLS && 10 * between >= 7 * group.len();
                 for cell in group {
                     let is_border =
@@ -117,19 +123,23 @@ fn choose(example: &Example, kinds: &[Kinds], wanted: Areas) -> Option<Vec<(usiz
             || wanted == Areas::All && share >= LEAST_SHARE[1]
             || wanted != Areas::None
                 && share >= LEAST_SHARE[0]
-                && turns(frame, |cell| area(layer, cell) == Some(own)) >= LEAST_TURNS
+                && is_natural(frame, |cell| area(layer, cell) == Some(own))
     };
     Some(all.into_iter().filter(is_terrain).take(MOST_TERRAINS).map(|(terrain, _)| terrain).collect())
 }
 
-/// How often the outline of some cells turns, for each cell of its length.
-fn turns(frame: &Frame, has: impl Fn(usize) -> bool) -> f64 {
-    let (mut turns, mut length) = (0, 0);
-    for window in frame.cells().filter_map(|cell| frame.window(cell, 2)) {
-        let count = window.into_iter().filter(|&cell| has(cell)).count();
-        (turns, length) = (turns + count % 2, length + usize::from(count % 4 != 0));
+/// Whether the outline of some cells turns often, and in steps, as a slope or a curve does.
+fn is_natural(frame: &Frame, has: impl Fn(usize) -> bool) -> bool {
+    let around = |cell: usize| frame.window(cell, 2).map_or(0, |window| window.into_iter().filter(|&cell| has(cell)).count() % 4);
+    let (mut turns, mut steps, mut length) = (0.0, 0.0, 0.0);
+    for (cell, count) in frame.cells().map(|cell| (cell, around(cell))).filter(|(_, count)| *count > 0) {
+        length += 1.0;
+        if count != 2 {
+            turns += 1.0;
+            steps += f64::from(u8::from(frame.beside(cell).any(|other| around(other) == 4 - count)));
+        }
     }
-    turns as f64 / length.max(1) as f64
+    length > 0.0 && turns >= LEAST_TURNS * length && steps >= LEAST_STEPS * turns
 }
 
 /// For each cell, the nearest label and the steps to it.
