@@ -194,7 +194,8 @@ impl Validator {
         let was_clean = self.tallies.each_ref().map(|tally| tally.first.is_none());
         let spawn = self.rules.compiled().landmarks.spawn.as_ref();
         let home = spawn.and_then(|spawn| spawn.home).map_or(0.0, |(_, distance)| distance);
-        let around = |centre, reach| Region::around(centre, [reach + reach::margin(self.rules.compiled()); 2]);
+        let margin = reach::margin(world.settings());
+        let around = |centre, reach| Region::around(centre, [reach + margin; 2]);
         let regions = match world.level().map(|level| level.region) {
             Some(region) if region.width().max(region.height()) <= 2 * LEVEL_REACH => vec![region],
             Some(region) => vec![around(Point::from(region.first()).towards(region.last().into(), 0.5).cell(), REACH)],

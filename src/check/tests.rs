@@ -115,9 +115,8 @@ fn a_block_without_rounds_falls_back() {
 fn a_walled_in_room_and_its_door_are_found() {
     let mut world =
         World::builder(Pack::builtin("dungeon").unwrap().compile().unwrap()).pool_chunks(1).build().unwrap();
-    let mut map = world
-        .generate(Region::around(Cell::default(), [40 + super::reach::margin(world.rules().compiled()); 2]))
-        .unwrap();
+    let mut map =
+        world.generate(Region::around(Cell::default(), [40 + super::reach::margin(world.settings()); 2])).unwrap();
     let faults = |map: &Map| {
         let mut validator = Validator::new(map.rules());
         validator.look_at(map);

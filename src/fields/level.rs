@@ -92,7 +92,7 @@ impl Coast {
             rounding: (side / 2.8).min(384.0),
             slope: (side / 7.0).clamp(4.0, 128.0),
         };
-        if let Some(connect) = rules.landmarks.connect.as_ref().filter(|_| !preset.is_plain) {
+        if let Some(connect) = rules.connect(preset) {
             // Rooms and ways give it its outline.
             (coast.bays, coast.rounding, coast.targets) = (0.0, 0.0, Vec::new());
             let rest = connect.stamps[Role::Rest as usize].map(|stamp| &rules.stamps[stamp]);

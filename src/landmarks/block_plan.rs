@@ -21,6 +21,8 @@ struct Near<'a> {
     coast: Option<&'a Coast>,
     prefabs: Vec<Placed>,
     strokes: Vec<Stroke>,
+    /// The ways of `connect`, if they are edge tiles.
+    network: Option<(&'a Path, Shapes)>,
 }
 
 struct Sheet<'a> {
@@ -178,7 +180,15 @@ impl<'a> LandmarkPlanner<'a> {
             coast: self.fields.coat.coast.as_ref().filter(|coast| coast.frame.is_some() || coast.reaches(first, last)),
             prefabs: self.prefabs(area),
             strokes: Vec::new(),
+            network: None,
         };
+        if let Some((connect, path)) = self.rules.connect(self.preset).and_then(|own| Some((own, own.path.as_ref()?))) {
+            let mut shapes = Shapes::default();
+            for [from, to] in self.connected_pairs(connect, first) {
+                join(self.rules, &mut shapes, from, to);
+            }
+            near.network = Some((path, shapes));
+        }
         if !self.routes.is_empty() || self.path(Kind::Road).or(self.path(Kind::River)).is_some() {
             let all = self.strokes_around(chunk.origin().into());
             near.strokes.extend(
@@ -186,10 +196,11 @@ impl<'a> LandmarkPlanner<'a> {
                     .filter(|own| matches!(own.kind, Kind::Route(_)) || self.path(own.kind).is_some()),
             );
         }
-        (near.coast.is_some() || !near.prefabs.is_empty() || !near.strokes.is_empty()).then_some(near)
+        (near.coast.is_some() || near.network.is_some() || !near.prefabs.is_empty() || !near.strokes.is_empty())
+            .then_some(near)
     }
 
-    fn sheet(&mut self, chunk: Chunk, stamps: Option<BlockStamps>, near: &Near) -> Sheet<'a> {
+    fn sheet(&mut self, chunk: Chunk, stamps: Option<BlockStamps>, near: &Near<'a>) -> Sheet<'a> {
         let (rules, origin) = (self.rules, chunk.block_origin());
         let mut sheet = Sheet { rules, origin, stamps: stamps.unwrap_or([NO_STAMP; _]), fixed: FixedTiles::default() };
         let spared: Vec<_> =
@@ -221,7 +232,7 @@ impl<'a> LandmarkPlanner<'a> {
             }) || fills.iter().any(|(own, depth)| *own == layer && depth(cell) <= 2.0)
         };
         sheet.lay(self.shapes(near, is_filled), self.notes.road_key);
-        if let Some((connect, places)) = rules.landmarks.connect.as_ref().zip(self.spawn_and_exit()) {
+        if let Some((connect, places)) = rules.connect(self.preset).zip(self.spawn_and_exit()) {
             for ((layer, tile), cell) in
                 [connect.spawn, connect.exit].into_iter().zip(places).filter_map(|(own, cell)| Some((own?, cell)))
             {
@@ -231,9 +242,9 @@ impl<'a> LandmarkPlanner<'a> {
         sheet
     }
 
-    /// Rivers come first, then roads, then routes.
-    fn shapes(&self, near: &Near, is_filled: impl Fn(usize, Cell) -> bool) -> Vec<(&'a Path, Shapes)> {
-        let mut paths: Vec<(&Path, Shapes)> = Vec::new();
+    /// Ways come first, then rivers, roads and routes.
+    fn shapes(&self, near: &Near<'a>, is_filled: impl Fn(usize, Cell) -> bool) -> Vec<(&'a Path, Shapes)> {
+        let mut paths = Vec::from_iter(near.network.clone());
         for kind in [Kind::River, Kind::Road].into_iter().chain((0..self.routes.len()).map(Kind::Route)) {
             let Some(path) = self.path(kind) else { continue };
             let index = paths.iter().position(|(other, _)| *other == path).unwrap_or_else(|| {

@@ -219,7 +219,7 @@ impl LandmarkPlanner<'_> {
 
     /// The two ends of a finite level, which ways join.
     pub fn spawn_and_exit(&mut self) -> Option<[Cell; 2]> {
-        let connect = self.rules.landmarks.connect.as_ref()?;
+        let connect = self.rules.connect(self.preset)?;
         Some(self.layout(connect).landings()?.map(|square| self.plot(connect, square).junction))
     }
 
@@ -255,9 +255,8 @@ impl LandmarkPlanner<'_> {
         self.recall(|notes| &mut notes.plots, square, work_out)
     }
 
-    /// The stamp of each cell of the block whose top left one is `origin`. `None` if nothing is connected.
-    pub fn connectivity_stamps(&mut self, origin: Cell) -> Option<BlockStamps> {
-        let connect = self.rules.landmarks.connect.as_ref().filter(|_| !self.preset.is_plain)?;
+    /// The rooms and ways of the block whose top left cell is `origin`.
+    fn rooms_and_ways(&mut self, connect: &Connect, origin: Cell) -> Sheet {
         let mut sheet = Sheet { first: origin.offset(-APRON, -APRON), flags: [0; _] };
         // A way may wind a little way into the squares beside its own two.
         let squares = |first: i32| {
@@ -282,7 +281,22 @@ impl LandmarkPlanner<'_> {
                 }
             }
         }
-        let mut stamps = [NO_STAMP; _];
+        sheet
+    }
+
+    /// Each pair of cells of rooms and ways that share a side, in and just around a block.
+    pub(super) fn connected_pairs(&mut self, connect: &Connect, origin: Cell) -> Vec<[Cell; 2]> {
+        let sheet = self.rooms_and_ways(connect, origin);
+        let along = || -1..BLOCK_SIDE as i32;
+        let cells = along().flat_map(|y| along().map(move |x| origin.offset(x, y)));
+        let pairs = cells.flat_map(|cell| [[cell, cell.offset(1, 0)], [cell, cell.offset(0, 1)]]);
+        pairs.filter(|pair| pair.iter().all(|&cell| sheet.has(cell, WAY | ROOM))).collect()
+    }
+
+    /// The stamp of each cell of the block whose top left one is `origin`. `None` if nothing is connected.
+    pub fn connectivity_stamps(&mut self, origin: Cell) -> Option<BlockStamps> {
+        let connect = self.rules.connect(self.preset)?;
+        let (sheet, mut stamps) = (self.rooms_and_ways(connect, origin), [NO_STAMP; _]);
         for (x, y) in (0..=BLOCK_SIDE).flat_map(|y| (0..=BLOCK_SIDE).map(move |x| (x, y))) {
             stamps[y * ZONE_STRIDE + x] = connect.stamps[sheet.role(origin.offset(x as i32, y as i32)) as usize]
                 .map_or(NO_STAMP, |stamp| stamp as u8);

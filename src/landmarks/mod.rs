@@ -12,6 +12,7 @@ mod lanes;
 mod paths;
 mod prefabs;
 mod raster;
+mod rectangles;
 mod riverbeds;
 mod rivers;
 mod roads;
@@ -95,6 +96,7 @@ pub(crate) struct Notes {
     road_key: u32,
     connectivity_key: u32,
     prefab_key: u32,
+    rectangle_key: u32,
     plots: FxHashMap<Square, connectivity::Plot>,
     knots: FxHashMap<Square, rivers::Knot>,
     /// By the square of their source.
@@ -108,6 +110,8 @@ pub(crate) struct Notes {
     lanes: FxHashMap<(Square, usize), paths::Cells>,
     /// By the position of their prefab.
     scattered: FxHashMap<(Square, usize), Option<Placed>>,
+    /// By the top left cell of their chunk.
+    rectangles: FxHashMap<Cell, Vec<rectangles::Rectangle>>,
     /// By their position among the routes.
     routes: FxHashMap<usize, Course>,
     /// All that can reach the blocks of each patch of chunks.
@@ -117,9 +121,9 @@ pub(crate) struct Notes {
 impl Notes {
     pub fn new(seed: &Seed) -> Self {
         // These names are hashed, so they are part of every world.
-        let [river_key, site_key, road_key, connectivity_key, prefab_key] =
-            ["rivers", "sites", "roads", "warren", "prefabs"].map(|stream| seed.key(stream));
-        Self { river_key, site_key, road_key, connectivity_key, prefab_key, ..Self::default() }
+        let [river_key, site_key, road_key, connectivity_key, prefab_key, rectangle_key] =
+            ["rivers", "sites", "roads", "warren", "prefabs", "rectangles"].map(|stream| seed.key(stream));
+        Self { river_key, site_key, road_key, connectivity_key, prefab_key, rectangle_key, ..Self::default() }
     }
 }
 

@@ -25,8 +25,9 @@ impl Stroke {
 impl LandmarkPlanner<'_> {
     /// `None` if no landmark comes near.
     pub(super) fn block_stamps(&mut self, chunk: Chunk) -> Option<BlockStamps> {
-        let both = [self.connectivity_stamps(chunk.block_origin()), self.stroke_stamps(chunk)];
-        both.into_iter().flatten().reduce(|first, second| {
+        let all =
+            [self.connectivity_stamps(chunk.block_origin()), self.stroke_stamps(chunk), self.rectangle_stamps(chunk)];
+        all.into_iter().flatten().reduce(|first, second| {
             std::array::from_fn(|corner| if first[corner] == NO_STAMP { second[corner] } else { first[corner] })
         })
     }

@@ -33,7 +33,7 @@ pub(super) struct Knot {
 impl LandmarkPlanner<'_> {
     /// The strokes of rivers and lakes that may lay a stamp in an area.
     pub fn waters(&mut self, area: Extent) -> Vec<Stroke> {
-        let Some(rivers) = self.rules.landmarks.rivers.as_ref().filter(|_| !self.preset.is_plain) else {
+        let Some(rivers) = self.rules.landmarks.rivers.as_ref().filter(|_| self.preset.has_rivers()) else {
             return Vec::new();
         };
         let area = area.grown(rivers.bands.widest());

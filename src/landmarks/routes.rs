@@ -95,7 +95,7 @@ impl LandmarkPlanner<'_> {
     fn search_river(&mut self, route: &Route, kind: Kind, clearance: f64) -> Vec<Point> {
         let is_fine = self.path(kind).is_some();
         let lattice = Lattice { is_fine, phase: if is_fine { RIVER_PHASE } else { 0 } };
-        let rivers = self.rules.landmarks.rivers.as_ref().filter(|_| !self.preset.is_plain);
+        let rivers = self.rules.landmarks.rivers.as_ref().filter(|_| self.preset.has_rivers());
         let (ends, key) = ([route.from, route.to], self.notes.river_key);
         let spawn = if self.preset.is_plain { None } else { self.spawn_ground() };
         let height = |own: &mut Self, cell: Cell| rivers.map_or(0.0, |rivers| own.field(rivers.downhill, cell.into()));

@@ -117,7 +117,7 @@ pub(crate) struct RoadsSpec {
 #[serde(deny_unknown_fields, expecting = "a table with keys such as `layer`")]
 pub(crate) struct ConnectSpec {
     pub layer: Name,
-    pub tag: Name,
+    pub tag: Option<Name>,
     pub spacing: Option<Number>,
     pub stamps: RoleStamps,
     pub spawn: Option<Name>,
@@ -153,4 +153,20 @@ pub(crate) struct StyleSpec {
     pub spots: Option<Number>,
     pub hollows: Option<Number>,
     pub wander: Option<Number>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with `size` and `kinds`")]
+pub(crate) struct RectanglesSpec {
+    pub size: Exactly<Number, 2>,
+    pub kinds: Vec<RectangleSpec>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with keys such as `stamp`")]
+pub(crate) struct RectangleSpec {
+    pub stamp: Name,
+    pub cover: Number,
+    pub on: Option<Names>,
+    pub rounded: Option<Names>,
 }

@@ -5,8 +5,8 @@ use serde::Deserialize;
 use toml::Spanned;
 
 pub(crate) use super::landmarks::{
-    Bands, ConnectSpec, Legend, LegendSpec, PrefabSpec, RiversSpec, RoadsSpec, SiteSpec, SitesSpec, SpawnSpec,
-    StampSpec, StyleSpec,
+    Bands, ConnectSpec, Legend, LegendSpec, PrefabSpec, RectangleSpec, RectanglesSpec, RiversSpec, RoadsSpec, SiteSpec,
+    SitesSpec, SpawnSpec, StampSpec, StyleSpec,
 };
 pub(crate) use super::shorthand::{Exactly, Many, Short};
 pub(crate) use super::theme::{SkinSpec, ThemeSpec};
@@ -89,6 +89,7 @@ pub(crate) struct Manifest {
     pub sites: Option<SitesSpec>,
     pub roads: Option<RoadsSpec>,
     pub connect: Option<ConnectSpec>,
+    pub rectangles: Option<RectanglesSpec>,
     pub shading: Option<ShadingSpec>,
     #[serde(default)]
     pub themes: Vec<Spanned<Short<ThemeSpec>>>,
@@ -127,6 +128,8 @@ pub(crate) struct TerrainSpec {
     pub tile: Option<bool>,
     pub cover: Option<Number>,
     pub patch: Option<Number>,
+    /// The name of the field that `cover` makes for it.
+    pub field: Option<Name>,
     pub on: Option<Names>,
     pub empty: Option<bool>,
     pub weight: Option<Number>,
@@ -270,6 +273,11 @@ pub(crate) struct PresetSpec {
     /// Layer, then the tile that its blocks are solved within.
     #[serde(default)]
     pub background: IndexMap<Name, Name>,
+    /// Stamp, then the new cover of the rectangles that lay it.
+    #[serde(default)]
+    pub rectangles: IndexMap<Name, Number>,
+    /// It takes the place of the pack's landmarks.
+    pub connect: Option<ConnectSpec>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -289,6 +297,11 @@ pub(crate) struct KnobSpec {
     pub cover: Option<Name>,
     /// The terrains whose patches grow with it.
     pub patch: Option<Names>,
+    /// Stamp, then what a rise of 1 adds to the cover of the rectangles that lay it.
+    #[serde(default)]
+    pub rectangles: IndexMap<Name, Number>,
+    /// Whether rectangles, and the rooms and squares of a preset's `connect`, grow with it.
+    pub scales: Option<Spanned<bool>>,
 }
 
 #[derive(Debug, Default, Deserialize)]

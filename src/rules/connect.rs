@@ -1,10 +1,10 @@
 //! Reads a manifest's `[connect]`, and makes its stamps keep the ways connected.
 
 use super::reader::{Bounds, Reader};
-use super::{Stamp, tiles_named};
+use super::{Force, Path, Stamp, tiles_named};
 use crate::generator::Generator;
 use crate::grid::Half;
-use crate::pack::manifest::{ConnectSpec, StyleSpec};
+use crate::pack::manifest::{ConnectSpec, Manifest, StyleSpec};
 
 const SPACINGS: std::ops::RangeInclusive<f64> = 8.0..=64.0;
 /// The cells that a room leaves free across its square.
@@ -24,7 +24,7 @@ pub(crate) enum Role {
 }
 
 /// How one square is laid out.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Style {
     pub bounds: Bounds,
     pub rooms: f64,
@@ -38,10 +38,15 @@ pub(crate) struct Style {
 }
 
 /// A class of tiles that is connected across the whole world.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Connect {
     pub layer: usize,
+    /// What messages call the class.
     pub tag: String,
+    /// The tiles that a walk has to reach, by id.
+    pub walkable: Vec<usize>,
+    /// If ways are edge tiles, which are laid cell by cell.
+    pub path: Option<Path>,
     pub spacing: i32,
     /// For each [`Role`].
     pub stamps: [Option<usize>; 8],
@@ -52,8 +57,39 @@ pub(crate) struct Connect {
     pub exit: Option<(usize, usize)>,
 }
 
+impl Connect {
+    /// Makes its squares and rooms larger, as far as their limits allow.
+    pub(super) fn scale(&mut self, factor: f64) {
+        let spacing = (f64::from(self.spacing) * factor).round().clamp(*SPACINGS.start(), *SPACINGS.end());
+        let factor = (spacing - ROOM_MARGIN) / (f64::from(self.spacing) - ROOM_MARGIN);
+        for side in self.styles.iter_mut().flat_map(|style| &mut style.size).filter(|side| **side > 1) {
+            *side = (f64::from(*side) * factor).round().max(1.0) as i32;
+        }
+        self.spacing = spacing as i32;
+    }
+}
+
 impl Reader<'_, '_> {
-    pub fn connect(&mut self, spec: &ConnectSpec, stamps: &mut [Stamp]) -> Option<Connect> {
+    /// The tiles of a layer that are connected: those with the tag, or else those that the stamp of ways forces.
+    fn class(&mut self, spec: &ConnectSpec, layer: usize, way: Option<&Stamp>) -> Vec<usize> {
+        let force = way.and_then(|way| way.forces[layer].as_ref()).filter(|_| self.generator >= Generator::V2);
+        if spec.tag.is_none() && force.is_none() {
+            let fix = "give a `tag`, or from generator 2 on a stamp for ways that forces this layer";
+            self.problems.add(spec.layer.span(), "nothing says which tiles are connected", fix);
+        }
+        let is_in = |&id: &usize| match (&spec.tag, force) {
+            (Some(tag), _) => self.tiles[id].gameplay.tags.contains(tag.get_ref()),
+            (None, Some(Force::Terrains(kept))) => self.tiles[id].corners.is_some_and(|all| kept.contains(&all[0])),
+            (None, force) => force.is_some_and(|force| force.allows_tile(id)),
+        };
+        self.layers[layer].tiles.clone().filter(is_in).collect()
+    }
+
+    pub fn connect(&mut self, manifest: &Manifest, spec: &ConnectSpec, stamps: &mut [Stamp]) -> Option<Connect> {
+        if let Some(prefab) = manifest.prefabs.first() {
+            let message = "a pack with `[connect]` cannot have prefabs, which would cut its corridors";
+            self.problems.add(prefab.name.span(), message, "use stamps for its rooms");
+        }
         let spacing = self.problems.number("a spacing", spec.spacing.as_ref(), SPACINGS, 16.0).round();
         let mut styles: Vec<_> = spec.styles.iter().map(|own| self.style(own.get_ref(), spacing)).collect();
         if let Some(last) = spec.styles.last().filter(|last| !last.get_ref().when.is_empty()) {
@@ -70,7 +106,6 @@ impl Reader<'_, '_> {
             let fix = "it needs a square or hex grid, and a layer that neither follows nor has a `spacing`";
             self.problems.add(spec.layer.span(), format!("the layer `{}` cannot be connected", spec.layer), fix);
         }
-        let is_tagged = |tile: usize| tiles[tile].gameplay.tags.contains(spec.tag.get_ref());
 
         let names = &spec.stamps;
         let (way, rest, room) = (Some(&names.way), Some(&names.rest), names.room.as_ref().or(Some(&names.way)));
@@ -88,6 +123,10 @@ impl Reader<'_, '_> {
         let found = roles.map(|(name, _)| {
             self.problems.find("stamp", name?.get_ref(), name?.span(), stamps.iter().map(|stamp| stamp.name.as_str()))
         });
+        let (tag, way) = (spec.tag.as_ref().unwrap_or(&names.way), found[Role::Way as usize]);
+        let class = self.class(spec, layer, way.map(|way| &stamps[way]));
+        let is_tagged = |tile: usize| class.binary_search(&tile).is_ok();
+        let path = way.filter(|_| spec.tag.is_none()).and_then(|way| self.take_path(way, stamps));
         for (name, index, walkable) in
             roles.into_iter().zip(found).filter_map(|((name, walkable), index)| Some((name?, index?, walkable)))
         {
@@ -101,7 +140,7 @@ impl Reader<'_, '_> {
                     fix,
                 );
             }
-            let Some(walkable) = walkable else { continue };
+            let Some(walkable) = walkable.filter(|_| path.is_none()) else { continue };
             let barred = &mut stamp.bars.get_or_insert((layer, Vec::new())).1;
             *barred = own.tiles.clone().filter(|&tile| is_tagged(tile) != walkable || barred.contains(&tile)).collect();
             if !own.tiles.clone().any(|tile| stamp.allows_tile(layer, tile) && !tiles[tile].is_phantom) {
@@ -109,7 +148,7 @@ impl Reader<'_, '_> {
                     "the stamp `{name}` leaves the layer `{}` no tile {} the tag `{}`",
                     spec.layer,
                     if walkable { "with" } else { "without" },
-                    spec.tag
+                    tag
                 );
                 self.problems.add(
                     name.span(),
@@ -131,13 +170,20 @@ impl Reader<'_, '_> {
             self.problems.add(
                 name.span(),
                 fault,
-                format!("name a tile that is not solid, with the tag `{}` if it is of `{}`", spec.tag, spec.layer),
+                format!("name a tile that is not solid, with the tag `{tag}` if it is of `{}`", spec.layer),
             );
             None
         });
         Some(Connect {
             layer,
-            tag: spec.tag.get_ref().clone(),
+            tag: tag.get_ref().clone(),
+            // A terrain's class has its borders too, which may be walls.
+            walkable: class
+                .iter()
+                .copied()
+                .filter(|&id| spec.tag.is_some() || tiles[id].gameplay.solid != Some(true))
+                .collect(),
+            path,
             spacing: spacing as i32,
             stamps: found,
             styles,

@@ -35,6 +35,8 @@ pub(crate) struct Field {
     pub slope_of: Option<usize>,
     /// If `cover` has made it: the share and the `patch` that its waves were fitted to.
     pub fitted_to: Option<[f64; 2]>,
+    /// The factor on those waves, if a preset has widened or narrowed its bands.
+    pub gain: Option<f64>,
 }
 
 impl Reader<'_, '_> {

@@ -7,10 +7,11 @@ use super::connect::Style;
 use super::cover::CoverKnob;
 use super::landmarks::{SiteKind, Spawn};
 use super::prefab::{FixedTile, Scatter};
+use super::rectangles::RectangleKind;
 use super::{
     Background, Bands, Biome, Bounds, Compiled, Component, Connect, Entrance, Field, Force, Ground, Knob, Landmarks,
-    Layer, NoiseWave, Order, Path, Prefab, Preset, Rivers, Roads, Stamp, StandIn, Strategy, Tile, TileCover,
-    WeightOverrides, links,
+    Layer, NoiseWave, Order, Path, Prefab, Preset, Rectangles, Rivers, Roads, Stamp, StandIn, Strategy, Tile,
+    TileCover, WeightOverrides, links,
 };
 use crate::grid::{Cell, Half};
 
@@ -62,7 +63,7 @@ structs! {
     Background { period classes }
     StandIn { needs fails otherwise }
     NoiseWave { shift amplitude ridged }
-    Field { name waves offset blend slope_of + fitted_to }
+    Field { name waves offset blend slope_of + fitted_to gain }
     Biome { name bounds overrides + covers; is_margin }
     TileCover { tile share fitted_weight }
     Prefab { size stamps tiles entrances spawn bounds ground scatter; name span area }
@@ -77,11 +78,13 @@ structs! {
     Rivers { bands downhill sea_level bounds spacing reach radius lake_radius + meander ground path; sea }
     SiteKind { name bands chance bounds has_roads + ground prefabs; radius }
     Roads { bands level chance bounds + ground path }
-    Connect { layer spacing stamps styles + spawn exit; tag }
+    Connect { layer spacing stamps styles + spawn exit path; tag walkable }
     Style { bounds rooms size is_rough width loops spots hollows wander }
-    Knob { name offsets tiles sites + cover; range default }
-    CoverKnob { cover patches default }
-    Preset { name is_plain fields factors site_chances backgrounds; densities }
+    Knob { name offsets tiles sites + cover rectangles scales_from; range default }
+    CoverKnob { cover patches default + others }
+    Rectangles { size kinds }
+    RectangleKind { stamp cover ground rounded }
+    Preset { name is_plain fields factors site_chances backgrounds + connect rectangles; densities }
 }
 
 /// Each is spelt as eight bytes, whatever its size on this machine.

@@ -2,7 +2,7 @@
 
 use super::cover::Layout;
 use super::reader::{Bounds, Reader, listed};
-use super::{Connect, Force, Ground, Path, Prefab, Stamp};
+use super::{Connect, Ground, Path, Prefab, Stamp};
 use crate::generator::Generator;
 use crate::pack::manifest::{self, Manifest, RiversSpec, SiteSpec};
 
@@ -18,7 +18,7 @@ const PATH_REACH: f64 = 0.75;
 const PREFAB_CLEARANCE: f64 = 8.0;
 const SPACINGS: std::ops::RangeInclusive<f64> = 64.0..=4096.0;
 /// A road reckons with all the water in the squares of its two sites.
-const SITE_SPACINGS: std::ops::RangeInclusive<f64> = 64.0..=512.0;
+const SITE_SPACINGS: std::ops::RangeInclusive<f64> = 32.0..=512.0;
 /// A river's reach, in spacings. Planning a place looks at the square of twice this many sources.
 const MAX_REACH_SPACINGS: f64 = 8.0;
 
@@ -107,11 +107,7 @@ impl Reader<'_, '_> {
         prefabs: &mut [Prefab],
         layout: &Layout,
     ) -> Landmarks {
-        let connect = manifest.connect.as_ref().and_then(|spec| self.connect(spec, stamps));
-        if let Some(prefab) = manifest.prefabs.first().filter(|_| connect.is_some()) {
-            let message = "a pack with `[connect]` cannot have prefabs, which would cut its corridors";
-            self.problems.add(prefab.name.span(), message, "use stamps for its rooms");
-        }
+        let connect = manifest.connect.as_ref().and_then(|spec| self.connect(manifest, spec, stamps));
         let spacing = manifest.sites.as_ref().and_then(|sites| sites.spacing.as_ref());
         let site_spacing = self.problems.number("a spacing", spacing, SITE_SPACINGS, 160.0);
         // A site keeps within its square, so that none overlaps another.
@@ -181,23 +177,10 @@ impl Reader<'_, '_> {
         Bands(bands)
     }
 
-    /// If the narrowest stamp forces edge tiles, they are laid cell by cell, in place of that force.
+    /// That of the narrowest stamp.
     fn path(&self, bands: &mut Bands, stamps: &mut [Stamp]) -> Option<Path> {
         let (stamp, reach) = bands.0.first_mut().filter(|_| self.generator >= Generator::V2)?;
-        let path = stamps[*stamp].forces.iter().enumerate().find_map(|(layer, force)| match force {
-            Some(Force::Tiles(kept)) => Path::new(self.grid, self.layers, layer, self.tiles, kept),
-            _ => None,
-        })?;
-        let force = Some(Force::Tiles(path.tiles.clone()));
-        for (_, own) in
-            stamps.iter_mut().enumerate().filter(|(index, own)| index == stamp || own.over >> *stamp & 1 != 0)
-        {
-            own.forces[path.layer].take_if(|own| force.as_ref() == Some(own));
-            // Nothing else near it may look like a branch.
-            for tile in self.layers[path.layer].tiles.clone().filter(|&tile| path.shape_of(tile) != 0) {
-                own.overrides.factors[tile] = Some(0.0);
-            }
-        }
+        let path = self.take_path(*stamp, stamps)?;
         *reach = reach.max(PATH_REACH);
         bands.0.sort_by(|a, b| a.1.total_cmp(&b.1));
         Some(path)

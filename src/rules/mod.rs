@@ -22,6 +22,7 @@ mod path;
 mod prefab;
 mod preset;
 mod reader;
+mod rectangles;
 mod reduce;
 mod shape;
 mod shares;
@@ -58,6 +59,7 @@ pub(crate) use prefab::{Entrance, PREFAB_GAP, Prefab};
 pub use preset::Knob;
 pub(crate) use preset::Preset;
 pub(crate) use reader::{Bounds, Reader, listed};
+pub(crate) use rectangles::Rectangles;
 #[cfg(feature = "gpu")]
 pub(crate) use spots::SPOT_PERIOD;
 pub(crate) use spots::Spots;
@@ -187,8 +189,8 @@ impl Compiled {
         let mut stamps = reader.stamps(manifest, layout.biomes.len());
         let mut prefabs = reader.prefabs(manifest, &stamps, &layout);
         let landmarks = reader.landmarks(manifest, &mut stamps, &mut prefabs, &layout);
-        let presets = reader.presets(manifest, fields, &landmarks, &layout);
-        let knobs = manifest.knobs.iter().map(|(name, spec)| reader.knob(name, spec, &landmarks, &layout)).collect();
+        let presets = reader.presets(manifest, fields, &mut stamps, &landmarks, &layout);
+        let knobs = manifest.knobs.keys().map(|name| reader.knob(manifest, name, &landmarks, &layout)).collect();
         let line_tags = reader.tags(manifest.check.lines.as_ref());
         let reached_tags = reader.tags(manifest.check.reached.as_ref());
         if let Some(reached) = manifest.check.reached.as_ref().filter(|_| landmarks.connect.is_none()) {
@@ -260,6 +262,11 @@ impl Compiled {
     /// Whether prefabs, paths, routes and the edges of levels can fix tiles.
     pub fn fixes_tiles(&self) -> bool {
         self.generator >= Generator::V2
+    }
+
+    /// The rooms and ways of a preset: its own, or else the pack's.
+    pub fn connect<'a>(&'a self, preset: &'a Preset) -> Option<&'a Connect> {
+        preset.connect.as_ref().or(self.landmarks.connect.as_ref()).filter(|_| !preset.is_plain)
     }
 
     /// Resolves the names of its layers, tiles and fields.

@@ -2,7 +2,7 @@
 //!
 //! A *shape* has a bit for each side of a cell that the path crosses, in the order of [`Grid::sides`].
 
-use super::{Compiled, Layer, Tile};
+use super::{Compiled, Force, Layer, Reader, Stamp, Tile};
 use crate::grid::{Grid, Half, Side};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -28,6 +28,27 @@ pub(crate) fn side_towards(grid: Grid, step: [i32; 2]) -> u8 {
 
 fn straight(grid: Grid, [dx, dy]: [i32; 2]) -> u8 {
     side_towards(grid, [dx, dy]) | side_towards(grid, [-dx, -dy])
+}
+
+impl Reader<'_, '_> {
+    /// If a stamp forces edge tiles, they are laid cell by cell, in place of that force.
+    pub(super) fn take_path(&self, stamp: usize, stamps: &mut [Stamp]) -> Option<Path> {
+        let path = stamps[stamp].forces.iter().enumerate().find_map(|(layer, force)| match force {
+            Some(Force::Tiles(kept)) => Path::new(self.grid, self.layers, layer, self.tiles, kept),
+            _ => None,
+        })?;
+        let force = Some(Force::Tiles(path.tiles.clone()));
+        for (_, own) in
+            stamps.iter_mut().enumerate().filter(|(index, own)| *index == stamp || own.over >> stamp & 1 != 0)
+        {
+            own.forces[path.layer].take_if(|own| force.as_ref() == Some(own));
+            // Nothing else near it may look like a branch.
+            for tile in self.layers[path.layer].tiles.clone().filter(|&tile| path.shape_of(tile) != 0) {
+                own.overrides.factors[tile] = Some(0.0);
+            }
+        }
+        Some(path)
+    }
 }
 
 impl Path {

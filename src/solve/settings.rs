@@ -36,10 +36,9 @@ impl Settings {
     pub fn new(rules: &Arc<Compiled>, preset: usize, seed: Seed, knobs: Vec<f64>, painting: Painting) -> Arc<Self> {
         let mut turned = rules.presets[preset].turned(&rules.knobs, &knobs);
         // A finite level has one spawn and one exit.
-        for connect in rules.landmarks.connect.iter().filter(|_| painting.level.is_some() && !turned.is_plain) {
-            for (_, tile) in connect.spawn.into_iter().chain(connect.exit) {
-                turned.factors[tile] = 0.0;
-            }
+        let landings = rules.connect(&turned).filter(|_| painting.level.is_some()).map(|own| [own.spawn, own.exit]);
+        for (_, tile) in landings.into_iter().flatten().flatten() {
+            turned.factors[tile] = 0.0;
         }
         let strategy = |(index, component): (usize, &Component)| {
             component.strategy.of_preset(turned.is_plain, turned.backgrounds.get(index).and_then(Option::as_ref))

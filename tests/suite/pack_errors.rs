@@ -59,7 +59,7 @@ fn each_fault_is_named() {
         (tile("gameplay.visibility = 2"), "a visibility cannot be 2"),
         (tile("gameplay.properties.loot = [1]"), "`loot` cannot be of the type array"),
         (with("[[stamps]]\nname = 's'\nover = []"), "lies over no stamp"),
-        (with("[sites]\nspacing = 4096\nkinds = []"), "use a number from 64 to 512"),
+        (with("[sites]\nspacing = 4096\nkinds = []"), "use a number from 32 to 512"),
         (
             format!("{LAYER}follows = true\ntiles = [{{ name = 'none' }}, {{ name = 'a', otherwise = 'nome' }}]"),
             "did you mean `none`?",

@@ -23,6 +23,8 @@ pub(super) struct Wish {
     /// It has no `cover`, and some of the layer is left for it.
     pub fills: bool,
     pub patch: Option<f64>,
+    /// The name of its field, if it starts one.
+    pub field: Option<String>,
     /// The share of the layer whose ground suits it.
     pub room: f64,
     /// For each terrain, the share of that ground which suits the other too.
@@ -191,7 +193,7 @@ impl Layout<'_> {
     fn chain(&mut self, head: usize, within: &Bounds, area: f64, room: f64) -> (usize, f64) {
         let (tree, chain) = (self.tree, self.tree.chain(head));
         let share = |terrain: usize| tree.total(terrain) / (area * room).max(1e-9);
-        let name = format!("{}/{}", tree.layer, tree.names[head]);
+        let name = tree.wishes[head].field.clone().unwrap_or_else(|| format!("{}/{}", tree.layer, tree.names[head]));
         let field = self.fields.iter().position(|field| field.name == name).unwrap_or_else(|| {
             let sized = chain.iter().filter_map(|&terrain| Some((tree.wishes[terrain].patch?, terrain)));
             let (patch, share) = match (sized.max_by(|a, b| a.0.total_cmp(&b.0)), tree.wishes[tree.root].patch) {

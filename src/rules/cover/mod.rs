@@ -83,6 +83,8 @@ pub(super) struct Layout {
     /// Where landmarks lie unless they say otherwise: on the root terrain of the lowest layer that is cut.
     pub main_ground: Option<Ground>,
     pub rims: Vec<Rim>,
+    /// The rims of the terrains that lie directly in a root, each after that root.
+    pub coasts: Vec<(usize, Rim)>,
     /// Bounds that keep a place off every band but the root's.
     pub clearing: Bounds,
 }
@@ -284,6 +286,7 @@ impl Reader<'_, '_> {
             },
             fills: covered < 0.999 && weight(terrain) > 0.0,
             patch: stated.patches[terrain],
+            field: stated.specs[terrain].field.as_ref().map(|name| name.get_ref().clone()),
             room: if cutting.parts.iter().all(|part| suits(terrain, part)) {
                 1.0
             } else {
@@ -387,7 +390,9 @@ impl Layout {
         for band in bands {
             let Some(&(field, [_, rim])) = band.bounds.0.last() else { continue };
             if !band.is_margin {
-                self.rims.push(Rim { terrain: (layer, band.terrain), field, value: rim, room: band.room });
+                let rim = Rim { terrain: (layer, band.terrain), field, value: rim, room: band.room };
+                self.rims.push(rim);
+                self.coasts.extend((band.head == Some(band.terrain)).then_some((root, rim)));
             } else if is_lowest && band.terrain == root {
                 self.clearing.0.push((field, [rim + 0.1, f64::INFINITY]));
             }

@@ -27,6 +27,8 @@ pub(crate) struct Rim {
 pub(crate) struct CoverKnob {
     /// The field of the terrain whose share it is, and the room for that.
     pub cover: Option<(usize, f64)>,
+    /// If that terrain is a root: the field of each that gives way to it, and the share of that field which it has.
+    pub others: Vec<(usize, f64)>,
     /// The fields whose patches grow with it.
     pub patches: Vec<usize>,
     pub default: f64,
@@ -36,13 +38,19 @@ fn resize(field: &mut Field, [share, patch]: [f64; 2]) {
     let Field { waves, fitted_to, .. } =
         noise::field(String::new(), share, patch.clamp(*PATCHES.start(), *PATCHES.end()));
     (field.waves, field.fitted_to) = (waves, fitted_to);
+    for wave in &mut field.waves {
+        wave.amplitude *= field.gain.unwrap_or(1.0);
+    }
 }
 
 impl CoverKnob {
     /// At its default it changes nothing, so a preset's own values hold.
     pub fn turn(&self, fields: &mut [Field], value: f64) {
-        if let Some((field, room)) = self.cover {
-            fields[field].offset += threshold(self.default / room) - threshold(value / room);
+        let own = self.cover.map(|(field, room)| (field, [self.default / room, value / room]));
+        let left = (1.0 - value) / (1.0 - self.default).max(1e-9);
+        let others = self.others.iter().filter(|_| value != self.default);
+        for (field, [before, after]) in others.map(|&(field, share)| (field, [share, share * left])).chain(own) {
+            fields[field].offset += (threshold(before) - threshold(after)) * fields[field].gain.unwrap_or(1.0);
         }
         for &field in self.patches.iter().filter(|_| value != self.default) {
             if let Some([share, patch]) = fields[field].fitted_to {
@@ -66,12 +74,19 @@ impl Reader<'_, '_> {
 
     pub(in crate::rules) fn vary_cover(&mut self, spec: &PresetSpec, fields: &mut [Field], layout: &Layout) {
         let full_name = |layer: &Name, terrain: &Name| format!("{layer}/{terrain}");
+        let mut moved: Vec<(Rim, f64)> = Vec::new();
         for (layer, terrain, cover) in
             spec.cover.iter().flat_map(|(layer, table)| table.iter().map(move |(name, own)| (layer, name, own)))
         {
             let Some(rim) = self.rim(&full_name(layer, terrain), terrain.span(), layout) else { continue };
             let (field, share) = (&mut fields[rim.field], self.share(cover) / rim.room);
-            field.offset = rim.value - threshold(share);
+            // Two rims of one field also set the width of the bands between them.
+            if let Some((other, others_share)) = moved.iter().find(|(other, _)| other.field == rim.field) {
+                let gain = (rim.value - other.value) / (threshold(share) - threshold(*others_share));
+                field.gain = (gain > 0.0 && field.fitted_to.is_some()).then(|| gain.clamp(0.02, 4.0));
+            }
+            moved.push((rim, share));
+            field.offset = rim.value - threshold(share) * field.gain.unwrap_or(1.0);
             if let Some([_, patch]) = field.fitted_to {
                 resize(field, [share, patch]);
             }
@@ -93,19 +108,30 @@ impl Reader<'_, '_> {
         default: f64,
         layout: &Layout,
     ) -> Option<CoverKnob> {
-        let cover = spec.cover.as_ref().and_then(|name| self.rim(name.get_ref(), name.span(), layout));
+        let (mut cover, mut others) = (None, Vec::new());
+        if let Some(name) = &spec.cover {
+            let named = self.terrains_named(self.layers, &Names::new(name.span(), Many(vec![name.get_ref().clone()])));
+            let coasts = layout.coasts.iter().filter(|(root, rim)| named.contains(&(rim.terrain.0, *root)));
+            others.extend(coasts.map(|(_, rim)| (rim.field, share_below(rim.value))));
+            others.sort_by_key(|&(field, _)| field);
+            others.dedup_by_key(|(field, _)| *field);
+            if !named.is_empty() && (others.is_empty() || layout.rims.iter().any(|rim| named.contains(&rim.terrain))) {
+                cover = self.rim(name.get_ref(), name.span(), layout);
+                others.clear();
+            }
+        }
+        let has_share = cover.is_some() || !others.is_empty();
         let mut patches: Vec<_> =
             listed(spec.patch.as_ref()).filter_map(|(name, span)| Some(self.rim(name, span, layout)?.field)).collect();
         patches.sort_unstable();
         patches.dedup();
-        if cover.is_some() && (*range.start() < 0.0 || *range.end() > 1.0)
-            || !patches.is_empty() && *range.start() <= 0.0
-        {
+        if has_share && (*range.start() < 0.0 || *range.end() > 1.0) || !patches.is_empty() && *range.start() <= 0.0 {
             let fix = "a `cover` lies from 0 to 1, and a `patch` above 0";
             self.problems.add(spec.range.0[0].span(), "this knob cannot have that range", fix);
         }
-        (cover.is_some() || !patches.is_empty()).then(|| CoverKnob {
+        (has_share || !patches.is_empty()).then(|| CoverKnob {
             cover: cover.map(|rim| (rim.field, rim.room)),
+            others,
             patches,
             default,
         })
