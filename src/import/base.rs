@@ -1,10 +1,10 @@
-//! Chooses the ground to lay beneath a Wang set that has empty or transparent places.
+//! Judges the tiles of a Wang set by their pixels, and chooses the ground to lay beneath its empty or transparent places.
 
 use std::cmp::Reverse;
 
 use image::{GenericImageView, Rgba};
 
-use super::tiled::{File, Placed};
+use super::tiled::{File, Labels, Placed};
 use super::wang_layer::{Layer, side};
 use crate::grid::Grid;
 
@@ -12,6 +12,8 @@ use crate::grid::Grid;
 const NEUTRAL: [u8; 3] = [0x5b, 0x6e, 0x80];
 /// A tile continues a set's blank edges if its pixels lie this near to their colour, on average.
 const NEAR_ENOUGH: f64 = 36.0;
+/// The mean opacity of sides that are drawn on some ground.
+const OPAQUE_ENOUGH: f64 = 230.0;
 const MOST_CANDIDATES: u32 = 8192;
 
 #[derive(Clone, Copy)]
@@ -60,32 +62,58 @@ pub(super) fn is_transparent(file: &File, shape: Grid, layer: &Layer, color: u8)
     tile.is_some_and(|tile| tile.is_none_or(|tile| mean(&samples(file, shape, tile, None))[3] == 0.0))
 }
 
+fn unflipped(layer: &Layer) -> impl Iterator<Item = (Placed, Labels)> {
+    layer
+        .tiles
+        .iter()
+        .filter_map(|tile| Some((tile.placed?, tile.labels)))
+        .filter(|(tile, _)| !tile.flips.contains(&true))
+}
+
+/// The tiles of a layer's tileset.
+fn candidates(file: &File, layer: &Layer) -> impl Iterator<Item = Placed> {
+    let ids = 0..file.tilesets[layer.tileset].count().min(MOST_CANDIDATES);
+    ids.map(|id| Placed { tileset: layer.tileset, id, flips: [false; 3], is_turned: false })
+}
+
+/// The mean of the pixels along the sides that have these labels, if any have.
+fn side_color(file: &File, shape: Grid, layer: &Layer, wanted: [u8; 3]) -> Option<[f64; 4]> {
+    let sides = unflipped(layer)
+        .flat_map(|(tile, labels)| (0..4).filter(move |&at| side(labels, at) == wanted).map(move |at| (tile, at)));
+    let all: Vec<_> = sides.flat_map(|(tile, at)| samples(file, shape, tile, Some(at))).collect();
+    (!all.is_empty()).then(|| mean(&all))
+}
+
+/// Whether a layer's unpainted sides are transparent, or look like `ground`.
+pub(super) fn can_lie_on(file: &File, shape: Grid, layer: &Layer, ground: Placed) -> bool {
+    side_color(file, shape, layer, [0; 3])
+        .is_none_or(|edge| edge[3] < OPAQUE_ENOUGH || nearest(file, shape, edge, [ground].into_iter()).is_some())
+}
+
+/// The tile outside a layer's set that looks most like the sides that have only this colour.
+pub(super) fn unmarked_tile(file: &File, shape: Grid, layer: &Layer, color: u8) -> Option<u32> {
+    let edge = side_color(file, shape, layer, side(layer.only(color), 0))?;
+    let is_unmarked = |tile: &Placed| {
+        layer.set.tiles.iter().all(|own| own.id != tile.id) && file.tilesets[tile.tileset].cut(tile.id).is_some()
+    };
+    nearest(file, shape, edge, candidates(file, layer).filter(is_unmarked)).map(|tile| tile.id)
+}
+
 /// `None` if the layer hides whatever is beneath it. `others` are the Wang sets that are not in use.
 pub(super) fn choose(file: &File, shape: Grid, layer: &Layer, others: &[Layer]) -> Option<Base> {
     let is_opaque = |tile: &Placed| mean(&samples(file, shape, *tile, None))[3] == 255.0;
-    let unflipped = || {
-        layer
-            .tiles
-            .iter()
-            .filter_map(|tile| Some((tile.placed?, tile.labels)))
-            .filter(|(tile, _)| !tile.flips.contains(&true))
-    };
     let has_empty = layer.full_tile(0).is_some();
-    if !has_empty && (shape.is_isometric() || unflipped().all(|(tile, _)| is_opaque(&tile))) {
+    if !has_empty && (shape.is_isometric() || unflipped(layer).all(|(tile, _)| is_opaque(&tile))) {
         return None;
     }
     let mut grounds = grounds(file, shape, layer, others).filter(is_opaque);
 
-    let blank_sides = unflipped()
-        .flat_map(|(tile, labels)| (0..4).filter(move |&at| side(labels, at) == [0; 3]).map(move |at| (tile, at)));
-    let edge = mean(&blank_sides.flat_map(|(tile, at)| samples(file, shape, tile, Some(at))).collect::<Vec<_>>());
-    if edge[3] < 230.0 {
+    let edge = side_color(file, shape, layer, [0; 3]).unwrap_or_default();
+    if edge[3] < OPAQUE_ENOUGH {
         return Some(grounds.next().map_or(Base::Color(NEUTRAL), Base::Tile));
     }
     // The tiles are drawn on some ground, and the empty ones have to match it.
-    let ids = 0..file.tilesets[layer.tileset].count().min(MOST_CANDIDATES);
-    let any =
-        ids.map(|id| Placed { tileset: layer.tileset, id, flips: [false; 3], is_turned: false }).filter(is_opaque);
+    let any = candidates(file, layer).filter(is_opaque);
     let color = Base::Color([0, 1, 2].map(|channel| (edge[channel] * 255.0 / edge[3]).round() as u8));
     Some(nearest(file, shape, edge, grounds).or_else(|| nearest(file, shape, edge, any)).map_or(color, Base::Tile))
 }

@@ -1,7 +1,7 @@
 //! Imports tilesets, maps and pictures as packs.
 //!
 //! Every reader gives a [`Reading`]: tilesets with their terrains marked, and any layers that are painted with them.
-//! From that, `wang` or `learn` writes the text of a `pack.toml`, which is then read like any other. So the pack
+//! From that, `terrains` or `learn` writes the text of a `pack.toml`, which is then read like any other. So the pack
 //! that `tileloom new --from` saves gives the same world.
 
 mod base;
@@ -11,9 +11,7 @@ mod godot;
 mod ldtk;
 mod learn;
 mod mxgmn;
-mod overlay;
 mod prefab;
-mod regions;
 mod sheet;
 mod terrains;
 mod tiled;
@@ -140,7 +138,7 @@ fn import(document: &Document, options: &ImportOptions, base: Option<&Base>) -> 
     } else {
         edges::mark(document, &mut reading)?;
         match base {
-            Some(base) => wang::import_base(document, &reading.file, base)?,
+            Some(base) => terrains::import_base(document, &reading.file, base)?,
             None => terrains::import(document, &reading.file, options.wangset.as_deref())?,
         }
     };

@@ -1,22 +1,20 @@
-//! Turns Wang sets into a pack with a layer for each.
+//! Chooses among the Wang sets of a file, and starts a pack with a layer for each.
 
 use toml::Table;
 
-use super::Imported;
 use super::base::{self, Base};
 use super::draft::{Draft, LayerDraft, Names, Place, tile_entry};
 use super::tiled::{File, WangSet};
 use super::tree::Document;
-use super::wang_layer::{Layer, Role};
-use super::{overlay, regions};
-use crate::pack::{self, PackError, suggest};
+use super::wang_layer::Layer;
+use crate::pack::{PackError, Problem, suggest};
 use crate::rules::MAX_LAYERS;
 
 /// A Wang set, with the position of its tileset.
 #[derive(Clone, Copy)]
-struct Found<'a> {
-    tileset: usize,
-    set: &'a WangSet,
+pub(super) struct Found<'a> {
+    pub tileset: usize,
+    pub set: &'a WangSet,
 }
 
 impl PartialEq for Found<'_> {
@@ -25,89 +23,28 @@ impl PartialEq for Found<'_> {
     }
 }
 
-fn all_sets(file: &File) -> Vec<Found<'_>> {
+pub(super) fn all_sets(file: &File) -> Vec<Found<'_>> {
     (0..)
         .zip(&file.tilesets)
         .flat_map(|(tileset, own)| own.wangsets.iter().map(move |set| Found { tileset, set }))
         .collect()
 }
 
-/// For a pack that extends the file. Unless that names its sets, every set that can lie over the richest is stacked on it.
-pub(super) fn import_base(document: &Document, file: &File, base: &pack::Base) -> Result<Imported, PackError> {
-    let all = all_sets(file);
-    let chosen = choose(document, &all, base.wangset)?;
-    let shape = file.shape.unwrap_or(file.tilesets[chosen[0].tileset].shape);
-    let (mut names, mut notes) = (Names::default(), Vec::new());
-    let (mut layers, mut overlays, mut unused) = (Vec::new(), Vec::new(), Vec::new());
-    for found in chosen.iter().chain(all.iter().filter(|found| !found.set.tiles.is_empty() && !chosen.contains(found)))
-    {
-        let mut layer = Layer::new(file, found.tileset, found.set, names.unique(&found.set.name), &mut notes)?;
-        let overlay = overlay::split(file, shape, &mut layer, &mut names);
-        let is_stacked = base.wangset.is_none() && layers.len() + overlays.len() < MAX_LAYERS / 2;
-        if chosen.contains(found) || is_stacked && overlay::blank(file, shape, &layer).is_some() {
-            layers.push(layer);
-            overlays.extend(overlay);
-        } else {
-            unused.push(layer);
-        }
-    }
-    layers.extend(overlays);
-    if base.wangset.is_none() {
-        // Ground goes beneath, although the richest set may be one of lines.
-        layers.sort_by_cached_key(|layer| overlay::blank(file, shape, layer).is_some());
-    }
-    let ground = layers[0].clone();
-    let on = [ground.name.as_str(), ground.color_name(overlay::main_color(file, shape, &ground))];
-    for (index, layer) in layers.iter_mut().enumerate() {
-        let is_overlay = overlay::blank(file, shape, layer).is_some();
-        let has_ground =
-            index > 0 && is_overlay && ground.has_corners && overlay::blank(file, shape, &ground).is_none();
-        let (main, opts_in) = (overlay::main_color(file, shape, layer), index > 0 || base.has_layout);
-        layer.role = Some(Role { main, opts_in, on: has_ground.then_some(on), is_overlay });
-    }
-    let mut draft = write_layers(document, file, &layers, &unused, names);
-    draft.notes.extend(notes);
-    if !base.has_layout {
-        regions::write(&mut draft, file, &layers[..1]);
-    }
-    draft.finish()
-}
-
-pub(super) fn import(document: &Document, file: &File, wanted: Option<&str>) -> Result<Imported, PackError> {
-    let all = all_sets(file);
-    let chosen = choose(document, &all, wanted)?;
-    let mut names = Names::default();
-    let mut notes = Vec::new();
-    let mut layers = Vec::new();
-    for &Found { tileset, set } in &chosen {
-        layers.push(Layer::new(file, tileset, set, names.unique(&set.name), &mut notes)?);
-    }
-    let unused: Vec<_> = all.iter().filter(|found| !found.set.tiles.is_empty() && !chosen.contains(found)).collect();
-    if wanted.is_none() && !unused.is_empty() {
-        let list: Vec<_> = unused.iter().map(|found| format!("`{}`", found.set.name)).collect();
-        let message = format!("the richest Wang set, `{}`, is in use, and not {}", layers[0].name, list.join(", "));
-        notes.push(
-            layers[0].set.place.problem(message, "choose one with --wangset NAME, or stack some with --wangset A,B"),
-        );
-    }
-    let unused: Vec<_> = unused
-        .into_iter()
-        .filter_map(|found| Layer::new(file, found.tileset, found.set, String::new(), &mut Vec::new()).ok())
-        .collect();
-
-    let mut draft = write_layers(document, file, &layers, &unused, names);
-    draft.notes.extend(notes);
-    regions::write(&mut draft, file, &layers);
-    let mut pack = draft.finish()?;
-    // A world file names its Wang set, so that it keeps to it when a richer one is added.
-    let name = &chosen[0].set.name;
-    let is_named = choose(document, &all, Some(name)).is_ok_and(|found| found == chosen[..1]);
-    pack.wangset = is_named.then(|| name.clone());
-    Ok(pack)
+/// Names the sets that were passed over for the richest.
+pub(super) fn unused_note(richest: Found, unused: &[&Found]) -> Problem {
+    let list: Vec<_> = unused.iter().map(|found| format!("`{}`", found.set.name)).collect();
+    let message = format!("the richest Wang set, `{}`, is in use, and not {}", richest.set.name, list.join(", "));
+    richest.set.place.problem(message, "choose one with --wangset NAME, or stack some with --wangset A,B")
 }
 
 /// Starts the pack with its layers, on a base if they need one. `names` has those of the layers.
-fn write_layers(document: &Document, file: &File, layers: &[Layer], unused: &[Layer], mut names: Names) -> Draft {
+pub(super) fn write_layers(
+    document: &Document,
+    file: &File,
+    layers: &[Layer],
+    unused: &[Layer],
+    mut names: Names,
+) -> Draft {
     let tileset = &file.tilesets[layers[0].tileset];
     let shape = file.shape.unwrap_or(tileset.shape);
     let base = base::choose(file, shape, &layers[0], unused);
@@ -142,7 +79,11 @@ fn write_layers(document: &Document, file: &File, layers: &[Layer], unused: &[La
     draft
 }
 
-fn choose<'a>(document: &Document, all: &[Found<'a>], wanted: Option<&str>) -> Result<Vec<Found<'a>>, PackError> {
+pub(super) fn choose<'a>(
+    document: &Document,
+    all: &[Found<'a>],
+    wanted: Option<&str>,
+) -> Result<Vec<Found<'a>>, PackError> {
     let root = Place::of(document, &document.root);
     let names = all.iter().map(|found| found.set.name.as_str());
     let Some(wanted) = wanted else {

@@ -1,6 +1,6 @@
 //! Expands one Wang set into the named and weighted tiles of a layer.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use toml::Table;
 
@@ -22,18 +22,16 @@ pub(super) struct Tile {
     /// `None` for the empty tile.
     pub placed: Option<Placed>,
     pub labels: Labels,
-    weight: f64,
+    pub weight: f64,
     place: Place,
 }
 
-/// What a layer is to a pack that extends its file.
+/// What a layer is to the others, from generator 2 on.
 #[derive(Clone, Copy)]
-pub(super) struct Role<'a> {
+pub(super) struct Role {
     /// The colour that fills whatever the pack does not speak of.
     pub main: u8,
     pub opts_in: bool,
-    /// For an overlay: the layer and the terrain that its other colours lie on.
-    pub on: Option<[&'a str; 2]>,
     /// Whether `main` shows nothing.
     pub is_overlay: bool,
 }
@@ -51,7 +49,9 @@ pub(super) struct Layer<'a> {
     /// Whether any tile has a colour on a corner.
     pub has_corners: bool,
     pub tiles: Vec<Tile>,
-    pub role: Option<Role<'a>>,
+    pub role: Option<Role>,
+    /// For some colours, the keys that say where their terrains lie.
+    pub layout: BTreeMap<u8, Table>,
 }
 
 /// The colours of a tile after its flips.
@@ -73,7 +73,11 @@ impl<'a> Layer<'a> {
         name: String,
         notes: &mut Vec<Problem>,
     ) -> Result<Self, PackError> {
-        let painted = painted_tiles(&file.tilesets[tileset], set, notes)?;
+        Ok(Self::of_tiles(file, tileset, set, name, &painted_tiles(&file.tilesets[tileset], set, notes)?))
+    }
+
+    /// With `painted` in place of the set's own tiles.
+    pub fn of_tiles(file: &File, tileset: usize, set: &'a WangSet, name: String, painted: &[WangTile]) -> Self {
         let mut names = Names::default();
         let wanted = (1..).zip(&set.colors).map(|(number, color)| match color.name.trim() {
             "" => format!("colour {number}"),
@@ -82,7 +86,17 @@ impl<'a> Layer<'a> {
         let colors = [EMPTY.to_owned()].into_iter().chain(wanted).map(|name| names.unique(&name)).collect();
         let [has_edges, has_corners] = [0, 1]
             .map(|first| painted.iter().any(|tile| tile.labels[first..].iter().step_by(2).any(|&color| color != 0)));
-        let mut layer = Self { name, set, tileset, colors, has_edges, has_corners, tiles: Vec::new(), role: None };
+        let mut layer = Self {
+            name,
+            set,
+            tileset,
+            colors,
+            has_edges,
+            has_corners,
+            tiles: Vec::new(),
+            role: None,
+            layout: BTreeMap::new(),
+        };
 
         if painted.iter().any(|tile| (0..4).any(|at| side(tile.labels, at) == [0; 3])) {
             layer.tiles.push(Tile {
@@ -93,7 +107,7 @@ impl<'a> Layer<'a> {
                 place: set.place.clone(),
             });
         }
-        layer.add_with_flips(file, &painted, &mut names);
+        layer.add_with_flips(file, painted, &mut names);
         layer.limit_weights();
         if has_corners {
             // A terrain's own tile has its name.
@@ -103,10 +117,10 @@ impl<'a> Layer<'a> {
                 }
             }
         }
-        Ok(layer)
+        layer
     }
 
-    fn add_with_flips(&mut self, file: &File, painted: &[&WangTile], names: &mut Names) {
+    fn add_with_flips(&mut self, file: &File, painted: &[WangTile], names: &mut Names) {
         let set = self.set;
         let tileset = &file.tilesets[self.tileset];
         let mut patterns: BTreeSet<_> = painted.iter().map(|tile| tile.labels).collect();
@@ -152,16 +166,21 @@ impl<'a> Layer<'a> {
         labels[usize::from(self.has_corners)..].iter().step_by(2).copied().collect()
     }
 
+    /// The labels of a tile that has only this colour.
+    pub fn only(&self, color: u8) -> Labels {
+        let is_used = |at: usize| if at.is_multiple_of(2) { self.has_edges } else { self.has_corners };
+        std::array::from_fn(|at| if is_used(at) { color } else { 0 })
+    }
+
     /// The position of the likeliest tile that has only this colour.
     pub fn full_tile(&self, color: u8) -> Option<usize> {
-        let is_used = |at: usize| if at.is_multiple_of(2) { self.has_edges } else { self.has_corners };
-        let wanted: Labels = std::array::from_fn(|at| if is_used(at) { color } else { 0 });
+        let wanted = self.only(color);
         let full = (0..self.tiles.len()).rev().filter(|&at| self.tiles[at].labels == wanted);
         full.max_by(|&a, &b| self.tiles[a].weight.total_cmp(&self.tiles[b].weight))
     }
 
     /// The start of a tile's name, by which biomes and presets tell tiles apart.
-    fn kind(&self, labels: Labels) -> String {
+    pub fn kind(&self, labels: Labels) -> String {
         let colors = self.colors_of(labels);
         let names: Vec<_> = colors
             .iter()
@@ -214,10 +233,8 @@ impl<'a> Layer<'a> {
         for color in used {
             if let Some(tile) = self.full_tile(color).map(|at| &self.tiles[at]) {
                 let mut entry = tile_entry(&tile.name, tile.weight);
+                entry.extend(self.layout.get(&color).cloned().unwrap_or_default());
                 self.describe(file, draft, &mut entry, tile);
-                if let Some(on) = self.role.filter(|role| role.main != color).and_then(|role| role.on) {
-                    entry.insert("on".into(), on.join("/").into());
-                }
                 terrains.push((entry, &tile.place));
             } else {
                 let mut entry = tile_entry(self.color_name(color), 1.0);
@@ -262,12 +279,13 @@ impl<'a> Layer<'a> {
 }
 
 /// The tiles of a set that its tileset has pictures for. There is at least one.
-fn painted_tiles<'a>(
+pub(super) fn painted_tiles(
     tileset: &Tileset,
-    set: &'a WangSet,
+    set: &WangSet,
     notes: &mut Vec<Problem>,
-) -> Result<Vec<&'a WangTile>, PackError> {
-    let (painted, missing): (Vec<_>, Vec<_>) = set.tiles.iter().partition(|tile| tileset.cut(tile.id).is_some());
+) -> Result<Vec<WangTile>, PackError> {
+    let (painted, missing): (Vec<_>, Vec<_>) =
+        set.tiles.iter().cloned().partition(|tile| tileset.cut(tile.id).is_some());
     if painted.is_empty() {
         let fix = if missing.is_empty() {
             "paint its colours on some tiles, in Tiled's Terrain Sets view"

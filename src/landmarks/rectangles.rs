@@ -11,8 +11,10 @@ use crate::rules::Rectangles;
 
 /// The least share of its lot that one fills, on average. A lower cover leaves lots empty.
 const LEAST_FILL: f64 = 0.4;
-/// A lot is cut while it is this many times the usual side.
-const WIDEST_LOT: f64 = 2.1;
+/// A lot is cut if it is wider than some number between these, times the usual side.
+const WIDEST_LOT: [f64; 2] = [1.1, 3.1];
+/// One of this width is never cut, so that each part has room for a rectangle.
+const LEAST_CUT: f64 = 11.0;
 
 /// Some corners of cells.
 #[derive(Clone, Copy, Debug)]
@@ -29,7 +31,8 @@ impl Area {
 
     /// Adds its lots, each with a key.
     fn cut(self, usual: [f64; 2], key: u32, lots: &mut Vec<(Self, u32)>) {
-        let excess = [0, 1].map(|axis| f64::from(self.size[axis]) / (usual[axis] * WIDEST_LOT).max(9.0));
+        let widest = WIDEST_LOT[0] + (WIDEST_LOT[1] - WIDEST_LOT[0]) * chance(fold(key, u32::MAX));
+        let excess = [0, 1].map(|axis| f64::from(self.size[axis]) / (usual[axis] * widest).max(LEAST_CUT));
         let axis = usize::from(excess[1] > excess[0]);
         if excess[axis] <= 1.0 {
             return lots.push((self, key));

@@ -56,6 +56,14 @@ impl File {
         draft.origin.tiles.insert(key, (position, number));
     }
 
+    /// Whether a tile blocks movement, if it has `properties` unless it says otherwise.
+    pub fn is_solid(&self, tile: Placed, mut properties: Table) -> bool {
+        let info = self.tilesets[tile.tileset].tiles.get(&tile.id);
+        properties.extend(info.into_iter().flat_map(|info| info.properties.clone()));
+        gameplay(properties, None, info.is_some_and(|info| info.has_collision_shapes)).get("solid")
+            == Some(&true.into())
+    }
+
     /// `None` if the tile has no picture.
     fn sprite(&self, draft: &mut Draft, tile: Placed) -> Option<Table> {
         let tileset = &self.tilesets[tile.tileset];

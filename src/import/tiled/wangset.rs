@@ -22,6 +22,7 @@ pub(in crate::import) struct Color {
     pub properties: Table,
 }
 
+#[derive(Clone)]
 pub(in crate::import) struct WangTile {
     pub id: u32,
     pub flips: [bool; 3],

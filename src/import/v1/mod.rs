@@ -1,10 +1,12 @@
 //! Imports Tiled's files as generator 1 does. Its world files depend on every number that is written here.
 
 mod learn;
+mod regions;
+mod wang;
 
+use super::Imported;
 use super::tiled::File;
 use super::tree::Document;
-use super::{Imported, wang};
 use crate::pack::{ImportOptions, PackError};
 
 pub(super) fn import(document: &Document, options: &ImportOptions) -> Result<Imported, PackError> {

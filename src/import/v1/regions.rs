@@ -8,11 +8,11 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use toml_edit::{InlineTable, Table, Value, value};
 
-use super::base;
-use super::draft::{Draft, Names};
-use super::tiled::File;
-use super::toml_style::{insert_dotted, push_section, section};
-use super::wang_layer::{COURSES, EMPTY, Layer, THIN};
+use crate::import::base;
+use crate::import::draft::{Draft, Names};
+use crate::import::tiled::File;
+use crate::import::toml_style::{insert_dotted, push_section, section};
+use crate::import::wang_layer::{COURSES, EMPTY, Layer, THIN};
 use crate::rules::{MAX_BIOMES, MAX_FIELDS};
 
 /// The last field is constant. Presets set it to reach colours that never touch the others.

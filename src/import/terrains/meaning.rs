@@ -1,0 +1,71 @@
+//! Guesses what the colours of a Wang set stand for, from their names, pixels and collisions.
+
+use super::overlay;
+use crate::grid::Grid;
+use crate::import::base;
+use crate::import::tiled::File;
+use crate::import::wang_layer::Layer;
+
+const WATER: &[&str] = &["water", "sea", "seawater", "ocean", "lake", "river", "pond", "shallow"];
+const ROAD: &[&str] = &["road", "path", "pathway", "street", "track", "trail", "rail", "asphalt"];
+const WALL: &[&str] = &["wall", "ceiling"];
+const FLOOR: &[&str] = &["floor", "room", "corridor"];
+const INDOORS: &[&str] = &["dungeon", "cave", "interior", "indoor", "maze"];
+const OUTDOORS: &[&str] = &["grass", "sand", "snow", "tree", "forest", "cliff", "hill", "mountain"];
+const PLATFORM: &[&str] = &["platform", "platformer", "ledge"];
+
+#[derive(Clone, Copy)]
+pub(super) struct Meaning {
+    /// It shows nothing, and others lie on it.
+    pub is_blank: bool,
+    pub is_water: bool,
+    pub is_road: bool,
+    pub is_wall: bool,
+    pub is_floor: bool,
+    pub is_solid: bool,
+    pub is_indoors: bool,
+    pub is_outdoors: bool,
+    /// It is seen from the side.
+    pub is_platform: bool,
+}
+
+/// Whether a name has one of these words or its plural, as `DeepWater2` and `dirt-paths` have.
+fn has_word(name: &str, words: &[&str]) -> bool {
+    let (mut spaced, mut follows_lowercase) = (String::new(), false);
+    for letter in name.chars() {
+        if letter.is_ascii_uppercase() && follows_lowercase {
+            spaced.push(' ');
+        }
+        spaced.push(letter.to_ascii_lowercase());
+        follows_lowercase = letter.is_ascii_lowercase();
+    }
+    spaced
+        .split(|letter: char| !letter.is_ascii_alphabetic())
+        .any(|word| words.contains(&word.trim_end_matches('s')) || words.contains(&word))
+}
+
+/// For each colour of a layer. Those of a set with one colour, or with a name of one word, go by that too.
+pub(super) fn of_colors(file: &File, shape: Grid, layer: &Layer) -> Vec<Meaning> {
+    let blank = overlay::blank(file, shape, layer);
+    let meaning = |color: u8| {
+        let is_kind = blank.is_some_and(|blank| blank != color) && !layer.set.name.contains([' ', '_', '-']);
+        let has_sets_name = is_kind || color == 1 && layer.colors.len() == 2;
+        let is = |words| has_word(layer.color_name(color), words) || has_sets_name && has_word(&layer.set.name, words);
+        let set_is = |words| has_word(&layer.set.name, words) || has_word(&file.tilesets[layer.tileset].name, words);
+        let tile = layer.full_tile(color).and_then(|at| layer.tiles[at].placed);
+        let properties = || layer.set.colors[usize::from(color) - 1].properties.clone();
+        Meaning {
+            is_blank: blank == Some(color),
+            is_water: is(WATER)
+                || ![WALL, FLOOR, ROAD, OUTDOORS].into_iter().any(is) && base::is_watery(file, shape, layer, color),
+            is_road: is(ROAD),
+            is_wall: is(WALL),
+            is_floor: is(FLOOR),
+            is_solid: color != 0 && tile.is_some_and(|tile| file.is_solid(tile, properties())),
+            is_indoors: set_is(INDOORS),
+            is_outdoors: is(OUTDOORS),
+            is_platform: is(PLATFORM) || set_is(PLATFORM),
+        }
+    };
+    (0..layer.colors.len() as u8).map(meaning).collect()
+}

@@ -1,0 +1,39 @@
+//! Turns Wang sets into a pack with a layer for each, laid out as regions.
+
+use super::regions;
+use crate::import::Imported;
+use crate::import::draft::Names;
+use crate::import::tiled::File;
+use crate::import::tree::Document;
+use crate::import::wang::{Found, all_sets, choose, unused_note, write_layers};
+use crate::import::wang_layer::Layer;
+use crate::pack::PackError;
+
+pub(super) fn import(document: &Document, file: &File, wanted: Option<&str>) -> Result<Imported, PackError> {
+    let all = all_sets(file);
+    let chosen = choose(document, &all, wanted)?;
+    let mut names = Names::default();
+    let mut notes = Vec::new();
+    let mut layers = Vec::new();
+    for &Found { tileset, set } in &chosen {
+        layers.push(Layer::new(file, tileset, set, names.unique(&set.name), &mut notes)?);
+    }
+    let unused: Vec<_> = all.iter().filter(|found| !found.set.tiles.is_empty() && !chosen.contains(found)).collect();
+    if wanted.is_none() && !unused.is_empty() {
+        notes.push(unused_note(chosen[0], &unused));
+    }
+    let unused: Vec<_> = unused
+        .into_iter()
+        .filter_map(|found| Layer::new(file, found.tileset, found.set, String::new(), &mut Vec::new()).ok())
+        .collect();
+
+    let mut draft = write_layers(document, file, &layers, &unused, names);
+    draft.notes.extend(notes);
+    regions::write(&mut draft, file, &layers);
+    let mut pack = draft.finish()?;
+    // A world file names its Wang set, so that it keeps to it when a richer one is added.
+    let name = &chosen[0].set.name;
+    let is_named = choose(document, &all, Some(name)).is_ok_and(|found| found == chosen[..1]);
+    pack.wangset = is_named.then(|| name.clone());
+    Ok(pack)
+}
