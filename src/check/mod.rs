@@ -58,10 +58,10 @@ pub fn diagnose(world: &mut World) -> Result<Diagnosis, WorldError> {
     let (rules, before) = (world.rules().clone(), world.stats());
     let sample = cover::Sample::take(world)?;
     let mut findings = findings(&rules);
-    // Covers speak of the endless world, with the first preset and the knobs as they come.
+    // Covers speak of the endless world, with the first preset and the knobs as they come. Its own rooms hide them.
     let is_as_authored =
         world.settings().preset == 0 && world.knobs().all(|(knob, value)| value == knob.default_value());
-    if is_as_authored && world.level().is_none() {
+    if is_as_authored && world.level().is_none() && world.settings().preset().connect.is_none() {
         findings.extend(sample.findings(rules.compiled()));
     }
     Ok(Diagnosis {

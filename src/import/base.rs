@@ -90,6 +90,12 @@ pub(super) fn can_lie_on(file: &File, shape: Grid, layer: &Layer, ground: Placed
         .is_none_or(|edge| edge[3] < OPAQUE_ENOUGH || nearest(file, shape, edge, [ground].into_iter()).is_some())
 }
 
+/// Whether a layer's unpainted sides are transparent, and `ground` would fill them.
+pub(super) fn shows_through(file: &File, shape: Grid, layer: &Layer, ground: Placed) -> bool {
+    side_color(file, shape, layer, [0; 3]).is_some_and(|edge| edge[3] < OPAQUE_ENOUGH)
+        && mean(&samples(file, shape, ground, None))[3] == 255.0
+}
+
 /// The tile outside a layer's set that looks most like the sides that have only this colour.
 pub(super) fn unmarked_tile(file: &File, shape: Grid, layer: &Layer, color: u8) -> Option<u32> {
     let edge = side_color(file, shape, layer, side(layer.only(color), 0))?;

@@ -7,7 +7,7 @@ use super::draft::{Draft, LayerDraft, Names, Place, tile_entry};
 use super::tiled::{File, WangSet};
 use super::tree::Document;
 use super::wang_layer::Layer;
-use crate::pack::{PackError, Problem, suggest};
+use crate::pack::{PackError, suggest};
 use crate::rules::MAX_LAYERS;
 
 /// A Wang set, with the position of its tileset.
@@ -28,13 +28,6 @@ pub(super) fn all_sets(file: &File) -> Vec<Found<'_>> {
         .zip(&file.tilesets)
         .flat_map(|(tileset, own)| own.wangsets.iter().map(move |set| Found { tileset, set }))
         .collect()
-}
-
-/// Names the sets that were passed over for the richest.
-pub(super) fn unused_note(richest: Found, unused: &[&Found]) -> Problem {
-    let list: Vec<_> = unused.iter().map(|found| format!("`{}`", found.set.name)).collect();
-    let message = format!("the richest Wang set, `{}`, is in use, and not {}", richest.set.name, list.join(", "));
-    richest.set.place.problem(message, "choose one with --wangset NAME, or stack some with --wangset A,B")
 }
 
 /// Starts the pack with its layers, on a base if they need one. `names` has those of the layers.

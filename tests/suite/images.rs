@@ -146,7 +146,8 @@ fn a_sheet_that_is_not_the_size_that_its_tileset_says_gets_a_warning() {
     folder.tsx("land.tsx", &pair(1, 2), "");
     let warnings = |size: &str| {
         let path = folder.write("sized.tsx", folder.read("land.tsx").replace("<image ", &format!("<image {size} ")));
-        Vec::from_iter(Pack::open(path).unwrap().compile().unwrap().warnings().iter().map(ToString::to_string))
+        let rules = Pack::open(path).unwrap().compile().unwrap();
+        Vec::from_iter(rules.warnings().iter().map(ToString::to_string).filter(|own| !own.contains("is laid out as")))
     };
     assert!(warnings("width='40' height='40'").is_empty() && warnings("").is_empty());
     assert!(warnings("width='20' height='40'")[0].contains("is 40×40 pixels, and the tileset says 20×40"));

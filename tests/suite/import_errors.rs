@@ -70,11 +70,9 @@ fn problems_come_all_at_once_and_rules_point_into_the_foreign_file() {
     let folder = Folder::new();
     let path = folder.tsx("set.tsx", &[[1; 4], [1, 1, 1, 2]], "");
     let rules = open(&path);
-    assert!(
-        rules.warnings()[0]
-            .with_place()
-            .contains("set.tsx:5: the tile `grass+water_1` can never be placed: no tile fits its")
-    );
+    assert!(rules.warnings().iter().any(|warning| {
+        warning.with_place().contains("set.tsx:5: the tile `grass+water_1` can never be placed: no tile fits its")
+    }));
     let text = folder.read("set.tsx").replace("spacing='2'", "spacing='x'").replace("tileid='1'", "");
     let Err(PackError::Invalid { problems, .. }) = Pack::open(folder.write("set.tsx", text)) else { panic!() };
     assert_eq!(Vec::from_iter(problems.iter().map(tileloom::Problem::line)), [1, 5]);

@@ -3,7 +3,7 @@
 use image::RgbaImage;
 use serde_json::json;
 use tileloom::export::write_pack;
-use tileloom::{Pack, Property, Rules};
+use tileloom::{Generator, Pack, Property, Rules};
 
 use crate::fixtures::*;
 use crate::support::{cover, on_both_solvers, small, square};
@@ -135,9 +135,9 @@ fn every_form_of_a_tileset_gives_the_same_world() {
 }
 
 #[test]
-fn colours_form_regions_and_each_has_a_preset() {
+fn in_generator_1_colours_form_regions_and_each_has_a_preset() {
     let folder = Folder::new();
-    let rules = open(&folder.tsx("land.tsx", &land(), ""));
+    let rules = import(&folder.tsx("land.tsx", &land(), ""), |options| options.generator = Generator::V1).unwrap();
     assert!(rules.presets().eq(["regions", "grass", "water", "rock", "plain"]) && rules.layers().len() == 1);
     assert!(shares(&folder, &rules, "regions")[1..].iter().all(|&share| share > 0.1));
     for (color, preset) in (1..).zip(["grass", "water", "rock"]) {
@@ -171,7 +171,8 @@ fn transformations_complete_a_set_and_colour_0_gets_an_empty_tile_over_a_base() 
     // The empty tile comes on top of these.
     assert_eq!(counts.map(|keys| tile_names(&with(keys), 1).len() - 1), [4, 8, 16, 16, 32, 6]);
     let rules = with("rotate='1' hflip='1'");
-    assert!(rules.warnings().is_empty() && tile_names(&rules, 0) == ["base"] && tile_names(&rules, 1)[0] == "empty");
+    assert!(matches!(rules.warnings(), [note] if note.to_string().contains("is laid out as `regions`")));
+    assert!(tile_names(&rules, 0) == ["base"] && tile_names(&rules, 1)[0] == "empty");
     let [transparent, .., rock] = shares(&folder, &rules, "plain");
     assert!(transparent == 0.0 && (0.2..0.9).contains(&rock));
 }
@@ -183,7 +184,8 @@ fn sets_stack_and_the_richest_is_the_default() {
     let sets = format!("<wangsets>{}{}</wangsets>", wangset("rocks", 16, rocks), wangset("sea, land", 0, &pair(1, 2)));
     let path = folder.write("two.tsx", tileset("", &sets));
     let layers = |rules: &Rules| Vec::from_iter(rules.layers().map(|layer| rules.layer_name(layer).to_owned()));
-    let richest = open(&path);
+    assert_eq!(layers(&open(&path)), ["sea, land", "rocks"]);
+    let richest = import(&path, |options| options.generator = Generator::V1).unwrap();
     assert!(layers(&richest) == ["sea, land"] && richest.warnings()[0].to_string().contains("and not `rocks`"));
     assert_eq!(layers(&import(&path, |options| options.wangset = Some("sea, land".into())).unwrap()), ["sea, land"]);
 

@@ -10,13 +10,13 @@ use super::meaning::Meaning;
 use super::outlines::Outlines;
 use crate::import::wang_layer::Layer;
 
-/// The share of the layer that lies within the root: for a lone colour, for a sea beside others, for those others
-/// together, and for the colours of an overlay together.
+/// The share of the layer that lies within the root: for a lone colour, for a sea beside others, for several colours
+/// without a sea, and for the colours of an overlay together.
 const LONE: f64 = 0.36;
 const SEA: f64 = 0.27;
 const INLAND: f64 = 0.26;
 const OVERLAY: f64 = 0.14;
-/// The most that one of several colours has.
+/// The most that one of several colours has, and all that lie beside a sea.
 const MOST_INLAND: f64 = 0.16;
 /// The part of a colour that goes to the next within it, and to the water within a beach.
 const NESTED: f64 = 0.55;
@@ -55,7 +55,9 @@ pub(super) struct Family {
 /// The largest comes first. Tiles that could only draw stray ribbons between their regions are taken from the layer.
 pub(super) fn of_layer(layer: &mut Layer, meanings: &[Meaning], is_upper: bool, keeps_all: bool) -> Vec<Family> {
     let outlines = Outlines::new(layer);
-    let plain: BTreeSet<_> = (0..layer.colors.len() as u8).filter(|&color| layer.full_tile(color).is_some()).collect();
+    let plain: BTreeSet<_> = (0..layer.colors.len() as u8)
+        .filter(|&color| layer.full_tile(color).is_some() && !meanings[usize::from(color)].is_bed)
+        .collect();
     let partners = |color: u8| {
         Vec::from_iter(
             outlines.partners(color).filter(|other| plain.contains(other) && outlines.is_free(color, *other)),
@@ -63,7 +65,9 @@ pub(super) fn of_layer(layer: &mut Layer, meanings: &[Meaning], is_upper: bool, 
     };
     let rank = |&color: &u8| {
         let own = meanings[usize::from(color)];
-        (own.is_blank, !own.is_water, partners(color).len(), !own.is_road && !own.is_wall, Reverse(color))
+        let wet = Vec::from_iter(partners(color).into_iter().map(|other| meanings[usize::from(other)].is_water));
+        let is_beach = own.is_shore && wet.len() == 2 && wet[0] != wet[1];
+        (own.is_blank, !own.is_water, !is_beach, wet.len(), !own.is_road && !own.is_wall, Reverse(color))
     };
     let (mut left, mut families) = (plain.clone(), Vec::new());
     while let Some(root) = left.iter().copied().max_by_key(rank) {
@@ -159,6 +163,7 @@ impl Family {
                 _ if is_upper => OVERLAY / inland.max(1.4),
                 1 => LONE,
                 _ if self.sea == Some(head) => SEA,
+                _ if self.sea.is_some() => MOST_INLAND / inland,
                 _ => MOST_INLAND.min(INLAND / inland),
             });
         }

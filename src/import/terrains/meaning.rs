@@ -8,9 +8,12 @@ use crate::import::wang_layer::Layer;
 
 const WATER: &[&str] = &["water", "sea", "seawater", "ocean", "lake", "river", "pond", "shallow"];
 const ROAD: &[&str] = &["road", "path", "pathway", "street", "track", "trail", "rail", "asphalt"];
-const WALL: &[&str] = &["wall", "ceiling"];
+const SHORE: &[&str] = &["sand", "beach", "shore"];
+/// The likeliest first.
+const BEDS: [&str; 4] = ["grass", "ground", "dirt", "sand"];
+const WALL: &[&str] = &["wall", "ceiling", "fence"];
 const FLOOR: &[&str] = &["floor", "room", "corridor"];
-const INDOORS: &[&str] = &["dungeon", "cave", "interior", "indoor", "maze"];
+const INDOORS: &[&str] = &["dungeon", "cave", "interior", "indoor", "maze", "carpet"];
 const OUTDOORS: &[&str] = &["grass", "sand", "snow", "tree", "forest", "cliff", "hill", "mountain"];
 const PLATFORM: &[&str] = &["platform", "platformer", "ledge"];
 
@@ -18,7 +21,10 @@ const PLATFORM: &[&str] = &["platform", "platformer", "ledge"];
 pub(super) struct Meaning {
     /// It shows nothing, and others lie on it.
     pub is_blank: bool,
+    /// Its plain tile lies beneath all the others, so it needs no patches.
+    pub is_bed: bool,
     pub is_water: bool,
+    pub is_shore: bool,
     pub is_road: bool,
     pub is_wall: bool,
     pub is_floor: bool,
@@ -44,9 +50,23 @@ fn has_word(name: &str, words: &[&str]) -> bool {
         .any(|word| words.contains(&word.trim_end_matches('s')) || words.contains(&word))
 }
 
+/// Many tilesets draw every terrain on nothing, to be laid over each other. A side view has fewer.
+fn bed(file: &File, shape: Grid, layer: &Layer) -> Option<u8> {
+    let plain = |color: u8| Some((color, layer.tiles[layer.full_tile(color)?].placed?));
+    let plain = Vec::from_iter((1..layer.colors.len() as u8).filter_map(plain));
+    let is_only_set =
+        file.tilesets.iter().flat_map(|own| &own.wangsets).filter(|set| !set.tiles.is_empty()).count() == 1;
+    let called = |word| {
+        let mut named = plain.iter().filter(|(color, _)| has_word(layer.color_name(*color), &[word]));
+        named.find(|(_, tile)| base::shows_through(file, shape, layer, *tile)).map(|&(color, _)| color)
+    };
+    BEDS.into_iter().filter(|_| is_only_set && layer.has_corners && plain.len() > 2).find_map(called)
+}
+
 /// For each colour of a layer. Those of a set with one colour, or with a name of one word, go by that too.
-pub(super) fn of_colors(file: &File, shape: Grid, layer: &Layer) -> Vec<Meaning> {
+pub(super) fn of_colors(file: &File, shape: Grid, layer: &Layer, may_have_bed: bool) -> Vec<Meaning> {
     let blank = overlay::blank(file, shape, layer);
+    let bed = blank.filter(|&blank| blank == 0 && may_have_bed).and_then(|_| bed(file, shape, layer));
     let meaning = |color: u8| {
         let is_kind = blank.is_some_and(|blank| blank != color) && !layer.set.name.contains([' ', '_', '-']);
         let has_sets_name = is_kind || color == 1 && layer.colors.len() == 2;
@@ -58,6 +78,8 @@ pub(super) fn of_colors(file: &File, shape: Grid, layer: &Layer) -> Vec<Meaning>
             is_blank: blank == Some(color),
             is_water: is(WATER)
                 || ![WALL, FLOOR, ROAD, OUTDOORS].into_iter().any(is) && base::is_watery(file, shape, layer, color),
+            is_bed: bed == Some(color),
+            is_shore: is(SHORE),
             is_road: is(ROAD),
             is_wall: is(WALL),
             is_floor: is(FLOOR),

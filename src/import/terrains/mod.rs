@@ -23,7 +23,7 @@ use super::Imported;
 use super::draft::{Draft, Names};
 use super::tiled::File;
 use super::tree::Document;
-use super::wang::{Found, all_sets, choose, unused_note, write_layers};
+use super::wang::{Found, all_sets, choose, write_layers};
 use crate::grid::Grid;
 use crate::pack::{Base, PackError};
 use crate::rules::MAX_LAYERS;
@@ -33,7 +33,7 @@ pub(super) fn import(document: &Document, file: &File, wanted: Option<&str>) -> 
     let mut draft = write(document, file, shape, &chosen, None)?;
     let unused: Vec<_> = all.iter().filter(|found| !found.set.tiles.is_empty() && !chosen.contains(found)).collect();
     if wanted.is_none() && !unused.is_empty() {
-        draft.notes.push(unused_note(choose(document, &all, None)?[0], &unused));
+        draft.notes.push(notes::unused(&chosen, &unused));
     }
     let mut imported = draft.finish()?;
     // A world file names its Wang sets, so that it keeps to them when others are added.
@@ -84,7 +84,7 @@ fn write(
     let unused = all_sets(file).into_iter().filter(|found| !chosen.contains(found));
     let unused = unused.filter_map(|found| repair::layer(file, shape, found, String::new(), &mut Vec::new()).ok());
     let layers = Vec::from_iter(levels.iter().map(|level| level.layer.clone()));
-    let mut draft = write_layers(document, file, &layers, &Vec::from_iter(unused), names);
+    let mut draft = write_layers(document, file, &layers, &Vec::from_iter(unused.chain(levels[0].bed())), names);
     draft.notes.extend(notes);
     if laid_out > 0 {
         write_layout(&mut draft, &levels[..laid_out], base.is_none());

@@ -4,10 +4,18 @@ use std::collections::BTreeSet;
 
 use super::plan::Level;
 use super::presets::Preset;
+use crate::import::wang::Found;
 use crate::pack::Problem;
 
 fn quoted<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     Vec::from_iter(names.into_iter().map(|name| format!("`{name}`"))).join(", ")
+}
+
+pub(super) fn unused(chosen: &[Found], unused: &[&Found]) -> Problem {
+    let used = quoted(chosen.iter().map(|found| found.set.name.as_str()));
+    let unused = quoted(unused.iter().map(|found| found.set.name.as_str()));
+    let fix = "choose one with --wangset NAME, or stack some with --wangset A,B";
+    chosen[0].set.place.problem(format!("of the Wang sets, the world has {used}, and not {unused}"), fix)
 }
 
 /// `presets` start with the default.
@@ -49,7 +57,7 @@ pub(super) fn faults(level: &Level, is_alone: bool) -> Vec<Problem> {
             let shown = family.regions.iter().map(|own| own.color).chain(family.rectangles.iter().map(|own| own.color));
             touching = &touching - &shown.collect();
         }
-        touching.retain(|&color| color != 0 && !level.left_out.contains(&color));
+        touching.retain(|&color| color != 0 && !level.meaning(color).is_bed && !level.left_out.contains(&color));
         if !touching.is_empty() {
             let cause = format!("has too few transitions to outline a patch of {}", names(&touching));
             note(cause, "paint tiles for all four sides and outer corners, or let the tileset flip and rotate tiles");

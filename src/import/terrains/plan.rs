@@ -17,7 +17,7 @@ const MOST_FAMILIES: usize = 18;
 const MOST_RECTANGLES: usize = 10;
 /// The usual width of a patch in cells, and of a sea beside other patches, of an overlay, and of a spot in a patch.
 pub(super) const PATCH: i64 = 13;
-const SEA_PATCH: i64 = 20;
+const SEA_PATCH: i64 = 24;
 const OVERLAY_PATCH: i64 = 9;
 const SPOT_PATCH: i64 = 6;
 
@@ -38,7 +38,7 @@ pub(super) struct Level<'a> {
 impl<'a> Level<'a> {
     /// An upper layer has ground beneath it. One that `keeps_all` tiles is laid out by a pack of the user's.
     pub fn new(file: &File, shape: Grid, mut layer: Layer<'a>, is_upper: bool, keeps_all: bool) -> Self {
-        let meanings = meaning::of_colors(file, shape, &layer);
+        let meanings = meaning::of_colors(file, shape, &layer, !is_upper && !keeps_all);
         let (mut families, mut lines) = (Vec::new(), Vec::new());
         let root = if layer.has_corners {
             families = family::of_layer(&mut layer, &meanings, is_upper, keeps_all);
@@ -72,6 +72,12 @@ impl<'a> Level<'a> {
     /// The root, if it is a terrain.
     pub fn root_terrain(&self) -> Option<u8> {
         self.root.filter(|_| self.layer.has_corners)
+    }
+
+    /// A set of just the tile that lies beneath its colours, if one of them does.
+    pub fn bed(&self) -> Option<Layer<'a>> {
+        let tile = self.layer.full_tile(self.meanings.iter().position(|own| own.is_bed)? as u8)?;
+        Some(Layer { tiles: vec![self.layer.tiles[tile].clone()], ..self.layer.clone() })
     }
 
     /// Writes the keys of the regions.

@@ -17,12 +17,14 @@ use crate::import::wang_layer::THIN;
 const FAMILY: &str = "family";
 /// Each needs a stamp.
 const MOST_NETWORKS: usize = 6;
+/// The side of the squares of an edge set's `regions`.
+const SPARSE_NETWORK: i64 = 28;
 /// In a colour's preset: its share, that of the next within it, and the factor on the others'.
 const PREVAILING: f64 = 0.72;
 const WITHIN: f64 = 0.07;
 const GIVING_WAY: f64 = 0.3;
 /// Under `islands`, the share and the width of a sea, and without one those of all that lies in the root.
-const OPEN_SEA: (f64, i64) = (0.7, 30);
+const OPEN_SEA: (f64, i64) = (0.74, 44);
 const ISLANDS: (f64, i64) = (0.22, 9);
 
 pub(super) struct Preset {
@@ -43,9 +45,6 @@ pub(super) fn all<'a>(levels: &'a [Level<'a>], stamps: &mut Stamps<'a>, has_ways
     for name in ["plain", "regions", "islands", "rooms", "roads"] {
         writer.names.unique(name);
     }
-    let mut regions = writer.keys();
-    ask_for_lines(&mut regions, &levels[0], &levels[0].lines);
-    writer.add("regions", regions);
     let (ground, mut default) = (plan::ground(levels), 0);
     let mut networks = Vec::new();
     for (index, level) in levels.iter().enumerate().filter(|_| has_ways) {
@@ -53,6 +52,15 @@ pub(super) fn all<'a>(levels: &'a [Level<'a>], stamps: &mut Stamps<'a>, has_ways
             networks.push((index, line));
         }
     }
+    let likeliest = networks.iter().min_by_key(|(index, line)| (*index, levels[*index].meaning(line.color).is_water));
+    let mut regions = writer.keys();
+    if let Some(&(0, line)) = likeliest {
+        regions = writer.network(0, line);
+        regions["connect"]["spacing"] = value(SPARSE_NETWORK);
+    } else {
+        ask_for_lines(&mut regions, &levels[0], &levels[0].lines);
+    }
+    writer.add("regions", regions);
     if let Some(ground) = ground {
         writer.add_islands(&levels[ground]);
     }
@@ -62,7 +70,6 @@ pub(super) fn all<'a>(levels: &'a [Level<'a>], stamps: &mut Stamps<'a>, has_ways
         default = if is_meant { writer.presets.len() } else { default };
         writer.add_ways("rooms", ground, pair);
     }
-    let likeliest = networks.iter().min_by_key(|(index, line)| (*index, levels[*index].meaning(line.color).is_water));
     if let Some(&(index, line)) = likeliest {
         default = if index == 0 { writer.presets.len() } else { default };
         let keys = writer.network(index, line);
@@ -209,6 +216,7 @@ impl Writer<'_, '_> {
             ask_for_lines(&mut keys, level, &level.lines[line..=line]);
             return Some(keys);
         }
+        let color = level.root.filter(|_| level.meaning(color).is_bed).unwrap_or(color);
         let position = |family: &Family, color| family.regions.iter().position(|region| region.color == color);
         let families = || level.families.iter().enumerate();
         let as_region = families().find_map(|(number, family)| Some((number, position(family, color)?)));

@@ -1,16 +1,17 @@
 //! Chooses the Wang sets that go together, when the user names none.
 
 use super::plan::Level;
-use super::{overlay, repair};
+use super::{meaning, overlay, repair};
 use crate::grid::Grid;
 use crate::import::base;
 use crate::import::draft::Names;
 use crate::import::tiled::File;
 use crate::import::wang::Found;
 
-const MOST_SETS: usize = 6;
+const MOST_SETS: usize = 4;
 
-/// A ground and the sets that can lie over it, from the bottom up. `None` unless `richest` is one of them.
+/// A ground and the sets that can lie over it, from the bottom up. `None` if `richest` is none of them,
+/// unless it is for the insides of houses.
 pub(super) fn around<'a>(file: &File, shape: Grid, all: &[Found<'a>], richest: Found<'a>) -> Option<Vec<Found<'a>>> {
     let size = |found: &Found| file.tilesets[found.tileset].shape.pixels;
     let mut sets = Vec::from_iter(all.iter().copied().filter(|found| size(found) == size(&richest)));
@@ -21,18 +22,22 @@ pub(super) fn around<'a>(file: &File, shape: Grid, all: &[Found<'a>], richest: F
         Some((found, overlay::blank(file, shape, &layer).is_some(), layer))
     }));
     let (ground, _, layer) = layers.iter().find(|(_, is_overlay, layer)| !is_overlay && layer.has_corners)?;
-    let tile = layer.tiles[layer.full_tile(Level::new(file, shape, layer.clone(), false, true).root?)?].placed?;
+    let level = Level::new(file, shape, layer.clone(), false, true);
+    let tile = layer.tiles[layer.full_tile(level.root?)?].placed?;
+    let is_outdoors = level.meanings.iter().any(|own| own.is_outdoors);
 
-    let mut stack = vec![*ground];
+    let (mut stack, mut is_richest_indoors) = (vec![*ground], false);
     for (found, _, layer) in layers.iter().filter(|(_, is_overlay, _)| *is_overlay) {
         // Two sets that mark mostly the same tiles are two ways to paint one thing.
         let repeats = |other: &Found| {
             let shared = found.set.tiles.iter().filter(|tile| other.set.tiles.iter().any(|own| own.id == tile.id));
             other.tileset == found.tileset && 2 * shared.count() > found.set.tiles.len()
         };
-        if stack.len() < MOST_SETS && !stack.iter().any(repeats) && base::can_lie_on(file, shape, layer, tile) {
+        if is_outdoors && meaning::of_colors(file, shape, layer, false).iter().any(|own| own.is_indoors) {
+            is_richest_indoors |= *found == richest;
+        } else if stack.len() < MOST_SETS && !stack.iter().any(repeats) && base::can_lie_on(file, shape, layer, tile) {
             stack.push(*found);
         }
     }
-    stack.contains(&richest).then_some(stack)
+    (is_richest_indoors || stack.contains(&richest)).then_some(stack)
 }

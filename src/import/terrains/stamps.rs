@@ -132,7 +132,7 @@ impl<'a> Stamps<'a> {
                 .skip(1)
                 .flat_map(|(index, level)| level.lines.iter().map(move |line| (index, line)));
             lines
-                .filter(|(_, line)| line.is_complete())
+                .filter(|(index, line)| line.is_complete() && !levels[*index].meaning(line.color).is_wall)
                 .find(|(index, line)| levels[*index].meaning(line.color).is_water == is_water)
         };
         let on = ground.and_then(|ground| plan::roots(&levels[ground..=ground]).pop());

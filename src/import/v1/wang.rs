@@ -5,7 +5,7 @@ use crate::import::Imported;
 use crate::import::draft::Names;
 use crate::import::tiled::File;
 use crate::import::tree::Document;
-use crate::import::wang::{Found, all_sets, choose, unused_note, write_layers};
+use crate::import::wang::{Found, all_sets, choose, write_layers};
 use crate::import::wang_layer::Layer;
 use crate::pack::PackError;
 
@@ -20,7 +20,11 @@ pub(super) fn import(document: &Document, file: &File, wanted: Option<&str>) -> 
     }
     let unused: Vec<_> = all.iter().filter(|found| !found.set.tiles.is_empty() && !chosen.contains(found)).collect();
     if wanted.is_none() && !unused.is_empty() {
-        notes.push(unused_note(chosen[0], &unused));
+        let list: Vec<_> = unused.iter().map(|found| format!("`{}`", found.set.name)).collect();
+        let message = format!("the richest Wang set, `{}`, is in use, and not {}", layers[0].name, list.join(", "));
+        notes.push(
+            layers[0].set.place.problem(message, "choose one with --wangset NAME, or stack some with --wangset A,B"),
+        );
     }
     let unused: Vec<_> = unused
         .into_iter()
