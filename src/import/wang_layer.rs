@@ -259,7 +259,10 @@ impl<'a> Layer<'a> {
 
     /// Adds a tile's sprite and gameplay data.
     fn describe(&self, file: &File, draft: &mut Draft, entry: &mut Table, tile: &Tile) {
-        if let (Some(role), [only]) = (self.role, &Vec::from_iter(self.colors_of(tile.labels))[..]) {
+        // A thin tile shows its edges, whatever its corners are.
+        if let (Some(role), [only]) = (self.role, &Vec::from_iter(self.colors_of(tile.labels))[..])
+            && tile.labels == self.only(*only)
+        {
             // The pack's props can then ask for a colour with `down`, or for a layer to be empty.
             let is_bare = *only == 0 || role.is_overlay && *only == role.main;
             entry.insert("up".into(), if is_bare { "bare" } else { self.color_name(*only) }.into());

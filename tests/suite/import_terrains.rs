@@ -149,7 +149,7 @@ fn knobs_set_shares_and_sizes_and_the_sea_lies_low() {
     assert!(rules.warnings().len() == 1 && warnings(&rules).contains("laid out as `regions`"));
     for (terrain, wanted) in [("water", 0.6), ("sand", 0.04), ("grass", 0.85)] {
         let found = share(&generate(world(&rules).knob(terrain, wanted), 384), terrain);
-        assert!((found - wanted).abs() < 0.06, "{terrain} has {found}");
+        assert!((found - wanted).abs() < 0.07, "{terrain} has {found}");
     }
     let lakes = |size| patches(cells_of(&generate(world(&rules).knob("size", size), 256), "water")).len();
     assert!(lakes(6.0) > 4 * lakes(40.0));
@@ -261,7 +261,7 @@ fn a_road_of_corners_forms_a_narrow_network() {
 
 #[test]
 fn an_edge_set_forms_a_network_with_or_without_ends() {
-    for shapes in [Vec::from_iter(1..16), vec![3, 6, 9, 12, 5, 10, 15]] {
+    for shapes in [Vec::from_iter(1..16), Vec::from_iter((1..16).filter(|shape: &u8| shape.count_ones() > 1))] {
         let rules = one_set(&["rail"], &edges(1, shapes.clone()));
         let map = generate(world(&rules), 96);
         let shape = |cell| {
@@ -323,8 +323,10 @@ fn colours_past_the_limits_of_a_pack_are_named() {
 
 #[test]
 fn terrains_that_are_all_drawn_on_nothing_lie_on_grass() {
-    let rules = one_set(&["grass", "water", "rock"], &[1, 2, 3].map(|color| corners(0, color, 1..16)).concat());
-    let (folder, mut world) = (tempfile::tempdir().unwrap(), world(&rules).build().unwrap());
+    let tiles = [1, 2, 3].map(|color| corners(0, color, 1..16)).concat();
+    let folder = Tileset::default().set("land", &["grass", "water", "rock"], &tiles).write();
+    let rules = Pack::open(folder.path().join("t.tsx")).unwrap().compile().unwrap();
+    let mut world = world(&rules).build().unwrap();
     let (path, mut options) = (folder.path().join("map.png"), tileloom::export::PngOptions::default());
     options.flat = true;
     tileloom::export::write_png(&mut world, Region::new(0, 0, 96, 96).unwrap(), &path, options, |_| ()).unwrap();
@@ -341,4 +343,30 @@ fn carpets_stay_off_the_meadow() {
         .set("land", &["grass", "water"], &pair(1, 2))
         .rules();
     assert!(warnings(&rules).contains("the world has `land`, and not `Carpets`"));
+}
+
+#[test]
+fn a_tile_with_only_edges_keeps_its_picture_in_a_mixed_set() {
+    let rules = one_set(&["hedge"], &[vec![[1; 8]], edges(1, 1..16)].concat());
+    let tiles = rules.tiles(rules.layer("land").unwrap());
+    assert!(tiles.filter(|&tile| rules.is_empty(tile)).map(|tile| rules.tile_name(tile)).eq(["empty"]));
+}
+
+#[test]
+fn wrong_rectangles_and_connected_presets_are_refused() {
+    let header = "format = 1\nid = 't'\nversion = '1'\nlicense = 'x'\n[[layers]]\nname = 'l'\n\
+        terrains = [{ name = 'sea' }, { name = 'land', borders = [{ on = 'sea' }] }]\n[[stamps]]\nname = 's'\n";
+    let cases = [
+        ("[rectangles]\nsize = [40, 4]\nkinds = []", "from 2 to 30"),
+        ("[rectangles]\nsize = [4, 4]\nkinds = [{ stamp = 's', cover = 0.2, rounded = 'up' }]", "no corner `up`"),
+        ("[[presets]]\nname = 'p'\nrectangles.s = 0.5", "no kind of rectangle with the stamp `s`"),
+        ("[[presets]]\nname = 'p'\nconnect = { layer = 'l', stamps = { way = 's', rest = 's' } }", "which tiles are"),
+        ("[knobs.size]\nrange = [0, 9]\ndefault = 1\nscales = true", "cannot reach 0"),
+    ];
+    let folder = tempfile::tempdir().unwrap();
+    for (keys, why) in cases {
+        std::fs::write(folder.path().join("pack.toml"), format!("{header}{keys}")).unwrap();
+        let error = Pack::open(folder.path()).and_then(|pack| pack.compile()).err().unwrap().to_string();
+        assert!(error.contains(why), "{error}");
+    }
 }

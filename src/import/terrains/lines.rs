@@ -8,6 +8,8 @@ use crate::import::wang_layer::{Layer, Tile};
 /// A tile's shape is the sum of the sides that a line crosses: north 1, east 2, south 4, west 8.
 const STRAIGHTS: [u8; 2] = [5, 10];
 const BENDS: [u8; 4] = [3, 6, 9, 12];
+const ENDS: [u8; 4] = [1, 2, 4, 8];
+const FORKS: [u8; 4] = [7, 11, 13, 14];
 const CROSSING: u8 = 15;
 
 /// The tiles of one colour.
@@ -26,8 +28,9 @@ impl Line {
         shapes.into_iter().all(|shape| self.shapes >> shape & 1 != 0)
     }
 
+    /// A block that is solved before its neighbours has to end its lines, or lead them into each other.
     pub fn can_form_grid(&self) -> bool {
-        self.has(STRAIGHTS) && self.has([CROSSING])
+        self.has(STRAIGHTS) && self.has([CROSSING]) && (self.has(ENDS) || self.has(FORKS) && self.can_bend())
     }
 
     pub fn can_bend(&self) -> bool {

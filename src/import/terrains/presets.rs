@@ -35,24 +35,18 @@ pub(super) struct Preset {
 struct Writer<'a, 's> {
     levels: &'a [Level<'a>],
     stamps: &'s mut Stamps<'a>,
-    names: Names,
     presets: Vec<Preset>,
+    /// The first that the set seems to be meant for.
+    default: Option<usize>,
 }
 
 /// The default comes first. Without `has_ways` there are no rooms and no networks.
 pub(super) fn all<'a>(levels: &'a [Level<'a>], stamps: &mut Stamps<'a>, has_ways: bool) -> Vec<Preset> {
-    let mut writer = Writer { levels, stamps, names: Names::default(), presets: Vec::new() };
-    for name in ["plain", "regions", "islands", "rooms", "roads"] {
-        writer.names.unique(name);
-    }
-    let (ground, mut default) = (plan::ground(levels), 0);
-    let mut networks = Vec::new();
-    for (index, level) in levels.iter().enumerate().filter(|_| has_ways) {
-        for line in level.lines.iter().filter(|line| line.can_form_grid()).take(MOST_NETWORKS - networks.len()) {
-            networks.push((index, line));
-        }
-    }
+    let lines = levels.iter().enumerate().flat_map(|(index, level)| level.lines.iter().map(move |line| (index, line)));
+    let networks = Vec::from_iter(lines.filter(|(_, line)| has_ways && line.can_form_grid()).take(MOST_NETWORKS));
     let likeliest = networks.iter().min_by_key(|(index, line)| (*index, levels[*index].meaning(line.color).is_water));
+    let mut writer = Writer { levels, stamps, presets: Vec::new(), default: None };
+
     let mut regions = writer.keys();
     if let Some(&(0, line)) = likeliest {
         regions = writer.network(0, line);
@@ -60,37 +54,31 @@ pub(super) fn all<'a>(levels: &'a [Level<'a>], stamps: &mut Stamps<'a>, has_ways
     } else {
         ask_for_lines(&mut regions, &levels[0], &levels[0].lines);
     }
-    writer.add("regions", regions);
-    if let Some(ground) = ground {
+    writer.add("regions", regions, false);
+    if let Some(ground) = plan::ground(levels) {
         writer.add_islands(&levels[ground]);
-    }
-    if let Some((ground, (pair, is_meant))) =
-        ground.filter(|_| has_ways).and_then(|own| Some((own, rooms(&levels[own])?)))
-    {
-        default = if is_meant { writer.presets.len() } else { default };
-        writer.add_ways("rooms", ground, pair);
+        writer.add_ways("rooms", ground, rooms(&levels[ground]).filter(|_| has_ways));
+        writer.add_ways("roads", ground, roads(&levels[ground]).filter(|_| has_ways && likeliest.is_none()));
     }
     if let Some(&(index, line)) = likeliest {
-        default = if index == 0 { writer.presets.len() } else { default };
         let keys = writer.network(index, line);
-        writer.add("roads", keys);
-    } else if let Some((ground, (pair, is_meant))) =
-        ground.filter(|_| has_ways).and_then(|own| Some((own, roads(&levels[own])?)))
-    {
-        default = if is_meant && default == 0 { writer.presets.len() } else { default };
-        writer.add_ways("roads", ground, pair);
+        writer.add("roads", keys, index == 0);
+    }
+
+    let mut names = Names::default();
+    for name in ["plain", "regions", "islands", "rooms", "roads"] {
+        names.unique(name);
     }
     for (index, level) in levels.iter().enumerate() {
         for color in 1..level.layer.colors.len() as u8 {
             let network = networks.iter().find(|(own, line)| (*own, line.color) == (index, color));
             let network = network.map(|(_, line)| writer.network(index, line));
             if let Some(keys) = network.or_else(|| writer.prevailing(index, color)) {
-                let name = writer.names.unique(level.layer.color_name(color));
-                writer.add(&name, keys);
+                writer.add(&names.unique(level.layer.color_name(color)), keys, false);
             }
         }
     }
-    writer.presets[..=default].rotate_right(1);
+    writer.presets[..=writer.default.unwrap_or(0)].rotate_right(1);
     writer.presets
 }
 
@@ -174,7 +162,8 @@ impl Writer<'_, '_> {
         keys
     }
 
-    fn add(&mut self, name: &str, keys: Table) {
+    fn add(&mut self, name: &str, keys: Table, is_meant: bool) {
+        self.default = self.default.or(is_meant.then_some(self.presets.len()));
         self.presets.push(Preset { name: name.to_owned(), keys });
     }
 
@@ -184,11 +173,12 @@ impl Writer<'_, '_> {
         keys
     }
 
-    fn add_ways(&mut self, name: &str, index: usize, pair @ [_, rest]: [u8; 2]) {
+    fn add_ways(&mut self, name: &str, index: usize, guess: Option<([u8; 2], bool)>) {
+        let Some((pair @ [_, rest], is_meant)) = guess else { return };
         let mut keys = self.keys();
         set_background(&mut keys, &self.levels[index], rest);
         keys["connect"] = self.stamps.ways(index, pair, name == "rooms").into();
-        self.add(name, keys);
+        self.add(name, keys, is_meant);
     }
 
     fn add_islands(&mut self, level: &Level) {
@@ -205,7 +195,7 @@ impl Writer<'_, '_> {
             }
         }
         if family.size() > 1 {
-            self.add("islands", keys);
+            self.add("islands", keys, false);
         }
     }
 
