@@ -61,10 +61,10 @@ pub fn diagnose(world: &mut World) -> Result<Diagnosis, WorldError> {
     let (rules, before) = (world.rules().clone(), world.stats());
     let sample = cover::Sample::take(world)?;
     let mut findings = findings(&rules);
-    // Covers speak of the endless world, with the first preset and the knobs as they come.
+    // Covers speak of the endless world, with the first preset and the knobs as they come. Its own rooms hide them.
     let is_as_authored =
         world.settings().preset == 0 && world.knobs().all(|(knob, value)| value == knob.default_value());
-    if is_as_authored && world.level().is_none() {
+    if is_as_authored && world.level().is_none() && world.settings().preset().connect.is_none() {
         findings.extend(sample.findings(rules.compiled()));
     }
     Ok(Diagnosis {
@@ -197,7 +197,8 @@ impl Validator {
         let was_clean = self.tallies.each_ref().map(|tally| tally.first.is_none());
         let spawn = self.rules.compiled().landmarks.spawn.as_ref();
         let home = spawn.and_then(|spawn| spawn.home).map_or(0.0, |(_, distance)| distance);
-        let around = |centre, reach| Region::around(centre, [reach + reach::margin(self.rules.compiled()); 2]);
+        let margin = reach::margin(world.settings());
+        let around = |centre, reach| Region::around(centre, [reach + margin; 2]);
         let regions = match world.level().map(|level| level.region) {
             Some(region) if region.width().max(region.height()) <= 2 * LEVEL_REACH => vec![region],
             Some(region) => vec![around(Point::from(region.first()).towards(region.last().into(), 0.5).cell(), REACH)],
