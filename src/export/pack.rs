@@ -54,7 +54,8 @@ impl Exporter {
                 }
             }
             #[cfg(feature = "import")]
-            Home::Imported { images: named, .. } => {
+            Home::Imported { images: named, composed, .. } => {
+                contents.extend(composed.iter().map(|(name, png)| (name.into(), &png[..])));
                 images.extend(named.keys().filter_map(|name| source.image_file(name)));
                 copies.extend(named.iter().map(|(name, file)| (name.into(), file.clone())));
             }

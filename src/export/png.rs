@@ -11,6 +11,7 @@ use super::catalog::has_objects;
 use super::error::Interruption;
 use super::output::{Claim, Output};
 use super::{ExportError, Exporter, Report};
+use crate::images::straightened;
 use crate::art::{Art, Canvas, Layout, Painter};
 use crate::{CHUNK_SIDE, Map, Region, World, WorldError};
 
@@ -145,17 +146,6 @@ pub(super) fn write_opaque(mut output: Output, size: [u32; 2], rgba: &[u8]) -> R
 pub(super) fn stage_premultiplied(output: &mut Output, claim: Claim, image: RgbaImage) -> Result<(), ExportError> {
     let size = image.dimensions().into();
     encode(output, claim, size, png::ColorType::Rgba, |pixels| Ok(pixels.write_all(&straightened(image))?))
-}
-
-/// Undoes premultiplying.
-fn straightened(mut image: RgbaImage) -> RgbaImage {
-    for pixel in image.pixels_mut().filter(|pixel| !matches!(pixel[3], 0 | u8::MAX)) {
-        let alpha = u32::from(pixel[3]);
-        for channel in &mut pixel.0[..3] {
-            *channel = ((u32::from(*channel) * 255 + alpha / 2) / alpha).min(255) as u8;
-        }
-    }
-    image
 }
 
 fn encode(

@@ -27,6 +27,18 @@ pub(crate) fn premultiplied([r, g, b, a]: [u8; 4]) -> [u8; 4] {
     [scale(r), scale(g), scale(b), a]
 }
 
+/// Undoes premultiplying.
+#[cfg(any(feature = "import", feature = "export"))]
+pub(crate) fn straightened(mut image: RgbaImage) -> RgbaImage {
+    for pixel in image.pixels_mut().filter(|pixel| !matches!(pixel[3], 0 | u8::MAX)) {
+        let alpha = u32::from(pixel[3]);
+        for channel in &mut pixel.0[..3] {
+            *channel = ((u32::from(*channel) * 255 + alpha / 2) / alpha).min(255) as u8;
+        }
+    }
+    image
+}
+
 fn check_size(width: u32, height: u32) -> Result<(), String> {
     if width.max(height) > MAX_IMAGE_SIDE || u64::from(width) * u64::from(height) > MAX_IMAGE_PIXELS {
         return Err(format!(

@@ -43,15 +43,28 @@ impl Place {
 }
 
 /// An image file that a foreign file names.
+#[derive(Clone)]
 pub(super) struct Picture {
     pub path: PathBuf,
     /// Premultiplied.
     pub pixels: Arc<RgbaImage>,
     /// As `#rrggbb`.
     pub color_key: Option<String>,
+    /// Its PNG, if it is in no file, but was composed from the one at `path`.
+    png: Option<Arc<[u8]>>,
 }
 
 impl Picture {
+    /// One that a reader has made from a document. `pixels` are premultiplied.
+    pub fn composed(document: &Document, pixels: RgbaImage) -> Result<Self, PackError> {
+        let mut png = std::io::Cursor::new(Vec::new());
+        images::straightened(pixels.clone())
+            .write_to(&mut png, image::ImageFormat::Png)
+            .map_err(|cause| PackError::Read { path: document.path.clone(), cause: std::io::Error::other(cause) })?;
+        let png = Some(png.into_inner().into());
+        Ok(Self { path: document.path.clone(), pixels: pixels.into(), color_key: None, png })
+    }
+
     /// A failure is a problem at `node`.
     pub fn load(document: &Document, node: &Node, named: &Path) -> Option<Self> {
         let unreadable =
@@ -60,7 +73,7 @@ impl Picture {
         let path = document.files().find_loosely(named).map_err(unreadable).map_err(complain).ok()?;
         let mut known = document.images.borrow_mut();
         if let Some(pixels) = known.get(&path) {
-            return Some(Self { pixels: pixels.clone(), path, color_key: None });
+            return Some(Self { pixels: pixels.clone(), path, color_key: None, png: None });
         }
         if known.values().map(|image| image.len()).sum::<usize>() > MAX_ART_MIB << 20 {
             document.complain(
@@ -78,7 +91,7 @@ impl Picture {
             .and_then(|bytes| images::decode(&path.to_string_lossy(), &bytes).map_err(undecodable));
         let pixels = pixels.map_err(complain).ok()?;
         let pixels = known.entry(path.clone()).or_insert(pixels.into()).clone();
-        Some(Self { path, pixels, color_key: None })
+        Some(Self { path, pixels, color_key: None, png: None })
     }
 }
 
@@ -152,6 +165,8 @@ pub(super) struct Draft {
     places: Vec<(Part, Place)>,
     layer_count: usize,
     images: IndexMap<PathBuf, String>,
+    /// The PNGs of the images that are in no file, by their names.
+    composed: IndexMap<String, Arc<[u8]>>,
     image_names: Names,
     image_folder: &'static str,
     /// If a pack names the foreign files: those that name images.
@@ -175,6 +190,7 @@ impl Draft {
             places: vec![(Part::Whole, Place::of(document, &document.root))],
             layer_count: 0,
             images: IndexMap::new(),
+            composed: IndexMap::new(),
             image_names: Names::default(),
             image_folder: document.image_folder.unwrap_or("art"),
             named_files: document.image_folder.map(|_| Vec::new()),
@@ -224,6 +240,11 @@ impl Draft {
     pub fn image(&mut self, picture: &Picture) -> String {
         let part = |part: Option<&std::ffi::OsStr>| part.unwrap_or_default().to_string_lossy().to_lowercase();
         let stem = part(picture.path.file_stem());
+        if let Some(png) = &picture.png {
+            let name = format!("{}/{stem} composed.png", self.image_folder);
+            self.composed.insert(name.clone(), png.clone());
+            return name;
+        }
         let extension = part(picture.path.extension());
         let name = || format!("{}/{}.{extension}", self.image_folder, self.image_names.unique(&stem));
         self.images.entry(picture.path.clone()).or_insert_with(name).clone()
@@ -241,6 +262,10 @@ impl Draft {
     }
 
     pub fn finish(mut self) -> Result<Imported, PackError> {
+        if !self.composed.is_empty() {
+            // An export cannot refer to an image that is in no file, so it writes tilesets of its own.
+            self.origin = Origin::default();
+        }
         let (notes, origin) = (std::mem::take(&mut self.notes), std::mem::take(&mut self.origin));
         let pack = ParsedPack { notes, ..ParsedPack::new(self.into_source()?, Generator::default(), &mut |_| None)? };
         Ok(Imported { pack, origin, wangset: None })
@@ -251,7 +276,7 @@ impl Draft {
         let text = self.manifest.to_string();
         let mut source = Source::new(
             self.files,
-            Home::Imported { images, folder: self.folder, named_files: self.named_files },
+            Home::Imported { images, composed: self.composed, folder: self.folder, named_files: self.named_files },
             self.name,
             &text,
         );

@@ -19,6 +19,7 @@ mod terrains;
 mod tiled;
 mod toml_style;
 mod tree;
+mod unread;
 mod v1;
 mod wang;
 mod wang_layer;
@@ -66,14 +67,15 @@ pub(crate) fn is_foreign(files: &Files, path: &Path) -> bool {
 }
 
 pub(crate) fn read(files: &Files, path: &Path, options: &ImportOptions) -> Result<Imported, PackError> {
-    import(&Document::read(files, &file_of(files, path))?, options, None)
+    import(&unread::open(files, &file_of(files, path), options)?, options, None)
 }
 
 /// Imports a file that a pack extends.
 pub(crate) fn base(base: &Base) -> Result<Imported, PackError> {
-    let mut document = Document::read(base.files, &file_of(base.files, base.path))?;
+    let options = ImportOptions { wangset: base.wangset.map(str::to_owned), ..Default::default() };
+    let mut document = unread::open(base.files, &file_of(base.files, base.path), &options)?;
     document.image_folder = Some("imported");
-    import(&document, &ImportOptions { wangset: base.wangset.map(str::to_owned), ..Default::default() }, Some(base))
+    import(&document, &options, Some(base))
 }
 
 /// An export refers to a tileset only for the tiles that still have its pictures.

@@ -16,6 +16,7 @@ use serde_json::value::RawValue;
 use crate::files::Files;
 use crate::pack::source::Home;
 use crate::pack::{PackError, Problem, Source, Span};
+use crate::text::is_binary;
 
 const MAX_DEPTH: usize = 64;
 const MAX_ATTRIBUTES: usize = 256;
@@ -189,6 +190,9 @@ fn decode(bytes: &[u8]) -> std::io::Result<String> {
     };
     // A declaration that could be read as bytes is not in UTF-16, whatever it says.
     let (text, encoding, has_errors) = declared().map_or(encoding_rs::UTF_8, |own| own.output_encoding()).decode(bytes);
+    if is_binary(&text) {
+        return Err(std::io::Error::other("it is a binary file of an unknown kind; give a tileset, a map or a PNG"));
+    }
     if has_errors {
         return Err(std::io::Error::other(format!("it is not {} text; save it as UTF-8", encoding.name())));
     }

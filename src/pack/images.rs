@@ -29,15 +29,16 @@ pub(crate) enum Namer {
 
 enum Location<'a> {
     File(&'a Files, ImageFile),
-    Builtin(&'static [u8]),
+    /// Built in, or made by an importer.
+    Bytes(&'a [u8]),
 }
 
 impl Source {
     /// Reads an image that the manifest names, with either kind of slash.
-    pub fn read_image(&self, name: &str) -> io::Result<Cow<'static, [u8]>> {
+    pub fn read_image(&self, name: &str) -> io::Result<Cow<'_, [u8]>> {
         match self.locate(name)? {
             Location::File(files, file) => files.read(&file.path).map(Cow::Owned),
-            Location::Builtin(bytes) => Ok(bytes.into()),
+            Location::Bytes(bytes) => Ok(bytes.into()),
         }
     }
 
@@ -46,7 +47,7 @@ impl Source {
     pub fn image_file(&self, name: &str) -> Option<ImageFile> {
         match self.locate(name).ok()? {
             Location::File(files, file) => files.is_disk().then_some(file),
-            Location::Builtin(_) => None,
+            Location::Bytes(_) => None,
         }
     }
 
@@ -55,7 +56,7 @@ impl Source {
     pub fn image_path(&self, name: &str) -> Option<PathBuf> {
         match self.locate(name).ok()? {
             Location::File(_, file) => Some(file.path),
-            Location::Builtin(_) => None,
+            Location::Bytes(_) => None,
         }
     }
 
@@ -109,7 +110,10 @@ impl Source {
         match &self.home {
             Home::Folder(folder) => in_files(&folder.join(name), Namer::Pack),
             #[cfg(feature = "import")]
-            Home::Imported { images, folder, named_files } => {
+            Home::Imported { images, composed, folder, named_files } => {
+                if let Some(png) = composed.get(name) {
+                    return Ok(Location::Bytes(png));
+                }
                 let namer = match (folder, named_files) {
                     (Some(_), _) => Namer::Pack,
                     (None, None) => Namer::TiledFile,
@@ -120,7 +124,7 @@ impl Source {
             Home::Builtin(pack) => {
                 let path = normal(Path::new(&format!("{pack}/{name}")));
                 let file = path.and_then(|path| BUILTIN.get_file(path)).ok_or(ErrorKind::NotFound)?;
-                Ok(Location::Builtin(file.contents()))
+                Ok(Location::Bytes(file.contents()))
             }
             Home::Nowhere => Err(no_files()),
         }

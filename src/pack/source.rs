@@ -9,7 +9,7 @@ use super::builtin::{self, BUILTIN};
 use super::{MANIFEST, PackError, Problem, Span};
 use crate::files::Files;
 use crate::generator::Generator;
-use crate::text::{masked, printable};
+use crate::text::{is_binary, masked, printable};
 
 const THEME: &str = "theme.toml";
 
@@ -22,6 +22,8 @@ pub(crate) enum Home {
     Imported {
         /// The file that each image's name stands for.
         images: indexmap::IndexMap<String, PathBuf>,
+        /// The PNG of each image that the importer made, by its name.
+        composed: indexmap::IndexMap<String, Arc<[u8]>>,
         /// Where its images belong. `None` for Tiled's files, which may name any image.
         folder: Option<PathBuf>,
         /// If a pack names Tiled's files, and not the user: those files. Their images are then confined.
@@ -145,7 +147,13 @@ impl Source {
 
     fn read(files: &Files, path: &Path, manifest: &str) -> Result<Self, PackError> {
         let file = if files.is_folder(path) { path.join(manifest) } else { path.to_owned() };
-        let not_text = |_| io::Error::new(io::ErrorKind::InvalidData, "it is not UTF-8 text; save it as UTF-8");
+        let not_text = |error: std::string::FromUtf8Error| {
+            let cause = match is_binary(&String::from_utf8_lossy(error.as_bytes())) {
+                true => format!("it is a binary file, and no {manifest}"),
+                false => "it is not UTF-8 text; save it as UTF-8".to_owned(),
+            };
+            io::Error::new(io::ErrorKind::InvalidData, cause)
+        };
         let text = files
             .read(&file)
             .and_then(|bytes| String::from_utf8(bytes).map_err(not_text))

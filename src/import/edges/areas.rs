@@ -1,0 +1,116 @@
+//! Finds the tiles that lead from one ground to another, and marks their corners.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::family::{self, Candidate, Family};
+use super::ground::Ground;
+use super::marks::{Marks, on_corners};
+use super::swatch::{Swatch, average, distance};
+
+/// The sides and outer corners of a patch of the one terrain, or of the other. Bits count clockwise from the top right.
+const RINGS: [&[usize]; 2] = [&[3, 6, 12, 9, 1, 2, 4, 8], &[3, 6, 12, 9, 14, 13, 11, 7]];
+/// The most that a tile's corner or side may differ from the ground that it continues.
+const MOST_MISFIT: u32 = 70;
+/// Grounds that are nearer than this cannot be told apart at a corner.
+const LEAST_CONTRAST: u32 = 24;
+/// The share of a ground's cells that hold a flower or a stone.
+const DECORATED: f64 = 0.04;
+const MOST_VARIANTS: usize = 16;
+
+/// The tiles between a ground and another, or else whatever it is drawn on.
+struct Border<'a> {
+    inner: usize,
+    outer: Option<usize>,
+    family: Family<'a>,
+}
+
+pub(super) fn find(swatches: &[Swatch], grounds: &[Ground]) -> Option<Marks> {
+    let border = |(inner, outer): (usize, Option<usize>)| {
+        let family = between(swatches, &grounds[inner], outer.map(|outer| &grounds[outer]))?;
+        Some(Border { inner, outer, family })
+    };
+    let pairs = (0..grounds.len()).flat_map(|inner| (0..inner).map(move |outer| (inner, Some(outer))));
+    let mut borders = choose(pairs.filter_map(border).collect(), grounds.len());
+    if borders.is_empty() {
+        borders = choose((0..grounds.len()).filter_map(|inner| border((inner, None))).collect(), grounds.len());
+        // Nothing says that two such patches lie on the same thing.
+        borders.truncate(1);
+    }
+    (!borders.is_empty()).then(|| mark(swatches, grounds, &borders))
+}
+
+fn between<'a>(swatches: &'a [Swatch], inner: &Ground, outer: Option<&Ground>) -> Option<Family<'a>> {
+    let contrast = outer.map_or(MOST_MISFIT, |outer| distance(inner.look, outer.look));
+    if contrast < LEAST_CONTRAST {
+        return None;
+    }
+    let grain = inner.grain.max(outer.map_or(0, |outer| outer.grain));
+    let tolerance = (contrast / 3 + grain / 4).min(MOST_MISFIT);
+    let candidate = |(index, tile): (usize, &'a Swatch)| {
+        let own = &inner.misfits[index];
+        let other = outer.map(|outer| &outer.misfits[index]);
+        let is_in = [0, 1, 2, 3].map(|at| own.corners[at] < other.map_or(tolerance, |other| other.corners[at]));
+        let pattern = (0..4).map(|at| usize::from(is_in[at]) << at).sum();
+        if pattern == 0 || pattern == 15 {
+            return None;
+        }
+        // Each side's corners, from the left or from the top.
+        let ends = [[3, 0], [0, 1], [2, 1], [3, 2]].map(|ends| ends.map(|at| is_in[at]));
+        let ground = |is_in| if is_in { Some(own) } else { other };
+        let corners = (0..4).filter_map(|at| Some(ground(is_in[at])?.corners[at]));
+        let sides = (0..4).filter(|&at| ends[at][0] == ends[at][1]).filter_map(|at| Some(ground(ends[at][0])?.sides[at]));
+        let misfits = corners.chain(sides);
+        let crossings = ends.map(|[first, last]| (first != last).then_some(first));
+        let fits = misfits.clone().all(|misfit| misfit <= tolerance);
+        fits.then(|| Candidate { tile, pattern, cost: average(misfits), crossings })
+    };
+    let candidates = swatches.iter().enumerate().filter_map(candidate).collect();
+    family::best(candidates, &RINGS, 30 + contrast / 10 + grain / 2)
+}
+
+/// The best borders that share no tiles and close no circle, so that each ground can lie within another.
+fn choose(mut borders: Vec<Border>, ground_count: usize) -> Vec<Border> {
+    borders.sort_by_key(|border| -border.family.merit());
+    let mut groups = Vec::from_iter(0..ground_count);
+    let mut used = BTreeSet::new();
+    borders.retain_mut(|border| {
+        let ids = |border: &Border| Vec::from_iter(border.family.members.iter().map(|member| member.tile.id));
+        let [inner, outer] = [Some(border.inner), border.outer].map(|ground| ground.map(|ground| groups[ground]));
+        if inner == outer || ids(border).iter().any(|id| used.contains(id)) {
+            return false;
+        }
+        used.extend(ids(border));
+        let joined = groups[border.inner];
+        for group in groups.iter_mut().filter(|group| Some(**group) == outer) {
+            *group = joined;
+        }
+        true
+    });
+    borders
+}
+
+fn mark(swatches: &[Swatch], grounds: &[Ground], borders: &[Border]) -> Marks {
+    let mut marks = Marks::new("terrains that meet at corners");
+    let mut colors = BTreeMap::new();
+    for border in borders {
+        let [outer, inner] = [border.outer, Some(border.inner)].map(|ground| {
+            ground.map_or(0, |ground| *colors.entry(ground).or_insert_with(|| marks.terrain(grounds[ground].look)))
+        });
+        for Candidate { tile, pattern, .. } in &border.family.members {
+            marks.tiles.push((tile.id, on_corners([1, 2, 4, 8].map(|bit| if pattern & bit == 0 { outer } else { inner }))));
+        }
+    }
+    marks.tiles.extend(colors.iter().map(|(&ground, &color)| (grounds[ground].tile.id, on_corners([color; 4]))));
+    for (ground, color) in colors {
+        let is_free = |tile: &Swatch| marks.tiles.iter().all(|&(id, _)| id != tile.id);
+        let variants = grounds[ground].variants(swatches).filter(|(tile, _)| is_free(tile));
+        let variants = Vec::from_iter(variants.take(MOST_VARIANTS));
+        let decorated = variants.iter().filter(|(_, is_plain)| !is_plain).count();
+        let plain = variants.len() - decorated;
+        for (tile, is_plain) in variants {
+            marks.tiles.push((tile.id, on_corners([color; 4])));
+            marks.rare.push((tile.id, if is_plain { 0.5 / plain as f64 } else { DECORATED / decorated as f64 }));
+        }
+    }
+    marks
+}

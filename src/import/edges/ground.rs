@@ -1,0 +1,91 @@
+//! Finds the plain tiles that fill areas, and measures how well other tiles continue them.
+
+use std::collections::BTreeMap;
+
+use super::swatch::{MIDDLE, Rgba, Swatch, WHOLE, Zone, average, corner, distance, line};
+
+const MOST_GROUNDS: usize = 64;
+const MOST_COLORS: usize = 16;
+/// Colours this near are one.
+const SAME: u32 = 12;
+
+/// How far each corner and side of a tile is from being some ground.
+#[derive(Clone, Copy)]
+pub(super) struct Misfit {
+    pub corners: [u32; 4],
+    pub sides: [u32; 4],
+}
+
+pub(super) struct Ground<'a> {
+    pub tile: &'a Swatch,
+    pub look: Rgba,
+    pub grain: u32,
+    palette: Vec<Rgba>,
+    /// For each tile of the tileset.
+    pub misfits: Vec<Misfit>,
+}
+
+/// One for each look, from its most even tile.
+pub(super) fn find(swatches: &[Swatch]) -> Vec<Ground<'_>> {
+    let is_plain = |tile: &&Swatch| {
+        let alpha = tile.mean(WHOLE)[3];
+        alpha >= 128
+            && tile.colors(WHOLE).all(|color| color[3].abs_diff(alpha) < 32)
+            && tile.unevenness() <= 16 + tile.grain() * 3 / 4
+    };
+    let mut plain = Vec::from_iter(swatches.iter().filter(is_plain));
+    plain.sort_by_cached_key(|tile| tile.unevenness());
+    let mut grounds = Vec::<Ground>::new();
+    for tile in plain {
+        if grounds.len() < MOST_GROUNDS && grounds.iter().all(|known| known.misfit(tile, WHOLE) > SAME) {
+            grounds.push(Ground::new(tile, swatches));
+        }
+    }
+    grounds
+}
+
+impl<'a> Ground<'a> {
+    pub fn new(tile: &'a Swatch, swatches: &[Swatch]) -> Self {
+        let mut counts = BTreeMap::<_, u32>::new();
+        for color in tile.colors(WHOLE) {
+            *counts.entry(color).or_default() += 1;
+        }
+        let mut colors = Vec::from_iter(counts);
+        colors.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        let mut palette = Vec::new();
+        for (color, _) in colors {
+            if palette.len() < MOST_COLORS && palette.iter().all(|&known| distance(known, color) > SAME) {
+                palette.push(color);
+            }
+        }
+        let mut ground = Self { tile, look: tile.mean(WHOLE), grain: tile.grain(), palette, misfits: Vec::new() };
+        let misfit = |other| Misfit {
+            corners: [0, 1, 2, 3].map(|at| ground.misfit(other, corner(at, 2))),
+            sides: [0, 1, 2, 3].map(|at| ground.misfit(other, line(at, 0, 0))),
+        };
+        ground.misfits = swatches.iter().map(misfit).collect();
+        ground
+    }
+
+    /// How foreign a zone's colours are, and how far their mix is from this ground's.
+    pub fn misfit(&self, other: &Swatch, zone: Zone) -> u32 {
+        let mix = other.mean(zone);
+        let shade = distance(mix, self.look).min(distance(mix, self.tile.mean(zone)));
+        // So far off, the colours themselves no longer matter.
+        if shade > 200 {
+            return shade;
+        }
+        let foreignness = |color| self.palette.iter().map(|&own| distance(own, color)).min().unwrap_or(0);
+        average(other.colors(zone).map(foreignness)) + shade / 2
+    }
+
+    /// The other tiles that it surrounds, each with whether it is as plain. The rest hold a flower or a stone.
+    pub fn variants(&self, swatches: &'a [Swatch]) -> impl Iterator<Item = (&'a Swatch, bool)> {
+        let alpha = self.look[3].saturating_sub(8);
+        let fitting = swatches.iter().zip(&self.misfits).filter(move |(tile, misfit)| {
+            let is_surrounded = misfit.sides.iter().all(|&side| side <= SAME / 2 + self.grain / 8);
+            is_surrounded && tile.pixels != self.tile.pixels && tile.mean(WHOLE)[3] >= alpha
+        });
+        fitting.map(|(tile, _)| (tile, self.misfit(tile, MIDDLE) <= SAME && self.misfit(tile, WHOLE) <= SAME / 2))
+    }
+}

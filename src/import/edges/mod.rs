@@ -1,0 +1,83 @@
+//! Finds terrains in the pixels of a tileset that has none marked.
+
+mod areas;
+pub(super) mod blob;
+pub(super) mod corner16;
+mod family;
+mod ground;
+mod lines;
+pub(super) mod marks;
+pub(super) mod swatch;
+
+use marks::Marks;
+use swatch::Swatch;
+
+use super::Reading;
+use super::draft::Place;
+use super::tiled::Tileset;
+use super::tree::Document;
+use crate::grid::Form;
+use crate::pack::PackError;
+
+/// The most tiles whose pixels are compared.
+pub(super) const MAX_TILES: u32 = 16_384;
+
+/// Gives a tileset a Wang set from its edge pixels, if the file has no set with tiles.
+pub(super) fn mark(document: &Document, reading: &mut Reading) -> Result<(), PackError> {
+    let file = &mut reading.file;
+    let sets = Vec::from_iter(file.tilesets.iter().flat_map(|tileset| &tileset.wangsets));
+    if sets.iter().any(|set| !set.tiles.is_empty()) {
+        return Ok(());
+    }
+    let lack = match sets.first() {
+        _ if file.is_map => "this map has 0 visible layers with tiles and no marked terrains".to_owned(),
+        Some(set) => format!("the Wang set `{}` has no tiles", set.name),
+        None if document.kind() == Some("tileset") => "this tileset has no Wang set".to_owned(),
+        None => "this tileset has no terrains".to_owned(),
+    };
+    let refuse = |reason: &str| {
+        let fix = "mark terrains on its tiles in your editor, or give a map that is painted with them";
+        Place::of(document, &document.root).error(format!("{lack}, and {reason}"), fix)
+    };
+    if file.tilesets.iter().any(|tileset| file.shape.unwrap_or(tileset.shape).form != Form::Square) {
+        return Err(refuse("only the edges of rectangular tiles can be compared"));
+    }
+    if file.tilesets.iter().flat_map(ids).nth(MAX_TILES as usize).is_some() {
+        return Err(refuse(&format!("it is past the limit of {MAX_TILES} tiles whose edges are compared")));
+    }
+    let found = file.tilesets.iter().enumerate().rev().filter_map(|(at, own)| Some((at, find(&swatches(own))?)));
+    let (at, marks) = found
+        .max_by_key(|(_, marks)| marks.richness())
+        .ok_or_else(|| refuse("no group of its tiles fits together at the edges"))?;
+    let message = format!("no terrains are marked, so its pixels were read as {}", marks.summary());
+    reading.notes.push(file.tilesets[at].place.problem(message, "to choose the tiles, mark terrains in your editor"));
+    for tileset in &mut file.tilesets {
+        tileset.wangsets.clear();
+    }
+    marks.apply(&mut file.tilesets[at]);
+    Ok(())
+}
+
+/// The most orderly thing that the tiles can be read as.
+pub(super) fn find(swatches: &[Swatch]) -> Option<Marks> {
+    corner16::find(swatches).or_else(|| blob::find(swatches)).or_else(|| {
+        let grounds = ground::find(swatches);
+        areas::find(swatches, &grounds).or_else(|| lines::find(swatches, &grounds)).or_else(|| lines::matching(swatches))
+    })
+}
+
+/// The tiles of a sheet, and then those with pictures of their own.
+fn ids(tileset: &Tileset) -> impl Iterator<Item = u32> {
+    let in_sheet = tileset.grid().iter().product();
+    (0..in_sheet).chain(tileset.tiles.range(in_sheet..).filter(|(_, tile)| tile.picture.is_some()).map(|(&id, _)| id))
+}
+
+/// One for each tile that just fills its cell.
+pub(super) fn swatches(tileset: &Tileset) -> Vec<Swatch> {
+    let swatch = |id| {
+        let (picture, rect) = tileset.still(id).filter(|(_, rect)| rect[2..] == tileset.shape.pixels)?;
+        let key = picture.color_key.as_ref().and_then(|key| u32::from_str_radix(key.get(1..)?, 16).ok());
+        Some(Swatch::new(id, &picture.pixels, rect, key.map(|rgb| (rgb << 8 | 255).to_be_bytes())))
+    };
+    ids(tileset).filter_map(swatch).collect()
+}

@@ -1,0 +1,164 @@
+//! Reads a bare image as a tileset, and tells its layout and tile size from its pixels.
+
+mod a2;
+mod cutting;
+
+use std::collections::BTreeSet;
+
+use cutting::Cutting;
+
+use super::Reading;
+use super::draft::{Picture, Place};
+use super::edges::marks::Marks;
+use super::edges::swatch::Swatch;
+use super::edges::{self, MAX_TILES, blob, corner16};
+use super::tiled::{File, Tileset};
+use super::tree::Document;
+use crate::pack::{ImportOptions, Layout, PackError};
+
+const MAX_PIXELS: u32 = 1 << 24;
+/// An image with no more pixels and colours than these may be a sample bitmap.
+const SAMPLE_PIXELS: u32 = 96 * 96;
+const SAMPLE_COLORS: usize = 32;
+/// Smaller tiles fit together by chance, so only a whole layout, or the user, can vouch for them.
+const LEAST_SIDE: u32 = 8;
+/// The percentage of a sheet's blocks that must look like A2 autotiles.
+const LEAST_LIKELIHOOD: usize = 40;
+const OPTIONS: &str = "say what it is with --layout corner16, blob47, a2, tiles or bitmap, and --tile-size WxH";
+
+struct Found {
+    tileset: Tileset,
+    marks: Marks,
+}
+
+struct Sheet<'a> {
+    document: &'a Document,
+    picture: Picture,
+    size: [u32; 2],
+    cuttings: Vec<Cutting>,
+    options: &'a ImportOptions,
+}
+
+/// `None` if it is a sample bitmap.
+pub(super) fn read(document: &Document, options: &ImportOptions) -> Result<Option<Reading>, PackError> {
+    let has_bitmap_options = options.pattern.is_some() || options.symmetry.is_some() || options.no_wrap;
+    if options.layout.map_or(has_bitmap_options, |layout| layout == Layout::Bitmap) {
+        return Ok(None);
+    }
+    let place = Place::of(document, &document.root);
+    let sheet = Sheet::new(document, options)?;
+    let may_be_sample = options.layout.is_none() && options.tile_size.is_none() && sheet.is_like_sample();
+    let found = match options.layout {
+        Some(layout) => sheet.read_as(layout)?,
+        None => {
+            let layouts = [Layout::Corner16, Layout::Blob47, Layout::A2, Layout::Tiles];
+            layouts.into_iter().find_map(|layout| sheet.read_as(layout).transpose()).transpose()?
+        }
+    };
+    let Some(Found { mut tileset, marks }) = found else {
+        return if may_be_sample { Ok(None) } else { Err(sheet.failure(&place)) };
+    };
+    let [width, height] = tileset.tile_size;
+    if may_be_sample && width < 2 * LEAST_SIDE && marks.richness() < 12 {
+        let fix = format!("choose with --layout bitmap, or --layout tiles --tile-size {width}x{height}");
+        return Err(place.error(format!("this image could be a sample bitmap, or tiles of {width}×{height} pixels"), fix));
+    }
+    if options.learn {
+        return Err(place.error("a sheet of tiles has no painted layers to learn from", "give a map that uses it"));
+    }
+    let message = format!("the image was cut into tiles of {width}×{height} pixels, and read as {}", marks.summary());
+    let is_guess = options.layout.is_none() || options.tile_size.is_none();
+    let notes = Vec::from_iter(is_guess.then(|| place.problem(message, format!("if that is wrong, {OPTIONS}"))));
+    marks.apply(&mut tileset);
+    Ok(Some(Reading { file: File::new(vec![tileset], None), layers: Vec::new(), notes }))
+}
+
+impl<'a> Sheet<'a> {
+    fn new(document: &'a Document, options: &'a ImportOptions) -> Result<Self, PackError> {
+        let place = Place::of(document, &document.root);
+        let picture = Picture::load(document, &document.root, &document.path);
+        document.check()?;
+        let picture = picture.ok_or_else(|| place.error("this image cannot be read", crate::images::FORMATS))?;
+        let size @ [width, height] = picture.pixels.dimensions().into();
+        if width * height > MAX_PIXELS {
+            let message = format!("this image is {width}×{height} pixels, past the limit of {MAX_PIXELS} for a sheet");
+            return Err(place.error(message, "crop it to the terrain's tiles"));
+        }
+        if let Some([across, down]) = options.tile_size {
+            if !(1..=width).contains(&across) || !(1..=height).contains(&down) {
+                let message = format!("an image of {width}×{height} pixels has no tiles of {across}×{down}");
+                return Err(place.error(message, "correct --tile-size, or leave it out"));
+            }
+            if (width / across) * (height / down) > MAX_TILES {
+                let message = format!("tiles of {across}×{down} pixels are past the limit of {MAX_TILES} in a sheet");
+                return Err(place.error(message, "correct --tile-size, or crop the image to the terrain's tiles"));
+            }
+        }
+        Ok(Self { document, picture, size, cuttings: Cutting::all(size, options.tile_size), options })
+    }
+
+    fn is_like_sample(&self) -> bool {
+        let colors = || BTreeSet::from_iter(self.picture.pixels.pixels().map(|pixel| pixel.0)).len();
+        self.size[0] * self.size[1] <= SAMPLE_PIXELS && colors() <= SAMPLE_COLORS
+    }
+
+    fn read_as(&self, layout: Layout) -> Result<Option<Found>, PackError> {
+        Ok(match layout {
+            Layout::Corner16 => self.found(15, 32, 1, corner16::find).next(),
+            Layout::Blob47 => self.found(47, 2 * blob::MOST_TILES as u32, 1, blob::find).next(),
+            Layout::A2 => self.a2()?,
+            Layout::Tiles => {
+                let least_side = if self.options.tile_size.is_some() { 1 } else { LEAST_SIDE };
+                // The halves of tiles often fit together too, but into fewer patterns or no more.
+                let merit = |found: &Found| found.marks.richness() * found.tileset.tile_size[0] as usize;
+                self.found(4, MAX_TILES, least_side, edges::find).min_by_key(|found| std::cmp::Reverse(merit(found)))
+            }
+            Layout::Bitmap => None,
+        })
+    }
+
+    /// What `find` makes of each cutting that gives from `least` to `most` tiles.
+    fn found(
+        &self,
+        least: u32,
+        most: u32,
+        least_side: u32,
+        find: fn(&[Swatch]) -> Option<Marks>,
+    ) -> impl Iterator<Item = Found> {
+        let cuttings = self.cuttings.iter().filter(move |cutting| cutting.tile_size[0] >= least_side);
+        let tilesets = cuttings.map(|cutting| cutting.tileset(self.document, self.picture.clone()));
+        let suitable = tilesets.filter(move |tileset| (least..=most).contains(&tileset.count()));
+        suitable.filter_map(move |tileset| {
+            let marks = find(&edges::swatches(&tileset));
+            if std::env::var("DBG").is_ok() { eprintln!("  {:?} {} {} {:?}", tileset.tile_size, tileset.margin, tileset.spacing, marks.as_ref().map(|m| (m.richness(), m.summary()))); }
+            Some(Found { marks: marks?, tileset })
+        })
+    }
+
+    fn a2(&self) -> Result<Option<Found>, PackError> {
+        let is_named = self.options.layout.is_some();
+        let sizes = self.cuttings.iter().filter(|own| own.spacing == 0 && (is_named || own.tile_size[0] >= LEAST_SIDE));
+        let sheets = sizes.filter_map(|own| Some((*own, a2::Sheet::new(&self.picture.pixels, own.tile_size)?)));
+        let best = sheets.min_by_key(|(_, sheet)| std::cmp::Reverse(sheet.likelihood()));
+        if std::env::var("DBG").is_ok() { eprintln!("  a2 {:?}", best.as_ref().map(|b| (b.0.tile_size, b.1.likelihood()))); }
+        let Some((cutting, sheet)) = best.filter(|(_, sheet)| is_named || sheet.likelihood() >= LEAST_LIKELIHOOD) else {
+            return Ok(None);
+        };
+        let (tiles, marks) = sheet.compose();
+        let picture = Picture::composed(self.document, tiles)?;
+        Ok(Some(Found { tileset: cutting.tileset(self.document, picture), marks }))
+    }
+
+    fn failure(&self, place: &Place) -> PackError {
+        let [width, height] = self.size;
+        let wanted = match self.options.layout {
+            Some(Layout::Corner16) => "the 16 corner tiles of a dual grid",
+            Some(Layout::Blob47) => "the 47 tiles of a blob",
+            Some(Layout::A2) => "up to 64 whole blocks of 2×3 tiles with even sides",
+            _ => "tiles that fit together at their edges",
+        };
+        let cut = self.options.tile_size.map(|[across, down]| format!(" when cut at {across}×{down}"));
+        let message = format!("this image of {width}×{height} pixels does not show {wanted}{}", cut.unwrap_or_default());
+        place.error(message, format!("{OPTIONS}; or mark terrains on it in Tiled or Godot, or paint a map with it"))
+    }
+}
