@@ -24,7 +24,8 @@ pub fn printable(text: impl std::fmt::Display) -> String {
 
 /// Whether a file that was decoded with replacements holds control characters that no text would.
 pub(crate) fn is_binary(decoded: &str) -> bool {
-    decoded.contains("\0\0") || decoded.chars().filter(|letter| matches!(letter, '\x01'..='\x08' | '\x0e'..='\x19')).nth(3).is_some()
+    decoded.contains("\0\0")
+        || decoded.chars().filter(|letter| matches!(letter, '\x01'..='\x08' | '\x0e'..='\x19')).nth(3).is_some()
 }
 
 /// A file's text for quoting under an error. Each byte of a control character becomes `?`, so offsets still hold.

@@ -11,8 +11,8 @@ use super::catalog::has_objects;
 use super::error::Interruption;
 use super::output::{Claim, Output};
 use super::{ExportError, Exporter, Report};
-use crate::images::straightened;
 use crate::art::{Art, Canvas, Layout, Painter};
+use crate::images::straightened;
 use crate::{CHUNK_SIDE, Map, Region, World, WorldError};
 
 const MAX_SIDE_PIXELS: u64 = 1 << 17;

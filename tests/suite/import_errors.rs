@@ -16,6 +16,8 @@ fn each_fault_is_named() {
         )
     };
     let layer = |data: &str| map("", &format!("<layer name='l'>{data}</layer>"));
+    // No tile is left whose edges could give terrains.
+    let bare = |text: String| text.replace("margin='1'", "margin='900'");
     let cases = [
         (String::new(), "neither XML nor a JSON object"),
         (good[..good.len() - 30].to_owned(), "XML"),
@@ -38,13 +40,13 @@ fn each_fault_is_named() {
         (good.replace("0,1,0,1,0,1,0,2", "0,1,0,9,0,1,0,2"), "bad.tsx:5: tile 1 has a colour past the 3"),
         (good.replace("0,1,0,1,0,1,0,2", "0,1"), "the colours of tile 1 cannot be read"),
         (good.replace("probability='1'", "probability='-1'"), "`probability` cannot be `-1`"),
-        (tileset("", ""), "has no Wang set"),
-        (tileset("", "<wangsets><wangset name='w'/></wangsets>"), "the Wang set `w` has no tiles"),
+        (bare(tileset("", "")), "has no Wang set"),
+        (bare(tileset("", "<wangsets><wangset name='w'/></wangsets>")), "the Wang set `w` has no tiles"),
         (tileset("", &format!("<wangsets>{}</wangsets>", wangset("w", 0, &[[1, 2, 3, 1]]))), "no tiles of the layer `w` can be placed"),
         (map("orientation='oblique'", ""), "the orientation `oblique` cannot be imported"),
         (map("", "<tileset firstgid='99' source='bad.tsx'/>"), "this is no tileset"),
         (map("", "<tileset firstgid='99' source='lost.tsx'/>"), "lost.tsx"),
-        (map("", ""), "0 visible layers"),
+        (bare(map("", "")), "0 visible layers"),
         (layer("<data encoding='csv'>1,2,3</data>"), "more tiles for 2×1 cells"),
         (layer("<data encoding='csv'>1,x</data>"), "`x` is no tile's number"),
         (layer("<data encoding='csv'>1,500</data>"), "the tile 500, which is in no tileset"),

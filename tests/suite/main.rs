@@ -24,6 +24,7 @@ mod images;
 mod import_errors;
 mod import_maps;
 mod import_mxgmn;
+mod import_sheets;
 mod import_wang;
 mod land;
 mod landmarks;

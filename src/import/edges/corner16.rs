@@ -6,8 +6,7 @@ use super::marks::{Marks, on_corners};
 use super::swatch::{Rgba, Swatch, corner, distance, mean};
 
 /// `None` unless these are just such tiles. One of the two plain ones may be blank or missing.
-pub(in crate::import) fn find(swatches: &[Swatch]) -> Option<Marks> {
-    let tiles = Vec::from_iter(swatches.iter().filter(|swatch| !swatch.is_blank()));
+pub(in crate::import) fn find(tiles: &[Swatch]) -> Option<Marks> {
     if !(15..=16).contains(&tiles.len()) {
         return None;
     }

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::swatch::{MIDDLE, Rgba, Swatch, WHOLE, Zone, average, corner, distance, line};
+use super::swatch::{MIDDLE, Rgba, SIDE, Swatch, WHOLE, Zone, average, corner, distance, line};
 
-const MOST_GROUNDS: usize = 64;
+pub(super) const MOST_GROUNDS: usize = 64;
 const MOST_COLORS: usize = 16;
 /// Colours this near are one.
 const SAME: u32 = 12;
@@ -27,17 +27,25 @@ pub(super) struct Ground<'a> {
 
 /// One for each look, from its most even tile.
 pub(super) fn find(swatches: &[Swatch]) -> Vec<Ground<'_>> {
-    let is_plain = |tile: &&Swatch| {
+    let is_plain = |(_, tile): &(usize, &Swatch)| {
         let alpha = tile.mean(WHOLE)[3];
         alpha >= 128
             && tile.colors(WHOLE).all(|color| color[3].abs_diff(alpha) < 32)
-            && tile.unevenness() <= 16 + tile.grain() * 3 / 4
+            && tile.unevenness() <= SAME + tile.grain() * 2 / 3
     };
-    let mut plain = Vec::from_iter(swatches.iter().filter(is_plain));
-    plain.sort_by_cached_key(|tile| tile.unevenness());
+    let mut plain = Vec::from_iter(swatches.iter().enumerate().filter(is_plain));
+    plain.sort_by_cached_key(|(_, tile)| tile.unevenness());
     let mut grounds = Vec::<Ground>::new();
-    for tile in plain {
-        if grounds.len() < MOST_GROUNDS && grounds.iter().all(|known| known.misfit(tile, WHOLE) > SAME) {
+    for (index, tile) in plain {
+        // A tile that continues a known ground is that ground, with something on it.
+        let is_even = tile.unevenness() <= 2 * SAME;
+        let is_new = |known: &Ground| {
+            let Misfit { corners, sides } = known.misfits[index];
+            let parts = sides.into_iter().chain([known.misfit(tile, WHOLE), average(corners)]);
+            let hints = corners.into_iter().chain([known.misfit(tile, MIDDLE)]).filter(|_| !is_even);
+            parts.chain(hints).all(|misfit| misfit > SAME)
+        };
+        if grounds.len() < MOST_GROUNDS && grounds.iter().all(is_new) {
             grounds.push(Ground::new(tile, swatches));
         }
     }
@@ -45,7 +53,12 @@ pub(super) fn find(swatches: &[Swatch]) -> Vec<Ground<'_>> {
 }
 
 impl<'a> Ground<'a> {
-    pub fn new(tile: &'a Swatch, swatches: &[Swatch]) -> Self {
+    /// What shows where nothing is drawn.
+    pub fn nothing(swatches: &[Swatch]) -> Self {
+        Self::new(&Swatch { id: 0, cell: [0; 2], pixels: [[[0; 4]; SIDE]; SIDE] }, swatches)
+    }
+
+    fn new(tile: &'a Swatch, swatches: &[Swatch]) -> Self {
         let mut counts = BTreeMap::<_, u32>::new();
         for color in tile.colors(WHOLE) {
             *counts.entry(color).or_default() += 1;
@@ -75,6 +88,8 @@ impl<'a> Ground<'a> {
         if shade > 200 {
             return shade;
         }
+        // A few pixels of a texture say little of its mix.
+        let shade = if zone[2] * zone[3] < SIDE { shade.saturating_sub(self.grain / 2) } else { shade };
         let foreignness = |color| self.palette.iter().map(|&own| distance(own, color)).min().unwrap_or(0);
         average(other.colors(zone).map(foreignness)) + shade / 2
     }

@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use super::family::{self, Candidate};
 use super::ground::Ground;
 use super::marks::Marks;
-use super::swatch::{SIDE, Swatch, average, line};
+use super::swatch::{SIDE, Swatch, average, line, mean};
 
 /// Both straights and the four bends. Bits count clockwise from the top.
 const NEEDED: &[usize] = &[5, 10, 3, 6, 12, 9];
@@ -18,8 +18,7 @@ const MOST_MATCHING: usize = 256;
 
 /// The best line across any ground, or across nothing.
 pub(super) fn find(swatches: &[Swatch], grounds: &[Ground]) -> Option<Marks> {
-    let blank = Swatch { id: 0, cell: [0; 2], pixels: [[[0; 4]; SIDE]; SIDE] };
-    let nothing = Ground::new(&blank, swatches);
+    let nothing = Ground::nothing(swatches);
     let across = |ground: &Ground| {
         let candidates = swatches.iter().zip(&ground.misfits).filter_map(|(tile, misfit)| {
             if misfit.corners.iter().any(|&corner| corner > MOST_MISFIT) {
@@ -46,7 +45,7 @@ pub(super) fn find(swatches: &[Swatch], grounds: &[Ground]) -> Option<Marks> {
 
 /// Gives each kind of edge a colour, if most tiles have a neighbour on every side that matches pixel for pixel.
 pub(super) fn matching(swatches: &[Swatch]) -> Option<Marks> {
-    let mut tiles = Vec::from_iter(swatches.iter().filter(|tile| !tile.is_blank()));
+    let mut tiles = Vec::from_iter(swatches);
     let all = tiles.len();
     if all > MOST_MATCHING {
         return None;
@@ -62,14 +61,12 @@ pub(super) fn matching(swatches: &[Swatch]) -> Option<Marks> {
     // Plain tiles and props match only their own kind, and so make no world.
     let turning = tiles.iter().filter(|tile| (0..2).any(|side| tile.edge(side) != tile.edge(side ^ 2))).count();
     let edges = IndexSet::<_>::from_iter(tiles.iter().flat_map(|tile| [0, 1, 2, 3].map(|side| tile.edge(side))));
-    if 4 * tiles.len() < 3 * all || turning < 4.max(tiles.len() / 3) || edges.len() > MOST_EDGES {
+    if 4 * tiles.len() < 3 * all || turning < 4.max(tiles.len() / 3) || edges.len() > MOST_EDGES.min(tiles.len() / 2) {
         return None;
     }
     let mut marks = Marks::new("tiles whose edges match exactly");
-    let colors = Vec::from_iter(edges.iter().map(|edge| match edge[SIDE / 2] {
-        [.., 0..64] if edge.iter().any(|color| color[3] > 0) => marks.named("edge"),
-        look => marks.terrain(look),
-    }));
+    let colors =
+        Vec::from_iter(edges.iter().map(|&edge| if edge == [[0; 4]; SIDE] { 0 } else { marks.shown(mean(edge)) }));
     for tile in tiles {
         let color = |side| edges.get_index_of(&tile.edge(side)).map_or(0, |index| colors[index]);
         marks.tiles.push((tile.id, std::array::from_fn(|at| if at % 2 == 0 { color(at / 2) } else { 0 })));

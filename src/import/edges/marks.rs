@@ -6,11 +6,13 @@ use crate::import::tiled::{Color, Labels, Tileset, WangSet, WangTile};
 
 /// World files keep this name.
 const SET_NAME: &str = "terrains";
+/// Less opacity than this counts as none.
+const FAINT: u8 = 64;
 
 /// What a Wang set would say.
 #[derive(Default)]
 pub(in crate::import) struct Marks {
-    /// What was found, as in "16 corner tiles".
+    /// What was found, as in "a 47-tile blob".
     pub kind: &'static str,
     /// From colour 1 on.
     pub colors: Vec<String>,
@@ -36,9 +38,14 @@ impl Marks {
         self.colors.len() as u8
     }
 
-    /// Adds a colour that is named for its look. What is transparent is colour 0.
+    /// Adds a colour that is named for its look.
+    pub fn shown(&mut self, look: Rgba) -> u8 {
+        self.named(if look[3] < FAINT { "clear" } else { name_of(look) })
+    }
+
+    /// Like [`shown`](Self::shown), but what is transparent is colour 0.
     pub fn terrain(&mut self, look: Rgba) -> u8 {
-        if look[3] < 64 { 0 } else { self.named(name_of(look)) }
+        if look[3] < FAINT { 0 } else { self.shown(look) }
     }
 
     /// How many of its tiles differ in their colours.

@@ -20,7 +20,7 @@ use crate::grid::Form;
 use crate::pack::PackError;
 
 /// The most tiles whose pixels are compared.
-pub(super) const MAX_TILES: u32 = 16_384;
+pub(super) const MAX_TILES: u32 = 32_768;
 
 /// Gives a tileset a Wang set from its edge pixels, if the file has no set with tiles.
 pub(super) fn mark(document: &Document, reading: &mut Reading) -> Result<(), PackError> {
@@ -62,7 +62,14 @@ pub(super) fn mark(document: &Document, reading: &mut Reading) -> Result<(), Pac
 pub(super) fn find(swatches: &[Swatch]) -> Option<Marks> {
     corner16::find(swatches).or_else(|| blob::find(swatches)).or_else(|| {
         let grounds = ground::find(swatches);
-        areas::find(swatches, &grounds).or_else(|| lines::find(swatches, &grounds)).or_else(|| lines::matching(swatches))
+        let areas = areas::find(swatches, &grounds);
+        if areas.as_ref().is_some_and(|marks| marks.colors.len() > 1) {
+            return areas;
+        }
+        blob::at_start(swatches)
+            .or(areas)
+            .or_else(|| lines::find(swatches, &grounds))
+            .or_else(|| lines::matching(swatches))
     })
 }
 
@@ -72,12 +79,12 @@ fn ids(tileset: &Tileset) -> impl Iterator<Item = u32> {
     (0..in_sheet).chain(tileset.tiles.range(in_sheet..).filter(|(_, tile)| tile.picture.is_some()).map(|(&id, _)| id))
 }
 
-/// One for each tile that just fills its cell.
+/// One for each tile that just fills its cell, and is not blank.
 pub(super) fn swatches(tileset: &Tileset) -> Vec<Swatch> {
     let swatch = |id| {
         let (picture, rect) = tileset.still(id).filter(|(_, rect)| rect[2..] == tileset.shape.pixels)?;
         let key = picture.color_key.as_ref().and_then(|key| u32::from_str_radix(key.get(1..)?, 16).ok());
         Some(Swatch::new(id, &picture.pixels, rect, key.map(|rgb| (rgb << 8 | 255).to_be_bytes())))
     };
-    ids(tileset).filter_map(swatch).collect()
+    ids(tileset).filter_map(swatch).filter(|swatch| !swatch.is_blank()).collect()
 }

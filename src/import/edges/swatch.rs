@@ -91,11 +91,13 @@ impl Swatch {
         average(self.colors(WHOLE).map(|color| distance(color, whole)))
     }
 
-    /// How far its corners, sides and middle lie from its mean, at most.
+    /// How far any ninth or side of it lies from its mean, at most.
     pub fn unevenness(&self) -> u32 {
         let whole = self.mean(WHOLE);
-        let zones = (0..4).flat_map(|at| [corner(at, 5), line(at, 0, 0), line(at, 2, 0)]).chain([MIDDLE]);
-        zones.map(|zone| distance(self.mean(zone), whole)).max().unwrap_or(0)
+        let ninths = (0..9).map(|at| [at % 3 * 5, at / 3 * 5, 6, 6]);
+        let off = |zone| distance(self.mean(zone), whole);
+        // A side may well be all mortar.
+        ninths.map(off).chain((0..4).map(|side| off(line(side, 0, 0)) / 2)).max().unwrap_or(0)
     }
 }
 

@@ -10,8 +10,8 @@ use crate::import::edges::marks::{Marks, on_corners};
 use crate::import::edges::swatch::{self, MIDDLE, Swatch, WHOLE, average, corner, distance, line, mean};
 
 /// In tiles.
-pub(super) const BLOCK: [u32; 2] = [2, 3];
-pub(super) const MAX_BLOCKS: u32 = 64;
+const BLOCK: [u32; 2] = [2, 3];
+const MAX_BLOCKS: u32 = 64;
 /// A border differs by at least this from what it surrounds.
 const LEAST_CONTRAST: u32 = 24;
 
@@ -102,7 +102,7 @@ impl<'a> Sheet<'a> {
         let mut marks = Marks::new("RPG Maker's A2 autotiles");
         let mut colors = Vec::new();
         for (row, (block, parent)) in (0..).zip(self.blocks.iter().zip(self.parents())) {
-            let inner = if block.fill[3] < 64 { marks.named("overlay") } else { marks.terrain(block.fill) };
+            let inner = marks.shown(block.fill);
             colors.push(inner);
             // With no block to lie on, one with a border lies on the flat colour around it.
             let is_plain = parent.is_none() && !block.has_border && self.blocks.len() > 1;
@@ -118,9 +118,12 @@ impl<'a> Sheet<'a> {
                     let beneath = parent.map_or(block.around, |own| self.pixel(&self.blocks[own], [true; 4], x, y));
                     let own = self.pixel(block, is_in, x, y);
                     let shown = |at: usize| (u32::from(beneath[at]) * u32::from(255 - own[3]) / 255) as u8;
-                    tiles[(pattern * width + x, row * height + y)] = Rgba(std::array::from_fn(|at| own[at] + shown(at)));
+                    tiles[(pattern * width + x, row * height + y)] =
+                        Rgba(std::array::from_fn(|at| own[at] + shown(at)));
                 }
-                marks.tiles.push((16 * row + pattern, on_corners(is_in.map(|is_in| if is_in { inner } else { outer }))));
+                marks
+                    .tiles
+                    .push((16 * row + pattern, on_corners(is_in.map(|is_in| if is_in { inner } else { outer }))));
             }
         }
         (tiles, marks)

@@ -3,7 +3,9 @@
 mod a2;
 mod cutting;
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
 use cutting::Cutting;
 
@@ -17,11 +19,14 @@ use super::tree::Document;
 use crate::pack::{ImportOptions, Layout, PackError};
 
 const MAX_PIXELS: u32 = 1 << 24;
-/// An image with no more pixels and colours than these may be a sample bitmap.
+/// An image of so few pixels may be a sample bitmap, whatever its colours.
+const TINY_PIXELS: u32 = 40 * 40;
+/// So may an opaque one with no more pixels and colours than these.
 const SAMPLE_PIXELS: u32 = 96 * 96;
 const SAMPLE_COLORS: usize = 32;
 /// Smaller tiles fit together by chance, so only a whole layout, or the user, can vouch for them.
 const LEAST_SIDE: u32 = 8;
+const MOST_CUTTINGS: usize = 3;
 /// The percentage of a sheet's blocks that must look like A2 autotiles.
 const LEAST_LIKELIHOOD: usize = 40;
 const OPTIONS: &str = "say what it is with --layout corner16, blob47, a2, tiles or bitmap, and --tile-size WxH";
@@ -61,7 +66,9 @@ pub(super) fn read(document: &Document, options: &ImportOptions) -> Result<Optio
     let [width, height] = tileset.tile_size;
     if may_be_sample && width < 2 * LEAST_SIDE && marks.richness() < 12 {
         let fix = format!("choose with --layout bitmap, or --layout tiles --tile-size {width}x{height}");
-        return Err(place.error(format!("this image could be a sample bitmap, or tiles of {width}×{height} pixels"), fix));
+        return Err(
+            place.error(format!("this image could be a sample bitmap, or tiles of {width}×{height} pixels"), fix)
+        );
     }
     if options.learn {
         return Err(place.error("a sheet of tiles has no painted layers to learn from", "give a map that uses it"));
@@ -78,7 +85,7 @@ impl<'a> Sheet<'a> {
         let place = Place::of(document, &document.root);
         let picture = Picture::load(document, &document.root, &document.path);
         document.check()?;
-        let picture = picture.ok_or_else(|| place.error("this image cannot be read", crate::images::FORMATS))?;
+        let mut picture = picture.ok_or_else(|| place.error("this image cannot be read", crate::images::FORMATS))?;
         let size @ [width, height] = picture.pixels.dimensions().into();
         if width * height > MAX_PIXELS {
             let message = format!("this image is {width}×{height} pixels, past the limit of {MAX_PIXELS} for a sheet");
@@ -94,54 +101,69 @@ impl<'a> Sheet<'a> {
                 return Err(place.error(message, "correct --tile-size, or crop the image to the terrain's tiles"));
             }
         }
-        Ok(Self { document, picture, size, cuttings: Cutting::all(size, options.tile_size), options })
+        let pixels = || picture.pixels.pixels();
+        if pixels().all(|pixel| pixel[3] == 255) && pixels().any(|pixel| pixel.0 == [255, 0, 255, 255]) {
+            // Older sheets have this colour for transparency.
+            picture.color_key = Some("#ff00ff".to_owned());
+        }
+        Ok(Self { document, size, cuttings: Cutting::all(&picture.pixels, options.tile_size), picture, options })
     }
 
     fn is_like_sample(&self) -> bool {
-        let colors = || BTreeSet::from_iter(self.picture.pixels.pixels().map(|pixel| pixel.0)).len();
-        self.size[0] * self.size[1] <= SAMPLE_PIXELS && colors() <= SAMPLE_COLORS
+        let area = self.size[0] * self.size[1];
+        if area > SAMPLE_PIXELS {
+            return false;
+        }
+        let colors = BTreeSet::from_iter(self.picture.pixels.pixels().map(|pixel| pixel.0));
+        area <= TINY_PIXELS || colors.len() <= SAMPLE_COLORS && colors.iter().all(|color| color[3] == 255)
     }
 
     fn read_as(&self, layout: Layout) -> Result<Option<Found>, PackError> {
         Ok(match layout {
-            Layout::Corner16 => self.found(15, 32, 1, corner16::find).next(),
-            Layout::Blob47 => self.found(47, 2 * blob::MOST_TILES as u32, 1, blob::find).next(),
+            Layout::Corner16 => self.giving(15..=32).find_map(|cutting| self.cut(cutting, corner16::find)),
+            Layout::Blob47 => self.giving(47..=128).find_map(|cutting| self.cut(cutting, blob::find)),
             Layout::A2 => self.a2()?,
-            Layout::Tiles => {
-                let least_side = if self.options.tile_size.is_some() { 1 } else { LEAST_SIDE };
-                // The halves of tiles often fit together too, but into fewer patterns or no more.
-                let merit = |found: &Found| found.marks.richness() * found.tileset.tile_size[0] as usize;
-                self.found(4, MAX_TILES, least_side, edges::find).min_by_key(|found| std::cmp::Reverse(merit(found)))
-            }
+            Layout::Tiles => self.tiles(),
             Layout::Bitmap => None,
         })
     }
 
-    /// What `find` makes of each cutting that gives from `least` to `most` tiles.
-    fn found(
-        &self,
-        least: u32,
-        most: u32,
-        least_side: u32,
-        find: fn(&[Swatch]) -> Option<Marks>,
-    ) -> impl Iterator<Item = Found> {
-        let cuttings = self.cuttings.iter().filter(move |cutting| cutting.tile_size[0] >= least_side);
-        let tilesets = cuttings.map(|cutting| cutting.tileset(self.document, self.picture.clone()));
-        let suitable = tilesets.filter(move |tileset| (least..=most).contains(&tileset.count()));
-        suitable.filter_map(move |tileset| {
-            let marks = find(&edges::swatches(&tileset));
-            if std::env::var("DBG").is_ok() { eprintln!("  {:?} {} {} {:?}", tileset.tile_size, tileset.margin, tileset.spacing, marks.as_ref().map(|m| (m.richness(), m.summary()))); }
-            Some(Found { marks: marks?, tileset })
-        })
+    fn tileset(&self, cutting: Cutting) -> Tileset {
+        cutting.tileset(self.document, self.picture.clone())
+    }
+
+    /// The cuttings that give so many tiles.
+    fn giving(&self, counts: RangeInclusive<u32>) -> impl Iterator<Item = Cutting> {
+        self.cuttings.iter().copied().filter(move |&cutting| counts.contains(&self.tileset(cutting).count()))
+    }
+
+    fn cut(&self, cutting: Cutting, find: fn(&[Swatch]) -> Option<Marks>) -> Option<Found> {
+        let tileset = self.tileset(cutting);
+        Some(Found { marks: find(&edges::swatches(&tileset))?, tileset })
+    }
+
+    /// Parts of tiles often fit together too, so only the cuttings that repeat most are tried.
+    fn tiles(&self) -> Option<Found> {
+        let is_large = |cutting: &Cutting| self.options.tile_size.is_some() || cutting.tile_size[0] >= LEAST_SIDE;
+        let cuttings = self.giving(4..=MAX_TILES).filter(is_large);
+        let mut ranked = Vec::from_iter(cuttings.map(|cutting| (cutting.repetition(&self.picture.pixels), cutting)));
+        ranked.sort_by_key(|&(repetition, _)| Reverse(repetition));
+        let most = ranked.first()?.0;
+        let likely = ranked.into_iter().take(MOST_CUTTINGS).filter(|&(repetition, _)| 4 * repetition >= most);
+        let found = likely.filter_map(|(repetition, cutting)| Some((repetition, self.cut(cutting, edges::find)?)));
+        let merit = |(repetition, found): &(u64, Found)| {
+            (repetition + 1) * found.marks.richness() as u64 * u64::from(found.tileset.tile_size[0])
+        };
+        found.min_by_key(|own| Reverse(merit(own))).map(|(_, found)| found)
     }
 
     fn a2(&self) -> Result<Option<Found>, PackError> {
         let is_named = self.options.layout.is_some();
         let sizes = self.cuttings.iter().filter(|own| own.spacing == 0 && (is_named || own.tile_size[0] >= LEAST_SIDE));
         let sheets = sizes.filter_map(|own| Some((*own, a2::Sheet::new(&self.picture.pixels, own.tile_size)?)));
-        let best = sheets.min_by_key(|(_, sheet)| std::cmp::Reverse(sheet.likelihood()));
-        if std::env::var("DBG").is_ok() { eprintln!("  a2 {:?}", best.as_ref().map(|b| (b.0.tile_size, b.1.likelihood()))); }
-        let Some((cutting, sheet)) = best.filter(|(_, sheet)| is_named || sheet.likelihood() >= LEAST_LIKELIHOOD) else {
+        let best = sheets.min_by_key(|(_, sheet)| Reverse(sheet.likelihood()));
+        let Some((cutting, sheet)) = best.filter(|(_, sheet)| is_named || sheet.likelihood() >= LEAST_LIKELIHOOD)
+        else {
             return Ok(None);
         };
         let (tiles, marks) = sheet.compose();
@@ -158,7 +180,8 @@ impl<'a> Sheet<'a> {
             _ => "tiles that fit together at their edges",
         };
         let cut = self.options.tile_size.map(|[across, down]| format!(" when cut at {across}×{down}"));
-        let message = format!("this image of {width}×{height} pixels does not show {wanted}{}", cut.unwrap_or_default());
+        let message =
+            format!("this image of {width}×{height} pixels does not show {wanted}{}", cut.unwrap_or_default());
         place.error(message, format!("{OPTIONS}; or mark terrains on it in Tiled or Godot, or paint a map with it"))
     }
 }
