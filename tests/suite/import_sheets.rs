@@ -222,6 +222,29 @@ fn the_blocks_of_an_a2_sheet_lie_on_each_other() {
 }
 
 #[test]
+fn a_large_a2_sheet_has_a_set_for_each_row() {
+    let folder = Folder::new();
+    let blocks = Vec::from_iter((0..10).map(|index| block(if index < 5 { SAND } else { WATER }, GRASS)));
+    let mut options = ImportOptions::default();
+    options.wangset = Some("row 2".to_owned());
+    let colors = colors(&folder.picture(&Pack::import(folder.save(&sheet(&blocks, 5, 0)), &options).unwrap()));
+    assert!(colors.contains(&WATER) && colors.contains(&GRASS) && !colors.contains(&SAND), "{colors:?}");
+}
+
+#[test]
+fn a_tileset_that_halves_its_art_is_read_at_the_size_of_the_art() {
+    let folder = Folder::new();
+    let art = sheet(&corner_tiles(GRASS, WATER), 4, 0);
+    let path = folder.tileset(&image::imageops::resize(&art, 8 * SIDE, 8 * SIDE, image::imageops::Nearest));
+    let pack = Pack::import(&path, &ImportOptions::default()).unwrap();
+    assert!(notes(&pack).contains("twice the size"), "{}", notes(&pack));
+    assert!(pack.compile().unwrap().files().contains(&path));
+    Exporter::default().write_tmx(&mut world(&pack), region(), &folder.path("map.tmx"), |_| ()).unwrap();
+    let map = std::fs::read_to_string(folder.path("map.tmx")).unwrap();
+    assert!(map.contains("tilewidth=\"32\"") && map.contains("sheet.png") && !map.contains("bare.tsx"));
+}
+
+#[test]
 fn composed_tiles_are_saved_exported_and_extended() {
     let folder = Folder::new();
     let pack = folder.import(&block(SAND, CLEAR));

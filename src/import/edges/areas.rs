@@ -114,6 +114,9 @@ fn choose<'a>(borders: impl Iterator<Item = Border<'a>>) -> Vec<Border<'a>> {
         }
         inner != outer
     });
+    // A world shows only grounds that lead to each other.
+    let best = borders.first().map(|best| groups[best.inner]);
+    borders.retain(|border| border.outer.is_none() || Some(groups[border.inner]) == best);
     borders.truncate(MOST_BORDERS);
     borders
 }

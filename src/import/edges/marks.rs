@@ -5,7 +5,7 @@ use crate::import::draft::Names;
 use crate::import::tiled::{Color, Labels, Tileset, WangSet, WangTile};
 
 /// World files keep this name.
-const SET_NAME: &str = "terrains";
+pub(in crate::import) const SET_NAME: &str = "terrains";
 /// Less opacity than this counts as none.
 const FAINT: u8 = 64;
 
@@ -59,8 +59,8 @@ impl Marks {
         format!("{} ({} in use: {names}{more})", self.kind, self.tiles.len())
     }
 
-    /// Makes this the tileset's only Wang set.
-    pub fn apply(mut self, tileset: &mut Tileset) {
+    /// Adds it to a tileset as a Wang set.
+    pub fn apply(mut self, tileset: &mut Tileset, name: &str) {
         for (id, probability) in self.rare {
             tileset.tiles.entry(id).or_default().probability.get_or_insert(probability);
         }
@@ -69,14 +69,14 @@ impl Marks {
         let place = &tileset.place;
         let color = |name| Color { name, probability: 1.0, properties: toml::Table::new() };
         let tile = |(id, labels)| WangTile { id, flips: [false; 3], labels, place: place.clone() };
-        tileset.wangsets = vec![WangSet {
-            name: SET_NAME.to_owned(),
+        tileset.wangsets.push(WangSet {
+            name: name.to_owned(),
             place: place.clone(),
             colors: self.colors.into_iter().map(color).collect(),
             tiles: self.tiles.into_iter().map(tile).collect(),
             transformations: [false; 3],
             prefers_untransformed: false,
-        }];
+        });
     }
 }
 

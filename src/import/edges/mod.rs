@@ -9,7 +9,7 @@ mod lines;
 pub(super) mod marks;
 pub(super) mod swatch;
 
-use marks::Marks;
+use marks::{Marks, SET_NAME};
 use swatch::Swatch;
 
 use super::Reading;
@@ -46,16 +46,40 @@ pub(super) fn mark(document: &Document, reading: &mut Reading) -> Result<(), Pac
         return Err(refuse(&format!("it is past the limit of {MAX_TILES} tiles whose edges are compared")));
     }
     let found = file.tilesets.iter().enumerate().rev().filter_map(|(at, own)| Some((at, find(&swatches(own))?)));
-    let (at, marks) = found
-        .max_by_key(|(_, marks)| marks.richness())
-        .ok_or_else(|| refuse("no group of its tiles fits together at the edges"))?;
-    let message = format!("no terrains are marked, so its pixels were read as {}", marks.summary());
+    let mut found = found.max_by_key(|(_, marks)| marks.richness());
+    let mut how = "";
+    if let ([tileset], None) = (&mut file.tilesets[..], file.shape)
+        && let Some(marks) = double(tileset, found.as_ref().map_or(0, |(_, marks)| marks.richness()))
+    {
+        found = Some((0, marks));
+        how = ", in tiles of twice the size,";
+    }
+    let (at, marks) = found.ok_or_else(|| refuse("no group of its tiles fits together at the edges"))?;
+    let message = format!("no terrains are marked, so its pixels were read{how} as {}", marks.summary());
     reading.notes.push(file.tilesets[at].place.problem(message, "to choose the tiles, mark terrains in your editor"));
     for tileset in &mut file.tilesets {
         tileset.wangsets.clear();
     }
-    marks.apply(&mut file.tilesets[at]);
+    marks.apply(&mut file.tilesets[at], SET_NAME);
     Ok(())
+}
+
+/// Art is often cut at half the size that it was drawn for. This doubles a tileset's tiles if that gives more than
+/// twice the `richness`, and nothing is said of single tiles.
+fn double(tileset: &mut Tileset, richness: usize) -> Option<Marks> {
+    if tileset.spacing > 0 || !tileset.tiles.is_empty() {
+        return None;
+    }
+    let resize = |tileset: &mut Tileset, size| (tileset.tile_size, tileset.shape.pixels) = (size, size);
+    let size = tileset.tile_size;
+    resize(tileset, size.map(|side| 2 * side));
+    let marks = find(&swatches(tileset)).filter(|marks| marks.richness() > 2 * richness);
+    match marks {
+        // Its file has other tile numbers, so an export must not refer to that.
+        Some(_) => tileset.file = None,
+        None => resize(tileset, size),
+    }
+    marks
 }
 
 /// The most orderly thing that the tiles can be read as.

@@ -12,6 +12,7 @@ use crate::import::edges::swatch::{self, MIDDLE, Swatch, WHOLE, average, corner,
 /// In tiles.
 const BLOCK: [u32; 2] = [2, 3];
 const MAX_BLOCKS: u32 = 64;
+const MOST_IN_ONE_SET: usize = 8;
 /// A border differs by at least this from what it surrounds.
 const LEAST_CONTRAST: u32 = 24;
 
@@ -24,6 +25,14 @@ struct Block {
     has_border: bool,
     /// Whether its pixels are as those of such a block are.
     is_likely: bool,
+}
+
+/// What a block may lie on: another's fill, or a flat colour.
+#[derive(Clone, Copy)]
+struct Ground<'a> {
+    look: swatch::Rgba,
+    color: u8,
+    block: Option<&'a Block>,
 }
 
 pub(super) struct Sheet<'a> {
@@ -59,6 +68,16 @@ impl Block {
             is_likely: rim >= LEAST_CONTRAST && is_filled && 3 * notches > rim && 3 * joins < 2 * notches,
         })
     }
+
+    /// The ground that matches its rim, or the first block if its rim is transparent.
+    fn lies_on<'a>(&self, grounds: &[Ground<'a>]) -> Option<Ground<'a>> {
+        let mut opaque = grounds.iter().copied().filter(|ground| ground.look[3] == 255);
+        if self.around[3] == 0 {
+            return opaque.find(|ground| ground.block.is_some());
+        }
+        let apart = |ground: &Ground| distance(ground.look, self.around);
+        opaque.min_by_key(apart).filter(|ground| apart(ground) < 2 * LEAST_CONTRAST)
+    }
 }
 
 impl<'a> Sheet<'a> {
@@ -80,53 +99,52 @@ impl<'a> Sheet<'a> {
         100 * self.blocks.iter().filter(|block| block.is_likely).count() / self.blocks.len()
     }
 
-    /// The block that each is drawn on, which comes before it. `None` for one that lies on no other.
-    fn parents(&self) -> Vec<Option<usize>> {
-        let mut parents = Vec::<Option<usize>>::new();
-        for (index, block) in self.blocks.iter().enumerate() {
-            let opaque = (0..index).filter(|&other| self.blocks[other].fill[3] == 255);
-            let apart = |other: usize| distance(self.blocks[other].fill, block.around);
-            let parent = match block.around {
-                [.., 0] => opaque.min(),
-                _ => opaque.min_by_key(|&other| apart(other)).filter(|&other| apart(other) < 2 * LEAST_CONTRAST),
-            };
-            parents.push(parent.filter(|_| block.has_border || block.around[3] == 0));
-        }
-        parents
-    }
-
     /// A row of 16 corner tiles for each block, premultiplied, and their marks.
-    pub fn compose(&self) -> (RgbaImage, Marks) {
+    ///
+    /// A large sheet has a kind of land in each row of blocks, so each row gets marks of its own.
+    pub fn compose(&self) -> (RgbaImage, Vec<Marks>) {
         let [width, height] = self.tile_size;
         let mut tiles = RgbaImage::new(16 * width, self.blocks.len() as u32 * height);
+        let mut sets = Vec::new();
+        let mut first_row = 0;
+        for blocks in self.blocks.chunk_by(|a, b| self.blocks.len() <= MOST_IN_ONE_SET || a.start[1] == b.start[1]) {
+            sets.push(self.compose_set(blocks, first_row, &mut tiles));
+            first_row += blocks.len() as u32;
+        }
+        (tiles, sets)
+    }
+
+    fn compose_set(&self, blocks: &[Block], first_row: u32, tiles: &mut RgbaImage) -> Marks {
+        let [width, height] = self.tile_size;
         let mut marks = Marks::new("RPG Maker's A2 autotiles");
-        let mut colors = Vec::new();
-        for (row, (block, parent)) in (0..).zip(self.blocks.iter().zip(self.parents())) {
-            let inner = marks.shown(block.fill);
-            colors.push(inner);
-            // With no block to lie on, one with a border lies on the flat colour around it.
-            let is_plain = parent.is_none() && !block.has_border && self.blocks.len() > 1;
-            let outer = match parent {
-                Some(parent) => colors[parent],
-                None if is_plain => inner,
-                None => marks.terrain(block.around),
+        let mut grounds = Vec::<Ground>::new();
+        for (row, block) in (first_row..).zip(blocks) {
+            let own = Ground { look: block.fill, color: marks.shown(block.fill), block: Some(block) };
+            let is_plain = !block.has_border && block.around[3] != 0 && self.blocks.len() > 1;
+            let (outer, first_pattern) = match block.lies_on(&grounds) {
+                _ if is_plain => (own, 15),
+                Some(known) => (known, 1),
+                None => {
+                    let flat = Ground { look: block.around, color: marks.terrain(block.around), block: None };
+                    grounds.push(flat);
+                    (flat, 0)
+                }
             };
-            let first = if is_plain { 15 } else { u32::from(parent.is_some()) };
-            for pattern in first..16 {
+            grounds.push(own);
+            for pattern in first_pattern..16 {
                 let is_in = [1, 2, 4, 8].map(|bit| pattern & bit != 0);
                 for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
-                    let beneath = parent.map_or(block.around, |own| self.pixel(&self.blocks[own], [true; 4], x, y));
-                    let own = self.pixel(block, is_in, x, y);
-                    let shown = |at: usize| (u32::from(beneath[at]) * u32::from(255 - own[3]) / 255) as u8;
-                    tiles[(pattern * width + x, row * height + y)] =
-                        Rgba(std::array::from_fn(|at| own[at] + shown(at)));
+                    let beneath = outer.block.map_or(outer.look, |outer| self.pixel(outer, [true; 4], x, y));
+                    let above = self.pixel(block, is_in, x, y);
+                    let channel =
+                        |at: usize| above[at] + (u32::from(beneath[at]) * u32::from(255 - above[3]) / 255) as u8;
+                    tiles[(pattern * width + x, row * height + y)] = Rgba(std::array::from_fn(channel));
                 }
-                marks
-                    .tiles
-                    .push((16 * row + pattern, on_corners(is_in.map(|is_in| if is_in { inner } else { outer }))));
+                let colors = is_in.map(|is_in| if is_in { own.color } else { outer.color });
+                marks.tiles.push((16 * row + pattern, on_corners(colors)));
             }
         }
-        (tiles, marks)
+        marks
     }
 
     /// A pixel of the corner tile that has the block at these corners, clockwise from the top right.

@@ -11,7 +11,7 @@ use cutting::Cutting;
 
 use super::Reading;
 use super::draft::{Picture, Place};
-use super::edges::marks::Marks;
+use super::edges::marks::{Marks, SET_NAME};
 use super::edges::swatch::Swatch;
 use super::edges::{self, MAX_TILES, blob, corner16};
 use super::tiled::{File, Tileset};
@@ -33,7 +33,8 @@ const OPTIONS: &str = "say what it is with --layout corner16, blob47, a2, tiles 
 
 struct Found {
     tileset: Tileset,
-    marks: Marks,
+    /// At least one.
+    sets: Vec<Marks>,
 }
 
 struct Sheet<'a> {
@@ -60,11 +61,11 @@ pub(super) fn read(document: &Document, options: &ImportOptions) -> Result<Optio
             layouts.into_iter().find_map(|layout| sheet.read_as(layout).transpose()).transpose()?
         }
     };
-    let Some(Found { mut tileset, marks }) = found else {
+    let Some(Found { mut tileset, sets }) = found else {
         return if may_be_sample { Ok(None) } else { Err(sheet.failure(&place)) };
     };
     let [width, height] = tileset.tile_size;
-    if may_be_sample && width < 2 * LEAST_SIDE && marks.richness() < 12 {
+    if may_be_sample && width < 2 * LEAST_SIDE && sets[0].richness() < 12 {
         let fix = format!("choose with --layout bitmap, or --layout tiles --tile-size {width}x{height}");
         return Err(
             place.error(format!("this image could be a sample bitmap, or tiles of {width}×{height} pixels"), fix)
@@ -73,10 +74,14 @@ pub(super) fn read(document: &Document, options: &ImportOptions) -> Result<Optio
     if options.learn {
         return Err(place.error("a sheet of tiles has no painted layers to learn from", "give a map that uses it"));
     }
-    let message = format!("the image was cut into tiles of {width}×{height} pixels, and read as {}", marks.summary());
+    let has_rows = sets.len() > 1;
+    let what = if has_rows { format!("{}, with a Wang set for each row", sets[0].kind) } else { sets[0].summary() };
+    let message = format!("the image was cut into tiles of {width}×{height} pixels, and read as {what}");
     let is_guess = options.layout.is_none() || options.tile_size.is_none();
     let notes = Vec::from_iter(is_guess.then(|| place.problem(message, format!("if that is wrong, {OPTIONS}"))));
-    marks.apply(&mut tileset);
+    for (row, marks) in (1..).zip(sets) {
+        marks.apply(&mut tileset, &if has_rows { format!("row {row}") } else { SET_NAME.to_owned() });
+    }
     Ok(Some(Reading { file: File::new(vec![tileset], None), layers: Vec::new(), notes }))
 }
 
@@ -139,7 +144,7 @@ impl<'a> Sheet<'a> {
 
     fn cut(&self, cutting: Cutting, find: fn(&[Swatch]) -> Option<Marks>) -> Option<Found> {
         let tileset = self.tileset(cutting);
-        Some(Found { marks: find(&edges::swatches(&tileset))?, tileset })
+        Some(Found { sets: vec![find(&edges::swatches(&tileset))?], tileset })
     }
 
     /// Parts of tiles often fit together too, so only the cuttings that repeat most are tried.
@@ -152,7 +157,7 @@ impl<'a> Sheet<'a> {
         let likely = ranked.into_iter().take(MOST_CUTTINGS).filter(|&(repetition, _)| 4 * repetition >= most);
         let found = likely.filter_map(|(repetition, cutting)| Some((repetition, self.cut(cutting, edges::find)?)));
         let merit = |(repetition, found): &(u64, Found)| {
-            (repetition + 1) * found.marks.richness() as u64 * u64::from(found.tileset.tile_size[0])
+            (repetition + 1) * found.sets[0].richness() as u64 * u64::from(found.tileset.tile_size[0])
         };
         found.min_by_key(|own| Reverse(merit(own))).map(|(_, found)| found)
     }
@@ -166,9 +171,9 @@ impl<'a> Sheet<'a> {
         else {
             return Ok(None);
         };
-        let (tiles, marks) = sheet.compose();
+        let (tiles, sets) = sheet.compose();
         let picture = Picture::composed(self.document, tiles)?;
-        Ok(Some(Found { tileset: cutting.tileset(self.document, picture), marks }))
+        Ok(Some(Found { tileset: cutting.tileset(self.document, picture), sets }))
     }
 
     fn failure(&self, place: &Place) -> PackError {
