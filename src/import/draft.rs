@@ -33,6 +33,11 @@ impl Place {
         Self { source: document.source.clone(), span: node.span.clone() }
     }
 
+    /// Another place in the same file.
+    pub fn at(&self, span: Span) -> Self {
+        Self { source: self.source.clone(), span }
+    }
+
     pub fn problem(&self, message: impl Display, fix: impl Display) -> Problem {
         self.source.problem(self.span.clone(), message.to_string(), Some(fix.to_string()))
     }
@@ -43,6 +48,7 @@ impl Place {
 }
 
 /// An image file that a foreign file names.
+#[derive(Clone)]
 pub(super) struct Picture {
     pub path: PathBuf,
     /// Premultiplied.
@@ -54,20 +60,21 @@ pub(super) struct Picture {
 impl Picture {
     /// A failure is a problem at `node`.
     pub fn load(document: &Document, node: &Node, named: &Path) -> Option<Self> {
+        Self::load_at(document, &Place::of(document, node), named)
+    }
+
+    /// A failure is a problem of `document` at `place`, which may be in another file.
+    pub fn load_at(document: &Document, place: &Place, named: &Path) -> Option<Self> {
         let unreadable =
             |cause| (format!("cannot read `{}`: {cause}", named.display()), "put the image there, or correct its path");
-        let complain = |(message, fix)| document.complain(node, message, fix);
+        let complain = |(message, fix)| document.absorb(&document.root, place.error(message, fix));
         let path = document.files().find_loosely(named).map_err(unreadable).map_err(complain).ok()?;
         let mut known = document.images.borrow_mut();
         if let Some(pixels) = known.get(&path) {
             return Some(Self { pixels: pixels.clone(), path, color_key: None });
         }
         if known.values().map(|image| image.len()).sum::<usize>() > MAX_ART_MIB << 20 {
-            document.complain(
-                node,
-                format!("the images are past the limit of {MAX_ART_MIB} MiB"),
-                "use fewer or smaller ones",
-            );
+            complain((format!("the images are past the limit of {MAX_ART_MIB} MiB"), "use fewer or smaller ones"));
             return None;
         }
         let undecodable = |cause| (format!("cannot decode `{}`: {cause}", path.display()), images::FORMATS);

@@ -5,6 +5,8 @@
 //! that `tileloom new --from` saves gives the same world.
 
 mod base;
+mod canvas;
+mod collection;
 mod draft;
 mod edges;
 mod godot;
@@ -119,7 +121,7 @@ fn import(document: &Document, options: &ImportOptions, base: Option<&Base>) -> 
         (_, ImportOptions { generator: Generator::V1, .. }) => {
             return refuse("generator 1 reads only Tiled's and mxgmn's files", "use a newer generator");
         }
-        (Some("godot"), _) => godot::read(document)?,
+        (Some("godot"), _) => godot::read(document, options)?,
         (Some("ldtk"), _) => ldtk::read(document)?,
         (Some("image"), _) => match sheet::read(document, options)? {
             Some(reading) => reading,

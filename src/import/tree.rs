@@ -76,13 +76,17 @@ impl Document {
     pub fn read(files: &Files, path: &Path) -> Result<Self, PackError> {
         let unreadable = |cause| PackError::Read { path: path.to_owned(), cause };
         let bytes = files.read(path).map_err(unreadable)?;
+        if bytes.starts_with(b"RSRC") || bytes.starts_with(b"RSCC") {
+            let cause = "it is a binary Godot resource; open it in Godot 4, and save it as `.tres` or `.tscn`";
+            return Err(unreadable(std::io::Error::other(cause)));
+        }
         let is_image = crate::images::is_raster(&bytes);
         let text = if is_image { String::new() } else { decode(&bytes).map_err(unreadable)? };
         let source = Arc::new(Source::new(files.clone(), Home::Nowhere, path.display().to_string(), &text));
         let text = source.manifest();
         let root = match text.trim_start().chars().next() {
             None if is_image => Ok(Node { tag: IMAGE.to_owned(), ..Node::default() }),
-            Some('[') if text.trim_start().starts_with("[gd_") => Ok(Node { tag: GODOT.to_owned(), ..Node::default() }),
+            Some('[' | ';') if is_godot(text) => Ok(Node { tag: GODOT.to_owned(), ..Node::default() }),
             Some('<') => xml(text),
             Some('{') => serde_json::from_str(text)
                 .map_err(|error| json_fault(text, 0, &error))
@@ -116,6 +120,17 @@ impl Document {
             if root.child("layers").is_some() { Some("map") } else { root.get("tilewidth").map(|_| "tileset") };
         let name = if root.tag.is_empty() { root.get("type").or(by_shape)? } else { &root.tag };
         ["map", "tileset", "set"].into_iter().find(|kind| *kind == name)
+    }
+
+    /// Reads its JSON again, as a type.
+    pub fn deserialize<T: serde::de::DeserializeOwned>(&self, fix: &str) -> Result<T, PackError> {
+        let text = self.source.manifest();
+        serde_json::from_str(text).map_err(|error| {
+            let at = text.floor_char_boundary(json_fault(text, 0, &error).0);
+            let message =
+                error.to_string().replace(&format!(" at line {} column {}", error.line(), error.column()), "");
+            self.source.error(at..at, format!("{message:.200}"), Some(fix))
+        })
     }
 
     /// What it was read from, and where the files that it names are.
@@ -179,6 +194,12 @@ impl Document {
         let problems = self.problems.take();
         if problems.is_empty() { Ok(()) } else { Err(PackError::Invalid { problems }) }
     }
+}
+
+/// Whether it starts as a resource, a scene or a `project.godot` does, after any comments.
+fn is_godot(text: &str) -> bool {
+    let first = text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with(';'));
+    first.is_some_and(|line| line.starts_with("[gd_") || line.starts_with("config_version"))
 }
 
 /// By the byte-order mark, else by an XML declaration, else as UTF-8.
@@ -288,7 +309,7 @@ fn element(xml: roxmltree::Node, from: usize, depth: usize, nodes: &mut usize) -
 }
 
 /// Lines count from 1.
-fn line_start(text: &str, line: usize) -> usize {
+pub(super) fn line_start(text: &str, line: usize) -> usize {
     text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum()
 }
 

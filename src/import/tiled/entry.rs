@@ -17,7 +17,9 @@ impl File {
         let tileset = &self.tilesets[tile.tileset];
         let [.., width, height] = tileset.still(tile.id).map_or([0; 4], |(_, rect)| rect.map(|pixels| pixels as i32));
         let [width, height] = if tile.flips[0] && shape.hex().is_none() { [height, width] } else { [width, height] };
-        [tileset.offset[0], shape.pixels[1] as i32 - height + tileset.offset[1], width, height]
+        let own = tileset.tiles.get(&tile.id).map_or([0; 2], |info| info.offset);
+        let [right, down] = [0, 1].map(|axis| tileset.offset[axis] + own[axis]);
+        [right, shape.pixels[1] as i32 - height + down, width, height]
     }
 
     pub fn overhangs(&self, tile: Placed, shape: Grid) -> bool {
@@ -49,6 +51,10 @@ impl File {
             entry.insert("gameplay".into(), gameplay.into());
         }
 
+        // An export makes a tileset of its own for what Tiled could not draw from this one.
+        if info.is_some_and(|info| info.offset != [0; 2] || info.color.is_some()) {
+            return;
+        }
         let flips: u32 = FLIP_BITS.iter().zip(tile.flips).map(|(bit, flipped)| bit * u32::from(flipped)).sum();
         let number = tile.id | flips | (TURN_BIT * u32::from(tile.is_turned));
         let key = (layer.to_owned(), entry["name"].as_str().unwrap_or_default().to_owned());
@@ -60,6 +66,9 @@ impl File {
     fn sprite(&self, draft: &mut Draft, tile: Placed) -> Option<Table> {
         let tileset = &self.tilesets[tile.tileset];
         let (picture, rect) = tileset.still(tile.id)?;
+        if let Some(color) = tileset.tiles.get(&tile.id).and_then(|info| info.color.as_deref()) {
+            return Some(Table::from_iter([("image".to_owned(), color.into())]));
+        }
         let mut sprite = Table::new();
         sprite.insert("image".into(), draft.image(picture).into());
         let frames = tileset.frames(tile.id);
@@ -79,8 +88,9 @@ impl File {
             sprite.insert("sequence".into(), sequence.into());
         }
 
-        let [left, _, width, _] = self.extent(tile, draft.shape);
-        let offset = [left - (draft.shape.pixels[0] as i32 - width).div_euclid(2), tileset.offset[1]];
+        let [left, top, width, height] = self.extent(tile, draft.shape);
+        let [cell_width, cell_height] = draft.shape.pixels.map(|pixels| pixels as i32);
+        let offset = [left - (cell_width - width).div_euclid(2), top + height - cell_height];
         if offset != [0; 2] {
             sprite.insert("offset".into(), offset.to_vec().into());
         }

@@ -11,7 +11,7 @@ use crate::import::tree::{Document, Node};
 use crate::tiled::TURN_BIT;
 
 /// In all layers together. This also bounds what compressed data may grow to, at four bytes a cell.
-const MAX_CELLS: usize = 1 << 22;
+pub(in crate::import) const MAX_CELLS: usize = 1 << 22;
 const MAX_COORDINATE: i32 = 1 << 24;
 
 /// One layer.

@@ -7,10 +7,10 @@ mod tile;
 mod tileset;
 mod wangset;
 
-pub(super) use layers::{Painting, painted_layers, tile_objects};
-pub(super) use tile::Placed;
-pub(super) use tileset::{Frame, TileInfo, Tileset};
-pub(super) use wangset::{Color, Labels, WangSet, WangTile};
+pub(super) use layers::{MAX_CELLS, Painting, painted_layers, tile_objects};
+pub(super) use tile::{MAX_PROBABILITY, Placed};
+pub(super) use tileset::{Frame, MAX_TILE_PIXELS, TileInfo, Tileset};
+pub(super) use wangset::{Color, Labels, MAX_COLORS, WangSet, WangTile};
 
 use super::Reading;
 use super::draft::{Draft, Names};
@@ -18,7 +18,7 @@ use super::tree::{Document, Node};
 use crate::grid::{Form, Grid};
 use crate::pack::PackError;
 
-const MAX_TILESETS: usize = 256;
+pub(super) const MAX_TILESETS: usize = 256;
 
 /// A tileset on its own, or a map's.
 pub(super) struct File {
@@ -29,6 +29,8 @@ pub(super) struct File {
     pub shape: Option<Grid>,
     /// A map's tile width and height, as it states them.
     stated_size: Option<[u32; 2]>,
+    /// Further files that it was read from, such as levels.
+    pub parts: Vec<std::path::PathBuf>,
 }
 
 pub(super) fn read(document: &Document, are_layers_wanted: bool) -> Result<Reading, PackError> {
@@ -66,7 +68,7 @@ impl File {
         for set in tilesets.iter_mut().flat_map(|tileset| &mut tileset.wangsets) {
             set.name = names.unique(&set.name);
         }
-        Self { is_map: shape.is_some(), tilesets, shape, stated_size: None }
+        Self { is_map: shape.is_some(), tilesets, shape, stated_size: None, parts: Vec::new() }
     }
 
     /// Starts its pack, which depends on every tileset and image, in use or not.
@@ -79,6 +81,9 @@ impl File {
     }
 
     pub fn note_files(&self, document: &Document, draft: &mut Draft) {
+        for part in &self.parts {
+            draft.note_file(part);
+        }
         for tileset in &self.tilesets {
             for file in tileset.files() {
                 draft.note_file(file);

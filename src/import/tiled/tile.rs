@@ -4,7 +4,7 @@ use crate::import::draft::flip_letters;
 use crate::import::tree::{Document, Node};
 
 /// Of a tile or a Wang colour.
-pub(super) const MAX_PROBABILITY: f64 = 1e9;
+pub(in crate::import) const MAX_PROBABILITY: f64 = 1e9;
 
 /// A tile as it stands in a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -14,7 +14,7 @@ use crate::import::draft::{Picture, Place};
 use crate::import::tree::{Document, Node};
 use crate::pack::Problem;
 
-pub(super) const MAX_TILE_PIXELS: u32 = 16_384;
+pub(in crate::import) const MAX_TILE_PIXELS: u32 = 16_384;
 
 /// One step of an animation.
 #[derive(Clone, Copy)]
@@ -25,7 +25,7 @@ pub(in crate::import) struct Frame {
 }
 
 /// What a tileset says of one tile.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(in crate::import) struct TileInfo {
     pub probability: Option<f64>,
     /// In a collection of images, its own, and the part of it to use.
@@ -34,6 +34,10 @@ pub(in crate::import) struct TileInfo {
     pub class: Option<String>,
     pub properties: Table,
     pub has_collision_shapes: bool,
+    /// Pixels right and down, on top of its tileset's offset. Tiled has no such thing.
+    pub offset: [i32; 2],
+    /// As `#rrggbb`, if its picture is only that colour and has no file. Nor has Tiled this.
+    pub color: Option<String>,
 }
 
 pub(in crate::import) struct Tileset {
@@ -215,6 +219,7 @@ fn tile_info(document: &Document, tile: &Node) -> TileInfo {
         has_collision_shapes: tile
             .child("objectgroup")
             .is_some_and(|group| group.list("objects", "object").any(is_shape)),
+        ..TileInfo::default()
     }
 }
 

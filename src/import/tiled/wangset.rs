@@ -11,7 +11,7 @@ use crate::rules::MAX_TILES_IN_LAYER;
 
 /// The name that the terrains of Tiled before 1.5 go by.
 const OLD_TERRAINS: &str = "terrains";
-const MAX_COLORS: usize = 254;
+pub(in crate::import) const MAX_COLORS: usize = 254;
 
 /// A tile's colours, clockwise from its top edge. Even positions are edges, odd ones corners, and 0 is no colour.
 pub(in crate::import) type Labels = [u8; 8];
