@@ -22,6 +22,8 @@ mod hashes;
 mod hosts;
 mod images;
 mod import_errors;
+mod import_godot;
+mod import_ldtk;
 mod import_maps;
 mod import_mxgmn;
 mod import_wang;

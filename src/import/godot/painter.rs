@@ -16,6 +16,8 @@ use crate::pack::{PackError, Problem};
 const FLIP_BITS: [u16; 3] = [1 << 14, 1 << 12, 1 << 13];
 /// A layer has no size, so the example is the squares of this many cells a side that have any tile.
 const CHUNK: i32 = 16;
+/// A layer whose scale or rotation is off by no more than this was dragged by accident.
+const SLIP: f64 = 0.05;
 
 /// `layers` come with the positions of their TileSets. The fullest gives the grid. `None` if nothing is painted.
 pub(super) fn paint(
@@ -28,25 +30,25 @@ pub(super) fn paint(
     };
     let shape = tile_sets[*main_set].layout.shape;
     let mut canvas = Canvas::new(shape);
-    // Instances of one scene, such as rooms, share their layers.
+    // Instanced scenes, such as rooms, share the layers that they name alike.
     let mut positions = FxHashMap::default();
     let mut unknown = Vec::new();
     let mut askew = Vec::new();
     for (layer, tile_set) in layers.iter().filter(|(layer, _)| !layer.cells.is_empty()) {
         let TileSet { tiles, layout, alternatives } = &mut tile_sets[*tile_set];
-        let is_near = |own: f64, other: f64| (own - other).abs() <= 0.01 * other.abs().max(0.1);
         let [own, grid] = [layer.drawing, main.drawing];
-        if !is_near(own.rotation, grid.rotation) || !(0..2).all(|axis| is_near(own.scale[axis], grid.scale[axis])) {
+        let [wider, taller] = [0, 1].map(|axis| own.scale[axis] / grid.scale[axis] - 1.0);
+        if ![own.rotation - grid.rotation, wider, taller].iter().all(|difference| difference.abs() <= SLIP) {
             askew.push(layer);
             continue;
         }
         let origin = [0, 1].map(|axis| {
             let moved = ((own.position[axis] - grid.position[axis]) / grid.scale[axis]).round();
-            let wider = f64::from(layout.shape.pixels[axis]) - f64::from(shape.pixels[axis]);
-            wider / 2.0 + if moved.is_finite() { moved } else { 0.0 }
+            let excess = f64::from(layout.shape.pixels[axis]) - f64::from(shape.pixels[axis]);
+            excess / 2.0 + if moved.is_finite() { moved } else { 0.0 }
         });
         let position = *positions
-            .entry((&layer.name, own.z_index))
+            .entry((&layer.name, layer.namesakes, own.z_index))
             .or_insert_with(|| canvas.layer(&layer.name, &layer.node.place()));
         for &(cell, [source, column, row, number]) in &layer.cells {
             let mut turns = FLIP_BITS.map(|bit| number & bit != 0);

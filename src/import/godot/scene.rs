@@ -1,9 +1,11 @@
 //! Finds the tile layers of a scene, and of the scenes that it instances or inherits from.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use base64::Engine;
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxHashMap;
 use tscn::{SectionKind, Value};
 
 use super::project::Project;
@@ -34,6 +36,8 @@ pub(super) struct Drawing {
 /// A TileMapLayer, or a layer of a TileMap.
 pub(super) struct Layer<'a> {
     pub name: String,
+    /// How many layers before it have that name in the file that paints it.
+    pub namesakes: usize,
     pub node: Object<'a>,
     pub drawing: Drawing,
     pub tile_set: Option<Object<'a>>,
@@ -147,6 +151,7 @@ pub(super) fn layers<'a>(
     let mut drawings = Vec::new();
     let mut layers = Vec::new();
     let mut cell_count = 0;
+    let mut by_name = FxHashMap::<_, IndexSet<_>>::default();
     for (path, node) in &tree.nodes {
         let parent = path.rsplit_once('/').and_then(|(parent, _)| tree.nodes.get_index_of(parent));
         let drawing = node.drawing(parent.and_then(|at| drawings.get(at).copied()).unwrap_or(top));
@@ -169,7 +174,10 @@ pub(super) fn layers<'a>(
             }
             let name = own_name.or(section.field("name")).unwrap_or_default().to_owned();
             let tile_set = node.owner("tile_set").link("tile_set");
-            layers.push(Layer { name, node: node.owner(&data).clone(), drawing, tile_set, cells });
+            let owner = node.owner(&data).clone();
+            let (file, position) = owner.identity();
+            let (namesakes, _) = by_name.entry((file, name.clone())).or_default().insert_full((position, data));
+            layers.push(Layer { name, namesakes, node: owner, drawing, tile_set, cells });
         }
     }
     layers.sort_by_key(|layer| layer.drawing.z_index);
@@ -179,8 +187,7 @@ pub(super) fn layers<'a>(
 /// For each layer of a node, the start of its keys and the key of its cells.
 fn layer_keys(node: &Node) -> Vec<(String, String)> {
     let keys = node.0.iter().flat_map(|section| section.under("layer_"));
-    let numbers: std::collections::BTreeSet<u16> =
-        keys.filter_map(|(key, _)| key.strip_suffix("/tile_data")?.parse().ok()).collect();
+    let numbers: BTreeSet<u16> = keys.filter_map(|(key, _)| key.strip_suffix("/tile_data")?.parse().ok()).collect();
     let is_layer =
         node.0[0].class().starts_with("TileMap") || node.owner("tile_map_data").get("tile_map_data").is_some();
     if numbers.is_empty() && is_layer {
