@@ -335,6 +335,14 @@ fn layers_are_stacked_by_their_z_index() {
 }
 
 #[test]
+fn a_layer_keeps_its_place_above_others_although_a_lower_one_has_its_name() {
+    let [blue, green, red] = [0, 1, 2].map(|column| painted(|_, _| [column, 0, 0]));
+    let nodes =
+        layer("Tiles", &blue, "") + &layer("Moss", &green, "") + &layer("Tiles", &red, "").replace("\".\"", "\"Moss\"");
+    assert_eq!(colors(&picture(&level(&nodes, ""), 8)), BTreeSet::from([RED]));
+}
+
+#[test]
 fn a_cell_is_flipped_after_its_alternative() {
     // The alternative moves the white mark to the right, and transposing the cell then takes it to the bottom left.
     let world = picture(&level(&layer("Ground", &painted(|_, _| [0, 1, 1 | 1 << 14]), ""), ""), 1);

@@ -30,7 +30,6 @@ pub(super) fn paint(
     };
     let shape = tile_sets[*main_set].layout.shape;
     let mut canvas = Canvas::new(shape);
-    // Instanced scenes, such as rooms, share the layers that they name alike.
     let mut positions = FxHashMap::default();
     let mut unknown = Vec::new();
     let mut askew = Vec::new();
@@ -48,7 +47,7 @@ pub(super) fn paint(
             excess / 2.0 + if moved.is_finite() { moved } else { 0.0 }
         });
         let position = *positions
-            .entry((&layer.name, layer.namesakes, own.z_index))
+            .entry((layer.tier, &layer.name, own.z_index))
             .or_insert_with(|| canvas.layer(&layer.name, &layer.node.place()));
         for &(cell, [source, column, row, number]) in &layer.cells {
             let mut turns = FLIP_BITS.map(|bit| number & bit != 0);

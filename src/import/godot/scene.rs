@@ -36,8 +36,8 @@ pub(super) struct Drawing {
 /// A TileMapLayer, or a layer of a TileMap.
 pub(super) struct Layer<'a> {
     pub name: String,
-    /// How many layers before it have that name in the file that paints it.
-    pub namesakes: usize,
+    /// Scenes such as rooms share their layers as long as these have the same names in the same order.
+    pub tier: usize,
     pub node: Object<'a>,
     pub drawing: Drawing,
     pub tile_set: Option<Object<'a>>,
@@ -151,7 +151,9 @@ pub(super) fn layers<'a>(
     let mut drawings = Vec::new();
     let mut layers = Vec::new();
     let mut cell_count = 0;
-    let mut by_name = FxHashMap::<_, IndexSet<_>>::default();
+    // Each tier is a name and the tier before it. Each file has those of the layers that it paints.
+    let mut tiers = IndexSet::new();
+    let mut by_file = FxHashMap::<_, IndexMap<_, usize>>::default();
     for (path, node) in &tree.nodes {
         let parent = path.rsplit_once('/').and_then(|(parent, _)| tree.nodes.get_index_of(parent));
         let drawing = node.drawing(parent.and_then(|at| drawings.get(at).copied()).unwrap_or(top));
@@ -176,8 +178,10 @@ pub(super) fn layers<'a>(
             let tile_set = node.owner("tile_set").link("tile_set");
             let owner = node.owner(&data).clone();
             let (file, position) = owner.identity();
-            let (namesakes, _) = by_name.entry((file, name.clone())).or_default().insert_full((position, data));
-            layers.push(Layer { name, namesakes, node: owner, drawing, tile_set, cells });
+            let own = by_file.entry(file).or_default();
+            let before = own.last().map(|(_, &tier)| tier);
+            let tier = *own.entry((position, data)).or_insert_with(|| tiers.insert_full((before, name.clone())).0);
+            layers.push(Layer { name, tier, node: owner, drawing, tile_set, cells });
         }
     }
     layers.sort_by_key(|layer| layer.drawing.z_index);
