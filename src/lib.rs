@@ -85,10 +85,7 @@ mod fit;
 
 mod edit;
 
-#[cfg_attr(
-    not(all(feature = "import", feature = "export")),
-    expect(dead_code, reason = "one writes what the other reads")
-)]
+#[cfg_attr(not(feature = "import"), expect(dead_code, reason = "only importing fills it"))]
 mod tiled;
 
 #[cfg(feature = "import")]
@@ -138,7 +135,7 @@ pub use gpu::{Gpu, GpuError};
 pub use grid::{CHUNK_SIDE, Cell, Chunk, Grid, Half, Region, RegionError, WORLD_LIMIT};
 pub use hash::Seed;
 pub use noise;
-pub use pack::{ImportOptions, Layout};
+pub use pack::{ImportOptions, Layout, Likeness};
 pub use pack::{PackError, Problem};
 pub use rayon;
 #[cfg(feature = "render")]

@@ -50,7 +50,10 @@ pub struct Diagnosis {
 
 /// What can be told from the rules alone, at once: of the tiles from the bottom layer up, and then of the landmarks.
 pub fn findings(rules: &Rules) -> Vec<Finding> {
-    diagnose::of_tiles(rules.compiled()).chain(stamps::findings(rules.compiled())).collect()
+    diagnose::of_tiles(rules.compiled())
+        .chain(stamps::findings(rules.compiled()))
+        .chain(prefabs::findings(rules.compiled()))
+        .collect()
 }
 
 /// Looks at a world's rules, and at squares spread over it.

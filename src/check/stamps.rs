@@ -83,7 +83,6 @@ pub(super) fn findings(rules: &Compiled) -> Vec<Finding> {
         findings.push(finding(message, "add a bridge for each axis, or put the two in different layers"));
     }
     findings.extend(dammed_rivers(rules));
-    findings.extend(prefabs(rules));
     let mut seen = rustc_hash::FxHashSet::default();
     findings.retain(|own| seen.insert(own.message.clone()));
     findings
@@ -193,19 +192,5 @@ fn missing_shapes(rules: &Compiled, path: &Path, name: &str) -> Option<Finding> 
         ),
         fix: format!("add a tile that is open to each of: {}", missing.join("; ")),
         tiles: path.tiles.iter().map(|&id| TileId(id as u16)).collect(),
-    })
-}
-
-fn prefabs(rules: &Compiled) -> impl Iterator<Item = Finding> {
-    rules.prefabs.iter().enumerate().filter_map(|(index, prefab)| match &prefab.scatter {
-        Some(scatter) if scatter.chance > 1.15 => {
-            let [most, asked] = [scatter.cover / scatter.chance, scatter.cover].map(|share| 100.0 * share);
-            let message = format!("the prefab `{}` covers {most:.1}% and not {asked:.1}%, because it finds too little ground that fits all of it", prefab.name);
-            Some(finding(message, "lower its `cover`, or raise the `patch` of the terrains around its ground"))
-        }
-        None if rules.landmarks.sites.iter().all(|site| !site.prefabs.contains(&index)) => {
-            Some(finding(format!("the prefab `{}` is never placed", prefab.name), "give it a `cover`, or name it as a site's `prefab`"))
-        }
-        _ => None,
     })
 }

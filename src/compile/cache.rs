@@ -32,8 +32,7 @@ pub(super) fn fit(
 ) -> Result<Outcome, PackError> {
     // Trials run at the knobs' defaults, which are no part of the fingerprint.
     let knobs: Vec<_> = rules.knobs.iter().map(|knob| knob.default_value()).collect();
-    let covers: Vec<_> = rules.prefabs.iter().map(|prefab| prefab.scatter.as_ref().map(|own| own.cover)).collect();
-    let rest = format!("{} {} {knobs:?} {covers:?} {:?}", env!("CARGO_PKG_VERSION"), rules.generator, rules.goals);
+    let rest = format!("{} {} {knobs:?} {:?}", env!("CARGO_PKG_VERSION"), rules.generator, rules.goals);
     let inputs = [rules.fingerprint(), rest.into_bytes()].concat();
     let key = format!("{:016x}{:016x}", XxHash64::oneshot(1, &inputs), XxHash64::oneshot(2, &inputs));
     let stored = cache.load(&key).and_then(|entry| {

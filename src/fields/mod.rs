@@ -10,6 +10,7 @@ mod heightmap_image;
 mod lattice;
 mod level;
 mod painting;
+mod patch;
 mod probe;
 mod sample;
 #[cfg(feature = "gpu")]
@@ -25,6 +26,7 @@ pub use level::Level;
 pub(crate) use level::{Coast, Frame, MENDING_CELLS};
 pub use painting::{Brush, Dab};
 pub(crate) use painting::{Coat, Painting};
+pub(crate) use patch::Patch;
 pub(crate) use probe::Probe;
 pub(crate) use sample::{NODE_STEP, wiggle};
 #[cfg(feature = "render")]

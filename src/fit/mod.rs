@@ -5,6 +5,8 @@ mod background;
 mod budget;
 mod cover;
 mod outcome;
+#[cfg(feature = "import")]
+mod sample;
 mod trial;
 mod v1;
 mod v2;
@@ -12,6 +14,8 @@ mod v2;
 use std::sync::Arc;
 
 pub(crate) use outcome::Outcome;
+#[cfg(feature = "import")]
+pub(crate) use sample::Sample;
 use trial::{Trial, chunk_of};
 
 use crate::generator::Generator;
@@ -21,14 +25,15 @@ use crate::rules::{Compiled, Knob, MAX_PERIOD, Weights};
 use crate::solve::Settings;
 use crate::solve::cpu::{Block, zoned_block};
 
-/// Whether a pack's rules compile, and so tile the plane.
+/// A pack's rules, if they compile and so tile the plane.
 #[cfg(feature = "import")]
-pub(crate) fn has_a_world(pack: &crate::pack::ParsedPack, generator: Generator) -> bool {
+pub(crate) fn rules_of(pack: &crate::pack::ParsedPack, generator: Generator) -> Result<Arc<Compiled>, PackError> {
     let [problems, warnings] = &mut [(); 2].map(|()| Problems::new(&pack.source));
     let mut rules = Compiled::read(&pack.manifest, generator, problems);
-    problems.check().is_ok()
-        && rules.link(&pack.manifest, problems, warnings).is_ok()
-        && run(&mut Arc::new(rules), problems, |_| ()).is_ok()
+    problems.check()?;
+    rules.link(&pack.manifest, problems, warnings)?;
+    let mut rules = Arc::new(rules);
+    run(&mut rules, problems, |_| ()).map(|_| rules)
 }
 
 /// Gives the rules what their pack left open. `progress` is told the share that is done.
@@ -68,7 +73,6 @@ pub(crate) fn run(
     for (component, strategy) in unshared(rules).components.iter_mut().zip(chosen) {
         component.strategy = strategy;
     }
-    cover::prefabs(rules);
     cover::weights(rules);
     Ok(Outcome::of(unshared(rules), frozen))
 }

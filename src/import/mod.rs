@@ -46,6 +46,7 @@ pub(crate) struct Imported {
     pub origin: Origin,
     /// The Wang set that was chosen, if the options left that open.
     pub wangset: Option<String>,
+    pub likeness: Option<crate::pack::Likeness>,
 }
 
 /// What a reader finds in a file. Tiled's terms serve for every editor.

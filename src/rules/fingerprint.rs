@@ -6,7 +6,7 @@
 use super::connect::Style;
 use super::cover::CoverKnob;
 use super::landmarks::{SiteKind, Spawn};
-use super::prefab::{FixedTile, Scatter};
+use super::prefab::FixedTile;
 use super::{
     Background, Bands, Biome, Bounds, Compiled, Component, Connect, Entrance, Field, Force, Ground, Knob, Landmarks,
     Layer, NoiseWave, Order, Path, Prefab, Preset, Rivers, Roads, Stamp, StandIn, Strategy, Tile, TileCover,
@@ -65,10 +65,9 @@ structs! {
     Field { name waves offset blend slope_of + fitted_to }
     Biome { name bounds overrides + covers; is_margin }
     TileCover { tile share fitted_weight }
-    Prefab { size stamps tiles entrances spawn bounds ground scatter; name span area }
+    Prefab { size stamps tiles entrances spawn bounds ground cover rows corners; name span area gap }
     FixedTile { cell layer tile; is_stated }
     Entrance { cell heading }
-    Scatter { side chance; cover }
     Cell { x y }
     WeightOverrides { affinities factors }
     Stamp { name bounds over forces overrides bars }
@@ -95,7 +94,7 @@ macro_rules! integers {
     )*};
 }
 
-integers!(bool u16 u32 i32 usize Half Order);
+integers!(bool u16 u32 u64 i32 usize Half Order);
 
 impl Spell for f64 {
     fn spell(&self, bytes: &mut Vec<u8>) {

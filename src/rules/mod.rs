@@ -54,7 +54,7 @@ pub(crate) use landmarks::{Bands, Landmarks, Rivers, Roads};
 pub(crate) use links::{beyond, without_partner};
 pub(crate) use names::tiles_named;
 pub(crate) use path::{Path, side_towards};
-pub(crate) use prefab::{Entrance, PREFAB_GAP, Prefab};
+pub(crate) use prefab::{Entrance, Prefab};
 pub use preset::Knob;
 pub(crate) use preset::Preset;
 pub(crate) use reader::{Bounds, Reader, listed};
@@ -68,7 +68,10 @@ pub(crate) use surface::{Fill, Surface};
 pub(crate) use tiles::{Entry, Tile};
 pub(crate) use weights::{Choice, ComponentWeights, Weights};
 #[cfg(feature = "import")]
-pub(crate) use {prefab::MAX_PREFAB_SIDE, strategy::MAX_NAMED_PERIOD, tiles::MAX_TILES_IN_LAYER, tiles::MAX_WEIGHT};
+pub(crate) use {
+    prefab::MAX_PREFAB_SIDE, prefab::MAX_PREFABS, strategy::MAX_NAMED_PERIOD, tiles::MAX_TILES_IN_LAYER,
+    tiles::MAX_WEIGHT,
+};
 
 use crate::generator::Generator;
 use crate::grid::{Grid, Half};

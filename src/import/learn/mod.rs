@@ -1,13 +1,24 @@
-//! Learn.
+//! Learns a pack from an example: a painted map or a sample bitmap.
+//!
+//! Pairs and counts alone would turn an island into specks, and lose its palms. So a map is taken apart into terrains,
+//! which `cover` lays out, and objects, which are prefabs. Where that says too little, as of rooms, and in a bitmap,
+//! windows of cells are the solver's tiles. Trial worlds decide between these.
 
-use super::tree::Document;
-use super::{Imported, Reading};
-use crate::pack::{ImportOptions, PackError};
+mod bitmap;
+mod example;
+mod ground;
+mod kinds;
+mod likeness;
+mod looks;
+mod map;
+mod model;
+mod objects;
+mod stretch;
+mod terrains;
+mod transitions;
+mod trial;
+mod windows;
+mod write;
 
-pub(super) fn map(_: &Document, _: &Reading, _: &ImportOptions) -> Result<Imported, PackError> {
-    todo!()
-}
-
-pub(super) fn bitmap(_: &Document, _: &ImportOptions) -> Result<Imported, PackError> {
-    todo!()
-}
+pub(super) use bitmap::bitmap;
+pub(super) use map::map;

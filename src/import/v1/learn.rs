@@ -46,7 +46,7 @@ pub(super) fn import(document: &Document, file: &File) -> Result<Imported, PackE
     }
     let example = Example::new(file, &layers)?;
     let as_painted = write(document, file, &layers, &example, false)?;
-    if crate::fit::has_a_world(&as_painted.pack, Generator::V1) || !example.can_wrap() {
+    if crate::fit::rules_of(&as_painted.pack, Generator::V1).is_ok() || !example.can_wrap() {
         return Ok(as_painted);
     }
     let mut wrapped = write(document, file, &layers, &example, true)?;
