@@ -42,7 +42,9 @@ fn the_starter_pack_is_sound_and_has_the_cover_that_it_reports() {
     assert_eq!(run(&mut command(folder.root(), "new isles")).0, 0);
     let (status, out, err) = run(&mut command(folder.root(), "check isles --solver cpu --seeds 2 --json"));
     let report: Value = serde_json::from_str(&out).unwrap();
-    assert!(status == 0 && err.is_empty() && report["findings"] == serde_json::json!([]), "{out}{err}");
+    // A slow machine also shows progress.
+    let is_quiet = err.lines().all(|line| line.contains("... ("));
+    assert!(status == 0 && is_quiet && report["findings"] == serde_json::json!([]), "{out}{err}");
     let shares = ["sea", "sand", "grass", "woods"].map(|terrain| report["cover"]["ground"][terrain].as_f64().unwrap());
     assert!((shares.iter().sum::<f64>() - 1.0).abs() < 1e-9 && shares[1] > 0.02 && shares[2] > shares[0], "{shares:?}");
     assert!(run(&mut command(folder.root(), "new isles")).2.contains("it is not empty"));

@@ -105,13 +105,22 @@ fn constraints_make_shores_bridges_and_great_trees() {
         let is_carried = has_tag(&stack, "bridge") || stack.names().any(|name| name.starts_with("causeway"));
         assert_eq!(is_carried, has_tag(&stack, "road") && has_tag(&stack, "water"), "{stack:?}");
         assert!(structure == "open" || ground.ends_with("land"), "{stack:?}");
-        // In a village, a house stands on the rim of its lane, and a square has its well, stalls and lamps.
-        let is_doorstep = has_tag(&stack, "building") && stack.names().any(|name| name.starts_with("road_"));
+        // In a village, the rim of a lane may hold a house or end at a cliff, and a square has its stalls and lamps.
+        let is_rim = stack.names().any(|name| name.starts_with("road_"));
+        let is_doorstep = is_rim && (has_tag(&stack, "building") || has_tag(&stack, "cliff"));
         let is_square = stack.names().any(|name| name.starts_with("cobbles"));
         assert!(!has_tag(&stack, "road") || !stack.is_solid() || is_doorstep || is_square, "{stack:?}");
         seen.extend(stack.tags().chain(structure.starts_with("great").then_some("great")));
     }
     assert!(["bridge", "building", "cliff", "great", "shore", "wall"].iter().all(|tag| seen.contains(tag)), "{seen:?}");
+}
+
+#[test]
+fn nothing_solid_touches_a_road_in_version_1() {
+    let rules = tileloom::Pack::builtin("overworld@1").unwrap().compile().unwrap();
+    let map = World::builder(rules).build().unwrap().generate(square(-700, -700, 1400)).unwrap();
+    let roads = Vec::from_iter(stacks(&map).filter(|stack| has_tag(stack, "road")));
+    assert!(roads.len() > 1000 && roads.iter().all(|stack| !stack.is_solid()));
 }
 
 #[test]
