@@ -45,6 +45,7 @@ pub fn of_pack(world: &mut World, is_json: bool) -> miette::Result<Report> {
         lines.push(format!("   the first is that of the chunk from {}", chunk.origin()));
         lines.push("   fix: add tiles that end lines or fill gaps, or raise `rounds` under [solver]".to_owned());
     }
+    lines.extend(rules.likeness().map(|likeness| format!("it is like its example by {likeness}")));
     let mut cover = serde_json::Map::new();
     for (layer, shares) in &found.cover {
         let largest: Vec<_> =
@@ -59,11 +60,14 @@ pub fn of_pack(world: &mut World, is_json: bool) -> miette::Result<Report> {
     }
     let finding =
         |own: &check::Finding| json!({"message": own.message, "fix": own.fix, "tiles": names(rules, &own.tiles)});
-    let figures = json!({
+    let mut figures = json!({
         "pack": rules.id(), "layers": layers, "tiles": tiles, "warnings": warnings, "preset": world.preset(),
         "findings": Vec::from_iter(found.findings.iter().map(finding)), "cover": cover,
         "sample": {"blocks": blocks, "fallback_blocks": fell},
     });
+    if let Some(likeness) = rules.likeness() {
+        figures["likeness"] = json!(likeness);
+    }
     Ok((lines, figures, found.findings.into_iter().map(|finding| finding.tiles).collect()))
 }
 

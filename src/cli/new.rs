@@ -12,7 +12,7 @@ pub struct New {
     /// A folder that is new or empty
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// A Tiled tileset or map, an mxgmn tileset, or a pack to start from [default: a small starter pack]
+    /// A tileset, a map, a picture or a pack to start from [default: a small starter pack]
     #[arg(long, value_name = "PACK")]
     from: Option<PathBuf>,
     #[command(flatten)]
@@ -26,7 +26,7 @@ impl New {
         let manifest = self.folder.join("pack.toml");
         match &self.from {
             Some(path) => {
-                let pack = self.options.open(path)?;
+                let pack = self.options.open(path, Default::default())?;
                 // A pack that does not compile is still written, so that it can be mended.
                 if let Err(error) = options::compile(&pack) {
                     output::note("warning: the pack needs mending before it makes a world:");
@@ -40,7 +40,7 @@ impl New {
                 output::list_files(&report);
             }
             None if self.options.is_given() => {
-                return Err(miette::miette!("--wangset, --subset and --learn need --from"));
+                return Err(miette::miette!("--wangset, --subset, --learn and the like need --from"));
             }
             None => export::write_starter_pack(&self.folder)?,
         }

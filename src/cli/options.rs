@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use tileloom::export::Exporter;
 use tileloom::{
-    Camera, Cell, Generator, Heightmap, ImportOptions, Pack, PackError, Rules, World, WorldBuilder, WorldFile,
+    Camera, Cell, Generator, Heightmap, ImportOptions, Layout, Pack, PackError, Rules, World, WorldBuilder, WorldFile,
 };
 
 use super::solver::Solver;
@@ -14,53 +14,73 @@ const DEFAULT_ZOOM: f64 = 20.0;
 
 #[derive(clap::Args)]
 pub struct PackOptions {
-    /// The Wang set of a Tiled file, or several to stack from the bottom up [default: the richest]
+    /// The Wang set of a Tiled file, or several to stack from the bottom up [default: those that fit together]
     #[arg(long, value_name = "NAME[,NAME]")]
     wangset: Option<String>,
     /// The subset of an mxgmn tileset [default: all its tiles]
     #[arg(long, value_name = "NAME", conflicts_with = "wangset")]
     subset: Option<String>,
-    /// Take neighbours and weights from a map's painted layers, even if it has a Wang set
+    /// Learn from a map's painted layers. Only generator 1 needs this
     #[arg(long, conflicts_with_all = ["wangset", "subset"])]
     learn: bool,
+    /// Learn windows of this many cells a side from a bitmap or a map [default: 3 for a bitmap]
+    #[arg(long, value_name = "N", conflicts_with_all = ["wangset", "subset"], value_parser = clap::value_parser!(u32).range(2..=5))]
+    pattern: Option<u32>,
+    /// How many of each window's turns and mirrors count too [default: 8 for a bitmap, 1 for a map]
+    #[arg(long, value_name = "1..8", conflicts_with_all = ["wangset", "subset"], value_parser = clap::value_parser!(u32).range(1..=8))]
+    symmetry: Option<u32>,
+    /// A bitmap ends at its edges, and does not wrap
+    #[arg(long)]
+    no_wrap: bool,
+    /// What an image is: corner16, blob47, a2, tiles or bitmap [default: what its pixels tell]
+    #[arg(long, value_name = "NAME")]
+    layout: Option<Layout>,
+    /// The size of a tile in an image, in pixels [default: what its pixels tell]
+    #[arg(long, value_name = "WxH", value_parser = values::size)]
+    tile_size: Option<[u32; 2]>,
 }
 
 impl PackOptions {
     pub fn is_given(&self) -> bool {
-        self.wangset.is_some() || self.subset.is_some() || self.learn
+        self.import_options() != ImportOptions::default()
     }
 
-    /// Whether any is given, and the path is a file to import.
-    fn applies_to(&self, path: &Path) -> bool {
-        self.is_given() && Pack::is_foreign(path)
+    fn import_options(&self) -> ImportOptions {
+        let mut options = ImportOptions::default();
+        (options.wangset, options.subset, options.learn) = (self.wangset.clone(), self.subset.clone(), self.learn);
+        (options.pattern, options.symmetry, options.no_wrap) = (self.pattern, self.symmetry, self.no_wrap);
+        (options.layout, options.tile_size) = (self.layout, self.tile_size);
+        options
     }
 
     /// Opens the pack that the user has named.
-    pub fn open(&self, path: &Path) -> Result<Pack, PackError> {
-        if let Some(name) = path.to_str().filter(|name| Pack::builtin_names().contains(name))
-            && !self.applies_to(path)
+    pub fn open(&self, path: &Path, generator: Generator) -> Result<Pack, PackError> {
+        let builtin = path.to_str().filter(|name| Pack::builtin_names().contains(name));
+        let is_imported = Pack::is_foreign(path) && (self.is_given() || builtin.is_none());
+        if let Some(name) = builtin
+            && !is_imported
             && (path.join("pack.toml").is_file() || Pack::is_foreign(path))
         {
             output::note(format_args!(
                 "warning: `{name}` means the built-in pack; write `./{name}` for the one in this folder"
             ));
         }
-        self.import_or(Some(path), || Pack::open(path))
+        self.import_or(is_imported.then_some(path), generator, || Pack::open(path))
     }
 
-    /// Imports `path` with these options if they apply to it, and else calls `open`.
+    /// Imports a foreign file with these options, or else calls `open`.
     fn import_or(
         &self,
-        path: Option<&Path>,
+        foreign: Option<&Path>,
+        generator: Generator,
         open: impl FnOnce() -> Result<Pack, PackError>,
     ) -> Result<Pack, PackError> {
-        let foreign = path.filter(|path| self.applies_to(path));
-        let mut options = ImportOptions::default();
-        (options.wangset, options.subset, options.learn) = (self.wangset.clone(), self.subset.clone(), self.learn);
+        let mut options = self.import_options();
+        options.generator = generator;
         let pack =
             progress::during("reading the pack", |_| foreign.map_or_else(open, |path| Pack::import(path, &options)))?;
         if self.is_given() && foreign.is_none() {
-            output::note("warning: --wangset, --subset and --learn are only for Tiled and mxgmn files");
+            output::note("warning: --wangset, --subset, --learn and the like are only for files that are imported");
         }
         Ok(pack)
     }
@@ -154,9 +174,12 @@ impl WorldOptions {
     pub fn rules(&self, pack: Option<&Path>, file: Option<&WorldFile>) -> Result<Rules, PackError> {
         let generator = file.map(WorldFile::generator).or(self.generator).unwrap_or_default();
         let pack = match (pack, file) {
-            (Some(path), _) => self.pack.open(path)?,
-            (None, Some(file)) => self.pack.import_or(file.pack_path().as_deref(), || file.pack())?,
-            (None, None) => self.pack.import_or(None, || Pack::builtin(Pack::DEFAULT))?,
+            (Some(path), _) => self.pack.open(path, generator)?,
+            (None, Some(file)) => {
+                let foreign = file.pack_path().filter(|path| self.pack.is_given() && Pack::is_foreign(path));
+                self.pack.import_or(foreign.as_deref(), generator, || file.pack())?
+            }
+            (None, None) => self.pack.import_or(None, generator, || Pack::builtin(Pack::DEFAULT))?,
         };
         compile(&pack.generator(generator))
     }

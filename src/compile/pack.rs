@@ -91,11 +91,6 @@ impl Pack {
         Self::parse(Source::text(text), None)
     }
 
-    /// If it was learnt from a map or a bitmap: how much its worlds are like that.
-    pub fn likeness(&self) -> Option<crate::pack::Likeness> {
-        self.likeness
-    }
-
     /// Has it compile for another generator than the default.
     #[must_use]
     pub fn generator(self, generator: Generator) -> Self {

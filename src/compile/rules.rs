@@ -32,6 +32,11 @@ impl Rules {
         &self.appearance
     }
 
+    /// If the pack was learnt from a map or a bitmap: how much its worlds are like that.
+    pub fn likeness(&self) -> Option<crate::pack::Likeness> {
+        self.pack.likeness
+    }
+
     #[cfg(any(feature = "save", feature = "export"))]
     pub(crate) fn pack(&self) -> &super::Pack {
         &self.pack

@@ -56,7 +56,7 @@ pub(super) struct Picture {
     /// As `#rrggbb`.
     pub color_key: Option<String>,
     /// Its PNG, if it is in no file, but was composed from the one at `path`.
-    png: Option<Arc<[u8]>>,
+    pub png: Option<Arc<[u8]>>,
 }
 
 impl Picture {

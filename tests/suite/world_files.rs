@@ -230,5 +230,9 @@ fn options_of_the_import_win_over_those_in_the_file() {
     assert!(folder.read("a.json").contains("\"name\":\"ground\""));
 
     folder.succeeds("pin b.world --pack meadow --at 0,0 --tile water");
-    assert!(folder.succeeds("pin b.world --wangset ground --at 1,0 --tile water").contains("only for Tiled"));
+    assert!(
+        folder
+            .succeeds("pin b.world --wangset ground --at 1,0 --tile water")
+            .contains("only for files that are imported")
+    );
 }

@@ -137,7 +137,10 @@ impl Palette {
             let [_, r, g, b] = u32::from_str_radix(own.color.trim_start_matches('#'), 16).unwrap_or(0).to_be_bytes();
             let pixels = RgbaImage::from_pixel(side, side, Rgba([r, g, b, 255])).into();
             let tile = TileInfo {
-                picture: Some((Picture { path: document.path.clone(), pixels, color_key: None }, [0, 0, side, side])),
+                picture: Some((
+                    Picture { path: document.path.clone(), pixels, color_key: None, png: None },
+                    [0, 0, side, side],
+                )),
                 color: Some(format!("#{r:02x}{g:02x}{b:02x}")),
                 class: own.identifier.clone(),
                 properties: Table::from_iter([("value".to_owned(), value.into())]),

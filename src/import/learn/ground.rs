@@ -47,6 +47,7 @@ pub(super) fn learn(
     let labels = transitions::add(example, kinds, sets, &mut model.nodes, &pure);
     let (example, frame) = (&*example, &example.frame);
 
+    let endless = endless(&model.nodes);
     for step in example.steps() {
         let seen = frame.cells().filter_map(|cell| cells[cell].zip(cells[frame.step(cell, step)?]));
         let mut pairs = BTreeSet::from_iter(seen.filter(|&(a, b)| pure[a].zip(pure[b]).is_none_or(|(a, b)| a == b)));
@@ -54,6 +55,7 @@ pub(super) fn learn(
         let is_inner = |a: usize, b: usize| a.max(b) < pure.len() && pure[a].is_some() && pure[b].is_some();
         let more = [alike_pairs(example, &model.nodes, &pairs, side), transitions::pairs(&labels, side)].concat();
         pairs.extend(more.into_iter().filter(|&(a, b)| agree(&model.nodes, a, b, side) && !is_inner(a, b)));
+        pairs.retain(|&(a, b)| !endless[a] && !endless[b]);
         model.pairs.push(pairs);
     }
     for (node, _) in
@@ -118,6 +120,54 @@ fn corners(frame: &Frame, survey: &Survey, cells: &[Option<usize>], pure: &[Opti
         }
     }
     known.as_chunks::<4>().0.iter().map(|own| own.map(Option::unwrap_or_default)).collect()
+}
+
+/// The borders that could never end, because their terrains lack the tiles to turn a full circle or there are three.
+fn endless(nodes: &[Node]) -> Vec<bool> {
+    let all = BTreeSet::from_iter(nodes.iter().filter_map(|node| node.corners));
+    let has_turn = |[inner, outer]: [usize; 2], corner: usize| {
+        all.contains(&std::array::from_fn(|at| if at == corner { inner } else { outer }))
+    };
+    let is_endless = |corners: [usize; 4]| match Vec::from_iter(BTreeSet::from(corners))[..] {
+        [_] => false,
+        [a, b] => [[a, b], [b, a]].iter().all(|&pair| !(0..4).all(|corner| has_turn(pair, corner))),
+        _ => true,
+    };
+    nodes.iter().map(|node| node.corners.is_some_and(is_endless)).collect()
+}
+
+/// Has the corners alone decide, and fills in the shapes that no border has, so that every outline can be followed.
+pub(super) fn loosen(model: &mut Model, steps: &[[i32; 2]]) {
+    let all = BTreeSet::from_iter(model.nodes.iter().filter_map(|node| node.corners));
+    let touching = BTreeSet::from_iter(all.iter().map(|&corners| Vec::from_iter(BTreeSet::from(corners))));
+    for pair in touching.iter().filter(|terrains| terrains.len() == 2) {
+        for corners in
+            (1..15).map(|mask| std::array::from_fn(|at| pair[mask >> at & 1])).filter(|own| !all.contains(own))
+        {
+            let shared =
+                |node: &&Node| node.corners.map_or(0, |own| (0..4).filter(|&at| own[at] == corners[at]).count());
+            let nearest =
+                model.nodes.iter().max_by(|a, b| shared(a).cmp(&shared(b)).then(a.weight.total_cmp(&b.weight)));
+            model.nodes.extend(nearest.map(|node| Node {
+                stack: node.stack.clone(),
+                corners: Some(corners),
+                weight: RARELY,
+            }));
+        }
+    }
+    let is_free = |node: usize| {
+        model.nodes[node].corners.is_some_and(|own| own != [own[0]; 4])
+            || model.terrains.iter().any(|own| own.plain == node)
+    };
+    let free = Vec::from_iter((0..model.nodes.len()).filter(|&node| is_free(node)));
+    join_by_corners(model, &free, steps);
+}
+
+fn join_by_corners(model: &mut Model, nodes: &[usize], steps: &[[i32; 2]]) {
+    for (pairs, step) in model.pairs.iter_mut().zip(steps) {
+        let all = nodes.iter().flat_map(|&a| nodes.iter().map(move |&b| (a, b)));
+        pairs.extend(all.filter(|&(a, b)| agree(&model.nodes, a, b, if step[0] == 1 { 1 } else { 2 })));
+    }
 }
 
 /// Whether `b` has the corners that `a` has on its east or its south side.
@@ -187,8 +237,5 @@ fn add_hard_edges(model: &mut Model, example: &Example, survey: &Survey, plains:
             });
         }
     }
-    for (pairs, step) in model.pairs.iter_mut().zip(example.steps()) {
-        let all = nodes.iter().flat_map(|&a| nodes.iter().map(move |&b| (a, b)));
-        pairs.extend(all.filter(|&(a, b)| agree(&model.nodes, a, b, if step[0] == 1 { 1 } else { 2 })));
-    }
+    join_by_corners(model, &nodes, &example.steps());
 }

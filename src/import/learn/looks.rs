@@ -92,7 +92,7 @@ pub(super) fn identity(file: &File, tile: Placed) -> u64 {
         (part.dimensions(), part.as_raw(), &picture.color_key).hash(&mut hasher);
     }
     if let Some(info) = tileset.tiles.get(&tile.id) {
-        (&info.class, info.has_collision_shapes, info.properties.to_string()).hash(&mut hasher);
+        (&info.class, info.offset, info.has_collision_shapes, info.properties.to_string()).hash(&mut hasher);
     }
     hasher.finish()
 }

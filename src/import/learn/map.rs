@@ -13,10 +13,14 @@ use crate::pack::{ImportOptions, PackError};
 use crate::rules::MAX_CLASSES;
 
 /// No more ways are tried once one has this score. A later one has to win by a margin.
-const GOOD: f64 = 0.76;
+const GOOD: f64 = 0.72;
 const MARGIN: f64 = 0.03;
-/// What it costs if one object is most of the example, which makes a world of copies.
-const COPY: f64 = 0.3;
+/// What it costs if one object is most of the example, which makes a world of copies, and if that is all of it.
+const COPY: [f64; 2] = [0.3, 0.5];
+/// What it costs if borders had to be joined by their corners alone.
+const LOOSE: f64 = 0.04;
+/// The unpainted cells around a map that is taken whole.
+const VOID: usize = 3;
 /// Unpainted cells that take less than this share of a map, and lie beside plain ground, are no part of it.
 const MOST_UNPAINTED: f64 = 0.4;
 
@@ -37,9 +41,9 @@ pub(in crate::import) fn map(
     windows::check_options(&place, options)?;
     let mut example = Example::of_map(document, reading, &mut notes)?;
     let is_hex = example.shape.hex().is_some();
-    let mut kinds = Vec::from_iter(example.layers.iter().map(|layer| Kinds::new(&example.frame, layer)));
+    let mut kinds = kinds_of(&example);
     if leave_out_unpainted(&mut example, &kinds) {
-        kinds = example.layers.iter().map(|layer| Kinds::new(&example.frame, layer)).collect();
+        kinds = kinds_of(&example);
     }
     let side = windows::best_side(&example, &kinds);
     let ways = match options.pattern {
@@ -48,59 +52,25 @@ pub(in crate::import) fn map(
         None if is_hex || options.symmetry.is_some() => vec![Way::Windows(side)],
         None => {
             let windows = (1..=side).rev().take(2).map(Way::Windows);
-            [Areas::Natural, Areas::None, Areas::All].map(Way::Ground).into_iter().chain(windows).collect()
+            [Areas::Natural, Areas::None, Areas::All]
+                .map(Way::Ground)
+                .into_iter()
+                .chain(windows)
+                .chain([Way::Ground(Areas::Unpainted)])
+                .collect()
         }
     };
 
-    let sets = transitions::sets(&reading.file, &example);
+    let learner =
+        Learner { document, reading, sets: transitions::sets(&reading.file, &example), example, kinds, options };
     let (mut best, mut failure, mut surveys) = (None::<(Tried, f64)>, None, Vec::new());
-    for (i, way) in ways.into_iter().enumerate() {
-        if std::env::var("WAY").is_ok_and(|w| w != i.to_string()) { continue }
-        let (mut example, mut kinds) = (example.clone(), kinds.clone());
-        let learnt = match way {
-            Way::Ground(areas) => {
-                Survey::new(&example, &kinds, areas).filter(|own| !surveys.contains(&own.pure)).and_then(|survey| {
-                    surveys.push(survey.pure.clone());
-                    let (mut model, nodes) = ground::learn(&mut example, &mut kinds, &survey, &sets)?;
-                    let is_copy = objects::add(&mut model, &example, &kinds, &survey, &nodes);
-                    Some((model, if is_copy { COPY } else { 0.0 }))
-                })
+    for way in ways {
+        match learner.try_way(way, &mut surveys) {
+            Ok(Some((tried, score))) if best.as_ref().is_none_or(|(_, best)| score > best + MARGIN) => {
+                best = Some((tried, score))
             }
-            Way::Windows(side) => match windows::of_map(&example, &kinds, side, options.symmetry.unwrap_or(1) as usize)
-            {
-                Ok(model) => (!model.nodes.is_empty()).then_some((model, 0.0)),
-                Err(count) => {
-                    let message = format!(
-                        "this map has {count} different windows of {side}×{side} cells, and the limit is {MAX_CLASSES}"
-                    );
-                    failure =
-                        Some(place.error(message, "paint plain ground around its objects, or learn from a part of it"));
-                    None
-                }
-            },
-        };
-        let Some((model, cost)) = learnt else { continue };
-        let (t, n, o) = (model.terrains.len(), model.nodes.len(), model.objects.len());
-        let pat = model.pattern;
-        match trial::run(&Writer { document, file: Some(&reading.file), example: &example, kinds: &kinds }, model) {
-            Ok(tried) => {
-                let score = tried.score() - cost;
-                if std::env::var("DBG").is_ok() {
-                    eprintln!(
-                        "way: pattern {pat} terrains {t} nodes {n} objects {o} score {score:.2} cost {cost} {:.2?} fallback {:.2}",
-                        tried.likeness, tried.fallback
-                    );
-                }
-                if best.as_ref().is_none_or(|(_, best)| score > best + MARGIN) {
-                    best = Some((tried, score));
-                }
-            }
-            Err(error) => {
-                if std::env::var("DBG").is_ok() {
-                    eprintln!("way: pattern {pat} terrains {t} nodes {n} FAILED {:.600}", error.to_string());
-                }
-                failure = Some(error)
-            }
+            Ok(_) => {}
+            Err(error) => failure = Some(error),
         }
         if best.as_ref().is_some_and(|(_, score)| *score >= GOOD) {
             break;
@@ -110,6 +80,72 @@ pub(in crate::import) fn map(
     let mut imported = best.ok_or_else(|| failure.unwrap_or_else(nothing))?.0.with_warning(&place);
     imported.pack.notes.extend(notes);
     Ok(imported)
+}
+
+struct Learner<'a> {
+    document: &'a Document,
+    reading: &'a Reading,
+    options: &'a ImportOptions,
+    example: Example,
+    kinds: Vec<Kinds>,
+    sets: Vec<transitions::Set>,
+}
+
+fn kinds_of(example: &Example) -> Vec<Kinds> {
+    example.layers.iter().map(|layer| Kinds::new(&example.frame, layer)).collect()
+}
+
+impl Learner<'_> {
+    /// With its score. `None` if it does not apply, or finds the same terrains as one in `surveys` did.
+    fn try_way(&self, way: Way, surveys: &mut Vec<Vec<Option<usize>>>) -> Result<Option<(Tried, f64)>, PackError> {
+        let (document, file, place) =
+            (self.document, Some(&self.reading.file), Place::of(self.document, &self.document.root));
+        let (mut example, mut kinds) = (self.example.clone(), self.kinds.clone());
+        let areas = match way {
+            Way::Ground(areas) => areas,
+            Way::Windows(side) => {
+                let symmetry = self.options.symmetry.unwrap_or(1) as usize;
+                let model = windows::of_map(&example, &kinds, side, symmetry).map_err(|count| {
+                    let message = format!(
+                        "this map has {count} different windows of {side}×{side} cells, and the limit is {MAX_CLASSES}"
+                    );
+                    place.error(message, "paint plain ground around its objects, or learn from a part of it")
+                })?;
+                if model.nodes.is_empty() {
+                    return Ok(None);
+                }
+                let tried = trial::run(&Writer { document, file, example: &example, kinds: &kinds }, model)?;
+                let score = tried.score();
+                return Ok(Some((tried, score)));
+            }
+        };
+        if areas == Areas::Unpainted {
+            example = example.padded(&vec![EMPTY; kinds.len()], VOID);
+            kinds = kinds_of(&example);
+        }
+        let Some(survey) = Survey::new(&example, &kinds, areas).filter(|own| !surveys.contains(&own.pure)) else {
+            return Ok(None);
+        };
+        surveys.push(survey.pure.clone());
+        let Some((mut model, nodes)) = ground::learn(&mut example, &mut kinds, &survey, &self.sets) else {
+            return Ok(None);
+        };
+        let is_copy = objects::add(&mut model, &example, &kinds, &survey, &nodes);
+
+        let writer = Writer { document, file, example: &example, kinds: &kinds };
+        let (mut tried, mut cost) = (trial::run(&writer, model.clone())?, 0.0);
+        if tried.fallback > 0.0 {
+            ground::loosen(&mut model, &example.steps());
+            (tried, cost) = (trial::run(&writer, model)?, LOOSE);
+        }
+        if is_copy {
+            let message = "this example is mostly one piece, so the world repeats that, stretched where it can be";
+            tried.imported.pack.notes.push(place.problem(message, "paint more of them, or try --pattern 2"));
+            cost += if areas == Areas::Unpainted { COPY[1] } else { COPY[0] };
+        }
+        let score = tried.score() - cost;
+        Ok(Some((tried, score)))
+    }
 }
 
 /// A map need not fill its rectangle. But where walls face the unpainted cells, those are the space between rooms.

@@ -46,11 +46,13 @@ pub(super) fn add(
     example.frame.cells().for_each(|cell| areas[survey.nearest[cell]] += 1.0);
     // Each object with its terrain, and how often it is painted.
     let (mut found, mut is_copy) = (IndexMap::<(Rows, usize), f64>::new(), false);
-    let is_busy = |&cell: &usize| survey.pure[cell] != Some(0) || cutter.kinds_at(cell, 0..kinds.len()).next().is_some();
+    let is_busy =
+        |&cell: &usize| survey.pure[cell] != Some(0) || cutter.kinds_at(cell, 0..kinds.len()).next().is_some();
     let busy = example.frame.cells().filter(is_busy).count();
     for group in cutter.groups() {
         let [_, size] = cutter.bounds(&group.0);
-        is_copy |= (size[0] * size[1]) as f64 > COPY[0] * survey.pure.len() as f64 && group.0.len() as f64 > COPY[1] * busy as f64;
+        is_copy |= (size[0] * size[1]) as f64 > COPY[0] * survey.pure.len() as f64
+            && group.0.len() as f64 > COPY[1] * busy as f64;
         if let Some(object) = cutter.cut(model, nodes, &group) {
             *found.entry(object).or_default() += 1.0;
         }
@@ -91,11 +93,15 @@ impl<'a> Cutter<'a> {
         }
         // So does one whose side shows just the ground.
         let grounds = (0..survey.count).filter_map(|terrain| survey.pure.iter().position(|&own| own == Some(terrain)));
-        let grounds = Vec::from_iter(grounds.map(|cell| example.layers[0].tiles[kinds[0].of[example.layers[0].cells[cell]]].look));
+        let grounds = Vec::from_iter(
+            grounds.map(|cell| example.layers[0].tiles[kinds[0].of[example.layers[0].cells[cell]]].look),
+        );
         for (layer, ends) in ends.iter_mut().enumerate() {
             let blanks = if layer == 0 { &grounds[..] } else { &[Look::default()] };
             for (tile, ends) in example.layers[layer].tiles.iter().zip(ends) {
-                *ends = std::array::from_fn(|side| ends[side] || blanks.iter().any(|blank| tile.look.apart_at(blank, side) < BLANK));
+                *ends = std::array::from_fn(|side| {
+                    ends[side] || blanks.iter().any(|blank| tile.look.apart_at(blank, side) < BLANK)
+                });
             }
         }
         cutter.ends = ends;
@@ -146,7 +152,8 @@ impl<'a> Cutter<'a> {
         // First the lowest layer parts from the others, and then the objects in each.
         while let Some((group, depth)) = next.pop() {
             let based = group.0.iter().filter(|&&cell| self.kinds_at(cell, 0..1).next().is_some()).count();
-            let is_based = based as f64 > BASED * group.0.len() as f64;
+            // Walls may be painted in a higher layer than their floor.
+            let is_based = based as f64 > if depth == 0 { BASED / 2.0 } else { BASED } * group.0.len() as f64;
             let parts = match depth {
                 _ if self.is_whole(&group, if depth < 2 && !is_based { LONGEST_GROUP } else { MAX_PREFAB_SIDE }) => {
                     // It cannot move off what it stands on.

@@ -26,6 +26,8 @@ const LEAST_BORDER_CELLS: usize = 10;
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Areas {
     None,
+    /// The unpainted cells take the place of the largest.
+    Unpainted,
     Natural,
     All,
 }
@@ -67,7 +69,8 @@ impl Survey {
             for group in frame.groups(others, |_, _, _| true) {
                 // A higher layer may hide the hard edge between two terrains of a lower one.
                 let is_on_edge = |&&cell: &&usize| {
-                    labels[cell].is_some() && frame.around(cell, 1).any(|other| labels[other].is_some_and(|own| Some(own) != labels[cell]))
+                    labels[cell].is_some()
+                        && frame.around(cell, 1).any(|other| labels[other].is_some_and(|own| Some(own) != labels[cell]))
                 };
                 let between = group.iter().filter(is_on_edge).count();
                 let is_line = group.len() >= LEAST_BORDER_CELLS && 10 * between >= 7 * group.len();
@@ -115,6 +118,9 @@ fn choose(example: &Example, kinds: &[Kinds], wanted: Areas) -> Option<Vec<(usiz
     }
     let mut all = Vec::from_iter(counts);
     all.sort_by_key(|&(_, count)| Reverse(count));
+    if wanted == Areas::Unpainted {
+        return Some(vec![(0, kinds[0].area_of(EMPTY)?)]);
+    }
     let lowest = all.iter().find(|((layer, _), _)| *layer == 0).or(all.first())?.0;
     let is_terrain = |&((layer, own), count): &((usize, usize), usize)| {
         let share = count as f64 / frame.cells().count() as f64;
@@ -130,7 +136,9 @@ fn choose(example: &Example, kinds: &[Kinds], wanted: Areas) -> Option<Vec<(usiz
 
 /// Whether the outline of some cells turns often, and in steps, as a slope or a curve does.
 fn is_natural(frame: &Frame, has: impl Fn(usize) -> bool) -> bool {
-    let around = |cell: usize| frame.window(cell, 2).map_or(0, |window| window.into_iter().filter(|&cell| has(cell)).count() % 4);
+    let around = |cell: usize| {
+        frame.window(cell, 2).map_or(0, |window| window.into_iter().filter(|&cell| has(cell)).count() % 4)
+    };
     let (mut turns, mut steps, mut length) = (0.0, 0.0, 0.0);
     for (cell, count) in frame.cells().map(|cell| (cell, around(cell))).filter(|(_, count)| *count > 0) {
         length += 1.0;

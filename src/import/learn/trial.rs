@@ -14,13 +14,15 @@ use crate::pack::{Likeness, PackError};
 use crate::rules::Compiled;
 
 /// In the units of [`Sample::work`]: for all rounds of fitting, and for the sample that is measured.
-const WORK: [u64; 2] = [3_000_000_000, 1_500_000_000];
+const WORK: [u64; 2] = [2_500_000_000, 1_000_000_000];
 const MOST_ROUNDS: u64 = 16;
 /// The least and the most chunks along a side of a sample.
 const CHUNKS: [usize; 2] = [2, 8];
 /// The most that one round changes a weight by.
 const MOST_CHANGE: f64 = 2.0;
 
+/// No weights help rules with which this share of the blocks falls back.
+const HOPELESS: f64 = 0.6;
 /// A lower score gets a warning.
 const UNLIKE: f64 = 0.55;
 
@@ -73,7 +75,9 @@ pub(super) fn run(writer: &Writer, mut model: Model) -> Result<Tried, PackError>
     let entries = writer.entries(&model);
     let first = Sample::new(&rules, 0, CHUNKS[0], WORK[1] / 2);
     let mut chunks = chunks_for(WORK[1] / 2, &first, CHUNKS[0]);
-    if model.terrains.is_empty() {
+    if first.fallback > HOPELESS && first.work < WORK[1] / 2 {
+        chunks = CHUNKS[0];
+    } else if model.terrains.is_empty() {
         fit_weights(&mut rules, &entries, &mut model, first);
         imported = writer.pack(&model)?;
         chunks = chunks.min(CHUNKS[1] / 2);
@@ -102,13 +106,6 @@ fn fit_weights(rules: &mut Arc<Compiled>, entries: &Entries, model: &mut Model, 
         let cells = sample.planes[0].len() as f64;
         let miss =
             wanted.iter().zip(&found).map(|(wanted, found)| (wanted / total - found / cells).abs()).sum::<f64>() / 2.0;
-        if std::env::var("DBG").is_ok() {
-            eprintln!(
-                "round {round} chunks {chunks} miss {miss:.3} fallback {:.2} work {}",
-                sample.fallback,
-                sample.work / 1000000
-            );
-        }
         left = left.saturating_sub(sample.work);
         if miss + sample.fallback < best.0 {
             best = (miss + sample.fallback, model.nodes.iter().map(|node| node.weight).collect());
