@@ -1,11 +1,11 @@
-//! Learning from a painted map.
+//! Reading a painted map, and learning its pairs as generator 1 does.
 
 use std::collections::BTreeSet;
 use std::io::Write;
 
 use base64::Engine;
 use serde_json::json;
-use tileloom::{Cell, Rules};
+use tileloom::{Cell, Generator, Rules};
 
 use crate::fixtures::*;
 use crate::support::{cover, square};
@@ -26,6 +26,10 @@ fn ground() -> Vec<u32> {
 /// Two rocks on the grass.
 fn rocks() -> Vec<u32> {
     (0..48).map(|index| if [14, 30].contains(&index) { 17 } else { 0 }).collect()
+}
+
+fn open(path: &std::path::Path) -> Rules {
+    import(path, |options| options.generator = Generator::V1).unwrap()
 }
 
 fn setting() -> Folder {
@@ -163,8 +167,15 @@ fn a_wang_set_wins_unless_learning_is_asked_for() {
     let path = folder.write("example.tmx", tmx("", csv));
     assert!(
         open(&path).layer("land").is_some()
-            && import(&path, |options| options.learn = true).unwrap().layer("rocks").is_some()
+            && import(&path, |options| (options.learn, options.generator) = (true, Generator::V1))
+                .unwrap()
+                .layer("rocks")
+                .is_some()
     );
+    // The generator of a pack decides, even if it was opened for another.
+    let pack = tileloom::Pack::open(&path).unwrap();
+    assert!(pack.compile().unwrap().layer("rocks").is_some());
+    assert!(pack.generator(Generator::V1).compile().unwrap().layer("land").is_some());
 }
 
 #[test]

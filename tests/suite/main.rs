@@ -24,6 +24,7 @@ mod images;
 mod import_errors;
 mod import_godot;
 mod import_ldtk;
+mod import_learn;
 mod import_maps;
 mod import_mxgmn;
 mod import_sheets;

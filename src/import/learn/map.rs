@@ -16,7 +16,7 @@ use crate::rules::MAX_CLASSES;
 const GOOD: f64 = 0.72;
 const MARGIN: f64 = 0.03;
 /// What it costs if one object is most of the example, which makes a world of copies, and if that is all of it.
-const COPY: [f64; 2] = [0.3, 0.5];
+const COPY: [f64; 2] = [0.42, 0.55];
 /// What it costs if borders had to be joined by their corners alone.
 const LOOSE: f64 = 0.04;
 /// The unpainted cells around a map that is taken whole.
@@ -52,12 +52,10 @@ pub(in crate::import) fn map(
         None if is_hex || options.symmetry.is_some() => vec![Way::Windows(side)],
         None => {
             let windows = (1..=side).rev().take(2).map(Way::Windows);
-            [Areas::Natural, Areas::None, Areas::All]
-                .map(Way::Ground)
-                .into_iter()
-                .chain(windows)
-                .chain([Way::Ground(Areas::Unpainted)])
-                .collect()
+            let mut ways = Vec::from_iter([Areas::Natural, Areas::None].map(Way::Ground).into_iter().chain(windows));
+            // Straight outlines are lost in a terrain, but single cells keep them no better, and take longer.
+            ways.insert(if side == 1 { 2 } else { ways.len() }, Way::Ground(Areas::All));
+            [ways, vec![Way::Ground(Areas::Unpainted)]].concat()
         }
     };
 
@@ -92,7 +90,12 @@ struct Learner<'a> {
 }
 
 fn kinds_of(example: &Example) -> Vec<Kinds> {
-    example.layers.iter().map(|layer| Kinds::new(&example.frame, layer)).collect()
+    let is_hex = example.shape.hex().is_some();
+    example
+        .layers
+        .iter()
+        .map(|layer| if is_hex { Kinds::apart(layer) } else { Kinds::new(&example.frame, layer) })
+        .collect()
 }
 
 impl Learner<'_> {

@@ -44,8 +44,6 @@ pub(super) struct Model {
     pub objects: Vec<(Rows, f64)>,
     /// Rows of nodes, or none if trials are to find some.
     pub background: Vec<Vec<usize>>,
-    /// The side of its windows.
-    pub pattern: usize,
 }
 
 impl Model {

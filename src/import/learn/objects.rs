@@ -178,15 +178,17 @@ impl<'a> Cutter<'a> {
         let mut counts = vec![0; self.survey.count];
         cells.iter().for_each(|&cell| counts[self.survey.nearest[cell]] += 1);
         let terrain = (0..counts.len()).rev().max_by_key(|&terrain| counts[terrain])?;
+        let [first, [width, height]] = self.bounds(cells);
+        // A crown may hang over the shore, but a pier stands on both sides of it.
+        let is_in_last_row = |&&cell: &&usize| frame.xy(cell)[1] as usize == first[1] + height - 1;
         let is_elsewhere = |&&cell: &&usize| nodes[cell].is_some() && self.survey.pure[cell] != Some(terrain);
         let is_on_border = cells.len() > 1
             && cells.iter().filter(is_elsewhere).count() as f64 >= ON_BORDER * cells.len() as f64
-            && counts[terrain] < cells.len();
+            && cells.iter().filter(is_in_last_row).any(|&cell| self.survey.nearest[cell] != terrain);
         let node = |cell: usize| match nodes[cell].filter(|_| is_on_border && self.survey.pure[cell].is_none()) {
             Some(node) => node,
             None => model.terrains[if is_on_border { self.survey.nearest[cell] } else { terrain }].plain,
         };
-        let [first, [width, height]] = self.bounds(cells);
         let mut rows: Rows = vec![vec![None; width]; height];
         for &cell in cells {
             let mut tiles = vec![EMPTY; self.kinds.len()];

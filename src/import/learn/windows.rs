@@ -83,7 +83,6 @@ pub(super) fn learn(example: &Example, kinds: &[Kinds], side: usize, symmetry: u
     let mut model = Model {
         nodes: counts.iter().map(node).collect(),
         pairs: example.steps().into_iter().map(pairs).collect(),
-        pattern: side,
         ..Model::default()
     };
     let commonest = counts.values().copied().fold(0.0, f64::max);

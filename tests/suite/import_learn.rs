@@ -1,0 +1,198 @@
+//! Learning terrains, objects and windows from maps and bitmaps.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use image::{Rgba, RgbaImage};
+use tileloom::{Cell, Layout, Map, Rules, WorldFile};
+
+use crate::fixtures::*;
+use crate::support::{name, on_both_solvers, small, square};
+
+/// Tiles 0 to 15 have water at the corners of their bits, and grass at the others.
+const GRASS: u32 = 0;
+const WATER: u32 = 15;
+const ROCK: u32 = 16;
+/// The two halves of a hut, and a boat.
+const HUT: [u32; 2] = [17, 18];
+const BOAT: u32 = 19;
+
+type Painter<'a> = &'a dyn Fn(i32, i32) -> Option<u32>;
+
+fn map(folder: &Folder, side: i32, layers: &[Painter], extra: &str) -> PathBuf {
+    folder.sheet("sheet.png", &[pair(1, 2), vec![[3; 4], [0, 3, 0, 3], [3, 0, 3, 0], [0, 0, 3, 3]]].concat());
+    folder.write("tiles.tsx", tileset("", &format!("<wangsets>{}</wangsets>", wangset("land", 0, &pair(1, 2)))));
+    let layer = |(index, paint): (usize, &Painter)| {
+        let gids = Vec::from_iter((0..side * side).map(|at| paint(at % side, at / side).map_or(0, |tile| tile + 1)));
+        format!(
+            "<layer name='{index}' width='{side}' height='{side}'><data encoding='csv'>{}</data></layer>",
+            commas(&gids)
+        )
+    };
+    let layers = String::from_iter(layers.iter().enumerate().map(layer));
+    let keys = format!("width='{side}' height='{side}' tilewidth='8' tileheight='8'");
+    folder.write("map.tmx", format!("<map {keys}><tileset firstgid='1' source='tiles.tsx'/>{layers}{extra}</map>"))
+}
+
+/// A round lake, which is 19% of 40×40 cells.
+fn lake(x: i32, y: i32) -> Option<u32> {
+    let is_wet = |corner: i32| (x + corner % 2 - 15).pow(2) + (y + corner / 2 - 15).pow(2) < 98;
+    Some((0..4).map(|corner| u32::from(is_wet(corner)) << corner).sum())
+}
+
+/// Three huts and two boats.
+fn things(x: i32, y: i32) -> Option<u32> {
+    match (x, y) {
+        (30 | 31, 5 | 20 | 33) => Some(HUT[x as usize % 2]),
+        (13 | 17, 15) => Some(BOAT),
+        _ => None,
+    }
+}
+
+/// The number of a cell's tile in the tileset.
+fn tile(map: &Map, layer: usize, cell: Cell) -> Option<u32> {
+    name(map, layer, cell)?.strip_prefix("test_")?.split(' ').next()?.parse().ok()
+}
+
+fn cells_of(map: &Map, layer: usize, wanted: u32) -> Vec<Cell> {
+    map.region().cells().filter(|&cell| tile(map, layer, cell) == Some(wanted)).collect()
+}
+
+fn world(rules: &Rules, side: i64) -> Map {
+    let mut world = small(rules).build().unwrap();
+    let map = world.generate(square(0, 0, side)).unwrap();
+    assert_eq!(world.stats().fallback_blocks, 0);
+    map
+}
+
+#[test]
+fn a_map_gives_its_terrains_and_its_objects_whole_and_as_often_on_the_same_ground() {
+    let folder = Folder::new();
+    let rules = open(&map(&folder, 40, &[&lake, &things], ""));
+    assert!(rules.warnings().is_empty(), "{:?}", rules.warnings());
+    let world = world(&rules, 800);
+    let as_painted = |found: usize, painted: usize| (0.75..1.33).contains(&(found as f64 / 400.0 / painted as f64));
+    let painted_water = (0..1600).filter(|at| lake(at % 40, at / 40) == Some(WATER)).count();
+    let (huts, boats) = (cells_of(&world, 1, HUT[0]), cells_of(&world, 1, BOAT));
+    let counts = [cells_of(&world, 0, WATER).len(), huts.len(), boats.len()];
+    assert!(as_painted(counts[0], painted_water) && as_painted(counts[1], 3) && as_painted(counts[2], 2), "{counts:?}");
+    for hut in huts.into_iter().filter(|cell| cell.x < 799) {
+        assert!(tile(&world, 1, Cell::new(hut.x + 1, hut.y)) == Some(HUT[1]) && tile(&world, 0, hut) == Some(GRASS));
+    }
+    assert!(boats.into_iter().all(|boat| tile(&world, 0, boat) == Some(WATER)));
+    // A circle has no cell with water at two opposite corners, so those tiles come from the Wang set.
+    assert!(tile_names(&rules, 0).contains(&"test_6") && tile_names(&rules, 0).contains(&"test_9"));
+    for cell in square(0, 0, 799).cells() {
+        let [own, east, south] =
+            [(0, 0), (1, 0), (0, 1)].map(|(dx, dy)| tile(&world, 0, Cell::new(cell.x + dx, cell.y + dy)).unwrap());
+        assert!(own >> 1 & 5 == east & 5 && own >> 2 == south & 3, "{cell}");
+    }
+    on_both_solvers(|| small(&rules), square(-40, -40, 96));
+}
+
+#[test]
+fn a_learnt_pack_is_saved_checked_and_exported_with_the_same_layers() {
+    let folder = Folder::new();
+    map(&folder, 40, &[&lake, &things], "");
+    folder.succeeds("new copy --from map.tmx");
+    let region = "--solver cpu --region 0,0,64,64";
+    let layers = ["map.tmx", "copy"].map(|pack| {
+        folder.succeeds(&format!("generate {pack} {region} -o out.json"));
+        serde_json::from_str::<serde_json::Value>(&folder.read("out.json")).unwrap()["layers"].clone()
+    });
+    assert!(layers[0] == layers[1] && layers[0].is_array());
+    folder.succeeds(&format!("generate map.tmx {region} -o out.tmx"));
+    assert!(
+        ["source=\"tiles.tsx\"", "name=\"0\"", "name=\"1\""].iter().all(|part| folder.read("out.tmx").contains(part))
+    );
+    assert!(folder.succeeds("check map.tmx --solver cpu").contains("it is like its example by"));
+}
+
+#[test]
+fn tile_objects_count_and_straight_walls_come_in_several_lengths() {
+    let folder = Folder::new();
+    let wall = |x, y| Some(if (4..16).contains(&x) && (6..8).contains(&y) { ROCK } else { GRASS });
+    let object = format!("<objectgroup><object gid='{}' x='161' y='200'/></objectgroup>", BOAT + 1);
+    let rules = open(&map(&folder, 30, &[&wall], &object));
+    let world = world(&rules, 300);
+    assert!(rules.layer("objects").is_some() && (70..130).contains(&cells_of(&world, 1, BOAT).len()));
+    let is_rock = |x, y| tile(&world, 0, Cell::new(x, y)) == Some(ROCK);
+    let mut lengths = BTreeSet::new();
+    for Cell { x, y } in
+        square(1, 1, 270).cells().filter(|&Cell { x, y }| is_rock(x, y) && !is_rock(x - 1, y) && !is_rock(x, y - 1))
+    {
+        let length = (x..).take_while(|&x| is_rock(x, y)).count() as i32;
+        assert!((x..x + length).all(|x| is_rock(x, y + 1) && !is_rock(x, y + 2)), "{x},{y}");
+        lengths.insert(length);
+    }
+    assert!(lengths.len() >= 3 && lengths.first() >= Some(&6), "{lengths:?}");
+}
+
+const ROOMS: [&str; 12] = [
+    "############",
+    "#....##....#",
+    "#..........#",
+    "#....##....#",
+    "##.######.##",
+    "##.######.##",
+    "##.######.##",
+    "#....###...#",
+    "#..........#",
+    "#....###...#",
+    "#....#######",
+    "############",
+];
+
+fn is_wall(x: i32, y: i32) -> bool {
+    ROOMS.get(y as usize).and_then(|row| row.as_bytes().get(x as usize)) != Some(&b'.')
+}
+
+fn windows(cells: std::ops::Range<i32>, has: impl Fn(i32, i32) -> bool) -> BTreeSet<[bool; 9]> {
+    let all = cells.clone().flat_map(|y| cells.clone().map(move |x| (x, y)));
+    all.map(|(x, y)| std::array::from_fn(|at| has(x + at as i32 % 3, y + at as i32 / 3))).collect()
+}
+
+#[test]
+fn rooms_of_two_tiles_are_learnt_as_windows() {
+    let folder = Folder::new();
+    let world = world(&open(&map(&folder, 12, &[&|x, y| Some(if is_wall(x, y) { ROCK } else { GRASS })], "")), 96);
+    let found = windows(0..94, |x, y| tile(&world, 0, Cell::new(x, y)) == Some(ROCK));
+    assert!(found.is_subset(&windows(-3..13, is_wall)) && found.len() > 30, "{}", found.len());
+    assert!((0.25..0.6).contains(&(cells_of(&world, 0, GRASS).len() as f64 / 9216.0)));
+}
+
+#[test]
+fn a_bitmap_gives_only_its_own_windows_and_a_world_file_keeps_its_options() {
+    let folder = Folder::new();
+    let pixel = |x: u32, y: u32| Rgba(if is_wall(x as i32, y as i32) { [0, 0, 0, 255] } else { [255; 4] });
+    RgbaImage::from_fn(12, 12, pixel).save(folder.path("rooms.png")).unwrap();
+    let rules = import(&folder.path("rooms.png"), |options| options.symmetry = Some(1)).unwrap();
+    let map = on_both_solvers(|| small(&rules), square(0, 0, 64));
+    let found = windows(0..62, |x, y| name(&map, 0, Cell::new(x, y)).unwrap().starts_with("000000"));
+    let painted = windows(0..12, |x, y| is_wall(x % 12, y % 12));
+    assert!(found.is_subset(&painted) && 10 * found.len() > 8 * painted.len(), "{} of {}", found.len(), painted.len());
+    assert!(rules.likeness().unwrap().amount > 0.8, "{:?}", rules.likeness());
+
+    folder.succeeds("pin a.world --pack rooms.png --pattern 2 --symmetry 2 --layout bitmap --at 0,0 --tile 000000");
+    let text = folder.read("a.world");
+    assert!(["pattern = 2", "symmetry = 2", "layout = \"bitmap\""].iter().all(|line| text.contains(line)), "{text}");
+    let file = WorldFile::open(folder.path("a.world")).unwrap();
+    assert!(tile_names(&file.pack().unwrap().compile().unwrap(), 0).len() <= 16);
+}
+
+#[test]
+fn examples_past_a_limit_are_refused_with_it() {
+    let folder = Folder::new();
+    let refusal = |side: u32, pattern| {
+        let pixel = |x: u32, y: u32| Rgba([x as u8, y as u8, 0, 255]);
+        RgbaImage::from_fn(side, side, pixel).save(folder.path("noise.png")).unwrap();
+        let choose =
+            |options: &mut tileloom::ImportOptions| (options.layout, options.pattern) = (Some(Layout::Bitmap), pattern);
+        import(&folder.path("noise.png"), choose).unwrap_err().to_string()
+    };
+    assert!(refusal(40, None).contains("1600 different windows"));
+    assert!(refusal(257, None).contains("256 a side") && refusal(8, Some(9)).contains("`pattern` cannot be 9"));
+    let chunk = |at| format!("<chunk x='{at}' y='{at}' width='1' height='1'>1</chunk>");
+    let far = format!("<layer name='far'><data encoding='csv'>{}{}</data></layer>", chunk(0), chunk(1_000_000));
+    assert!(import(&map(&folder, 2, &[], &far), |_| ()).unwrap_err().to_string().contains("the limit is 1048576"));
+}
