@@ -43,7 +43,7 @@ pub(in crate::import) fn bitmap(document: &Document, options: &ImportOptions) ->
     choices.dedup();
     let mut fewest = usize::MAX;
     for [side, symmetry] in choices.iter().map(|choice| choice.map(|number| number as usize)) {
-        let model = match windows::learn(&example, &kinds, side, symmetry) {
+        let model = match windows::learn(&example, &kinds, side, symmetry, 0) {
             Ok((model, _)) if model.nodes.is_empty() => {
                 return Err(place
                     .error("no window of this picture can go on for ever", "let it wrap, or use a smaller --pattern"));

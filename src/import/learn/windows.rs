@@ -14,6 +14,8 @@ use crate::rules::{MAX_CLASSES, MAX_NAMED_PERIOD};
 
 /// The cells that are added around an example.
 const MARGIN: usize = 2;
+/// A window counts by its share that is not in that margin, but at least by this.
+const IN_MARGIN: f64 = 0.1;
 /// An example gets a margin if it would otherwise lose more than this share of what is not plain.
 const MOST_LOST: f64 = 0.25;
 /// An example with up to this many different stacks is learnt in windows of 3, and of 2. More say enough in pairs.
@@ -53,25 +55,36 @@ pub(super) fn of_map(example: &Example, kinds: &[Kinds], side: usize, symmetry: 
     }
     let rim: usize = counts.iter().map(|own| own[1]).sum();
     let outermost = (0..all.len()).max_by_key(|&stack| counts[stack][1]).unwrap_or(0);
-    let (model, lost) = learn(example, kinds, side, symmetry)?;
+    let (model, lost) = learn(example, kinds, side, symmetry, 0)?;
     let fills = all[outermost].iter().zip(kinds).all(|(&kind, kinds)| kind == EMPTY || kinds.areas[kind].is_some());
     if lost <= MOST_LOST && !(fills && counts[outermost][1] == rim && side > 1) {
         return Ok(model);
     }
     let outside = if fills { all[outermost].clone() } else { vec![EMPTY; kinds.len()] };
-    Ok(learn(&example.padded(&outside, MARGIN.max(side - 1)), kinds, side, symmetry)?.0)
+    let margin = MARGIN.max(side - 1);
+    Ok(learn(&example.padded(&outside, margin), kinds, side, symmetry, margin)?.0)
 }
 
 /// Also returns the share of the windows that could not be kept, without the commonest. An error is the number of windows, which is past the limit.
-pub(super) fn learn(example: &Example, kinds: &[Kinds], side: usize, symmetry: usize) -> Result<(Model, f64), usize> {
+pub(super) fn learn(
+    example: &Example,
+    kinds: &[Kinds],
+    side: usize,
+    symmetry: usize,
+    margin: usize,
+) -> Result<(Model, f64), usize> {
     let ((all, cells), frame) = (stacks(example, kinds), &example.frame);
     let (mut counts, mut nodes) = (IndexMap::<Vec<usize>, f64>::new(), vec![None; cells.len()]);
     for (cell, window) in frame.cells().filter_map(|cell| Some((cell, frame.window(cell, side)?))) {
+        let is_own = |&&cell: &&usize| {
+            (0..2).all(|axis| (margin..frame.size[axis] - margin).contains(&(frame.xy(cell)[axis] as usize)))
+        };
+        let count = (window.iter().filter(is_own).count() as f64 / window.len() as f64).max(IN_MARGIN);
         let window = Vec::from_iter(window.into_iter().map(|own| cells[own]));
         for form in forms(window, side).take(symmetry) {
             let entry = counts.entry(form);
             nodes[cell].get_or_insert(entry.index());
-            *entry.or_default() += 1.0;
+            *entry.or_default() += count;
         }
     }
     if counts.len() > MAX_CLASSES {
