@@ -20,7 +20,7 @@ pub(crate) struct Sample {
 }
 
 impl Sample {
-    /// Beyond its `chunks` a side lies the background.
+    /// It has `chunks` a side. Blocks beyond are left as the background, where that does no harm.
     pub fn new(rules: &Arc<Compiled>, seed: u64, chunks: usize, most_work: u64) -> Self {
         let knobs = rules.knobs.iter().map(Knob::default_value).collect();
         let settings = Settings::new(rules, 0, seed.into(), knobs, Default::default());
@@ -28,6 +28,15 @@ impl Sample {
         let mut budget = widest.map(|component| Budget::new(component, most_work));
         let mut all =
             Vec::from_iter((0..chunks * chunks).map(|at| Chunk::new((at % chunks) as i32, (at / chunks) as i32)));
+        let own = all.clone();
+        // A block counts on earlier ones to have mended the land around its fixed tiles.
+        let mut next = 0;
+        while let Some(&chunk) = all.get(next).filter(|_| rules.fixes_tiles()) {
+            let earlier =
+                chunk.neighbourhood().into_iter().filter(|other| other.pass() < chunk.pass() && !all.contains(other));
+            all.extend(Vec::from_iter(earlier));
+            next += 1;
+        }
         all.sort_by_key(|chunk| chunk.pass());
 
         let (mut blocks, mut failures) = (rustc_hash::FxHashMap::<Chunk, Block>::default(), 0);
@@ -40,7 +49,7 @@ impl Sample {
         }
         let (side, row) = (chunks * CHUNK_SIDE as usize, CHUNK_SIDE as usize);
         let mut planes = vec![vec![0; side * side]; rules.layers.len()];
-        for &chunk in &all {
+        for chunk in own {
             let tiles = compose(&settings, &sources(&blocks, chunk, |pass| pass >= chunk.pass()));
             for (plane, own) in planes.iter_mut().zip(tiles.chunks(CHUNK_CELLS)) {
                 for (y, own) in (chunk.origin().y as usize..).zip(own.chunks(row)) {
