@@ -15,8 +15,8 @@ const LEAST_SHARE: [f64; 2] = [0.01, 0.03];
 const FLOOR_SHARE: f64 = 0.4;
 /// Turns for each cell of a natural outline. A square of 10 cells has 0.1, and a circle 0.55.
 const LEAST_TURNS: f64 = 0.25;
-/// The share of those turns that lie beside one the other way.
-const LEAST_STEPS: f64 = 0.5;
+/// The share of those turns that belong to a staircase. A door beside a corner makes only one step.
+const LEAST_STEPS: f64 = 0.1;
 /// A border lies at most this many cells from a terrain, and from where the next begins.
 const BORDER_REACH: usize = 2;
 /// A shorter group of tiles in a higher layer is an object, even on a border.
@@ -144,7 +144,12 @@ fn is_natural(frame: &Frame, has: impl Fn(usize) -> bool) -> bool {
         length += 1.0;
         if count != 2 {
             turns += 1.0;
-            steps += f64::from(u8::from(frame.beside(cell).any(|other| around(other) == 4 - count)));
+            let has_turn =
+                |by: [i32; 2], count: usize| frame.step(cell, by).is_some_and(|other| around(other) == count);
+            let is_step = |[x, y]: [i32; 2]| {
+                has_turn([x, y], count) && (has_turn([x, 0], 4 - count) || has_turn([0, y], 4 - count))
+            };
+            steps += f64::from(u8::from([[-1, -1], [1, -1], [-1, 1], [1, 1]].into_iter().any(is_step)));
         }
     }
     length > 0.0 && turns >= LEAST_TURNS * length && steps >= LEAST_STEPS * turns
