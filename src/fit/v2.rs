@@ -12,7 +12,7 @@ use crate::solve::cpu::Block;
 use crate::solve::log_64ths;
 
 /// For all of a pack's trials, in the units of [`Budget`].
-const PACK_BUDGET: u64 = 3_000_000_000;
+const PACK_BUDGET: u64 = 2_000_000_000;
 /// Two mixes are close if at most this many cells in a hundred would have to change their class, in any layer.
 const CLOSE_PERCENT: usize = 5;
 /// In 64ths of a bit: how much rarer, by their weights, the tiles of many starts may be on average than those of few.
