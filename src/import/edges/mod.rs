@@ -55,7 +55,7 @@ pub(super) fn mark(document: &Document, reading: &mut Reading) -> Result<(), Pac
         how = ", in tiles of twice the size,";
     }
     let (at, marks) = found.ok_or_else(|| refuse("no group of its tiles fits together at the edges"))?;
-    let message = format!("no terrains are marked, so its pixels were read{how} as {}", marks.summary());
+    let message = format!("{lack}, so its pixels were read{how} as {}", marks.summary());
     reading.notes.push(file.tilesets[at].place.problem(message, "to choose the tiles, mark terrains in your editor"));
     for tileset in &mut file.tilesets {
         tileset.wangsets.clear();
