@@ -2,7 +2,7 @@
 
 use std::error::Error;
 
-use tileloom::{Cell, WorldBuilder};
+use tileloom::{Cell, ImportOptions, Pack, World, WorldBuilder};
 
 pub type Outcome = Result<(), Box<dyn Error>>;
 
@@ -18,4 +18,14 @@ pub fn use_world(builder: WorldBuilder) -> Outcome {
     let mut world = builder.threads(1).pool_chunks(1).batch_blocks(16).build()?;
     world.generate(Cell::new(2, 2)..Cell::new(6, 6))?.collision_rects();
     Ok(tileloom::check::art(&world)?)
+}
+
+/// Saves an editor's file under a name, and imports it with and without learning.
+pub fn import(name: &str, bytes: &[u8]) {
+    std::fs::write(name, bytes).unwrap();
+    let mut options = ImportOptions::default();
+    for learn in [false, true] {
+        options.learn = learn;
+        attempt(|| use_world(World::builder(Pack::import(name, &options)?.compile()?)));
+    }
 }

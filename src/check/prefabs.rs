@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Finding, Tally};
 use crate::landmarks::{Extent, Kind};
-use crate::rules::{Compiled, Knob};
+use crate::rules::Compiled;
 use crate::solve::Settings;
 use crate::world::Map;
 
@@ -16,8 +16,7 @@ pub(super) fn findings(rules: &Arc<Compiled>) -> Vec<Finding> {
     if rules.prefabs.is_empty() {
         return Vec::new();
     }
-    let knobs = rules.knobs.iter().map(Knob::default_value).collect();
-    let settings = Settings::new(rules, 0, Default::default(), knobs, Default::default());
+    let settings = Settings::by_default(rules, Default::default());
     let counts = settings.with_landmarks(|landmarks| landmarks.sample_scatter());
     let finding = |message, fix: &str| Some(Finding { message, fix: fix.to_owned(), tiles: Vec::new() });
     let all = rules.prefabs.iter().zip(counts).enumerate().filter_map(|(index, (prefab, [drawn, placed]))| match prefab.cover {
@@ -26,7 +25,7 @@ pub(super) fn findings(rules: &Arc<Compiled>) -> Vec<Finding> {
             let message = format!("the prefab `{}` covers {most:.1}% and not {asked:.1}%, because it finds too little ground that fits all of it", prefab.name);
             finding(message, "lower its `cover`, or raise the `patch` of the terrains around its ground")
         }
-        None if rules.landmarks.sites.iter().all(|site| !site.prefabs.contains(&index)) => {
+        None if prefab.quilt.is_none() && rules.landmarks.sites.iter().all(|site| !site.prefabs.contains(&index)) => {
             finding(format!("the prefab `{}` is never placed", prefab.name), "give it a `cover`, or name it as a site's `prefab`")
         }
         _ => None,

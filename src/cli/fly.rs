@@ -7,9 +7,9 @@ use std::time::Instant;
 
 use tileloom::export::{self, Exporter, PngOptions};
 use tileloom::viewer::{self, Notice, SavePlace, ViewerError};
-use tileloom::{Offscreen, Region, World};
+use tileloom::{Offscreen, Pack, Region, World};
 
-use super::options::{ReadOptions, ViewOptions, WorldOptions, WriteOptions};
+use super::options::{ReadOptions, ViewOptions, WorldOptions, WriteOptions, compile};
 use super::progress::{self, Progress};
 use super::{output, signals, solver, values};
 
@@ -72,8 +72,12 @@ fn window(
     options.exporter = exporter;
     let quit = options.quit.clone();
     let task = Cell::new(Some(Progress::start("opening the window")));
-    let build = |gpu: &_| {
+    let build = |gpu: &_, dropped: Option<&Path>| {
         task.set(None);
+        if let Some(path) = dropped {
+            let pack = progress::during("reading the pack", |_| Pack::open(path))?;
+            return world.solver.build_on(Some(gpu), World::builder(compile(&pack)?));
+        }
         let Some(builder) = first.take() else {
             return world.solver.build_on(Some(gpu), World::builder(world.rules(pack, file.as_ref())?));
         };
@@ -92,7 +96,7 @@ fn window(
             _ => {}
         }
     };
-    Ok(viewer::run(options, build, notify))
+    Ok(viewer::run_with_drops(options, build, notify))
 }
 
 /// Opens the viewer or, if there is no display or no adapter, writes the view to a new PNG.

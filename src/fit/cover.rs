@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::budget::Budget;
-use super::default_settings;
 use crate::grid::{CHUNK_CELLS, CHUNK_SIDE, Cell, Chunk};
 use crate::hash::fold;
 use crate::landmarks::Point;
@@ -38,7 +37,7 @@ pub(super) fn weights(rules: &mut Arc<Compiled>) {
     };
     let (mut budget, mut next_place) = (Budget::new(widest, BUDGET), 0);
     for chunks in ROUNDS {
-        let settings = default_settings(rules);
+        let settings = Settings::by_default(rules, Default::default());
         let mut counts = vec![[0.0; 2]; goals.len()];
         for turn in 0..chunks as usize {
             let goal = &rules.goals[goals[turn % goals.len()]];

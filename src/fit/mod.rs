@@ -21,7 +21,7 @@ use trial::{Trial, chunk_of};
 use crate::generator::Generator;
 use crate::grid::PASSES;
 use crate::pack::{PackError, Problems};
-use crate::rules::{Compiled, Knob, MAX_PERIOD, Weights};
+use crate::rules::{Compiled, MAX_PERIOD, Weights};
 use crate::solve::Settings;
 use crate::solve::cpu::{Block, zoned_block};
 
@@ -81,15 +81,9 @@ fn unshared(rules: &mut Arc<Compiled>) -> &mut Compiled {
     Arc::get_mut(rules).expect("the trials' settings have been dropped")
 }
 
-/// The default seed, preset and knobs.
-fn default_settings(rules: &Arc<Compiled>) -> Arc<Settings> {
-    let knobs = rules.knobs.iter().map(Knob::default_value).collect();
-    Settings::new(rules, 0, Default::default(), knobs, Default::default())
-}
-
 /// The zones around the origin, and their weights.
 fn origin(rules: &Arc<Compiled>) -> ([Block; PASSES], Arc<Weights>) {
-    let settings = default_settings(rules);
+    let settings = Settings::by_default(rules, Default::default());
     (
         std::array::from_fn(|pass| Block { fixed: Default::default(), ..zoned_block(&settings, chunk_of(pass)) }),
         settings.weights.clone(),

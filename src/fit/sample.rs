@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::budget::Budget;
 use crate::grid::{CHUNK_CELLS, CHUNK_SIDE, Chunk};
-use crate::rules::{Compiled, Knob};
+use crate::rules::Compiled;
 use crate::solve::Settings;
 use crate::solve::cpu::{Block, Sources, compose, solve_block, zoned_block};
 
@@ -22,8 +22,7 @@ pub(crate) struct Sample {
 impl Sample {
     /// It has `chunks` a side. Blocks beyond are left as the background, where that does no harm.
     pub fn new(rules: &Arc<Compiled>, seed: u64, chunks: usize, most_work: u64) -> Self {
-        let knobs = rules.knobs.iter().map(Knob::default_value).collect();
-        let settings = Settings::new(rules, 0, seed.into(), knobs, Default::default());
+        let settings = Settings::by_default(rules, seed.into());
         let widest = rules.components.iter().max_by_key(|component| component.bits());
         let mut budget = widest.map(|component| Budget::new(component, most_work));
         let mut all =

@@ -142,6 +142,7 @@ fn import(document: &Document, options: &ImportOptions, base: Option<&Base>) -> 
         learn::map(document, &reading, options)?
     } else {
         edges::mark(document, &mut reading)?;
+        terrains::add_joined_sets(&mut reading.file, options.wangset.as_deref());
         match base {
             Some(base) => terrains::import_base(document, &reading.file, base)?,
             None => terrains::import(document, &reading.file, options.wangset.as_deref())?,

@@ -92,6 +92,7 @@ impl Document {
             Some('{') => serde_json::from_str(text)
                 .map_err(|error| json_fault(text, 0, &error))
                 .and_then(|raw| json(text, raw, 0, &mut 0)),
+            None => Err((0, "this file is empty, so it is neither XML nor a JSON object".to_owned())),
             _ => Err((0, "this is neither XML nor a JSON object".to_owned())),
         };
         let invalid = |(at, message): Fault| {

@@ -97,6 +97,7 @@ pub(super) fn choose<'a>(
             format!("the limit is {}", MAX_LAYERS - 1),
         ));
     }
-    let unknown = |name| root.error(format!("there is no Wang set `{name}`"), suggest(name, names.clone()));
+    let kind = if document.kind() == Some("godot") { "terrain" } else { "Wang" };
+    let unknown = |name| root.error(format!("there is no {kind} set `{name}`"), suggest(name, names.clone()));
     parts.into_iter().map(|name| find(name).ok_or_else(|| unknown(name))).collect()
 }

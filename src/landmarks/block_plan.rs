@@ -9,7 +9,7 @@ use super::{Extent, FixedTiles, Kind, LandmarkPlanner, Placed, Point, Stroke};
 use crate::fields::{BlockStamps, Coast, MENDING_CELLS, NO_STAMP, ZONE_STRIDE};
 use crate::grid::{BLOCK_SIDE, Cell, Chunk, Half};
 use crate::hash::fold_xy;
-use crate::rules::{Compiled, Fill, Force, Path, Surface, side_towards};
+use crate::rules::{Compiled, Fill, FixedTile, Force, Path, Surface, side_towards};
 
 const SIDE: i32 = BLOCK_SIDE as i32;
 
@@ -19,6 +19,7 @@ type Shapes = FxHashMap<Cell, u8>;
 /// What may fix tiles in a block.
 struct Near<'a> {
     coast: Option<&'a Coast>,
+    panels: Vec<Placed>,
     prefabs: Vec<Placed>,
     strokes: Vec<Stroke>,
     /// The ways of `connect`, if they are edge tiles.
@@ -75,15 +76,18 @@ impl Sheet<'_> {
         }
     }
 
-    fn place(&mut self, placed: Placed) {
+    /// Only in the cells that it `may` take.
+    fn place(&mut self, placed: Placed, may: impl Fn(Cell) -> bool) {
         let rules = self.rules;
         let prefab = &rules.prefabs[placed.prefab];
-        for &(cell, own) in &prefab.stamps {
+        for &(cell, own) in prefab.stamps.iter().filter(|(cell, _)| may(placed.at(*cell))) {
             if let Some(stamp) = self.stamp_at(placed.at(cell)) {
                 *stamp = own as u8;
             }
         }
-        for own in &prefab.tiles {
+        let [left, top] = [self.origin.x - placed.first.x, self.origin.y - placed.first.y];
+        let is_near = |own: &&FixedTile| (left - 1..=left + SIDE).contains(&own.cell.x) && may(placed.at(own.cell));
+        for own in prefab.tiles_in(top - 1..top + SIDE + 1).iter().filter(is_near) {
             let cell = placed.at(own.cell);
             self.fix(cell, own.layer, Some(own.tile));
             // A corner is shared with cells outside, which would obey a stamp there.
@@ -178,6 +182,7 @@ impl<'a> LandmarkPlanner<'a> {
         let area = Extent::between(first.into(), last.into()).grown(MENDING_CELLS);
         let mut near = Near {
             coast: self.fields.coat.coast.as_ref().filter(|coast| coast.frame.is_some() || coast.reaches(first, last)),
+            panels: self.panels(first, last),
             prefabs: self.prefabs(area),
             strokes: Vec::new(),
             network: None,
@@ -196,8 +201,11 @@ impl<'a> LandmarkPlanner<'a> {
                     .filter(|own| matches!(own.kind, Kind::Route(_)) || self.path(own.kind).is_some()),
             );
         }
-        (near.coast.is_some() || near.network.is_some() || !near.prefabs.is_empty() || !near.strokes.is_empty())
-            .then_some(near)
+        (near.coast.is_some()
+            || near.network.is_some()
+            || near.panels.len() + near.prefabs.len() > 0
+            || !near.strokes.is_empty())
+        .then_some(near)
     }
 
     fn sheet(&mut self, chunk: Chunk, stamps: Option<BlockStamps>, near: &Near<'a>) -> Sheet<'a> {
@@ -205,6 +213,9 @@ impl<'a> LandmarkPlanner<'a> {
         let mut sheet = Sheet { rules, origin, stamps: stamps.unwrap_or([NO_STAMP; _]), fixed: FixedTiles::default() };
         let spared: Vec<_> =
             near.prefabs.iter().map(|&placed| self.extent_of(placed).grown(MENDING_CELLS - 1.0)).collect();
+        for &placed in &near.panels {
+            sheet.place(placed, |cell| near.coast.is_none_or(|coast| coast.depth(cell) > 0.0));
+        }
         let mut fills = Vec::new();
         for (index, (_, surface)) in self.routes.iter().enumerate() {
             let own: Vec<_> = near.strokes.iter().filter(|stroke| stroke.kind == Kind::Route(index)).collect();
@@ -224,7 +235,7 @@ impl<'a> LandmarkPlanner<'a> {
             sheet.fill(&coast.fill, coast.mending, |cell| coast.depth(cell));
         }
         for &placed in &near.prefabs {
-            sheet.place(placed);
+            sheet.place(placed, |_| true);
         }
         let is_filled = |layer: usize, cell: Cell| {
             near.coast.is_some_and(|coast| {

@@ -97,6 +97,7 @@ pub(crate) struct Notes {
     road_key: u32,
     connectivity_key: u32,
     prefab_key: u32,
+    quilt_key: u32,
     rectangle_key: u32,
     plots: FxHashMap<Square, connectivity::Plot>,
     knots: FxHashMap<Square, rivers::Knot>,
@@ -121,9 +122,18 @@ pub(crate) struct Notes {
 impl Notes {
     pub fn new(seed: &Seed) -> Self {
         // These names are hashed, so they are part of every world.
-        let [river_key, site_key, road_key, connectivity_key, prefab_key, rectangle_key] =
-            ["rivers", "sites", "roads", "warren", "prefabs", "rectangles"].map(|stream| seed.key(stream));
-        Self { river_key, site_key, road_key, connectivity_key, prefab_key, rectangle_key, ..Self::default() }
+        let [river_key, site_key, road_key, connectivity_key, prefab_key, quilt_key, rectangle_key] =
+            ["rivers", "sites", "roads", "warren", "prefabs", "quilt", "rectangles"].map(|stream| seed.key(stream));
+        Self {
+            river_key,
+            site_key,
+            road_key,
+            connectivity_key,
+            prefab_key,
+            quilt_key,
+            rectangle_key,
+            ..Self::default()
+        }
     }
 }
 

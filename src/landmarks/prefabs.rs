@@ -3,6 +3,7 @@
 use super::{Extent, Kind, LandmarkPlanner, Point, Square};
 use crate::fields::{MENDING_CELLS, NODE_STEP};
 use crate::grid::Cell;
+use crate::hash::{fold, fold_xy};
 
 /// Prefabs are scattered in squares of this many cells, each on its own.
 pub(super) const SCATTER_SIDE: usize = 128;
@@ -60,6 +61,25 @@ impl LandmarkPlanner<'_> {
             .filter(|_| self.rules.prefabs.iter().any(|own| own.cover.is_some()))
         {
             all.extend(self.scattered(square).iter().filter(|&&placed| self.extent_of(placed).touches(area)));
+        }
+        all
+    }
+
+    /// The panels of the quilt that touch the cells from `first` to `last`.
+    pub(super) fn panels(&self, first: Cell, last: Cell) -> Vec<Placed> {
+        let Some(quilt) = self.rules.quilt.as_ref().filter(|_| !self.preset.is_plain) else { return Vec::new() };
+        let [shift_key, color_key, panel_key] = [0, 1, 2].map(|stream| fold(self.notes.quilt_key, stream));
+        let [dx, dy] = [0, 1].map(|axis| (fold(shift_key, axis as u32) % quilt.size[axis] as u32) as i32);
+        let [width, height] = quilt.size;
+        let along = |first: i32, last: i32, side: i32| first.div_euclid(side)..=last.div_euclid(side);
+        let mut all = Vec::new();
+        for y in along(first.y - dy, last.y - dy, height) {
+            for x in along(first.x - dx, last.x - dx, width) {
+                let color = |corner: i32| fold_xy(color_key, x + corner % 2, y + corner / 2) as usize % quilt.colors;
+                let panels = quilt.panels([0, 1, 2, 3].map(color));
+                let prefab = panels[fold_xy(panel_key, x, y) as usize % panels.len()];
+                all.push(Placed { prefab, first: Cell::new(x * width + dx, y * height + dy) });
+            }
         }
         all
     }

@@ -45,6 +45,7 @@ pub(crate) struct PrefabSpec {
     pub cover: Option<Number>,
     #[serde(default)]
     pub matches: bool,
+    pub quilt: Option<Exactly<u8, 4>>,
     pub on: Option<Names>,
     #[serde(default)]
     pub when: When,

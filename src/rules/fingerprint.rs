@@ -6,12 +6,11 @@
 use super::connect::Style;
 use super::cover::CoverKnob;
 use super::landmarks::{SiteKind, Spawn};
-use super::prefab::FixedTile;
 use super::rectangles::RectangleKind;
 use super::{
-    Background, Bands, Biome, Bounds, Compiled, Component, Connect, Entrance, Field, Force, Ground, Knob, Landmarks,
-    Layer, NoiseWave, Order, Path, Prefab, Preset, Rectangles, Rivers, Roads, Stamp, StandIn, Strategy, Tile,
-    TileCover, WeightOverrides, links,
+    Background, Bands, Biome, Bounds, Compiled, Component, Connect, Entrance, Field, FixedTile, Force, Ground, Knob,
+    Landmarks, Layer, NoiseWave, Order, Path, Prefab, Preset, Rectangles, Rivers, Roads, Stamp, StandIn, Strategy,
+    Tile, TileCover, WeightOverrides, links,
 };
 use crate::grid::{Cell, Half};
 
@@ -56,7 +55,7 @@ macro_rules! structs {
 
 // A world file records the generator by itself. Classes, planes and support tables follow from the links.
 structs! {
-    Compiled { layers tiles components stand_ins warp biomes stamps landmarks knobs presets + prefabs; goals tile_classes generator shape line_tags reached_tags kinds }
+    Compiled { layers tiles components stand_ins warp biomes stamps landmarks knobs presets + prefabs; quilt goals tile_classes generator shape line_tags reached_tags kinds }
     Layer { name half follows down_for_pins crowding terrains + density; spots family span opt_in tiles classes plane }
     Tile { name weight corners is_phantom; span entry sockets is_empty footprint prop is_part otherwise gameplay }
     Component { strategy; slices words outward inward fan_table weighted }
@@ -66,7 +65,7 @@ structs! {
     Field { name waves offset blend slope_of + fitted_to gain }
     Biome { name bounds overrides + covers; is_margin }
     TileCover { tile share fitted_weight }
-    Prefab { size stamps tiles entrances spawn bounds ground cover rows corners; name span area gap }
+    Prefab { size stamps tiles entrances spawn bounds ground cover rows corners + quilt; name span area gap }
     FixedTile { cell layer tile; is_stated }
     Entrance { cell heading }
     Cell { x y }

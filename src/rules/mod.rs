@@ -21,6 +21,7 @@ mod names;
 mod path;
 mod prefab;
 mod preset;
+mod quilt;
 mod reader;
 mod rectangles;
 mod reduce;
@@ -55,9 +56,10 @@ pub(crate) use landmarks::{Bands, Landmarks, Rivers, Roads};
 pub(crate) use links::{beyond, without_partner};
 pub(crate) use names::tiles_named;
 pub(crate) use path::{Path, side_towards};
-pub(crate) use prefab::{Entrance, Prefab};
+pub(crate) use prefab::{Entrance, FixedTile, Prefab};
 pub use preset::Knob;
 pub(crate) use preset::Preset;
+pub(crate) use quilt::Quilt;
 pub(crate) use reader::{Bounds, Reader, listed};
 pub(crate) use rectangles::Rectangles;
 #[cfg(feature = "gpu")]
@@ -71,8 +73,8 @@ pub(crate) use tiles::{Entry, Tile};
 pub(crate) use weights::{Choice, ComponentWeights, Weights};
 #[cfg(feature = "import")]
 pub(crate) use {
-    prefab::MAX_PREFAB_SIDE, prefab::MAX_PREFABS, strategy::MAX_NAMED_PERIOD, tiles::MAX_TILES_IN_LAYER,
-    tiles::MAX_WEIGHT,
+    prefab::MAX_PANEL_SIDE, prefab::MAX_PREFAB_SIDE, prefab::MAX_PREFABS, strategy::MAX_NAMED_PERIOD,
+    tiles::MAX_TILES_IN_LAYER, tiles::MAX_WEIGHT,
 };
 
 use crate::generator::Generator;
@@ -164,6 +166,7 @@ pub(crate) struct Compiled {
     pub biomes: Vec<Biome>,
     pub stamps: Vec<Stamp>,
     pub prefabs: Vec<Prefab>,
+    pub quilt: Option<Quilt>,
     pub landmarks: Landmarks,
     /// What each `cover` asks for.
     pub goals: Vec<Goal>,
@@ -191,6 +194,7 @@ impl Compiled {
         let layout = reader.cover(manifest, biomes, &mut fields);
         let mut stamps = reader.stamps(manifest, layout.biomes.len());
         let mut prefabs = reader.prefabs(manifest, &stamps, &layout);
+        let quilt = reader.quilt(&prefabs);
         let landmarks = reader.landmarks(manifest, &mut stamps, &mut prefabs, &layout);
         let presets = reader.presets(manifest, fields, &mut stamps, &landmarks, &layout);
         let knobs = manifest.knobs.keys().map(|name| reader.knob(manifest, name, &landmarks, &layout)).collect();
@@ -211,6 +215,7 @@ impl Compiled {
             biomes: layout.biomes,
             stamps,
             prefabs,
+            quilt,
             landmarks,
             goals: layout.goals,
             knobs,

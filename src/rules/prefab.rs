@@ -12,6 +12,7 @@ use crate::pack::manifest::{Exactly, Legend, LegendSpec, Manifest, Names, Prefab
 use crate::pack::{Problems, Span};
 
 pub(crate) const MAX_PREFAB_SIDE: usize = 64;
+pub(crate) const MAX_PANEL_SIDE: usize = 128;
 pub(crate) const MAX_PREFABS: usize = 256;
 /// Cells between a scattered prefab and later ones. The land may have to mend there, unless it matches one terrain.
 const GAP: i32 = 2;
@@ -44,10 +45,11 @@ pub(crate) struct Prefab {
     pub size: [i32; 2],
     /// How many cells belong to it.
     pub area: usize,
-    /// A bit for each of them.
+    /// A bit for each of them, unless it is a panel.
     pub rows: Vec<u64>,
     /// Each on the top left corner of a cell.
     pub stamps: Vec<(Cell, usize)>,
+    /// Row by row.
     pub tiles: Vec<FixedTile>,
     pub entrances: Vec<Entrance>,
     /// Where the spawn lies, if this is its site.
@@ -58,6 +60,8 @@ pub(crate) struct Prefab {
     pub gap: i32,
     /// If it matches the land: the corners that it asks about, each with the biomes that will do.
     pub corners: Vec<(Cell, Ground)>,
+    /// If it is a panel: the colours of its corners.
+    pub quilt: Option<[usize; 4]>,
 }
 
 impl Prefab {
@@ -68,6 +72,12 @@ impl Prefab {
 
     pub fn contains(&self, cell: Cell) -> bool {
         (0..self.size[0]).contains(&cell.x) && (0..self.size[1]).contains(&cell.y)
+    }
+
+    /// Those in some of its rows.
+    pub fn tiles_in(&self, rows: std::ops::Range<i32>) -> &[FixedTile] {
+        let [first, end] = [rows.start, rows.end].map(|row| self.tiles.partition_point(|own| own.cell.y < row));
+        &self.tiles[first..end]
     }
 
     /// The cells from an entrance to the rim, without the entrance.
@@ -136,26 +146,31 @@ impl Reader<'_, '_> {
         symbol
     }
 
-    /// The cells that belong to a prefab, each with its character.
-    fn cells(&mut self, spec: &PrefabSpec) -> Vec<(Cell, char)> {
+    /// The cells that belong to a prefab, each with its character, and its size.
+    fn cells(&mut self, spec: &PrefabSpec) -> (Vec<(Cell, char)>, [i32; 2]) {
         let Some(rows) = &spec.rows else {
             let (span, fix) = match &spec.map {
                 Some(map) => (map.span(), "reading a map needs a pack in a folder, and the feature `import`"),
                 None => (spec.name.span(), "give it a `map`, or `rows` and a `legend`"),
             };
             self.problems.add(span, format!("the prefab `{}` has no cells", spec.name), fix);
-            return Vec::new();
+            return (Vec::new(), [1; 2]);
         };
         let all = (0..)
             .zip(rows.get_ref())
             .flat_map(|(y, row)| (0..).zip(row.chars()).map(move |(x, own)| (Cell::new(x, y), own)));
-        let cells: Vec<_> = all.filter(|(_, own)| *own != ' ').collect();
-        if cells.is_empty() || cells.iter().any(|(cell, _)| cell.x.max(cell.y) >= MAX_PREFAB_SIDE as i32) {
-            let fix = format!("the limit is 1 to {MAX_PREFAB_SIDE} cells a side");
+        // The spaces of a panel count for its size.
+        let most = if spec.quilt.is_some() { MAX_PANEL_SIDE } else { MAX_PREFAB_SIDE };
+        let mut cells: Vec<_> = all.filter(|(_, own)| *own != ' ' || spec.quilt.is_some()).collect();
+        let size =
+            cells.iter().fold([0; 2], |[width, height], (cell, _)| [width.max(cell.x + 1), height.max(cell.y + 1)]);
+        if size.iter().any(|&side| !(1..=most as i32).contains(&side)) {
+            let fix = format!("the limit is 1 to {most} cells a side");
             self.problems.add(rows.span(), format!("the prefab `{}` cannot have this size", spec.name), fix);
-            return Vec::new();
+            return (Vec::new(), [1; 2]);
         }
-        cells
+        cells.retain(|(_, own)| *own != ' ');
+        (cells, size)
     }
 
     fn prefab(
@@ -166,14 +181,13 @@ impl Reader<'_, '_> {
         layout: &Layout,
     ) -> Prefab {
         let legend = self.legend(&spec.legend, stamps);
-        let cells = self.cells(spec);
-        let length = |along: fn(Cell) -> i32| cells.iter().map(|&(cell, _)| along(cell) + 1).max().unwrap_or(1);
+        let (cells, size) = self.cells(spec);
         let mut prefab = Prefab {
             name: spec.name.get_ref().clone(),
             span: spec.rows.as_ref().map_or(spec.name.span(), toml::Spanned::span),
-            size: [length(|cell| cell.x), length(|cell| cell.y)],
+            size,
             area: cells.len(),
-            rows: vec![0; length(|cell| cell.y) as usize],
+            rows: vec![0; size[1] as usize],
             stamps: Vec::new(),
             tiles: Vec::new(),
             entrances: Vec::new(),
@@ -183,11 +197,12 @@ impl Reader<'_, '_> {
             cover: spec.cover.as_ref().map(|cover| self.problems.within("a cover", cover, 0.0..=1.0)),
             gap: GAP,
             corners: Vec::new(),
+            quilt: spec.quilt.as_ref().map(|colors| colors.0.map(usize::from)),
         };
-        for (cell, _) in &cells {
+        for (cell, _) in cells.iter().filter(|_| spec.quilt.is_none()) {
             prefab.rows[cell.y as usize] |= 1 << cell.x;
         }
-        let mut bare = Vec::new();
+        let (mut bare, mut fixed) = (Vec::new(), FxHashMap::default());
         for (cell, own) in cells {
             let Some(symbol) = legend.get(&own).or(shared.get(&own)) else {
                 self.problems.add(
@@ -199,13 +214,14 @@ impl Reader<'_, '_> {
             };
             match symbol.stamp {
                 Some(stamp) => prefab.stamps.push((cell, stamp)),
-                None => bare.push(cell),
+                None => bare.extend(spec.quilt.is_none().then_some(cell)),
             }
             for &(layer, tile) in &symbol.tiles {
-                self.fix_whole(&mut prefab, FixedTile { cell, layer, tile, is_stated: true });
+                self.fix_whole(&mut prefab, &mut fixed, FixedTile { cell, layer, tile, is_stated: true });
             }
         }
         self.clear(&mut prefab, &bare, stamps);
+        prefab.tiles.sort_by_key(|own| own.cell.y);
         let entrances = spec.entrances.iter().flatten().filter_map(|cell| self.cell_of(&prefab, cell));
         prefab.entrances = entrances.map(|cell| prefab.entrance_at(cell)).collect();
         prefab.spawn = spec.spawn.as_ref().and_then(|cell| self.cell_of(&prefab, cell));
@@ -253,19 +269,19 @@ impl Reader<'_, '_> {
         cell
     }
 
-    /// A prop of many cells brings its other parts.
-    fn fix_whole(&mut self, prefab: &mut Prefab, fixed: FixedTile) {
+    /// A prop of many cells brings its other parts. `taken` has the prefab's tiles by their cells and layers.
+    fn fix_whole(&mut self, prefab: &mut Prefab, taken: &mut FxHashMap<(Cell, usize), usize>, fixed: FixedTile) {
         let [width, height] = self.tiles[fixed.tile].footprint.map(|cells| cells as i32);
         let first = fixed.tile - (width * (height - 1)) as usize;
         for part in 0..width * height {
             let cell = fixed.cell.offset(part % width, part / width + 1 - height);
             let own = FixedTile { cell, tile: first + part as usize, ..fixed };
-            let other = prefab.tiles.iter().find(|other| (other.cell, other.layer) == (cell, own.layer));
-            let fault = match other {
-                Some(other) if other.tile == own.tile => continue,
-                Some(other) => format!("overlaps `{}`", self.tiles[other.tile].name),
+            let fault = match taken.get(&(cell, own.layer)) {
+                Some(&other) if other == own.tile => continue,
+                Some(&other) => format!("overlaps `{}`", self.tiles[other].name),
                 None if !prefab.contains(cell) => "reaches outside it".to_owned(),
                 None => {
+                    taken.insert((cell, own.layer), own.tile);
                     prefab.tiles.push(own);
                     continue;
                 }

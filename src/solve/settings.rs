@@ -33,6 +33,12 @@ fn routes(rules: &Compiled, preset: &Preset, painting: &Painting) -> Vec<(Route,
 }
 
 impl Settings {
+    /// The first preset, with the knobs at their defaults.
+    pub fn by_default(rules: &Arc<Compiled>, seed: Seed) -> Arc<Self> {
+        let knobs = rules.knobs.iter().map(crate::rules::Knob::default_value).collect();
+        Self::new(rules, 0, seed, knobs, Default::default())
+    }
+
     pub fn new(rules: &Arc<Compiled>, preset: usize, seed: Seed, knobs: Vec<f64>, painting: Painting) -> Arc<Self> {
         let mut turned = rules.presets[preset].turned(&rules.knobs, &knobs);
         // A finite level has one spawn and one exit.

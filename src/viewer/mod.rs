@@ -25,6 +25,7 @@ mod tour;
 mod walker;
 mod watch;
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
@@ -38,7 +39,7 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowId};
 
-use crate::{Gpu, RenderError, World, WorldError};
+use crate::{Gpu, Pack, RenderError, World, WorldError};
 
 const LONGEST_WAIT: std::time::Duration = std::time::Duration::from_millis(200);
 
@@ -48,6 +49,8 @@ const LONGEST_WAIT: std::time::Duration = std::time::Duration::from_millis(200);
 /// one of the pack's [`files`](crate::Rules::files) changes, so open and compile the pack inside it. The new world
 /// takes over the seed, the edits and the user's other choices, and the view stays. If it cannot be built, the last
 /// good world stays, and the window shows why.
+///
+/// A pack or a foreign file that is dropped on the window takes the world's place, as [`Pack::open`] reads it.
 ///
 /// `notify` gets each [`Notice`], such as where a world was saved. The viewer itself prints nothing.
 ///
@@ -80,11 +83,28 @@ const LONGEST_WAIT: std::time::Duration = std::time::Duration::from_millis(200);
 /// ```
 pub fn run(
     options: Options,
-    build: impl FnMut(&Gpu) -> Result<World, WorldError>,
+    mut build: impl FnMut(&Gpu) -> Result<World, WorldError>,
+    notify: impl FnMut(Notice),
+) -> Result<(), ViewerError> {
+    let build = |gpu: &Gpu, dropped: Option<&Path>| match dropped {
+        Some(path) => World::builder(Pack::open(path)?.compile()?).gpu(gpu.clone()).build(),
+        None => build(gpu),
+    };
+    run_with_drops(options, build, notify)
+}
+
+/// Like [`run`], but `build` also makes the world of a file that was dropped on the window. It is then given that path.
+///
+/// # Errors
+///
+/// Those of [`run`]. If a dropped file gives no world, the last one stays, and the window shows why.
+pub fn run_with_drops(
+    options: Options,
+    build: impl FnMut(&Gpu, Option<&Path>) -> Result<World, WorldError>,
     notify: impl FnMut(Notice),
 ) -> Result<(), ViewerError> {
     let event_loop = EventLoop::new().map_err(ViewerError::no_display)?;
-    let mut app = App { options, build, notify, session: None, result: Ok(()) };
+    let mut app = App { options, build, notify, dropped: None, session: None, result: Ok(()) };
     let ended = event_loop.run_app(&mut app);
     app.result.and(ended.map_err(ViewerError::no_display))
 }
@@ -93,11 +113,13 @@ struct App<B, N> {
     options: Options,
     build: B,
     notify: N,
+    /// The file that the present world is of, if that was dropped on the window.
+    dropped: Option<PathBuf>,
     session: Option<Session>,
     result: Result<(), ViewerError>,
 }
 
-impl<B: FnMut(&Gpu) -> Result<World, WorldError>, N> App<B, N> {
+impl<B: FnMut(&Gpu, Option<&Path>) -> Result<World, WorldError>, N> App<B, N> {
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<Session, ViewerError> {
         let size = winit::dpi::LogicalSize::<u32>::from(self.options.size);
         let window =
@@ -110,12 +132,12 @@ impl<B: FnMut(&Gpu) -> Result<World, WorldError>, N> App<B, N> {
         // No event is handled until the first frame, so the window says beforehand what it is waiting for.
         let mut overlay = overlay::Overlay::new(&screen, screen.window.scale_factor()).map_err(RenderError::from)?;
         overlay.announce(&mut screen, "Compiling shaders and loading art…").map_err(RenderError::from)?;
-        let world = (self.build)(&screen.gpu)?;
+        let world = (self.build)(&screen.gpu, None)?;
         Session::new(screen, overlay, world, &mut self.options)
     }
 }
 
-impl<B: FnMut(&Gpu) -> Result<World, WorldError>, N: FnMut(Notice)> ApplicationHandler for App<B, N> {
+impl<B: FnMut(&Gpu, Option<&Path>) -> Result<World, WorldError>, N: FnMut(Notice)> ApplicationHandler for App<B, N> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         match (self.session.is_none() && !event_loop.exiting()).then(|| self.open(event_loop)) {
             Some(Ok(session)) => self.session = Some(session),
@@ -129,7 +151,12 @@ impl<B: FnMut(&Gpu) -> Result<World, WorldError>, N: FnMut(Notice)> ApplicationH
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(session) = &mut self.session else { return };
-        session.reload_if_changed(&mut self.build);
+        if let WindowEvent::DroppedFile(path) = &event
+            && session.open(path, |gpu| (self.build)(gpu, Some(path)))
+        {
+            self.dropped = Some(path.clone());
+        }
+        session.reload_if_changed(|gpu| (self.build)(gpu, self.dropped.as_deref()));
         self.result = session.handle(&event);
         for notice in session.take_notices() {
             (self.notify)(notice);

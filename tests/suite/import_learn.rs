@@ -180,6 +180,64 @@ fn a_bitmap_gives_only_its_own_windows_and_a_world_file_keeps_its_options() {
     assert!(tile_names(&file.pack().unwrap().compile().unwrap(), 0).len() <= 16);
 }
 
+/// A hall with an alcove and a pillar, in a void. Its outline has all sides and corners of the lake's tiles.
+fn hall(x: i32, y: i32) -> Option<u32> {
+    let is_floor = |x: i32, y: i32| {
+        let is_in = |[left, top, right, bottom]: [i32; 4]| (left..right).contains(&x) && (top..bottom).contains(&y);
+        (is_in([1, 1, 66, 14]) || is_in([20, 1, 34, 30]) || is_in([50, 1, 60, 66])) && !is_in([8, 5, 13, 9])
+    };
+    Some((0..4).map(|corner| u32::from(is_floor(x + corner % 2, y + corner / 2)) << corner).sum())
+        .filter(|&own| own > 0)
+}
+
+#[test]
+fn a_dungeon_is_quilted_with_closed_walls_and_whole_things_in_new_shapes() {
+    let folder = Folder::new();
+    let huts = |x: i32, y| matches!((x, y), (24 | 25 | 54 | 55, 10 | 20)).then(|| HUT[x as usize % 2]);
+    map(&folder, 66, &[&hall, &huts], "");
+    folder.succeeds("new copy --from map.tmx");
+    assert!(folder.read("copy/pack.toml").contains("quilt = [1, 0, 1, 1]"));
+    let rules = open(&folder.path("copy"));
+    let world = world(&rules, 400);
+    let corners = |x, y| tile(&world, 0, Cell::new(x, y)).unwrap_or(0);
+    let mut widths = BTreeSet::new();
+    for Cell { x, y } in square(0, 0, 399).cells() {
+        let [own, east, south] = [corners(x, y), corners(x + 1, y), corners(x, y + 1)];
+        assert!(own >> 1 & 5 == east & 5 && own >> 2 == south & 3, "{x},{y}");
+        if own != WATER && east == WATER {
+            widths.insert((x + 1..400).take_while(|&x| corners(x, y) == WATER).count());
+        }
+    }
+    assert!(widths.len() > 30, "{widths:?}");
+    let huts = cells_of(&world, 1, HUT[0]);
+    let painted = (0..66 * 66).filter(|at| hall(at % 66, at / 66) == Some(WATER)).count();
+    for (found, painted) in [(huts.len(), 4), (cells_of(&world, 0, WATER).len(), painted)] {
+        assert!((0.6..1.6).contains(&(found as f64 / painted as f64 / (400.0_f64 / 66.0).powi(2))), "{found}");
+    }
+    for hut in huts.into_iter().filter(|cell| cell.x < 399) {
+        assert!(tile(&world, 1, Cell::new(hut.x + 1, hut.y)) == Some(HUT[1]) && corners(hut.x, hut.y) == WATER);
+    }
+    on_both_solvers(|| small(&rules), square(-40, -40, 96));
+}
+
+#[test]
+fn a_bitmap_with_a_row_of_ground_gives_levels_that_stand_on_it() {
+    let folder = Folder::new();
+    let pixel = |x, y| match (x, y) {
+        (_, 11) => Rgba([255, 0, 0, 255]),
+        (2, 4..) | (7, 7..) => Rgba([0, 255, 0, 255]),
+        _ => Rgba([0, 0, 255, 255]),
+    };
+    RgbaImage::from_fn(12, 12, pixel).save(folder.path("stems.png")).unwrap();
+    let rules = open(&folder.path("stems.png"));
+    assert!(rules.warnings().iter().any(|own| own.to_string().contains("each 48 rows")), "{:?}", rules.warnings());
+    let level = world(&rules, 48);
+    let is = |color: &str, cell: Cell| name(&level, 0, cell).unwrap().starts_with(color);
+    assert!(level.region().cells().all(|cell| is("ff0000", cell) == (cell.y == 47)));
+    let stems = Vec::from_iter(level.region().cells().filter(|&cell| is("00ff00", cell)));
+    assert!(!stems.is_empty() && stems.iter().all(|cell| !is("0000ff", Cell::new(cell.x, cell.y + 1))));
+}
+
 #[test]
 fn examples_past_a_limit_are_refused_with_it() {
     let folder = Folder::new();

@@ -231,7 +231,7 @@ fn unpainted_midpoints_and_unmarked_plain_tiles_change_nothing() {
 #[test]
 fn a_blank_world_is_explained() {
     let sides = one_set(&["grass", "water"], &corners(1, 2, [0, 15, 3, 12]));
-    assert!(warnings(&sides).contains("nearly blank, because the Wang set `land` has too few transitions"));
+    assert!(warnings(&sides).contains("nearly blank, because the terrain set `land` has too few transitions"));
     assert!(warnings(&one_set(&["grass"], &corners(1, 1, [0]))).contains("no tile on which two colours meet"));
 }
 

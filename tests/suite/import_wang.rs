@@ -404,3 +404,19 @@ fn a_collection_may_state_a_tile_size_of_zero_and_a_sheet_may_not() {
     folder.write("zero.tsx", folder.read("sheet.tsx").replace("tilewidth='8'", "tilewidth='0'"));
     folder.refuses("check zero.tsx", "`tilewidth` cannot be `0`");
 }
+
+#[test]
+fn sets_that_share_a_plain_tile_are_joined() {
+    let folder = Folder::new();
+    folder.sheet("sheet.png", &[pair(1, 2), pair(1, 3), pair(1, 2)].concat());
+    let stones = wangset("stones", 16, &pair(1, 3)).replace("tileid='16'", "tileid='0'");
+    let sets = [wangset("shore", 0, &pair(1, 2)), stones, wangset("winter", 32, &pair(1, 2))].concat();
+    let path = folder.write("tiles.tsx", tileset("", &format!("<wangsets>{sets}</wangsets>")));
+    for wanted in [None, Some("shore+stones".to_owned())] {
+        let rules = import(&path, |options| options.wangset = wanted).unwrap();
+        let map = crate::support::small(&rules).build().unwrap().generate(crate::support::square(0, 0, 256)).unwrap();
+        let shares = ["grass", "water", "rock"].map(|name| crate::support::cover(&map, "shore+stones", name));
+        assert!(shares.iter().all(|&share| share > 0.03), "{shares:?}");
+    }
+    assert!(open(&path).warnings().iter().any(|own| own.to_string().contains("`shore+stones`, and not `winter`")));
+}

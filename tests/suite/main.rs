@@ -44,6 +44,7 @@ mod paths;
 mod pins;
 mod prefab_maps;
 mod prefabs;
+mod quilts;
 mod random_rules;
 mod render;
 mod routes;

@@ -101,6 +101,47 @@ impl<'a> Viewer<'a> {
         self.desktop.xdotool(&format!("keyup {key}"));
     }
 
+    /// As a file manager would, by the XDND protocol.
+    fn drop_file(&self, path: &Path) {
+        use x11rb::connection::Connection;
+        use x11rb::protocol::Event;
+        use x11rb::protocol::xproto::{ClientMessageEvent, ConnectionExt, EventMask, SelectionNotifyEvent};
+        use x11rb::protocol::xproto::{PropMode, SELECTION_NOTIFY_EVENT, WindowClass};
+        use x11rb::wrapper::ConnectionExt as _;
+
+        let (x, screen) = x11rb::connect(Some(&self.desktop.display)).unwrap();
+        let atom = |name: &str| x.intern_atom(false, name.as_bytes()).unwrap().reply().unwrap().atom;
+        let (source, target) = (x.generate_id().unwrap(), self.window.parse().unwrap());
+        let root = x.setup().roots[screen].root;
+        x.create_window(0, source, root, 0, 0, 1, 1, 0, WindowClass::INPUT_ONLY, 0, &Default::default()).unwrap();
+        x.set_selection_owner(source, atom("XdndSelection"), 0_u32).unwrap();
+        let send = |name: &str, [a, b]: [u32; 2]| {
+            let message = ClientMessageEvent::new(32, target, atom(name), [source, a, b, 0, 0]);
+            x.send_event(false, target, EventMask::NO_EVENT, message).unwrap().check().unwrap();
+        };
+        send("XdndEnter", [5 << 24, atom("text/uri-list")]);
+        send("XdndPosition", [0, 0]);
+        let asked = eventually("the request for the file", || match x.poll_for_event().unwrap()? {
+            Event::SelectionRequest(asked) => Some(asked),
+            _ => None,
+        });
+        let list = format!("file://{}\r\n", path.display());
+        x.change_property8(PropMode::REPLACE, target, asked.property, asked.target, list.as_bytes()).unwrap();
+        let answer = SelectionNotifyEvent {
+            response_type: SELECTION_NOTIFY_EVENT,
+            sequence: 0,
+            time: asked.time,
+            requestor: target,
+            selection: asked.selection,
+            target: asked.target,
+            property: asked.property,
+        };
+        x.send_event(false, target, EventMask::NO_EVENT, answer).unwrap();
+        send("XdndDrop", [0, 0]);
+        let is_finished = |event| matches!(event, Event::ClientMessage(own) if own.type_ == atom("XdndFinished"));
+        eventually("the end of the drop", || is_finished(x.poll_for_event().unwrap()?).then_some(()));
+    }
+
     fn screenshot(&mut self) -> image::RgbImage {
         self.desktop.xdotool("key F12");
         self.screenshots += 1;
@@ -391,4 +432,27 @@ fn a_screenshot_holds_no_image_from_outside_the_pack() {
     let (_process, mut viewer) =
         Viewer::open(&desktop, folder.root(), "pack --solver cpu --size 64x64 --allow-read private");
     eventually("the colour", || (viewer.screenshot()[(9, 9)].0 == [1, 2, 3]).then_some(()));
+}
+
+#[test]
+fn a_dropped_file_is_opened_and_watched_and_a_bad_one_leaves_the_world() {
+    let Some(desktop) = gpu().and_then(|_| or_skip(Desktop::start())) else { return };
+    let folder = crate::fixtures::Folder::new();
+    let (_process, viewer) = Viewer::open(&desktop, folder.root(), "--solver cpu --size 320x240 --at 500,500");
+    let has_said = |words: &str| eventually(words, || folder.read("out.txt").contains(words).then_some(()));
+    eventually("the world", || viewer.title());
+    viewer.drop_file(&folder.write("notes.txt", "no map"));
+    has_said("notes.txt");
+    eventually("the same world", || viewer.title().filter(|title| title.at == [500, 500]));
+
+    viewer.drop_file(&folder.tsx("tiles.tsx", &crate::fixtures::land(), ""));
+    let title = || desktop.xdotool(&format!("getwindowname {}", viewer.window));
+    eventually("the tileset's world", || {
+        Some(title()).filter(|own| own.starts_with("tileloom test") && own.contains("| 0,0 |"))
+    });
+    eventually("a reload", || {
+        folder.write("tiles.tsx", folder.read("tiles.tsx") + "\n");
+        std::thread::sleep(std::time::Duration::from_secs(2));
+        folder.read("out.txt").contains("reloaded test").then_some(())
+    });
 }

@@ -30,7 +30,9 @@ pub(super) fn mark(document: &Document, reading: &mut Reading) -> Result<(), Pac
         return Ok(());
     }
     let lack = match sets.first() {
-        _ if file.is_map => "this map has 0 visible layers with tiles and no marked terrains".to_owned(),
+        _ if file.is_map => {
+            "this map has 0 visible layers with tiles (an image layer has none) and no marked terrains".to_owned()
+        }
         Some(set) => format!("the Wang set `{}` has no tiles", set.name),
         None if document.kind() == Some("tileset") => "this tileset has no Wang set".to_owned(),
         None => "this tileset has no terrains".to_owned(),

@@ -85,6 +85,14 @@ impl Frame {
         SIDES.into_iter().filter_map(move |side| self.step(cell, side))
     }
 
+    pub fn is_on_rim(&self, cell: usize) -> bool {
+        self.beside(cell).count() < 4
+    }
+
+    pub fn is_in_margin(&self, cell: usize, margin: usize) -> bool {
+        (0..2).any(|axis| !(margin..self.size[axis] - margin).contains(&(self.xy(cell)[axis] as usize)))
+    }
+
     /// The cells up to `reach` away along both axes, with the cell itself.
     pub fn around(&self, cell: usize, reach: i32) -> impl Iterator<Item = usize> {
         (-reach..=reach).flat_map(move |y| (-reach..=reach).filter_map(move |x| self.step(cell, [x, y])))
@@ -156,6 +164,15 @@ impl Example {
             layers.push(Layer::of_tiles(names.unique(&painting.name), &painting.place, file, shape, &gids)?);
         }
         Ok(Self { shape, frame, layers })
+    }
+
+    pub fn is_unpainted(&self, cell: usize) -> bool {
+        self.layers.iter().all(|layer| layer.cells[cell] == EMPTY)
+    }
+
+    /// `stack` has a tile for each layer.
+    pub fn look(&self, stack: &[usize]) -> Look {
+        self.layers.iter().zip(stack).fold(Look::default(), |look, (layer, &tile)| look.under(&layer.tiles[tile].look))
     }
 
     /// The steps to the neighbours that lie after a cell.

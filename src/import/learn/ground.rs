@@ -178,14 +178,7 @@ fn agree(nodes: &[Node], a: usize, b: usize, side: usize) -> bool {
 
 /// An example shows few of the pairs that would do. A node may take the place of another whose side looks the same.
 fn alike_pairs(example: &Example, nodes: &[Node], seen: &BTreeSet<(usize, usize)>, side: usize) -> Vec<(usize, usize)> {
-    let look = |node: &Node| {
-        example
-            .layers
-            .iter()
-            .zip(&node.stack)
-            .fold(Look::default(), |look, (layer, &kind)| look.under(&layer.tiles[kind].look))
-    };
-    let looks = Vec::from_iter(nodes.iter().map(look));
+    let looks = Vec::from_iter(nodes.iter().map(|node| example.look(&node.stack)));
     let [first, second] = [side, (side + 2) % 4].map(|side| {
         let alike =
             |own: &Look| Vec::from_iter((0..nodes.len()).filter(|&other| own.apart_at(&looks[other], side) < ALIKE));

@@ -27,6 +27,10 @@ fn distance(a: Color, b: Color) -> f32 {
     (0..4).map(|channel| (a[channel] - b[channel]).abs()).fold(0.0, f32::max)
 }
 
+fn side_distance(a: &[Color; STRETCHES], b: &[Color; STRETCHES]) -> f32 {
+    (0..STRETCHES).map(|at| distance(a[at], b[at])).fold(0.0, f32::max)
+}
+
 impl Look {
     pub fn of(file: &File, shape: Grid, tile: Placed) -> Self {
         let Some((picture, [x, y, width, height])) = file.tilesets[tile.tileset].still(tile.id) else {
@@ -79,7 +83,12 @@ impl Look {
 
     /// The same for one side of both, where they differ most.
     pub fn apart_at(&self, other: &Self, side: usize) -> f32 {
-        self.sides[side].iter().zip(other.sides[side]).map(|(&own, other)| distance(own, other)).fold(0.0, f32::max)
+        side_distance(&self.sides[side], &other.sides[side])
+    }
+
+    /// The same across the seam to another that lies on one side.
+    pub fn step_to(&self, other: &Self, side: usize) -> f32 {
+        side_distance(&self.sides[side], &other.sides[(side + 2) % 4])
     }
 }
 

@@ -2,10 +2,11 @@
 
 use super::example::{EMPTY, Example};
 use super::kinds::Kinds;
-use super::terrains::{Areas, Survey};
+use super::quilt::Quilt;
+use super::terrains::Survey;
 use super::trial::{self, Tried};
 use super::write::Writer;
-use super::{ground, objects, transitions, windows};
+use super::{ground, objects, quilt, transitions, windows};
 use crate::import::draft::Place;
 use crate::import::tree::Document;
 use crate::import::{Imported, Reading};
@@ -13,23 +14,29 @@ use crate::pack::{ImportOptions, PackError};
 use crate::rules::MAX_CLASSES;
 
 /// No more ways are tried once one has this score. A later one has to win by a margin.
-const GOOD: f64 = 0.72;
+const GOOD: f64 = 0.85;
 const MARGIN: f64 = 0.03;
-/// What it costs if one object is most of the example, which makes a world of copies, and if that is all of it.
-const COPY: [f64; 2] = [0.42, 0.55];
+/// What it costs if a world is all copies of large parts of its example.
+const COPY: f64 = 0.3;
 /// What it costs if borders had to be joined by their corners alone.
 const LOOSE: f64 = 0.04;
-/// The unpainted cells around a map that is taken whole.
-const VOID: usize = 3;
-/// Unpainted cells that take less than this share of a map, and lie beside plain ground, are no part of it.
+/// What a quilt costs for having only so many panels.
+const FEW_PANELS: f64 = 0.03;
+/// Ground with more nodes than this is not made of terrains, and its trials would be slow.
+const MOST_NODES: usize = 256;
+/// A quilt gets a warning if it is more torn than this, or more of a copy.
+const MOST_TORN: f64 = 0.008;
+const MOST_COPIED: f64 = 0.7;
+/// Unpainted cells beside plain ground are no part of a map. In a map of few tiles, that holds only below this share.
 const MOST_UNPAINTED: f64 = 0.4;
 
 #[derive(Clone, Copy)]
 enum Way {
     /// Terrains and objects.
-    Ground(Areas),
+    Ground,
     /// Of this side.
     Windows(usize),
+    Quilt,
 }
 
 pub(in crate::import) fn map(
@@ -50,20 +57,20 @@ pub(in crate::import) fn map(
         Some(_) if is_hex => return Err(place.error("a hexagonal map has no square windows", "leave out --pattern")),
         Some(side) => vec![Way::Windows(side as usize)],
         None if is_hex || options.symmetry.is_some() => vec![Way::Windows(side)],
-        None => {
-            let windows = (1..=side).rev().take(2).map(Way::Windows);
-            let mut ways = Vec::from_iter([Areas::Natural, Areas::None].map(Way::Ground).into_iter().chain(windows));
-            // Straight outlines are lost in a terrain, but single cells keep them no better, and take longer.
-            ways.insert(if side == 1 { 2 } else { ways.len() }, Way::Ground(Areas::All));
-            [ways, vec![Way::Ground(Areas::Unpainted)]].concat()
-        }
+        None if side > 2 => vec![Way::Ground, Way::Windows(side), Way::Quilt],
+        None => vec![Way::Ground, Way::Quilt],
     };
 
     let learner =
         Learner { document, reading, sets: transitions::sets(&reading.file, &example), example, kinds, options };
-    let (mut best, mut failure, mut surveys) = (None::<(Tried, f64)>, None, Vec::new());
+    let (mut best, mut failure) = (None::<(Tried, f64)>, None);
     for way in ways {
-        match learner.try_way(way, &mut surveys) {
+        let tried = match way {
+            Way::Ground => learner.ground(),
+            Way::Windows(side) => learner.windows(side),
+            Way::Quilt => learner.quilt(),
+        };
+        match tried {
             Ok(Some((tried, score))) if best.as_ref().is_none_or(|(_, best)| score > best + MARGIN) => {
                 best = Some((tried, score))
             }
@@ -98,74 +105,81 @@ fn kinds_of(example: &Example) -> Vec<Kinds> {
         .collect()
 }
 
-impl Learner<'_> {
-    /// With its score. `None` if it does not apply, or finds the same terrains as one in `surveys` did.
-    fn try_way(&self, way: Way, surveys: &mut Vec<Vec<Option<usize>>>) -> Result<Option<(Tried, f64)>, PackError> {
-        let (document, file, place) =
-            (self.document, Some(&self.reading.file), Place::of(self.document, &self.document.root));
-        let (mut example, mut kinds) = (self.example.clone(), self.kinds.clone());
-        let areas = match way {
-            Way::Ground(areas) => areas,
-            Way::Windows(side) => {
-                let symmetry = self.options.symmetry.unwrap_or(1) as usize;
-                let model = windows::of_map(&example, &kinds, side, symmetry).map_err(|count| {
-                    let message = format!(
-                        "this map has {count} different windows of {side}×{side} cells, and the limit is {MAX_CLASSES}"
-                    );
-                    place.error(message, "paint plain ground around its objects, or learn from a part of it")
-                })?;
-                if model.nodes.is_empty() {
-                    return Ok(None);
-                }
-                let tried = trial::run(&Writer { document, file, example: &example, kinds: &kinds }, model)?;
-                let score = tried.score();
-                return Ok(Some((tried, score)));
-            }
-        };
-        if areas == Areas::Unpainted {
-            example = example.padded(&vec![EMPTY; kinds.len()], VOID);
-            kinds = kinds_of(&example);
-        }
-        let Some(survey) = Survey::new(&example, &kinds, areas).filter(|own| !surveys.contains(&own.pure)) else {
-            return Ok(None);
-        };
-        surveys.push(survey.pure.clone());
-        let Some((mut model, nodes)) = ground::learn(&mut example, &mut kinds, &survey, &self.sets) else {
-            return Ok(None);
-        };
-        let is_copy = objects::add(&mut model, &example, &kinds, &survey, &nodes);
+/// With its score. `None` if that way does not apply.
+type Scored = Result<Option<(Tried, f64)>, PackError>;
 
-        let writer = Writer { document, file, example: &example, kinds: &kinds };
-        let (mut tried, mut cost) = (trial::run(&writer, model.clone())?, 0.0);
+impl Learner<'_> {
+    fn place(&self) -> Place {
+        Place::of(self.document, &self.document.root)
+    }
+
+    fn writer(&self) -> Writer<'_> {
+        Writer { document: self.document, file: Some(&self.reading.file), example: &self.example, kinds: &self.kinds }
+    }
+
+    fn ground(&self) -> Scored {
+        let (mut example, mut kinds) = (self.example.clone(), self.kinds.clone());
+        let Some(survey) = Survey::new(&example, &kinds) else { return Ok(None) };
+        let learnt = ground::learn(&mut example, &mut kinds, &survey, &self.sets);
+        let Some((mut model, nodes)) = learnt.filter(|(model, _)| model.nodes.len() <= MOST_NODES) else {
+            return Ok(None);
+        };
+        let mut cost = COPY * objects::add(&mut model, &example, &kinds, &survey, &nodes);
+        let writer = Writer { example: &example, kinds: &kinds, ..self.writer() };
+        let mut tried = trial::run(&writer, model.clone())?;
         if tried.fallback > 0.0 {
             ground::loosen(&mut model, &example.steps());
-            (tried, cost) = (trial::run(&writer, model)?, LOOSE);
+            (tried, cost) = (trial::run(&writer, model)?, cost + LOOSE);
         }
-        if is_copy {
-            let message = "this example is mostly one piece, so the world repeats that, stretched where it can be";
-            tried.imported.pack.notes.push(place.problem(message, "paint more of them, or try --pattern 2"));
-            cost += if areas == Areas::Unpainted { COPY[1] } else { COPY[0] };
+        Ok(Some(tried.scored(cost)))
+    }
+
+    fn windows(&self, side: usize) -> Scored {
+        let symmetry = self.options.symmetry.unwrap_or(1) as usize;
+        let model = windows::of_map(&self.example, &self.kinds, side, symmetry).map_err(|count| {
+            let message = format!(
+                "this map has {count} different windows of {side}×{side} cells, and the limit is {MAX_CLASSES}"
+            );
+            self.place().error(message, "paint plain ground around its objects, or learn from a part of it")
+        })?;
+        if model.nodes.is_empty() {
+            return Ok(None);
         }
-        let score = tried.score() - cost;
-        Ok(Some((tried, score)))
+        Ok(Some(trial::run(&self.writer(), model)?.scored(0.0)))
+    }
+
+    fn quilt(&self) -> Scored {
+        let Some(Quilt { model, torn, copied }) = quilt::learn(&self.example, &self.kinds) else { return Ok(None) };
+        let mut tried = trial::run(&self.writer(), model)?;
+        let mut warn = |message: &str, fix| tried.imported.pack.notes.push(self.place().problem(message, fix));
+        if torn > MOST_TORN {
+            let message = "some shapes end abruptly in the world, since they run off this map's edge";
+            warn(message, "paint how each of them ends, or goes round a corner");
+        }
+        if copied > MOST_COPIED {
+            let message = "the world repeats large parts of this map, since their tiles meet in only one way";
+            warn(message, "paint the same things again in other shapes, with plain ground between them");
+        }
+        Ok(Some(tried.scored(FEW_PANELS + COPY * copied * copied + quilt::TORN * torn)))
     }
 }
 
 /// A map need not fill its rectangle. But where walls face the unpainted cells, those are the space between rooms.
 fn leave_out_unpainted(example: &mut Example, kinds: &[Kinds]) -> bool {
     let (frame, layers) = (&example.frame, &example.layers);
-    let is_unpainted = |cell: usize| layers.iter().all(|layer| layer.cells[cell] == EMPTY);
     let is_plain = |cell: usize| {
         layers
             .iter()
             .zip(kinds)
             .any(|(layer, kinds)| layer.cells[cell] != EMPTY && kinds.area_of(layer.cells[cell]).is_some())
     };
-    let groups = frame.groups(frame.cells().filter(|&cell| is_unpainted(cell)), |_, _, _| true);
-    let outer = groups.into_iter().filter(|group| group.iter().any(|&cell| frame.beside(cell).count() < 4)).flatten();
+    let groups = frame.groups(frame.cells().filter(|&cell| example.is_unpainted(cell)), |_, _, _| true);
+    let outer = groups.into_iter().filter(|group| group.iter().any(|&cell| frame.is_on_rim(cell))).flatten();
     let outer = Vec::from_iter(outer);
-    let beside = Vec::from_iter(outer.iter().flat_map(|&cell| frame.beside(cell)).filter(|&cell| !is_unpainted(cell)));
-    let is_outside = (outer.len() as f64) < MOST_UNPAINTED * frame.cells().count() as f64
+    let beside =
+        Vec::from_iter(outer.iter().flat_map(|&cell| frame.beside(cell)).filter(|&cell| !example.is_unpainted(cell)));
+    let is_small = (outer.len() as f64) < MOST_UNPAINTED * frame.cells().count() as f64;
+    let is_outside = (is_small || windows::best_side(example, kinds) == 1)
         && 2 * beside.iter().filter(|&&cell| is_plain(cell)).count() > beside.len();
     for cell in outer.into_iter().filter(|_| is_outside) {
         example.frame.is_inside[cell] = false;

@@ -1,8 +1,8 @@
 //! Learns a pack from an example: a painted map or a sample bitmap.
 //!
 //! Pairs and counts alone would turn an island into specks, and lose its palms. So a map is taken apart into terrains,
-//! which `cover` lays out, and objects, which are prefabs. Where that says too little, as of rooms, and in a bitmap,
-//! windows of cells are the solver's tiles. Trial worlds decide between these.
+//! which `cover` lays out, and objects, which are prefabs. In a bitmap, and a map of few tiles, windows of cells are
+//! the solver's tiles. Any other map is quilted from patches of itself. Trial worlds decide between these.
 
 mod bitmap;
 mod example;
@@ -13,6 +13,7 @@ mod looks;
 mod map;
 mod model;
 mod objects;
+mod quilt;
 mod stretch;
 mod terrains;
 mod transitions;

@@ -2,6 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxBuildHasher;
+
 /// What the solver may put in a cell.
 #[derive(Clone)]
 pub(super) struct Node {
@@ -25,8 +28,8 @@ pub(super) struct Terrain {
 pub(super) struct Part {
     /// The ground beneath.
     pub node: usize,
-    /// A tile for each layer, which is empty where the ground shows.
-    pub tiles: Vec<usize>,
+    /// A tile for each layer, or `None` where the ground shows.
+    pub tiles: Vec<Option<usize>>,
 }
 
 pub(super) type Rows = Vec<Vec<Option<Part>>>;
@@ -38,15 +41,30 @@ pub(super) type Pairs = Vec<BTreeSet<(usize, usize)>>;
 pub(super) struct Model {
     pub nodes: Vec<Node>,
     pub pairs: Pairs,
-    /// The first is the largest. There are none if the nodes are windows.
+    /// The first is the largest.
     pub terrains: Vec<Terrain>,
     /// Each with its share of the terrain that it lies on.
     pub objects: Vec<(Rows, f64)>,
+    /// Those of a quilt, each with the colours of its corners.
+    pub panels: Vec<([usize; 4], Rows)>,
     /// Rows of nodes, or none if trials are to find some.
     pub background: Vec<Vec<usize>>,
 }
 
 impl Model {
+    /// Whether its nodes are windows.
+    pub fn is_overlapping(&self) -> bool {
+        self.terrains.is_empty() && self.panels.is_empty()
+    }
+
+    /// The different cells of its objects and panels, from the commonest down.
+    pub fn parts(&self) -> IndexSet<&Part> {
+        let all = self.objects.iter().map(|(rows, _)| rows).chain(self.panels.iter().map(|(_, rows)| rows));
+        let mut counts = IndexMap::<_, usize, FxBuildHasher>::default();
+        all.flatten().flatten().flatten().for_each(|part| *counts.entry(part).or_default() += 1);
+        counts.sorted_by(|_, a, _, b| b.cmp(a)).map(|(part, _)| part).collect()
+    }
+
     /// Drops the nodes that cannot stand in an endless world. Returns where each node is now.
     pub fn prune(&mut self) -> Vec<Option<usize>> {
         let mut is_alive = vec![true; self.nodes.len()];

@@ -19,8 +19,8 @@ const BLANK: f32 = 8.0;
 /// An object keeps a border beneath it if that has this share of its cells, as a pier does. Others move off it.
 const ON_BORDER: f64 = 0.34;
 
-/// An object is most of an example if it spans this share of its cells, and has this share of those that are not plain.
-const COPY: [f64; 2] = [0.3, 0.6];
+/// The copies of a longer object catch the eye, as do those of one that is over half as long as its example.
+const LARGE: usize = 12;
 
 struct Cutter<'a> {
     example: &'a Example,
@@ -33,27 +33,26 @@ struct Cutter<'a> {
 /// Some cells, and the layers that count there.
 type Group = (Vec<usize>, std::ops::Range<usize>);
 
-/// `nodes` is the ground in each cell. Returns whether one object is most of the example.
+/// `nodes` is the ground in each cell. Returns the share that large objects have of all that is not plain.
 pub(super) fn add(
     model: &mut Model,
     example: &Example,
     kinds: &[Kinds],
     survey: &Survey,
     nodes: &[Option<usize>],
-) -> bool {
+) -> f64 {
     let cutter = Cutter::new(example, kinds, survey);
     let mut areas = vec![0.0; survey.count];
     example.frame.cells().for_each(|cell| areas[survey.nearest[cell]] += 1.0);
     // Each object with its terrain, and how often it is painted.
-    let (mut found, mut is_copy) = (IndexMap::<(Rows, usize), f64>::new(), false);
+    let (mut found, mut large) = (IndexMap::<(Rows, usize), f64>::new(), 0);
     let is_busy =
         |&cell: &usize| survey.pure[cell] != Some(0) || cutter.kinds_at(cell, 0..kinds.len()).next().is_some();
     let busy = example.frame.cells().filter(is_busy).count();
+    let longest = LARGE.min(example.frame.size[0].max(example.frame.size[1]) / 2);
     for group in cutter.groups() {
-        let [_, size] = cutter.bounds(&group.0);
-        is_copy |= (size[0] * size[1]) as f64 > COPY[0] * survey.pure.len() as f64
-            && group.0.len() as f64 > COPY[1] * busy as f64;
         if let Some(object) = cutter.cut(model, nodes, &group) {
+            large += if object.0.len().max(object.0[0].len()) > longest { group.0.len() } else { 0 };
             *found.entry(object).or_default() += 1.0;
         }
     }
@@ -76,7 +75,7 @@ pub(super) fn add(
     }
     // Large ones need room that small ones would take.
     model.objects.sort_by(|a, b| cells(&b.0).total_cmp(&cells(&a.0)));
-    is_copy
+    large as f64 / busy.max(1) as f64
 }
 
 impl<'a> Cutter<'a> {
@@ -191,9 +190,9 @@ impl<'a> Cutter<'a> {
         };
         let mut rows: Rows = vec![vec![None; width]; height];
         for &cell in cells {
-            let mut tiles = vec![EMPTY; self.kinds.len()];
+            let mut tiles = vec![None; self.kinds.len()];
             for (layer, _) in self.kinds_at(cell, layers.clone()) {
-                tiles[layer] = self.example.layers[layer].cells[cell];
+                tiles[layer] = Some(self.example.layers[layer].cells[cell]);
             }
             let [x, y] = [0, 1].map(|axis| frame.xy(cell)[axis] as usize - first[axis]);
             rows[y][x] = Some(Part { node: node(cell), tiles });

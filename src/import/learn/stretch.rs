@@ -25,8 +25,12 @@ pub(super) fn forms(rows: Rows, kinds: &[Kinds], room: &mut usize) -> Vec<Rows> 
 /// Each run of equal rows gets from a half to one and a half times its length.
 fn stretched(rows: &Rows, kinds: &[Kinds], key: u32) -> Rows {
     let kinds_of = |part: &Option<Part>| {
-        part.as_ref()
-            .map(|part| (part.node, Vec::from_iter(part.tiles.iter().zip(kinds).map(|(&tile, kinds)| kinds.of[tile]))))
+        part.as_ref().map(|part| {
+            (
+                part.node,
+                Vec::from_iter(part.tiles.iter().zip(kinds).map(|(tile, kinds)| tile.map(|tile| kinds.of[tile]))),
+            )
+        })
     };
     let runs = rows.chunk_by(|a, b| a.iter().map(kinds_of).eq(b.iter().map(kinds_of)));
     let resized = (0..).zip(runs).flat_map(|(index, run)| {

@@ -9,8 +9,8 @@ use super::example::{EMPTY, Example, Frame};
 use super::kinds::Kinds;
 
 const MOST_TERRAINS: usize = 7;
-/// The least share of the example for a terrain, and for one with a straight outline if those count.
-const LEAST_SHARE: [f64; 2] = [0.01, 0.03];
+/// The least share of the example for a terrain.
+const LEAST_SHARE: f64 = 0.01;
 /// An area of a higher layer that has this share is ground, whatever its outline.
 const FLOOR_SHARE: f64 = 0.4;
 /// Turns for each cell of a natural outline. A square of 10 cells has 0.1, and a circle 0.55.
@@ -21,16 +21,6 @@ const LEAST_STEPS: f64 = 0.1;
 const BORDER_REACH: usize = 2;
 /// A shorter group of tiles in a higher layer is an object, even on a border.
 const LEAST_BORDER_CELLS: usize = 10;
-
-/// Which areas are terrains, besides the largest.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Areas {
-    None,
-    /// The unpainted cells take the place of the largest.
-    Unpainted,
-    Natural,
-    All,
-}
 
 pub(super) struct Survey {
     pub count: usize,
@@ -43,10 +33,10 @@ pub(super) struct Survey {
 
 impl Survey {
     /// `None` if nothing fills an area.
-    pub fn new(example: &Example, kinds: &[Kinds], wanted: Areas) -> Option<Self> {
+    pub fn new(example: &Example, kinds: &[Kinds]) -> Option<Self> {
         let frame = &example.frame;
         let area = |layer: usize, cell: usize| kinds[layer].area_of(example.layers[layer].cells[cell]);
-        let terrains = choose(example, kinds, wanted)?;
+        let terrains = choose(example, kinds)?;
         let top = |cell: usize| {
             (0..terrains.len())
                 .filter(|&at| area(terrains[at].0, cell) == Some(terrains[at].1))
@@ -108,7 +98,7 @@ impl Survey {
 }
 
 /// Each terrain as its layer and its area there.
-fn choose(example: &Example, kinds: &[Kinds], wanted: Areas) -> Option<Vec<(usize, usize)>> {
+fn choose(example: &Example, kinds: &[Kinds]) -> Option<Vec<(usize, usize)>> {
     let (frame, mut counts) = (&example.frame, BTreeMap::<_, usize>::new());
     let area = |layer: usize, cell: usize| kinds[layer].area_of(example.layers[layer].cells[cell]);
     for (layer, cell) in (0..kinds.len()).flat_map(|layer| frame.cells().map(move |cell| (layer, cell))) {
@@ -118,18 +108,12 @@ fn choose(example: &Example, kinds: &[Kinds], wanted: Areas) -> Option<Vec<(usiz
     }
     let mut all = Vec::from_iter(counts);
     all.sort_by_key(|&(_, count)| Reverse(count));
-    if wanted == Areas::Unpainted {
-        return Some(vec![(0, kinds[0].area_of(EMPTY)?)]);
-    }
     let lowest = all.iter().find(|((layer, _), _)| *layer == 0).or(all.first())?.0;
     let is_terrain = |&((layer, own), count): &((usize, usize), usize)| {
         let share = count as f64 / frame.cells().count() as f64;
         (layer, own) == lowest
-            || layer > 0 && share >= FLOOR_SHARE && wanted != Areas::None
-            || wanted == Areas::All && share >= LEAST_SHARE[1]
-            || wanted != Areas::None
-                && share >= LEAST_SHARE[0]
-                && is_natural(frame, |cell| area(layer, cell) == Some(own))
+            || layer > 0 && share >= FLOOR_SHARE
+            || share >= LEAST_SHARE && is_natural(frame, |cell| area(layer, cell) == Some(own))
     };
     Some(all.into_iter().filter(is_terrain).take(MOST_TERRAINS).map(|(terrain, _)| terrain).collect())
 }

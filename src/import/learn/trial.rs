@@ -35,22 +35,30 @@ pub(super) struct Tried {
 
 impl Tried {
     /// Up to 1.
-    pub fn score(&self) -> f64 {
+    fn score(&self) -> f64 {
         let Likeness { tiles, pairs, amount } = self.likeness;
         (tiles + pairs + amount) / 3.0 - 2.0 * self.fallback
+    }
+
+    /// With its score, less a cost.
+    pub fn scored(self, cost: f64) -> (Self, f64) {
+        let score = self.score() - cost;
+        (self, score)
     }
 
     /// Its pack, with a warning if the world is unlike the example.
     pub fn with_warning(mut self, place: &Place) -> Imported {
         if self.score() < UNLIKE {
-            let cause = match self.likeness {
-                _ if self.fallback > 0.1 => "its tiles fit together in too few ways",
-                Likeness { amount, tiles, .. } if amount < tiles => {
-                    "much of it is too crowded to repeat, or runs off its edge"
+            let unlike = |cause| format!("the world is like this example only by {}: {cause}", self.likeness);
+            let message = match self.likeness {
+                _ if self.fallback > 0.1 => {
+                    "parts of the world repeat one pattern, since its tiles fit together in too few ways".to_owned()
                 }
-                _ => "some of its parts cannot be closed off",
+                Likeness { amount, tiles, .. } if amount < tiles => {
+                    unlike("much of it is too crowded to repeat, or runs off its edge")
+                }
+                _ => unlike("some of its parts cannot be closed off"),
             };
-            let message = format!("the world is like this example only by {}: {cause}", self.likeness);
             let fix = "paint whole objects and closed shapes, with plain ground around them";
             self.imported.pack.notes.push(place.problem(message, fix));
         }
@@ -77,9 +85,12 @@ pub(super) fn run(writer: &Writer, mut model: Model) -> Result<Tried, PackError>
     let mut chunks = chunks_for(WORK[1] / 2, &first, CHUNKS[0]);
     if first.fallback > HOPELESS && first.work < WORK[1] / 2 {
         chunks = CHUNKS[0];
-    } else if model.terrains.is_empty() {
+    } else if model.is_overlapping() {
         fit_weights(&mut rules, &entries, &mut model, first);
         imported = writer.pack(&model)?;
+        if model.background.is_empty() {
+            rules = fit::rules_of(&imported.pack, Generator::V2)?;
+        }
         chunks = chunks.min(CHUNKS[1] / 2);
     }
     let sample = Sample::new(&rules, 0, chunks, WORK[1]);

@@ -32,7 +32,7 @@ pub(super) fn check_options(place: &Place, options: &ImportOptions) -> Result<()
 }
 
 /// The different stacks of kinds, and the one in each cell.
-fn stacks(example: &Example, kinds: &[Kinds]) -> (IndexSet<Vec<usize>>, Vec<usize>) {
+pub(super) fn stacks(example: &Example, kinds: &[Kinds]) -> (IndexSet<Vec<usize>>, Vec<usize>) {
     let mut stacks = IndexSet::new();
     let stack = |cell: usize| {
         Vec::from_iter(example.layers.iter().zip(kinds).map(|(layer, kinds)| kinds.of[layer.cells[cell]]))
@@ -51,7 +51,7 @@ pub(super) fn of_map(example: &Example, kinds: &[Kinds], side: usize, symmetry: 
     let (all, cells) = stacks(example, kinds);
     let (frame, mut counts) = (&example.frame, vec![[0; 2]; all.len()]);
     for cell in frame.cells() {
-        counts[cells[cell]][usize::from(frame.beside(cell).count() < 4)] += 1;
+        counts[cells[cell]][usize::from(frame.is_on_rim(cell))] += 1;
     }
     let rim: usize = counts.iter().map(|own| own[1]).sum();
     let outermost = (0..all.len()).max_by_key(|&stack| counts[stack][1]).unwrap_or(0);
@@ -76,9 +76,7 @@ pub(super) fn learn(
     let ((all, cells), frame) = (stacks(example, kinds), &example.frame);
     let (mut counts, mut nodes) = (IndexMap::<Vec<usize>, f64>::new(), vec![None; cells.len()]);
     for (cell, window) in frame.cells().filter_map(|cell| Some((cell, frame.window(cell, side)?))) {
-        let is_own = |&&cell: &&usize| {
-            (0..2).all(|axis| (margin..frame.size[axis] - margin).contains(&(frame.xy(cell)[axis] as usize)))
-        };
+        let is_own = |&&cell: &&usize| !frame.is_in_margin(cell, margin);
         let count = (window.iter().filter(is_own).count() as f64 / window.len() as f64).max(IN_MARGIN);
         let window = Vec::from_iter(window.into_iter().map(|own| cells[own]));
         for form in forms(window, side).take(symmetry) {
@@ -104,6 +102,12 @@ pub(super) fn learn(
     if frame.wraps && frame.size.iter().all(|&side| side <= MAX_NAMED_PERIOD) {
         let row = |row: &[Option<usize>]| row.iter().filter_map(|&node| moved[node?]).collect();
         model.background = nodes.chunks(frame.size[0]).map(row).collect();
+    } else {
+        // The one that trials would find depends on the weights, which are yet to be fitted.
+        let fills =
+            (0..model.nodes.len()).filter(|&node| model.pairs.iter().all(|pairs| pairs.contains(&(node, node))));
+        let plain = fills.max_by(|&a, &b| model.nodes[a].weight.total_cmp(&model.nodes[b].weight));
+        model.background.extend(plain.map(|node| vec![node]));
     }
     Ok((model, lost / (counts.values().sum::<f64>() - commonest).max(1.0)))
 }

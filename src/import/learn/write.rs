@@ -4,14 +4,15 @@
 //! socket for their tiles. The tiles of objects have no weight, and only prefabs place them.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 use toml::Table;
 use toml_edit::{Array, value};
 
-use super::example::{EMPTY, Example, Paint};
+use super::example::{Example, Paint};
 use super::kinds::Kinds;
-use super::model::{Model, Part};
+use super::model::{Model, Part, Rows};
 use crate::grid::Half;
 use crate::import::Imported;
 use crate::import::draft::{Draft, LayerDraft, Names, join, sockets, tile_entry};
@@ -26,8 +27,10 @@ const GROUND: &str = "This was learnt from an example. A tile's sockets allow th
     and its corners lead it to the terrains' edges.";
 const WINDOWS: &str = "This was learnt from an example. Each tile is the top left cell of one window of it, and its\n\
     sockets allow the windows that overlap it. The weights were fitted to give the example's mix.";
-/// The characters of legends, and where more come from.
-const SYMBOLS: (&str, u32) = ("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789", 0x4e00);
+const QUILT: &str = "This was quilted from an example. The tiles with a weight are its plain ground, and the panels\n\
+    below place all others.";
+/// The characters of legends. The last are twice as wide in most fonts.
+const SYMBOLS: [RangeInclusive<char>; 6] = ['a'..='z', 'A'..='Z', '0'..='9', 'Ā'..='ʯ', 'Ѐ'..='ҁ', '一'..=char::MAX];
 const LADDERS: [[&str; 8]; 2] = [
     ["lattice", "scatter", "sweep", "grow", "lattice", "scatter", "grow", "sweep"],
     ["grow", "grow", "sweep", "scatter", "grow", "sweep", "grow", "scatter"],
@@ -65,20 +68,21 @@ impl Writer<'_> {
 
     fn entry_of(model: &Model, layer: usize, part: &Part) -> Entry {
         match part.tiles[layer] {
-            EMPTY => Self::entry(model, layer, part.node, model.nodes[part.node].stack[layer]),
-            tile => Entry { tile, node: (layer == 0).then_some(part.node) },
+            None => Self::entry(model, layer, part.node, model.nodes[part.node].stack[layer]),
+            Some(tile) => Entry { tile, node: (layer == 0).then_some(part.node) },
         }
     }
 
     pub fn entries(&self, model: &Model) -> Entries {
         let most_variants = (MAX_TILES_IN_LAYER / 2 / model.nodes.len().max(1)).max(1);
+        let parts = model.parts();
         let of_layer = |layer: usize| {
             let (tiles, mut entries) = (&self.example.layers[layer].tiles, IndexMap::new());
             let mut variants = vec![Vec::new(); tiles.len()];
             (0..tiles.len()).for_each(|tile| variants[self.kinds[layer].of[tile]].push(tile));
             for (kind, own) in variants.iter_mut().enumerate() {
                 own.sort_by_key(|&tile| (tile != kind, std::cmp::Reverse(tiles[tile].count)));
-                own.truncate(if layer == 0 && model.terrains.is_empty() { most_variants } else { usize::MAX });
+                own.truncate(if layer == 0 && model.is_overlapping() { most_variants } else { usize::MAX });
             }
             for (index, node) in model.nodes.iter().enumerate() {
                 let own = &variants[node.stack[layer]];
@@ -90,7 +94,7 @@ impl Writer<'_> {
                         .or_insert(share * if layer == 0 { node.weight } else { 1.0 });
                 }
             }
-            for part in model.objects.iter().flat_map(|(rows, _)| rows.iter().flatten().flatten()) {
+            for part in &parts {
                 entries.entry(Self::entry_of(model, layer, part)).or_insert(0.0);
             }
             entries
@@ -151,6 +155,8 @@ impl Writer<'_> {
             draft.layer(LayerDraft {
                 comment: if index > 0 {
                     ""
+                } else if !model.panels.is_empty() {
+                    QUILT
                 } else if terrains.is_empty() {
                     WINDOWS
                 } else {
@@ -201,7 +207,7 @@ impl Writer<'_> {
 
     fn solver<'n>(&self, draft: &mut Draft, model: &Model, name: impl Fn(usize, Entry) -> &'n str) {
         let mut solver = section("");
-        solver["ladder"] = value(Array::from_iter(LADDERS[usize::from(model.terrains.is_empty())]));
+        solver["ladder"] = value(Array::from_iter(LADDERS[usize::from(model.is_overlapping())]));
         let layers = self.example.layers.iter().enumerate().filter(|_| !model.background.is_empty());
         for (index, layer) in layers.filter(|(index, _)| *index == 0 || Self::is_solved(model, *index)) {
             let tile = |&node: &usize| name(index, Self::entry(model, index, node, model.nodes[node].stack[index]));
@@ -213,36 +219,42 @@ impl Writer<'_> {
     }
 
     fn prefabs<'n>(&self, draft: &mut Draft, model: &Model, name: impl Fn(usize, Entry) -> &'n str) {
-        let symbol = |index: usize| {
-            SYMBOLS.0.chars().nth(index).or(char::from_u32(SYMBOLS.1 + index as u32)).unwrap_or_default()
-        };
+        let parts = model.parts();
+        let symbols = Vec::from_iter(SYMBOLS.into_iter().flatten().take(parts.len()));
         let solved =
             BTreeSet::from_iter((0..self.kinds.len()).filter(|&layer| layer == 0 || Self::is_solved(model, layer)));
-        let mut comment = "The example's objects, each as often as it is painted there, and on the same ground.";
-        for (number, (rows, cover)) in (1..).zip(&model.objects) {
-            let (mut prefab, mut parts) = (section(std::mem::take(&mut comment)), IndexSet::new());
-            prefab["name"] = value(format!("object_{number}"));
-            prefab["cover"] = value(rounded(*cover));
-            prefab["matches"] = value(true);
-            let mut letter =
-                |part: &Option<Part>| part.as_ref().map_or(' ', |part| symbol(parts.insert_full(part.clone()).0));
-            let mut rows = Array::from_iter(rows.iter().map(|row| String::from_iter(row.iter().map(&mut letter))));
+        let mut legend = section("What each character of the prefabs stands for.");
+        for (part, symbol) in parts.iter().zip(&symbols) {
+            let layers = self.example.layers.iter().enumerate();
+            let tiles = layers
+                .filter(|(index, _)| solved.contains(index) || part.tiles[*index].is_some())
+                .map(|(index, layer)| format!("{}/{}", layer.name, name(index, Self::entry_of(model, index, part))));
+            let entry = Table::from_iter([("tiles".to_owned(), Vec::from_iter(tiles).into())]);
+            legend[&symbol.to_string()] = value(inline(entry));
+        }
+        if !parts.is_empty() {
+            draft.section("legend", legend, &self.example.layers[0].place);
+        }
+
+        let mut add = |comment: &str, number: usize, name: &str, keys: &[(&str, toml_edit::Value)], rows: &Rows| {
+            let mut prefab = section(if number == 1 { comment } else { "" });
+            prefab["name"] = value(format!("{name}_{number}"));
+            keys.iter().for_each(|(key, own)| prefab[key] = value(own.clone()));
+            let symbol = |part: &Option<Part>| part.as_ref().and_then(|part| parts.get_index_of(part));
+            let line =
+                |row: &Vec<_>| String::from_iter(row.iter().map(|part| symbol(part).map_or(' ', |at| symbols[at])));
+            let mut rows = Array::from_iter(rows.iter().map(line));
             line_for_each(&mut rows);
             prefab["rows"] = value(rows);
-            for (index, part) in parts.iter().enumerate() {
-                let layers = self
-                    .example
-                    .layers
-                    .iter()
-                    .enumerate()
-                    .filter(|(layer, _)| solved.contains(layer) || part.tiles[*layer] != EMPTY);
-                let tiles = layers.map(|(index, layer)| {
-                    format!("{}/{}", layer.name, name(index, Self::entry_of(model, index, part)))
-                });
-                let entry = Table::from_iter([("tiles".to_owned(), Vec::from_iter(tiles).into())]);
-                insert_dotted(&mut prefab, &["legend"], &symbol(index).to_string(), inline(entry));
-            }
             push_section(&mut draft.manifest, "prefabs", prefab);
+        };
+        for (number, (rows, cover)) in (1..).zip(&model.objects) {
+            let comment = "The example's objects, each as often as it is painted there, and on the same ground.";
+            add(comment, number, "object", &[("cover", rounded(*cover).into()), ("matches", true.into())], rows);
+        }
+        for (number, (colors, rows)) in (1..).zip(&model.panels) {
+            let comment = "Panels fit where their corners have the same numbers. Edit them within their rims.";
+            add(comment, number, "panel", &[("quilt", colors.iter().map(|&own| own as i64).collect())], rows);
         }
     }
 }

@@ -4,6 +4,7 @@
 //! shows, and `stamps`, `presets` and `knobs` write it.
 
 mod family;
+mod join;
 mod knobs;
 mod lines;
 mod meaning;
@@ -16,6 +17,7 @@ mod repair;
 mod stack;
 mod stamps;
 
+pub(super) use join::add_joined_sets;
 use plan::Level;
 use stamps::Stamps;
 
@@ -31,7 +33,8 @@ use crate::rules::MAX_LAYERS;
 pub(super) fn import(document: &Document, file: &File, wanted: Option<&str>) -> Result<Imported, PackError> {
     let (all, (chosen, shape)) = (all_sets(file), sets(document, file, wanted)?);
     let mut draft = write(document, file, shape, &chosen, None)?;
-    let unused: Vec<_> = all.iter().filter(|found| !found.set.tiles.is_empty() && !chosen.contains(found)).collect();
+    let is_used = |found: &Found| chosen.iter().any(|own| own == found || join::is_part(found.set, own.set));
+    let unused: Vec<_> = all.iter().filter(|found| !found.set.tiles.is_empty() && !is_used(found)).collect();
     if wanted.is_none() && !unused.is_empty() {
         draft.notes.push(notes::unused(&chosen, &unused));
     }

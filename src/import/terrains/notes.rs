@@ -15,12 +15,12 @@ pub(super) fn unused(chosen: &[Found], unused: &[&Found]) -> Problem {
     let used = quoted(chosen.iter().map(|found| found.set.name.as_str()));
     let unused = quoted(unused.iter().map(|found| found.set.name.as_str()));
     let fix = "choose one with --wangset NAME, or stack some with --wangset A,B";
-    chosen[0].set.place.problem(format!("of the Wang sets, the world has {used}, and not {unused}"), fix)
+    chosen[0].set.place.problem(format!("of the terrain sets, the world has {used}, and not {unused}"), fix)
 }
 
 /// `presets` start with the default.
 pub(super) fn choice(level: &Level, presets: &[Preset], knobs: &toml_edit::Table) -> Problem {
-    let message = format!("the Wang set `{}` is laid out as `{}`", level.layer.set.name, presets[0].name);
+    let message = format!("the terrain set `{}` is laid out as `{}`", level.layer.set.name, presets[0].name);
     let others = presets[1..].iter().map(|preset| preset.name.as_str()).chain(["plain"]);
     let share = knobs.iter().nth(1).map(|(name, _)| format!(" and {name}=SHARE")).unwrap_or_default();
     level
@@ -41,7 +41,7 @@ pub(super) fn faults(level: &Level, is_alone: bool) -> Vec<Problem> {
         } else {
             ""
         };
-        notes.push(layer.set.place.problem(format!("{effect}the Wang set `{}` {cause}", layer.set.name), fix));
+        notes.push(layer.set.place.problem(format!("{effect}the terrain set `{}` {cause}", layer.set.name), fix));
     };
     let mixes = BTreeSet::from_iter(layer.tiles.iter().map(|tile| layer.colors_of(tile.labels)));
     let mut touching = BTreeSet::from_iter(mixes.iter().filter(|mix| mix.len() > 1).flatten().copied());

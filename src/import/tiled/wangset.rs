@@ -16,6 +16,7 @@ pub(in crate::import) const MAX_COLORS: usize = 254;
 /// A tile's colours, clockwise from its top edge. Even positions are edges, odd ones corners, and 0 is no colour.
 pub(in crate::import) type Labels = [u8; 8];
 
+#[derive(Clone)]
 pub(in crate::import) struct Color {
     pub name: String,
     pub probability: f64,

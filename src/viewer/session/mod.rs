@@ -11,6 +11,7 @@ mod screenshots;
 mod title;
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::path::Path;
 
 use clock::{Clock, Tick};
 use display::Display;
@@ -28,9 +29,10 @@ use super::hud::{Hud, Readings};
 use super::modes::Modes;
 use super::options::Options;
 use super::overlay::Overlay;
+use super::save_state::SavePlace;
 use super::screen::Screen;
 use super::sketch::Sketch;
-use crate::{Gpu, RenderError, World, WorldError};
+use crate::{Camera, Cell, Gpu, RenderError, World, WorldError};
 
 pub(super) struct Session {
     world: World,
@@ -90,6 +92,34 @@ impl Session {
             self.world = world;
         }
         self.retitle();
+    }
+
+    /// Leaves the world, with its edits saved, for the one that `build` makes of a file. Returns whether that worked.
+    pub fn open(&mut self, path: &Path, build: impl FnOnce(&Gpu) -> Result<World, WorldError>) -> bool {
+        if !self.saver.save_edits(&self.world, self.navigation.camera(), &mut self.messages) {
+            return false;
+        }
+        self.display.set_title(&format!("tileloom | opening {}…", path.display()));
+        let built = build(self.display.gpu()).map_err(RenderError::from);
+        let opened = built.and_then(|world| self.display.switch_to(&world).map(|()| world));
+        let is_open = opened.is_ok();
+        match opened {
+            Ok(world) => {
+                let warnings = String::from_iter(world.rules().warnings().iter().take(3).map(|own| format!("\n{own}")));
+                self.messages.say(format!("opened {}", path.display()));
+                self.messages.show(format!("opened {}{warnings}", path.display()));
+                self.navigation =
+                    Navigation::new(Camera::new(Cell::default(), self.navigation.camera().zoom()), &world);
+                (self.modes, self.reloader) = (Modes::new(&world), Reloader::new(&world));
+                self.saver = Saver::new(SavePlace::Unnamed, &world);
+                self.display.set_vsync(true);
+                self.clock.restart_meter();
+                self.world = world;
+            }
+            Err(error) => self.messages.say(error.to_string()),
+        }
+        self.retitle();
+        is_open
     }
 
     pub fn take_notices(&mut self) -> Vec<Notice> {
