@@ -2,12 +2,16 @@
 
 struct Dispatch {
     first_job: u32,
-    // Blocks in the whole batch.
+    // Blocks in the whole submission.
     blocks: u32,
     // Always 2, but the compiler cannot know that. See `loops_still_run`.
     two: u32,
     // Whether the preset is `plain`, which may have a ladder of its own.
     is_plain: u32,
+    // What `progress.finished` has counted to once all earlier submissions are done.
+    start: u32,
+    // Where this submission's marks are.
+    first_mark: u32,
 }
 
 struct Job {
@@ -22,11 +26,11 @@ struct Job {
 }
 
 struct Progress {
-    // Counts the finished components of all blocks.
+    // Counts the finished components of all blocks, for ever. It wraps.
     finished: atomic<u32>,
     // Not zero if the driver cut a kernel short.
     faults: atomic<u32>,
-    // For each block, two bits for each component: one of the MARK_ constants.
+    // For each block of each lane, two bits for each component: one of the MARK_ constants.
     marks: array<atomic<u32>>,
 }
 
@@ -47,6 +51,11 @@ struct Progress {
 
 var<private> job_index: u32;
 
+// Whether all earlier submissions are done, and this many components of this one's blocks.
+fn has_finished(components: u32) -> bool {
+    return bitcast<i32>(atomicLoad(&progress.finished) - dispatch.start - components) >= 0;
+}
+
 fn job_chunk() -> vec2i {
     return vec2(jobs[job_index].x, jobs[job_index].y);
 }
@@ -57,11 +66,12 @@ fn block_origin() -> vec2i {
 
 // Where a layer's plane of fixed tiles starts in `lattice`, or NO_SLOT.
 fn fixed_plane(layer: u32) -> u32 {
-    let starts = jobs[job_index].fixed_tiles;
-    if starts == NO_SLOT {
+    let list = jobs[job_index].fixed_tiles;
+    if list == NO_SLOT {
         return NO_SLOT;
     }
-    return u32(lattice[starts + layer]);
+    let distance = u32(lattice[list + layer]);
+    return select(list - distance, NO_SLOT, distance == 0u);
 }
 
 // A tile's id, or FREE.

@@ -6,8 +6,8 @@
 // A dispatch has `FUEL`, counted in loop iterations. When that runs out, the block saves its state
 // in `scratch` and carries on in a later dispatch.
 //
-// By the kernel's shape, and not measured: a workgroup's 100 invocations are four warps at 78% of their lanes. One-
-// word domains take 7.6 KB of workgroup memory, and two-word ones 14 KB. Wider ones lie in a storage buffer. There
+// By the kernel's shape, and not measured: a workgroup's 100 invocations are four warps at 78% of their lanes. Each
+// word of a domain takes 6.4 KB of workgroup memory, and domains that do not fit there lie in a storage buffer. There
 // are two barriers a turn, and one or two for each repair or scattered round.
 
 // The same in every invocation.
@@ -82,9 +82,9 @@ fn before(source: Cover, cell: vec2i, layer: u32) -> u32 {
 }
 
 fn read_control() -> Control {
-    let mark = (atomicLoad(&progress.marks[job_index]) >> (2u * COMPONENT)) & 3u;
+    let mark = (atomicLoad(&progress.marks[dispatch.first_mark + job_index]) >> (2u * COMPONENT)) & 3u;
     // Earlier passes and components go first. Their jobs may still be paused.
-    if atomicLoad(&progress.finished) < COMPONENT * dispatch.blocks + dispatch.first_job {
+    if !has_finished(COMPONENT * dispatch.blocks + dispatch.first_job) {
         return Control(MARK_SOLVED, 0u, 0u, 0u, 0u, 0u);
     }
     if mark != MARK_PAUSED {
@@ -194,7 +194,7 @@ fn solve_block(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
         }
         var heard: u32;
         loop {
-            turn(control.shade);
+            turn(control.shade, control.attempt);
             heard = gather(turns);
             turns++;
             fuel -= i32(TURN_COST);
@@ -247,7 +247,7 @@ fn solve_block(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
         atomicOr(&progress.faults, 1u);
     }
     if sector == 0u {
-        atomicXor(&progress.marks[job_index], (first_mark ^ control.mark) << (2u * COMPONENT));
+        atomicXor(&progress.marks[dispatch.first_mark + job_index], (first_mark ^ control.mark) << (2u * COMPONENT));
         atomicAdd(&progress.finished, u32(control.mark != MARK_PAUSED));
     }
 }

@@ -66,7 +66,7 @@ fn store_four(word: u32, values: vec4u) {
 
 @compute @workgroup_size(CHUNK_CELLS / 4u)
 fn compose(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) index: u32) {
-    if atomicLoad(&progress.finished) < dispatch.blocks * COMPONENTS {
+    if !has_finished(dispatch.blocks * COMPONENTS) {
         return;
     }
     job_index = dispatch.first_job + group.x;

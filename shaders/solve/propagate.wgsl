@@ -27,7 +27,7 @@ fn narrow_neighbour(cell: vec2u, offset: vec2i, support: Domain) {
     }
 }
 
-fn turn(shade: u32) {
+fn turn(shade: u32, attempt: u32) {
     var cells = atomicAnd(&pending[sector], ~shade_mask(shade)) & shade_mask(shade);
     open &= ~cells;
     // Testing at the end, a loop costs software drivers no extra pass with every lane masked off.
@@ -44,8 +44,11 @@ fn turn(shade: u32) {
             if is_dead(domain) {
                 dead |= 1u << bit;
             } else {
-                open |= u32(count(domain) > SLICES) << bit;
-                push(cell, domain);
+                let classes = count(domain);
+                open |= u32(classes > SLICES) << bit;
+                if MOST_PUSHED == BITS || classes <= MOST_PUSHED || attempt > 0u {
+                    push(cell, domain);
+                }
                 if closed && CLOSES_AT_ONCE == 0u {
                     wake(cell);
                 }
@@ -62,8 +65,9 @@ fn turn(shade: u32) {
 fn gather(turns: u32) -> u32 {
     let own = signal | select(0u, ANY_DEAD, dead != 0u) | select(0u, ANY_OPEN, open != 0u);
     signal = 0u;
-    if own != 0u {
-        atomicOr(&signals[turns & 1u], own);
+    let joined = join_signals(own);
+    if joined != 0u {
+        atomicOr(&signals[turns & 1u], joined);
     }
     if sector == 0u {
         atomicStore(&signals[(turns + 1u) & 1u], 0u);

@@ -41,7 +41,8 @@ fn block_zones(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
         }
     }
     workgroupBarrier();
-    if !has_corners {
+    // A paused block of an earlier submission may still read this slot.
+    if !has_corners || !has_finished(0u) {
         return;
     }
 

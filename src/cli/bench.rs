@@ -13,8 +13,6 @@ use super::{frames, output, progress, solver};
 const ENOUGH_SECONDS: f64 = 1.0;
 const FIRST_CHUNKS: usize = 256;
 const MAX_CHUNKS: i64 = 1 << 31;
-/// Four passes of this many blocks fill the largest GPUs.
-const HARDWARE_BATCH_BLOCKS: usize = 16_384;
 
 #[derive(clap::Args)]
 pub struct Bench {
@@ -23,11 +21,10 @@ pub struct Bench {
     /// How many chunks to finish, from 1 to 2³¹ [default: enough for a second or more]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MAX_CHUNKS), conflicts_with = "frames")]
     chunks: Option<u32>,
-    /// Threads for the CPU solver, from 1 to 1,024 [default: one for each core]
+    /// Threads that solve, or that plan for a GPU, from 1 to 1,024 [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1024))]
     threads: Option<u32>,
-    /// The most blocks solved in one go, from 1 to 65,535. The solver may lower it [default: 16,384 on a hardware GPU,
-    /// else what suits the solver]
+    /// The most blocks solved in one go, from 1 to 65,535. The solver may lower it [default: what suits the solver]
     #[arg(long, value_name = "BLOCKS", value_parser = clap::value_parser!(u32).range(1..=65_535))]
     batch: Option<u32>,
     /// Also time each stage, in a second run
@@ -65,8 +62,8 @@ impl Bench {
         } else {
             let (gpu, builder) = (self.world.solver.device()?, builder.pool_chunks(1));
             let mut for_gpu = builder.clone();
-            if gpu.as_ref().is_some_and(|gpu| !gpu.is_software()) && self.batch.is_none() {
-                for_gpu = for_gpu.batch_blocks(HARDWARE_BATCH_BLOCKS);
+            if let Some(gpu) = gpu.as_ref().filter(|_| self.batch.is_none()) {
+                for_gpu = for_gpu.batch_blocks(gpu.bulk_batch_blocks());
             }
             let mut world = self.world.solver.build_on(gpu.as_ref(), for_gpu)?;
             // The CPU is measured with batches of its own size.
@@ -94,6 +91,7 @@ impl Bench {
             chunks *= if seconds < ENOUGH_SECONDS / 8.0 { 16 } else { 4 };
         };
         let after = world.stats();
+        let read_back_rate = world.gpu().is_some().then(|| read_back_rate(world, centre, chunks)).transpose()?;
         let stages =
             if self.stages { tileloom::bench::profile(world, square(centre, chunks)?, chunks)? } else { Vec::new() };
 
@@ -120,12 +118,26 @@ impl Bench {
                 "{finished} chunks from {blocks} blocks in {seconds:.2} s; {fallback_blocks} fell back; pools of {pool_mib} MiB"
             ),
         ];
+        if let Some(rate) = read_back_rate {
+            figures["read_back_chunks_per_second"] = rate.into();
+            lines.push(format!("{rate:.0} chunks per second with their tiles read back"));
+        }
         for (stage, seconds) in stages {
             figures["stage_seconds"][stage] = seconds.into();
-            lines.push(format!("  {stage:<10} {:>9.2} µs a chunk", seconds * 1e6 / chunks as f64));
+            lines.push(format!("  {stage:<13} {:>9.2} µs a chunk", seconds * 1e6 / chunks as f64));
         }
         Ok((figures, lines))
     }
+}
+
+/// Chunks a second when the host takes all their tiles.
+fn read_back_rate(world: &mut World, centre: Cell, chunks: usize) -> miette::Result<f64> {
+    // The buffers that they pass through are made, and first touched, here.
+    let warm_up = chunks.min(2 * world.stats().batch_blocks);
+    tileloom::bench::exercise_with_readback(world, square(centre, warm_up)?, warm_up)?;
+    let start = Instant::now();
+    tileloom::bench::exercise_with_readback(world, square(centre, chunks)?, chunks)?;
+    Ok(chunks as f64 / start.elapsed().as_secs_f64())
 }
 
 /// The smallest square of whole chunks around `centre` that has this many.

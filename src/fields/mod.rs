@@ -4,6 +4,7 @@
 //! `sample` interpolates those and adds the short waves, and `zones` classes the result. Both work
 //! in integers, and have WGSL twins.
 
+mod block_levels;
 mod heightmap;
 #[cfg(feature = "art")]
 mod heightmap_image;
@@ -18,6 +19,7 @@ mod shader;
 mod source;
 mod zones;
 
+pub(crate) use block_levels::{BLOCK_SPAN, ZONE_STRIDE};
 use bytemuck::{Pod, Zeroable};
 pub use heightmap::{Heightmap, HeightmapError};
 use lattice::LongWaves;
@@ -34,7 +36,7 @@ pub(crate) use shader::base_shader;
 pub(crate) use source::FieldSource;
 #[cfg(feature = "gpu")]
 pub(crate) use zones::BlockPaint;
-pub(crate) use zones::{BLOCK_SPAN, BlockStamps, BlockZones, NO_STAMP, ZONE_STRIDE};
+pub(crate) use zones::{BlockStamps, BlockZones, NO_STAMP};
 
 use crate::grid::{Cell, Grid};
 use crate::hash::{Seed, fold};
@@ -86,6 +88,35 @@ pub(crate) struct FieldTable {
     pub octaves: [Octave; (MAX_FIELDS + 1) * MAX_OCTAVES],
 }
 
+/// The levels of one field that a biome or a stamp fits.
+#[derive(Debug)]
+struct Span {
+    field: usize,
+    first: i16,
+    last: i16,
+}
+
+/// A biome or a stamp that the fields can choose.
+#[derive(Debug)]
+struct Choice {
+    index: i16,
+    /// For each field that it does not fit throughout.
+    spans: Vec<Span>,
+}
+
+impl Choice {
+    /// From its bit in [`Fields::fitting`]. It is `None` if no level of some field fits.
+    fn new(index: usize, bit: u64, fitting: &[u64]) -> Option<Self> {
+        let mut spans = Vec::new();
+        for (field, levels) in fitting.chunks(LEVELS).enumerate() {
+            let fits = |bits: &u64| bits & bit != 0;
+            let [first, last] = [levels.iter().position(fits)?, levels.iter().rposition(fits)?];
+            spans.extend((last - first + 1 < LEVELS).then_some(Span { field, first: first as i16, last: last as i16 }));
+        }
+        Some(Self { index: index as i16, spans })
+    }
+}
+
 /// One world's fields.
 #[derive(Debug)]
 pub(crate) struct Fields {
@@ -93,6 +124,8 @@ pub(crate) struct Fields {
     /// For each field, for each level: a bit for each biome that fits, from the lowest up, and for
     /// each stamp, from the highest down. The outermost bits that are set in all masks win.
     pub fitting: Vec<u64>,
+    /// The same for biomes and for stamps, each in their order.
+    choices: [Vec<Choice>; 2],
     pub coat: Coat,
     grid: Grid,
     long_waves: Vec<LongWaves>,
@@ -160,8 +193,13 @@ impl Fields {
                 fits.fold(everywhere, |bits, (bit, _)| bits | bit)
             }));
         }
+        let choice = |index: usize, bit: u64| Choice::new(index, bit, &fitting).filter(|_| candidates & bit != 0);
         let mut fields = Self {
             table,
+            choices: [
+                (0..rules.biome_rows()).filter_map(|index| choice(index, 1 << index)).collect(),
+                (0..rules.stamps.len()).filter_map(|index| choice(index, 1 << (63 - index))).collect(),
+            ],
             fitting,
             coat: Coat::new(rules, preset, seed, &Painting::default()),
             grid: rules.shape,

@@ -24,16 +24,42 @@ fn spline(coordinate: i32, shift: u32) -> [i32; 3] {
 }
 
 #[inline(always)]
+fn blend(values: [i32; 3], weights: [i32; 3]) -> i32 {
+    (values[0] * weights[0] + values[1] * weights[1] + values[2] * weights[2]) >> 13
+}
+
+#[inline(always)]
 pub(super) fn long_wave(lattice: &[i32], window: &Window, field: usize, x: i32, y: i32) -> i32 {
     let side = window.side as usize;
     let (column, row) = (((x >> window.shift) - window.x) as usize, ((y >> window.shift) - window.y) as usize);
     let first = window.start as usize + (field * side + row) * side + column;
-    let blend = |values: [i32; 3], weights: [i32; 3]| {
-        (values[0] * weights[0] + values[1] * weights[1] + values[2] * weights[2]) >> 13
-    };
     let across = spline(x, window.shift);
     let rows = [0, side, 2 * side].map(|row| blend([0, 1, 2].map(|column| lattice[first + row + column]), across));
     blend(rows, spline(y, window.shift))
+}
+
+/// [`long_wave`] at `N`×`N` nodes from `first` on, row by row. They share the blends along each row of the window.
+pub(super) fn long_wave_grid<const N: usize>(
+    lattice: &[i32],
+    window: &Window,
+    field: usize,
+    first: Cell,
+    values: &mut [i32],
+) {
+    let side = window.side as usize;
+    let points = &lattice[window.start as usize + field * side * side..][..side * side];
+    let along = |first: i32, node: usize, window_first: i32| {
+        let at = first + (node * NODE_STEP) as i32;
+        (((at >> window.shift) - window_first) as usize, spline(at, window.shift))
+    };
+    let columns: [_; N] = std::array::from_fn(|node| along(first.x, node, window.x));
+    let across = |row: &[i32]| columns.map(|(at, weights)| blend([row[at], row[at + 1], row[at + 2]], weights));
+    let rows = Vec::from_iter(points.chunks(side).map(across));
+    for (node, values) in values.as_chunks_mut::<N>().0.iter_mut().enumerate() {
+        let (at, weights) = along(first.y, node, window.y);
+        let [above, middle, below] = [&rows[at], &rows[at + 1], &rows[at + 2]];
+        *values = std::array::from_fn(|x| blend([above[x], middle[x], below[x]], weights));
+    }
 }
 
 #[inline(always)]

@@ -14,10 +14,12 @@ pub(super) struct Budget {
 }
 
 impl Budget {
-    pub fn new(component: &Component, limit: u64) -> Self {
+    pub fn new(component: &Component, most_pushed: Option<u32>, limit: u64) -> Self {
         // A visit looks up each byte of a domain, for a whole domain in each channel. A round may weigh many cells.
         let channels = component.outward.len() + component.inward.len();
-        let visit_cost = (channels * (3 + component.words.pow(2))) as u64;
+        // Where cells with many classes do not push, it adds a domain for each of a few.
+        let lookups = most_pushed.map_or(usize::MAX, |most| (most as usize / 16).max(4)).min(component.words);
+        let visit_cost = (channels * (3 + lookups * component.words)) as u64;
         Self { limit, spent: 0, visit_cost, round_cost: 2000 + 100 * component.bits() as u64, visits: 0 }
     }
 

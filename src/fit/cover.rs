@@ -35,7 +35,7 @@ pub(super) fn weights(rules: &mut Arc<Compiled>) {
     else {
         return;
     };
-    let (mut budget, mut next_place) = (Budget::new(widest, BUDGET), 0);
+    let (mut budget, mut next_place) = (Budget::new(widest, widest.strategy.most_pushed, BUDGET), 0);
     for chunks in ROUNDS {
         let settings = Settings::by_default(rules, Default::default());
         let mut counts = vec![[0.0; 2]; goals.len()];

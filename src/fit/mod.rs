@@ -46,7 +46,7 @@ pub(crate) fn run(
     let origin = (rules.generator >= Generator::V2 && !rules.presets[0].is_plain).then(|| origin(rules));
     let (mut chosen, mut frozen) = (Vec::new(), Vec::new());
     for (index, (component, weights)) in rules.components.iter().zip(&plain.components).enumerate() {
-        let trial = Trial { rules, component, weights, has_many_starts: false };
+        let trial = Trial { rules, component, weights, has_many_starts: false, most_pushed: None };
         let mut progress = |share: f64| progress((index as f64 + share) / rules.components.len() as f64);
         progress(0.0);
         let zoned = origin.as_ref().map(|(blocks, weights)| v2::Zoned { blocks, weights: &weights.components[index] });

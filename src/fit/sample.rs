@@ -24,7 +24,7 @@ impl Sample {
     pub fn new(rules: &Arc<Compiled>, seed: u64, chunks: usize, most_work: u64) -> Self {
         let settings = Settings::by_default(rules, seed.into());
         let widest = rules.components.iter().max_by_key(|component| component.bits());
-        let mut budget = widest.map(|component| Budget::new(component, most_work));
+        let mut budget = widest.map(|component| Budget::new(component, component.strategy.most_pushed, most_work));
         let mut all =
             Vec::from_iter((0..chunks * chunks).map(|at| Chunk::new((at % chunks) as i32, (at / chunks) as i32)));
         let own = all.clone();

@@ -25,6 +25,7 @@ pub(super) struct Trial<'a> {
     pub component: &'a Component,
     pub weights: &'a ComponentWeights,
     pub has_many_starts: bool,
+    pub most_pushed: Option<u32>,
 }
 
 impl Trial<'_> {
@@ -41,6 +42,7 @@ impl Trial<'_> {
             ladder,
             plain_ladder: Vec::new(),
             has_many_starts: self.has_many_starts,
+            most_pushed: self.most_pushed,
             rounds: ROUNDS,
         };
         Task {

@@ -17,6 +17,8 @@ const PACK_BUDGET: u64 = 2_000_000_000;
 const CLOSE_PERCENT: usize = 5;
 /// In 64ths of a bit: how much rarer, by their weights, the tiles of many starts may be on average than those of few.
 const MOST_ADDED_SURPRISE: usize = 8;
+/// With a lower limit, too many contradictions are found too late.
+const LEAST_MOST_PUSHED: u32 = 16;
 /// For a component whose trials tell nothing.
 const UNTRIED: [Order; 3] = [Order::Grow, Order::Sweep, Order::Scatter];
 
@@ -28,13 +30,15 @@ pub(super) struct Zoned<'a> {
 
 /// Fills in what the pack left open, and says whether the component is frozen. `plain` has the authored weights.
 pub(super) fn choose(plain: &Trial, zoned: Option<Zoned>, mut progress: impl FnMut(f64)) -> Option<(Strategy, bool)> {
-    // A quarter each goes to the background, the starts and the two ladders.
+    // A quarter each goes to the background, the starts and the two ladders. Wide rules take one more.
     let share = PACK_BUDGET / 4 / plain.rules.components.len() as u64;
     let (background, is_frozen) = freest_background(plain, share)?;
     let mut strategy = Strategy { background, ..plain.component.strategy.clone() };
+    progress(0.25);
+    let bare = std::array::from_fn(|_| Block::new(plain.rules));
+    strategy.most_pushed = most_pushed(plain, &strategy, &bare, share);
     if strategy.ladder.is_empty() {
-        progress(0.25);
-        let bare = std::array::from_fn(|_| Block::new(plain.rules));
+        let plain = &Trial { most_pushed: strategy.most_pushed, ..*plain };
         strategy.has_many_starts = bears_many_starts(plain, &strategy.background, &bare, share);
         let plain = &Trial { has_many_starts: strategy.has_many_starts, ..*plain };
         progress(0.5);
@@ -68,7 +72,7 @@ fn freest_background(trial: &Trial, work: u64) -> Option<(Background, bool)> {
     } else {
         vec![named.clone()]
     };
-    let mut budget = Budget::new(trial.component, work);
+    let mut budget = Budget::new(trial.component, trial.most_pushed, work);
     let (mut best, mut most) = (candidates.first()?, 0);
     for candidate in &candidates {
         let freedom = trial.freedom(candidate, &mut budget);
@@ -94,11 +98,24 @@ struct Score {
 impl Score {
     /// `None` if it takes more work than `limit`.
     fn new(trial: &Trial, background: &Background, blocks: &[Block; PASSES], order: Order, limit: u64) -> Option<Self> {
-        let mut budget = Budget::new(trial.component, limit);
+        let mut budget = Budget::new(trial.component, trial.most_pushed, limit);
         let (solved, reports) = trial.solve_passes(background, order, blocks.clone(), &mut budget);
         let failures = reports.iter().filter(|report| !report.solved).count();
         (budget.left() > 0).then(|| Self { order, failures, work: budget.spent, mix: mix(trial.component, &solved) })
     }
+}
+
+/// A limit on the cells that push, for wide rules, unless it leads to more failures or saves little.
+fn most_pushed(trial: &Trial, strategy: &Strategy, blocks: &[Block; PASSES], work: u64) -> Option<u32> {
+    let most = (trial.component.words > 2).then(|| (trial.component.bits() as u32 / 8).max(LEAST_MOST_PUSHED))?;
+    let order = strategy.ladder.first().copied().unwrap_or(Order::Grow);
+    let score =
+        |most_pushed, limit| Score::new(&Trial { most_pushed, ..*trial }, &strategy.background, blocks, order, limit);
+    let limited = score(Some(most), work / 2);
+    // Past this, pushing from all has lost.
+    let enough = limited.as_ref().filter(|own| own.failures == 0).map_or(work / 2, |own| own.work + own.work / 8);
+    let whole = score(None, enough.min(work / 2));
+    whole.is_none_or(|whole| limited.is_some_and(|limited| limited.failures < whole.failures)).then_some(most)
 }
 
 /// Many starts take fewer rounds, and keep terrains that do not spread by themselves in the world. But wherever two

@@ -82,16 +82,17 @@ impl Gpu {
         instance.request_adapter(&options).await.map_err(|error| GpuError::NoAdapter(error.to_string()))
     }
 
-    /// Asks for WebGPU's default limits, and beyond them only for larger buffers and screens.
+    /// Asks for WebGPU's default limits, and beyond them for larger buffers, screens and workgroup memory.
     pub(crate) async fn open(adapter: &wgpu::Adapter) -> Result<Self, GpuError> {
         let offered = adapter.limits();
         check_limits(&offered)?;
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("tileloom"),
-            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+            required_features: adapter.features() & (wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::SUBGROUP),
             required_limits: wgpu::Limits {
                 max_buffer_size: offered.max_buffer_size,
                 max_storage_buffer_binding_size: offered.max_storage_buffer_binding_size,
+                max_compute_workgroup_storage_size: offered.max_compute_workgroup_storage_size,
                 max_texture_dimension_2d: offered.max_texture_dimension_2d,
                 ..wgpu::Limits::default().or_worse_values_from(&offered)
             },
@@ -133,6 +134,22 @@ impl Gpu {
         self.info.device_type == wgpu::DeviceType::Cpu
     }
 
+    /// Whether it is a card with memory of its own.
+    pub(crate) fn is_discrete(&self) -> bool {
+        self.info.device_type == wgpu::DeviceType::DiscreteGpu
+    }
+
+    /// The [`batch_blocks`](crate::WorldBuilder::batch_blocks) that keep it busiest, for a world that is
+    /// [generated](crate::World::generate) in large regions. The default is for streaming, and takes less memory.
+    pub fn bulk_batch_blocks(&self) -> usize {
+        match self.info.device_type {
+            wgpu::DeviceType::Cpu => 256,
+            // Each of the four passes then fills the largest cards.
+            wgpu::DeviceType::DiscreteGpu => 16_384,
+            _ => 4096,
+        }
+    }
+
     /// OpenGL has one context, which a thread holds for as long as it compiles or computes.
     pub(crate) fn serves_one_thread(&self) -> bool {
         self.info.backend == wgpu::Backend::Gl
@@ -144,11 +161,16 @@ impl Gpu {
     }
 
     pub(crate) fn poll(&self, wait: bool) -> Result<(), GpuError> {
+        self.poll_for(None, wait)
+    }
+
+    /// With `wait`, blocks until that submission has ended, or else the latest.
+    fn poll_for(&self, submission_index: Option<wgpu::SubmissionIndex>, wait: bool) -> Result<(), GpuError> {
         if wait && cfg!(target_family = "wasm") {
             return Err(GpuError::failed("being waited for", "a browser's thread cannot wait; poll in each frame"));
         }
         self.error_scopes.poll()?;
-        let how = if wait { wgpu::PollType::wait_indefinitely() } else { wgpu::PollType::Poll };
+        let how = if wait { wgpu::PollType::Wait { submission_index, timeout: None } } else { wgpu::PollType::Poll };
         self.device.poll(how).map(drop).map_err(|error| GpuError::failed("running its work", error))
     }
 

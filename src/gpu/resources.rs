@@ -125,6 +125,18 @@ impl Gpu {
         }
     }
 
+    /// Writes several parts, one after another, from the start of a buffer.
+    pub(crate) fn write_parts<T: bytemuck::Pod>(&self, buffer: &wgpu::Buffer, parts: &[Vec<T>]) {
+        let bytes = parts.iter().map(|part| size_of_val(&part[..]) as u64).sum();
+        let view = wgpu::BufferSize::new(bytes).and_then(|size| self.queue.write_buffer_with(buffer, 0, size));
+        let Some(mut view) = view else { return };
+        let mut start = 0;
+        for part in parts.iter().map(|part| bytemuck::cast_slice::<_, u8>(part)) {
+            view.slice(start..start + part.len()).copy_from_slice(part);
+            start += part.len();
+        }
+    }
+
     pub(crate) fn encoder(&self, label: &str) -> wgpu::CommandEncoder {
         self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) })
     }

@@ -170,6 +170,7 @@ impl<'a> LandmarkPlanner<'a> {
     }
 
     /// The same tiles, for less work.
+    #[cfg(feature = "gpu")]
     pub fn fixed_tiles(&mut self, chunk: Chunk) -> FixedTiles {
         self.near(chunk).map(|near| self.sheet(chunk, None, &near).fixed).unwrap_or_default()
     }

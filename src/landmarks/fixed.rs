@@ -38,17 +38,19 @@ impl FixedTiles {
         }
     }
 
-    /// Stores its planes, and then where each starts. Returns where that list is, unless nothing is fixed.
+    /// Stores its planes, and then a list of how far before that list each starts, which is 0 for none. Returns where
+    /// the list is, unless nothing is fixed.
     pub fn attach(&self, lattice: &mut Lattice) -> Option<u32> {
         self.planes.iter().flatten().next()?;
-        let starts =
-            self.planes.each_ref().map(|plane| plane.as_ref().map_or(u32::MAX, |plane| lattice.attach(&plane[..])));
-        Some(lattice.attach(&starts))
+        let starts = self.planes.each_ref().map(|plane| plane.as_ref().map(|plane| lattice.attach(&plane[..])));
+        let list = lattice.values.len() as u32;
+        Some(lattice.attach(&starts.map(|start| start.map_or(0, |start| list - start))))
     }
 
     /// What was attached at `start`. Nothing is fixed if that lies past the end.
     pub fn attached(lattice: &Lattice, start: u32) -> Self {
-        let starts = lattice.attached::<[u32; MAX_LAYERS]>(start).unwrap_or(&[u32::MAX; _]);
-        Self { planes: starts.map(|start| lattice.attached(start).copied().map(Box::new)) }
+        let distances = lattice.attached::<[u32; MAX_LAYERS]>(start).unwrap_or(&[0; _]);
+        let plane = |distance: u32| lattice.attached(start - distance).filter(|_| distance > 0).copied().map(Box::new);
+        Self { planes: distances.map(plane) }
     }
 }

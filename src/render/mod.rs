@@ -410,9 +410,9 @@ impl Renderer {
         if !self.is_counting {
             encoder.copy_buffer_to_buffer(&buffers.draw_arguments, 0, &self.count.buffer, 0, 16);
         }
-        gpu.queue.submit([encoder.finish()]);
+        let submission = gpu.queue.submit([encoder.finish()]);
         if !self.is_counting {
-            self.count.start();
+            self.count.start(submission);
             self.is_counting = true;
         }
     }

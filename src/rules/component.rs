@@ -2,12 +2,22 @@
 
 use std::ops::Range;
 
+use bytemuck::{Pod, Zeroable};
+
 use super::links::Link;
 use super::{Layer, MAX_CLASSES, Strategy, TileId};
 use crate::pack::Problems;
 
 /// The offsets of every component's first four channels.
 pub(crate) const FAN: [[i32; 2]; 4] = [[1, 0], [-1, 0], [0, 1], [0, -1]];
+
+/// Entries for each byte in [`Component::fan_table`]. With just 256, those of empty bytes would crowd one set of a cache.
+pub(crate) const FAN_ENTRIES: usize = 257;
+
+/// Words of a table that start on a cache line, so that no vector load straddles two.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct CacheLine([u32; 16]);
 
 /// Tiles that the rules cannot tell apart. The solver sees one bit for them all.
 #[derive(Debug)]
@@ -48,7 +58,9 @@ pub(crate) struct Component {
     /// Between the layers of one cell.
     pub inward: Vec<Channel>,
     /// The first four tables interleaved, so that one lookup serves all four sides.
-    pub fan_table: Vec<u32>,
+    pub fan_table: Vec<CacheLine>,
+    /// The same for their rows.
+    pub fan_rows: Vec<CacheLine>,
     /// If strict attempts keep out some classes whose weight is 0, a domain of all the others.
     pub weighted: Option<Vec<u32>>,
     pub strategy: Strategy,
@@ -70,10 +82,14 @@ impl Component {
         }
         let channels = groups.iter().map(|(offset, group)| Channel::new(*offset, group, &slices, words));
         let (inward, outward): (Vec<_>, Vec<_>) = channels.partition(|channel| channel.offset == [0, 0]);
-        let entries = (0..outward[0].table.len()).step_by(words);
-        let fan_table =
-            entries.flat_map(|at| outward[..4].iter().flat_map(move |c| &c.table[at..at + words])).copied().collect();
-        Self { slices, words, outward, inward, fan_table, weighted: None, strategy: Strategy::default() }
+        let fan_table = {
+            let padded = |entries: &[u32]| [entries, &vec![0; (FAN_ENTRIES - 256) * words]].concat();
+            let tables =
+                [0, 1, 2, 3].map(|side| outward[side].table.chunks(256 * words).flat_map(padded).collect::<Vec<_>>());
+            interleaved(tables.each_ref().map(Vec::as_slice), words)
+        };
+        let fan_rows = interleaved(std::array::from_fn(|side| &outward[side].rows[..]), words);
+        Self { slices, words, outward, inward, fan_table, fan_rows, weighted: None, strategy: Strategy::default() }
     }
 
     /// Classes in all its layers.
@@ -96,6 +112,15 @@ impl Component {
     pub fn closes_at_once(&self) -> bool {
         self.slices.len() <= 2
     }
+}
+
+/// A domain of each table in turn.
+fn interleaved(tables: [&[u32]; 4], words: usize) -> Vec<CacheLine> {
+    let mut lines = vec![CacheLine::zeroed(); 4 * tables[0].len() / 16];
+    for (index, domain) in bytemuck::cast_slice_mut::<_, u32>(&mut lines).chunks_mut(words).enumerate() {
+        domain.copy_from_slice(&tables[index % 4][index / 4 * words..][..words]);
+    }
+    lines
 }
 
 fn mask(words: usize, bits: impl IntoIterator<Item = usize>) -> Vec<u32> {

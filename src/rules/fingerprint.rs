@@ -58,7 +58,7 @@ structs! {
     Compiled { layers tiles components stand_ins warp biomes stamps landmarks knobs presets + prefabs; quilt goals tile_classes generator shape line_tags reached_tags kinds }
     Layer { name half follows down_for_pins crowding terrains + density; spots family span opt_in tiles classes plane }
     Tile { name weight corners is_phantom; span entry sockets is_empty footprint prop is_part otherwise gameplay }
-    Component { strategy; slices words outward inward fan_table weighted }
+    Component { strategy; slices words outward inward fan_table fan_rows weighted }
     Background { period classes }
     StandIn { needs fails otherwise }
     NoiseWave { shift amplitude ridged }
@@ -153,13 +153,16 @@ impl<A: Spell, B: Spell> Spell for (A, B) {
 
 impl Spell for Strategy {
     fn spell(&self, bytes: &mut Vec<u8>) {
-        let Self { background, ladder, plain_ladder, has_many_starts, rounds } = self;
+        let Self { background, ladder, plain_ladder, has_many_starts, most_pushed, rounds } = self;
         background.spell(bytes);
         ladder.spell(bytes);
         rounds.spell(bytes);
         if !plain_ladder.is_empty() || *has_many_starts {
             plain_ladder.spell(bytes);
             has_many_starts.spell(bytes);
+        }
+        if let Some(most_pushed) = most_pushed {
+            most_pushed.spell(bytes);
         }
     }
 }

@@ -43,7 +43,7 @@ use std::sync::OnceLock;
 
 pub use biome::BIOMES;
 pub(crate) use biome::{Biome, MAX_BIOMES, TileCover, WeightOverrides};
-pub(crate) use component::{Channel, Class, Component, FAN};
+pub(crate) use component::{CacheLine, Channel, Class, Component, FAN, FAN_ENTRIES, Slice};
 pub(crate) use connect::{Connect, Role};
 #[cfg(test)]
 pub(crate) use cover::noise::wave_statistics;

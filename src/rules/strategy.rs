@@ -36,6 +36,9 @@ pub(crate) struct Strategy {
     pub plain_ladder: Vec<Order>,
     /// Whether `grow` starts from about a dozen cells of each block, and not only from what is decided.
     pub has_many_starts: bool,
+    /// In the first attempt, a cell with more classes than this does not narrow its neighbours. Such cells are the dearest
+    /// to visit, and often rule out little. Only domains of more than two words have it.
+    pub most_pushed: Option<u32>,
     /// An attempt's budget.
     pub rounds: u32,
 }

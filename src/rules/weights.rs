@@ -3,6 +3,7 @@
 //! Floats appear only here, and only under + − × ÷ and rounding, which every machine does alike.
 
 use bytemuck::{Pod, Zeroable};
+use rustc_hash::FxHashMap;
 
 use super::shares::{self, Member};
 use super::{Class, Compiled, Component, Force, Layer, Preset, Stamp, TileCover};
@@ -33,6 +34,8 @@ pub(crate) struct ComponentWeights {
     pub wanted: Vec<u32>,
     /// Like `wanted`, and including it: the classes that its stamp allows. Empty if none forces this component.
     pub allowed: Vec<u32>,
+    /// For each zone, the first one that wants and allows the same.
+    pub alike: Vec<u16>,
 }
 
 /// Under `plain` there is only the first zone.
@@ -53,11 +56,20 @@ impl Weights {
             }
             weights.shares.extend(zone_weights.shares());
         }
+        for (own, component) in weights.components.iter_mut().zip(&rules.components) {
+            own.find_alike(4 * component.words);
+        }
         weights
     }
 }
 
 impl ComponentWeights {
+    fn find_alike(&mut self, zone_words: usize) {
+        let (mut firsts, mut allowed) = (FxHashMap::default(), self.allowed.chunks(zone_words));
+        let zones = (0..).zip(self.wanted.chunks(zone_words));
+        self.alike = zones.map(|(zone, wanted)| *firsts.entry((wanted, allowed.next())).or_insert(zone)).collect();
+    }
+
     fn add(&mut self, component: &Component, zone_weights: &ZoneWeights) {
         let row: Vec<_> = component.slices.iter().flat_map(|slice| zone_weights.class_weights(slice.layer)).collect();
         self.choices.extend(row.iter().map(|class_weight| class_weight.choice));

@@ -3,19 +3,19 @@
 //! `cpu` and `gpu` are twins that give the same bytes. `docs/how-it-works.md` outlines the
 //! algorithm that both follow. Neither knows which chunks a world holds or wants.
 
+mod batch;
 pub(crate) mod cpu;
 #[cfg(feature = "gpu")]
 pub(crate) mod gpu;
+mod job;
 mod settings;
 
-use std::sync::Arc;
-
-use bytemuck::{Pod, Zeroable};
-
+pub(crate) use batch::Batch;
+use batch::{RUN_JOBS, Run};
+pub(crate) use job::{Job, NO_SLOT};
 pub(crate) use settings::Settings;
 
-use crate::fields::{BLOCK_SPAN, LATTICE_SHIFT, Lattice, Window};
-use crate::grid::{BLOCK_SIDE, CHUNK_CELLS, Chunk, PASSES};
+use crate::grid::{BLOCK_SIDE, CHUNK_CELLS, Chunk};
 use crate::rules::Compiled;
 
 /// The side of a sector, in cells. A round collapses at most one cell of each.
@@ -33,118 +33,11 @@ pub(crate) const WEIGHTLESS_REPAIR_PERIOD: u32 = 4;
 const SPARE_BLOCK_SLOTS: usize = 1536;
 /// A slow frame shows only in motion, so one at rest may do this many times as much.
 pub(crate) const STILL_BUDGET_SCALE: usize = 4;
-/// In [`Job::sources`], a neighbour that the job does not read.
-pub(crate) const NO_SLOT: u32 = u32::MAX;
 
 /// 64 times the logarithm to base 2 of a number above 0. Between powers of two it is a straight line.
 #[inline(always)]
 pub(crate) fn log_64ths(number: u32) -> u32 {
     64 * number.ilog2() + (number << number.leading_zeros() >> 25 & 63)
-}
-
-/// A block to solve, or a chunk to compose.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Job {
-    /// In chunks.
-    pub x: i32,
-    pub y: i32,
-    /// Where the result goes, in the pool of blocks or of chunks.
-    pub slot: u32,
-    /// The slots of the blocks that it reads, in the order of [`Chunk::neighbourhood`].
-    pub sources: [u32; 9],
-    /// For a block, the lattice points of its fields.
-    pub window: Window,
-    /// Where its planned stamps are among the lattice's values, or [`NO_SLOT`] if it has none.
-    pub stamps: u32,
-    /// The same for what is painted on it.
-    pub paint: u32,
-    /// The same for its fixed tiles. A device needs those for composing too.
-    pub fixed_tiles: u32,
-}
-
-impl Job {
-    pub fn compose(chunk: Chunk, slot: u32, sources: [u32; 9]) -> Self {
-        Self {
-            x: chunk.x,
-            y: chunk.y,
-            slot,
-            sources,
-            window: Window::default(),
-            stamps: NO_SLOT,
-            paint: NO_SLOT,
-            fixed_tiles: NO_SLOT,
-        }
-    }
-
-    /// Adds its block's fixed tiles to `lattice`.
-    pub fn with_fixed_tiles(self, settings: &Settings, lattice: &mut Lattice) -> Self {
-        let fixed = settings.with_landmarks(|landmarks| landmarks.fixed_tiles(self.chunk()));
-        Self { fixed_tiles: fixed.attach(lattice).unwrap_or(NO_SLOT), ..self }
-    }
-
-    /// Adds all that the block's zones are made from to `lattice`.
-    pub fn block(settings: &Settings, lattice: &mut Lattice, chunk: Chunk, slot: u32, sources: [u32; 9]) -> Self {
-        let (stamps, fixed) = settings.with_landmarks(|landmarks| landmarks.block_plan(chunk));
-        Self {
-            stamps: stamps.map_or(NO_SLOT, |stamps| lattice.attach(&stamps)),
-            fixed_tiles: fixed.attach(lattice).unwrap_or(NO_SLOT),
-            slot,
-            sources,
-            ..Self::without_landmarks(settings, lattice, chunk)
-        }
-    }
-
-    /// A block with just its fields and paint, and no slot.
-    pub fn without_landmarks(settings: &Settings, lattice: &mut Lattice, chunk: Chunk) -> Self {
-        let (fields, origin) = (&settings.fields, chunk.block_origin());
-        Self {
-            window: lattice.cover(fields, origin, BLOCK_SPAN, LATTICE_SHIFT),
-            paint: fields.block_paint(origin).map_or(NO_SLOT, |paint| lattice.attach(&[paint])),
-            ..Self::compose(chunk, NO_SLOT, [NO_SLOT; 9])
-        }
-    }
-
-    pub fn chunk(&self) -> Chunk {
-        Chunk::new(self.x, self.y)
-    }
-}
-
-/// Work that runs as a unit. Every source is solved by an earlier pass or an earlier batch.
-#[derive(Debug)]
-pub(crate) struct Batch {
-    pub settings: Arc<Settings>,
-    pub passes: [Vec<Job>; PASSES],
-    pub chunks: Vec<Job>,
-    /// For each chunk, whether the host needs its tiles.
-    pub on_host: Vec<bool>,
-    pub lattice: Lattice,
-}
-
-impl Batch {
-    pub fn new(settings: Arc<Settings>) -> Self {
-        Self {
-            settings,
-            passes: Default::default(),
-            chunks: Vec::new(),
-            on_host: Vec::new(),
-            lattice: Lattice::default(),
-        }
-    }
-
-    pub fn blocks(&self) -> usize {
-        self.passes.iter().map(Vec::len).sum()
-    }
-
-    /// Its blocks, in the order that they are solved in.
-    #[cfg(feature = "gpu")]
-    pub fn block_jobs(&self) -> impl Iterator<Item = &Job> {
-        self.passes.iter().flatten()
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.blocks() == 0 && self.chunks.is_empty()
-    }
 }
 
 /// A chunk's result: a plane of tile ids for each layer, then a plane of zones.
@@ -179,8 +72,8 @@ pub(crate) struct Capacity {
     pub frame_jobs: usize,
     /// The same while nothing moves.
     pub still_jobs: usize,
-    /// On a device: a batch takes no further job once its lattice has this many values.
-    pub lattice_values: Option<usize>,
+    /// How many batches it takes at once, for work that has no frame to keep up with.
+    pub batches: usize,
 }
 
 /// Why a solver stopped. A contradiction is never the reason: generation cannot fail.
@@ -206,14 +99,14 @@ impl From<crate::executor::Stopped> for SolveError {
     }
 }
 
-/// Runs one batch at a time.
+/// Runs batches in the order that it is given them.
 pub(crate) trait Solver: Send + Sync {
     fn capacity(&self) -> Capacity;
 
-    /// Starts a batch. The one before it has been collected.
+    /// Queues a batch. Fewer than [`Capacity::batches`] have yet to be collected.
     fn submit(&mut self, batch: Batch) -> Result<(), SolveError>;
 
-    /// The outcome of the running batch, if it has ended. With `wait`, this blocks until it has,
+    /// The outcome of the oldest batch, if it has ended. With `wait`, this blocks until it has,
     /// or until a long batch has come a step further.
     fn collect(&mut self, wait: bool) -> Result<Option<Outcome>, SolveError>;
 

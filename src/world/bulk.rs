@@ -56,7 +56,7 @@ impl World {
         })
     }
 
-    /// Plans each batch, and hands on the results of the one before, while the solver is busy.
+    /// Plans each batch, and hands on the results of earlier ones, while the solver is busy.
     /// Returns the seconds in each stage.
     pub(super) fn solve_all(
         &mut self,
@@ -79,9 +79,11 @@ impl World {
                 }
                 chunks.next();
             }
-            let finished = self.wait_unless_interrupted()?;
-            let is_last = batch.is_empty();
-            if !is_last {
+            if batch.is_empty() && self.pipeline.is_idle() {
+                return Ok(stages.into_iter().collect());
+            }
+            let finished = self.wait_unless_interrupted(batch.is_empty() || self.pipeline.is_full())?;
+            if !batch.is_empty() {
                 self.submit(batch)?;
             }
             for chunk in finished.chunks {
@@ -90,18 +92,14 @@ impl World {
             for (stage, seconds) in finished.stage_seconds {
                 *stages.entry(stage).or_default() += seconds;
             }
-            if is_last {
-                return Ok(stages.into_iter().collect());
-            }
         }
     }
 
-    /// The running batch, which is empty if there is none.
-    fn wait_unless_interrupted(&mut self) -> Result<Finished, WorldError> {
+    /// The oldest batch if that `is_needed`, and else an empty one.
+    fn wait_unless_interrupted(&mut self, is_needed: bool) -> Result<Finished, WorldError> {
         while !self.is_interrupted() {
-            let finished = self.collect(true)?;
-            if self.pipeline.is_idle() {
-                return Ok(finished.unwrap_or_default());
+            if let Some(finished) = if is_needed { self.collect(true)? } else { Some(Finished::default()) } {
+                return Ok(finished);
             }
         }
         // The planner counts on the blocks of a batch that will now never run.

@@ -172,7 +172,7 @@ impl World {
         Ok(self.pipeline.submit(batch, &self.patches, &self.edit_log.pins)?)
     }
 
-    /// The running batch, if it has ended. With `wait`, this blocks for one step of the solver.
+    /// The oldest batch, if it has ended. With `wait`, this blocks for one step of the solver.
     fn collect(&mut self, wait: bool) -> Result<Option<Finished>, WorldError> {
         let mut finished = self.pipeline.collect(wait)?;
         if let Some(patched) = finished.as_mut().and_then(|finished| finished.patched.take()) {

@@ -1,5 +1,6 @@
-//! Runs one batch at a time through the solver and the pins, and counts what has been done.
+//! Runs batches through the solver and the pins, and counts what has been done.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
@@ -74,7 +75,8 @@ pub(super) struct Pipeline {
     pub solver: Box<dyn Solver>,
     pub planner: Planner,
     workers: Workers,
-    running: Option<Running>,
+    /// From the oldest on.
+    running: VecDeque<Running>,
     /// A batch that has failed never ends, so every later call reports this again.
     failure: Option<SolveError>,
     totals: Stats,
@@ -90,14 +92,14 @@ impl Pipeline {
             options,
             solver,
             workers,
-            running: None,
+            running: VecDeque::new(),
             failure: None,
             totals: Stats::default(),
             fallbacks: IndexSet::new(),
         })
     }
 
-    /// Goes on with another solver. The running batch is lost, and the totals are kept.
+    /// Goes on with another solver. Running batches are lost, and the totals are kept.
     #[cfg(feature = "gpu")]
     pub fn restart(&mut self, options: SolverOptions, settings: &Arc<Settings>) -> Result<(), WorldError> {
         let fresh = Self::start(options, settings)?;
@@ -109,13 +111,17 @@ impl Pipeline {
     pub fn outdate(&mut self) {
         self.planner.clear();
         self.fallbacks.clear();
-        if let Some(running) = &mut self.running {
+        for running in &mut self.running {
             running.is_outdated = true;
         }
     }
 
     pub fn is_idle(&self) -> bool {
-        self.running.is_none()
+        self.running.is_empty()
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.running.len() >= self.solver.capacity().batches
     }
 
     pub fn fallback_chunks(&self) -> impl ExactSizeIterator<Item = Chunk> + Clone {
@@ -134,11 +140,11 @@ impl Pipeline {
         }
     }
 
-    /// It is idle.
+    /// It is not full.
     pub fn submit(&mut self, batch: Batch, patches: &Patches, pins: &Arc<Pins>) -> Result<(), SolveError> {
-        self.totals.blocks += batch.blocks() as u64;
+        self.totals.blocks += batch.blocks.len() as u64;
         let chunks = batch.chunks.iter().map(|job| FinishedChunk { chunk: job.chunk(), slot: job.slot, tiles: None });
-        self.running = Some(Running {
+        self.running.push_back(Running {
             chunks: chunks.collect(),
             is_outdated: false,
             patched: patches.start(pins, &batch, &self.workers),
@@ -147,14 +153,14 @@ impl Pipeline {
         self.solver.submit(batch).inspect_err(|error| self.failure = Some(error.clone()))
     }
 
-    /// The running batch, if it has ended. With `wait`, this blocks for one step of the solver.
+    /// The oldest batch, if it has ended. With `wait`, this blocks for one step of the solver.
     pub fn collect(&mut self, wait: bool) -> Result<Option<Finished>, SolveError> {
         let collected = self.failure.take().map_or_else(|| self.try_collect(wait), Err);
         collected.inspect_err(|error| self.failure = Some(error.clone()))
     }
 
     fn try_collect(&mut self, wait: bool) -> Result<Option<Finished>, SolveError> {
-        let Some(running) = &mut self.running else { return Ok(None) };
+        let Some(running) = self.running.front_mut() else { return Ok(None) };
         if running.outcome.is_none() {
             running.outcome = self.solver.collect(wait)?;
         }
@@ -166,7 +172,7 @@ impl Pipeline {
                 patched => patched,
             },
         };
-        Ok(self.running.take().map(|running| self.finish(running, patched)))
+        Ok(self.running.pop_front().map(|running| self.finish(running, patched)))
     }
 
     fn finish(&mut self, running: Running, mut patched: Option<PatchedBatch>) -> Finished {

@@ -44,19 +44,9 @@ impl Planner {
             return false;
         }
         let Some(sources) = self.sources(batch, chunk, |pass| pass >= chunk.pass(), most_jobs) else { return false };
-        let mut job = Job::compose(chunk, slot, sources);
-        if self.is_full(batch) {
-            return false;
-        } else if self.capacity.lattice_values.is_some() && batch.settings.rules.fixes_tiles() {
-            job = job.with_fixed_tiles(&batch.settings, &mut batch.lattice);
-        }
-        batch.chunks.push(job);
+        batch.chunks.push(Job::new(chunk, slot, sources));
         batch.on_host.push(on_host);
         true
-    }
-
-    fn is_full(&self, batch: &Batch) -> bool {
-        self.capacity.lattice_values.is_some_and(|most| batch.lattice.values.len() > most)
     }
 
     fn sources(
@@ -81,12 +71,12 @@ impl Planner {
             return Some(entry.slot);
         }
         let sources = self.sources(batch, chunk, move |pass| pass < chunk.pass(), most_jobs)?;
-        if batch.blocks() >= most_jobs || self.is_full(batch) {
+        if batch.blocks.len() >= most_jobs {
             return None;
         }
         let slot = self.free_slot()?;
         self.blocks.put(chunk, Entry { slot, batch: self.batch });
-        batch.passes[chunk.pass()].push(Job::block(&batch.settings, &mut batch.lattice, chunk, slot, sources));
+        batch.blocks.push(Job::new(chunk, slot, sources));
         Some(slot)
     }
 

@@ -54,8 +54,9 @@ impl SolverOptions {
         let pool_chunks = self.pool_chunks.unwrap_or(DEFAULT_POOL_CHUNKS.min(DRAWABLE_BYTES / (2 * chunk_len(rules))));
         #[cfg(feature = "gpu")]
         if let Some(gpu) = self.gpu.clone() {
-            let (own, batch_blocks, device) = (rules.clone(), self.batch_blocks, gpu.clone());
-            let build = move || GpuSolver::new(&device, &own, pool_chunks, batch_blocks);
+            let (own, batch_blocks, device, planners) =
+                (rules.clone(), self.batch_blocks, gpu.clone(), workers.clone());
+            let build = move || GpuSolver::new(&device, &own, pool_chunks, planners, batch_blocks);
             let Some(patience) = self.patience else {
                 return Ok((Box::new(build().map_err(SolveError::from)?), workers));
             };

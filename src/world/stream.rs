@@ -90,7 +90,7 @@ impl World {
         self.chunk(chunk).filter(|snapshot| snapshot.planes().is_some()).map(ChunkSnapshot::collision_rects)
     }
 
-    /// Waits for the running batch, if there is one, and takes it in.
+    /// Waits for any batches that are running, and takes them in.
     pub(super) fn finish_batch(&mut self) -> Result<(), WorldError> {
         while !self.pipeline.is_idle() {
             self.take_in(true)?;

@@ -4,45 +4,26 @@
 //! the chunk. An attempt folds its number into that, a round its own into the attempt's, and a draw its cell and layer
 //! into the round's. An attempt starts with the ring narrowing the edge, and with every cell pending.
 
-use super::domain::{self, Domain, Layout, Table};
+use bytemuck::Zeroable;
+
+use super::cells::{List, PLACES, Rows, STORED, bits, place};
+use super::domain::{self, Domain, Fan, Layout, Table};
+use super::odds::OddsCache;
+use super::ring::Rim;
 use super::{Block, Sources};
-use crate::fields::BlockZones;
+use crate::fields::{BlockZones, ZONE_STRIDE};
 use crate::grid::{BLOCK_CELLS, BLOCK_SIDE};
 use crate::hash::{fold, fold_xy};
 use crate::landmarks::FixedTiles;
-use crate::rules::{Component, ComponentWeights, Order, Strategy};
-use crate::simd::dispatch;
+use crate::rules::{CacheLine, Component, ComponentWeights, Order, Slice, Strategy};
+use crate::simd::{bit_of_each, dispatch, mask};
 use crate::solve::{SECTORS, WEIGHTLESS_REPAIR_PERIOD};
-
-/// Domains are stored inside a border of empty ones, which nothing can narrow.
-pub(super) const STRIDE: usize = BLOCK_SIDE + 2;
-/// Room for any row and column that a bit scan can name, so that indexing needs no checks.
-const STORED: usize = STRIDE * 67;
-/// The bits of a row that are cells. Bit `x + 1` is column `x`.
-pub(super) const ROW: u64 = ((1 << BLOCK_SIDE) - 1) << 1;
-
-/// A bit for each cell. Entry `y + 1` is row `y`.
-pub(super) type Rows = [u64; 66];
-
-/// Where a cell's domain is stored.
-#[inline(always)]
-pub(super) fn place(x: usize, y: usize) -> usize {
-    (y + 1) * STRIDE + x + 1
-}
-
-/// The position of each set bit, in rising order.
-#[inline(always)]
-pub(super) fn bits(mut rest: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (rest != 0).then_some(rest.trailing_zeros() as usize);
-        rest &= rest.wrapping_sub(1);
-        bit
-    })
-}
 
 /// A part of the work on a block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Stage {
+    /// Long waves, paint and landmarks.
+    Plan,
     Fields,
     Reset,
     Propagate,
@@ -53,6 +34,9 @@ pub(crate) enum Stage {
 
 /// Is told as each stage begins.
 pub(crate) trait StageObserver {
+    /// Whether it counts or watches rounds. If not, a block whose result is foregone takes none.
+    const SEES_ROUNDS: bool = true;
+
     fn enter(&mut self, _stage: Stage) {}
 
     /// Is asked before each round. With `false`, the block falls back. Only trials may refuse.
@@ -64,7 +48,9 @@ pub(crate) trait StageObserver {
     fn watch<'a>(&mut self, _component: &Component, _round: u32, _domain: impl Fn(usize, usize) -> &'a [u32]) {}
 }
 
-impl StageObserver for () {}
+impl StageObserver for () {
+    const SEES_ROUNDS: bool = false;
+}
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Report {
@@ -91,96 +77,152 @@ impl Task<'_> {
     /// Fills in this component's planes of `block`.
     pub fn solve(&self, block: &mut Block, observer: &mut impl StageObserver) -> Report {
         match self.component.words {
-            1 => self.solve_in::<1>(block, observer),
-            2 => self.solve_in::<2>(block, observer),
-            4 => self.solve_in::<4>(block, observer),
-            8 => self.solve_in::<8>(block, observer),
-            16 => self.solve_in::<16>(block, observer),
-            _ => self.solve_in::<32>(block, observer),
+            1 => self.solve_in::<1, _>(block, observer),
+            2 => self.solve_in::<2, _>(block, observer),
+            4 => self.solve_in::<4, _>(block, observer),
+            8 => self.solve_in::<8, _>(block, observer),
+            16 => self.solve_in::<16, _>(block, observer),
+            _ => self.solve_in::<32, _>(block, observer),
         }
     }
 
-    fn solve_in<const W: usize>(&self, block: &mut Block, observer: &mut impl StageObserver) -> Report {
+    fn solve_in<const W: usize, O: StageObserver>(&self, block: &mut Block, observer: &mut O) -> Report {
         observer.enter(Stage::Reset);
-        #[expect(clippy::useless_vec, reason = "wide domains are too large for a thread's stack")]
-        let mut domains = vec![[0; W]; STORED];
-        let mut wave = Wave::new(self, &block.zones, &block.fixed, &mut domains.as_chunks_mut().0[0]);
+        let (breaks, rim) = (
+            breaks(&block.zones, &self.weights.alike),
+            Rim::new(self.component, self.sources, &self.strategy.background),
+        );
+        if let Some(domain) = self.foregone(block, &breaks, &rim).filter(|_| !O::SEES_ROUNDS) {
+            for slice in &self.component.slices {
+                let class =
+                    domain::only(&domain::both(domain, domain::from_bits(slice.bits.clone()))) - slice.bits.start;
+                block.classes[slice.plane].fill(class as u16);
+            }
+            return Report { solved: true, rounds: 1, ..Report::default() };
+        }
+        let mut lines = vec![CacheLine::zeroed(); (STORED * W).div_ceil(16)];
+        let domains = &mut bytemuck::cast_slice_mut::<_, Domain<W>>(&mut lines).as_chunks_mut().0[0];
+        let mut wave = Wave::new(self, block, breaks, &rim, domains);
         let block_key = fold_xy(self.key, self.sources.chunk.x, self.sources.chunk.y);
         let solved = self.strategy.ladder.iter().enumerate().any(|(attempt, &order)| {
+            wave.most_pushed = self.strategy.most_pushed.filter(|_| attempt == 0).unwrap_or(u32::MAX);
             wave.attempt(fold(block_key, attempt as u32), order, attempt < self.strategy.strict_attempts(), observer)
         });
         observer.enter(Stage::Store);
+        let report = Report { solved, ..wave.report };
         for (layer, slice) in self.component.slices.iter().enumerate() {
             let plane = &mut block.classes[slice.plane];
             if solved {
-                wave.store(layer, plane);
+                store(domains, slice, plane);
             } else {
-                *plane = std::array::from_fn(|cell| {
-                    self.before((cell % BLOCK_SIDE) as i32, (cell / BLOCK_SIDE) as i32)(layer)
-                });
+                for (y, row) in (0..).zip(plane.as_chunks_mut::<BLOCK_SIDE>().0) {
+                    self.sources.classes_before(&self.strategy.background, (layer, slice), [0, y], [1, 0], row);
+                }
             }
         }
-        Report { solved, ..wave.report }
+        report
     }
 
-    /// The class in each layer of a cell before this block: an earlier block's, or else the background's.
-    #[inline(always)]
-    pub(super) fn before(&self, x: i32, y: i32) -> impl Fn(usize) -> u16 {
-        let cover = self
-            .sources
-            .cover(x, y)
-            .ok_or_else(|| self.strategy.background.at(self.sources.chunk.block_origin().offset(x, y)));
-        move |layer| match cover {
-            Ok((block, cell)) => block.classes[self.component.slices[layer].plane][cell],
-            Err(background) => background[layer],
+    /// The domain of every cell, if the zones want one class in each layer throughout, and that fits itself and the ring.
+    fn foregone<const W: usize>(&self, block: &Block, breaks: &Rows, rim: &Rim<W>) -> Option<Domain<W>> {
+        let (component, alike) = (self.component, |corner: usize| self.weights.alike[usize::from(block.zones[corner])]);
+        let is_uniform = breaks.iter().all(|&row| row == 1)
+            && (1..=BLOCK_SIDE).all(|y| alike(y * ZONE_STRIDE) == alike(0))
+            && component.slices.iter().all(|slice| block.fixed.plane(slice.layer).is_none());
+        if !is_uniform || self.strategy.rounds == 0 || self.strategy.ladder.is_empty() {
+            return None;
         }
+        let wanted: &[[Domain<W>; 4]] = bytemuck::cast_slice(&self.weights.wanted);
+        let (domain, layout) =
+            (wanted[usize::from(block.zones[0])].into_iter().reduce(domain::both)?, Layout::new(component));
+        let is_allowed = |allowed: Domain<W>| domain::same(&domain::both(domain, allowed), &domain);
+        let mut channels = component.outward.iter().chain(&component.inward);
+        (!layout.is_dead(&domain)
+            && !layout.is_open(&domain)
+            && is_allowed(rim.0.as_flattened().iter().copied().reduce(domain::both)?)
+            && channels.all(|channel| is_allowed(Table::new(&channel.table).support(&domain))))
+        .then_some(domain)
     }
 }
+
+/// In [`Wave::states`]: the cell is in a queue, because its domain has changed since its last visit.
+pub(super) const PENDING: u8 = 1;
+/// It had a choice left at its last visit.
+pub(super) const OPEN: u8 = 2;
+/// Its entry in [`Wave::ranks`] is that of its present domain.
+pub(super) const RANKED: u8 = 4;
 
 /// The state of a block that is being solved.
 pub(super) struct Wave<'a, const W: usize> {
     pub task: &'a Task<'a>,
     pub zones: &'a BlockZones,
+    /// The cells whose zones want or allow something else than those of the cell to their left.
+    pub breaks: Rows,
     pub fixed: &'a FixedTiles,
+    /// What the ring allows in each cell of the edge.
+    pub rim: &'a Rim<W>,
     pub layout: Layout<W>,
     /// Each layer's bits.
     pub layers: Vec<Domain<W>>,
-    pub fan: Table<'a, W, 4>,
+    pub fan: Fan<'a, W>,
     /// The outward channels after the fan.
-    pub others: Vec<([i32; 2], Table<'a, W, 1>)>,
-    pub inward: Vec<Table<'a, W, 1>>,
+    pub others: Vec<([i32; 2], Table<'a, W>)>,
+    pub inward: Vec<Table<'a, W>>,
     pub domains: &'a mut [Domain<W>; STORED],
-    /// Cells whose domain has changed since their last visit.
-    pub pending: Rows,
-    /// A bit for each entry of `pending` that may not be empty.
-    pub busy_rows: u64,
-    /// Cells that had a choice left at their last visit.
+    pub states: [u8; STORED],
+    /// For each shade, the places of its pending cells.
+    pub queues: [List; 4],
+    /// The cells that were open when propagation last ended with none dead.
     pub open: Rows,
     pub dead: Rows,
     pub any_dead: bool,
+    /// What `grow` has made of each cell.
+    pub ranks: [u16; PLACES],
+    /// Where `grow` starts in this attempt.
+    pub starts: Rows,
+    pub odds: OddsCache<'a, W>,
+    /// For any passing use.
+    pub lists: [List; 2],
+    pub shades: usize,
+    /// In this attempt, a cell with more classes narrows no neighbour.
+    pub most_pushed: u32,
     /// Repairs so far in each sector.
     pub strikes: [u32; SECTORS],
     pub report: Report,
 }
 
 impl<'a, const W: usize> Wave<'a, W> {
-    fn new(task: &'a Task, zones: &'a BlockZones, fixed: &'a FixedTiles, domains: &'a mut [Domain<W>; STORED]) -> Self {
+    fn new(
+        task: &'a Task,
+        block: &'a Block,
+        breaks: Rows,
+        rim: &'a Rim<W>,
+        domains: &'a mut [Domain<W>; STORED],
+    ) -> Self {
         let component = task.component;
         Self {
             task,
-            zones,
-            fixed,
+            zones: &block.zones,
+            breaks,
+            fixed: &block.fixed,
+            rim,
             layout: Layout::new(component),
             layers: component.slices.iter().map(|slice| domain::from_bits(slice.bits.clone())).collect(),
-            fan: Table::new(&component.fan_table),
+            fan: Fan::new(component),
             others: component.outward[4..].iter().map(|channel| (channel.offset, Table::new(&channel.table))).collect(),
             inward: component.inward.iter().map(|channel| Table::new(&channel.table)).collect(),
             domains,
-            pending: [0; _],
-            busy_rows: 0,
+            states: [0; _],
+            queues: std::array::from_fn(|_| List::new()),
             open: [0; _],
             dead: [0; _],
             any_dead: false,
+            ranks: [0; _],
+            starts: [0; _],
+            odds: OddsCache::new(component, task.weights, &block.zones),
+            lists: std::array::from_fn(|_| List::new()),
+            shades: component.shades(),
+            most_pushed: u32::MAX,
             strikes: [0; SECTORS],
             report: Report::default(),
         }
@@ -188,10 +230,7 @@ impl<'a, const W: usize> Wave<'a, W> {
 
     fn attempt(&mut self, key: u32, order: Order, strict: bool, observer: &mut impl StageObserver) -> bool {
         observer.enter(Stage::Reset);
-        dispatch(
-            #[inline(always)]
-            || self.start(strict),
-        );
+        self.start(strict);
         observer.watch(self.task.component, 0, |x, y| &self.domains[place(x, y)]);
         let mut collapses = 0;
         for round in 0..self.task.strategy.rounds {
@@ -205,25 +244,58 @@ impl<'a, const W: usize> Wave<'a, W> {
             if self.any_dead {
                 observer.enter(Stage::Reset);
                 self.repair(strict && !(round + 1 - collapses).is_multiple_of(WEIGHTLESS_REPAIR_PERIOD));
-            } else if self.open.iter().fold(0, |any, row| any | row) == 0 {
+            } else if !self.find_open() {
                 return true;
             } else {
                 observer.enter(Stage::Collapse);
-                dispatch(
-                    #[inline(always)]
-                    || self.collapse(order, key, fold(key, round), collapses),
-                );
+                self.collapse(order, key, fold(key, round), collapses);
                 collapses += 1;
             }
         }
         false
     }
 
-    fn store(&self, layer: usize, plane: &mut [u16; BLOCK_CELLS]) {
-        let (mask, first) = (self.layers[layer], self.task.component.slices[layer].bits.start);
-        for (y, row) in plane.as_chunks_mut::<BLOCK_SIDE>().0.iter_mut().enumerate() {
-            let domains = &self.domains[place(0, y)..][..BLOCK_SIDE];
-            *row = std::array::from_fn(|x| (domain::first(&domain::both(domains[x], mask)) - first) as u16);
+    /// Fills in `open`, and says whether any cell is.
+    fn find_open(&mut self) -> bool {
+        for y in 0..BLOCK_SIDE {
+            self.open[y] = bit_of_each(&self.states[place(0, y)..][..BLOCK_SIDE], OPEN);
         }
+        self.open.iter().any(|&row| row != 0)
     }
+}
+
+/// See [`Wave::breaks`]. Each row's first cell is among them.
+fn breaks(zones: &BlockZones, alike: &[u16]) -> Rows {
+    dispatch(
+        #[inline(always)]
+        || {
+            let mut changes = [0; BLOCK_SIDE + 1];
+            for (changes, row) in changes.iter_mut().zip(zones.as_chunks::<ZONE_STRIDE>().0) {
+                for x in bits(mask::<BLOCK_SIDE>(|x| row[x] != row[x + 1])) {
+                    *changes |= u64::from(alike[usize::from(row[x])] != alike[usize::from(row[x + 1])]) << x;
+                }
+            }
+            // A change between two corners sets apart the cell between them, and the next.
+            std::array::from_fn(|y| {
+                let changes = changes[y] | changes[y + 1];
+                changes | changes << 1 | 1
+            })
+        },
+    )
+}
+
+/// Writes the class that each cell has left in one layer.
+fn store<const W: usize>(domains: &[Domain<W>; STORED], slice: &Slice, plane: &mut [u16; BLOCK_CELLS]) {
+    let (own, first) = (domain::from_bits(slice.bits.clone()), slice.bits.start);
+    dispatch(
+        #[inline(always)]
+        || {
+            for (y, row) in plane.as_chunks_mut::<BLOCK_SIDE>().0.iter_mut().enumerate() {
+                let domains = &domains[place(0, y)..][..BLOCK_SIDE];
+                for (class, &domain) in row.iter_mut().zip(domains) {
+                    *class = (domain::only(&domain::both(domain, own)) - first) as u16;
+                }
+            }
+        },
+    );
 }

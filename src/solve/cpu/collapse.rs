@@ -2,17 +2,22 @@
 //!
 //! `lattice` takes the same place in every sector, `scatter` each sector's cell with the fewest classes, and `sweep`
 //! the open cells with the least `x + 4 * y`. `grow` spreads from what is decided, as textbook Wave Function Collapse does,
-//! so that no cell is forced by distant choices. The rounding of a draw's running total is part of the result.
+//! so that no cell is forced by distant choices.
 
-use super::block::{ROW, Wave, bits, place};
-use super::domain::{self, Domain, both};
-use crate::fields::ZONE_STRIDE;
+use super::block::{RANKED, Wave};
+use super::cells::{ROW, cell_at, place};
+use super::domain::{self, both};
+use super::propagate::close;
 use crate::grid::BLOCK_SIDE;
 use crate::hash::fold;
-use crate::rules::{Choice, Order};
-use crate::solve::{SCATTER_GAP, SECTOR_SIDE, SECTORS, SECTORS_ACROSS, log_64ths};
+use crate::rules::Order;
+use crate::simd::dispatch;
+use crate::solve::{SCATTER_GAP, SECTOR_SIDE, SECTORS, SECTORS_ACROSS};
 
 const NO_OFFER: u32 = u32::MAX;
+/// What a round uses each of [`Wave::lists`] for.
+const OFFERED: usize = 0;
+const CHOSEN: usize = 1;
 
 /// The place in every sector that a lattice round collapses. Successive places lie far apart,
 /// and the first four fix every corner of a terrain.
@@ -34,55 +39,21 @@ fn many_starts(attempt_key: u32) -> impl Iterator<Item = (usize, usize)> {
     hashes.filter(|(_, hash)| hash >> 4 & 7 == 0).map(|(sector, hash)| offered_cell(sector, hash))
 }
 
+/// A cell's offer for its sector. The least rank wins, then the hash. The low bits name the cell, and make every offer
+/// of a sector distinct.
 #[inline(always)]
-fn halved(weight: u32, times: u32) -> u32 {
-    weight >> times.min(31)
-}
-
-/// The choices of the zones at a cell's four corners.
-struct CornerChoices<'a>([&'a [Choice]; 4]);
-
-/// The weights of some candidates. Halvings count from the fewest that any has, so one always keeps its whole weight.
-struct Tally {
-    fewest: u32,
-    total: u32,
-}
-
-impl CornerChoices<'_> {
-    #[inline(always)]
-    fn weight(&self, bit: usize) -> u32 {
-        self.0[0][bit].weight
-    }
-
-    #[inline(always)]
-    fn halvings(&self, bit: usize) -> u32 {
-        (0..4).map(|corner| self.0[corner][bit].halvings >> (8 * corner) & 0xff).sum()
-    }
-
-    #[inline(always)]
-    fn tally<const W: usize>(&self, candidates: &Domain<W>) -> Tally {
-        let mut tally = Tally { fewest: u32::MAX, total: 0 };
-        domain::each(candidates, |bit| {
-            let own = self.halvings(bit);
-            let fewest = tally.fewest.min(own);
-            let weight = halved(self.weight(bit), own - fewest);
-            tally = Tally { fewest, total: halved(tally.total, tally.fewest - fewest) + weight };
-        });
-        tally
-    }
-}
-
-/// Enters a cell's offer for its sector. The least rank wins, then the hash. The low bits name the cell, and make every
-/// offer of a sector distinct.
-#[inline(always)]
-fn make_offer(offers: &mut [u32; SECTORS], x: usize, y: usize, rank: u32, round_key: u32) {
-    let sector = y / SECTOR_SIDE * SECTORS_ACROSS + x / SECTOR_SIDE;
+fn make_offer(x: usize, y: usize, rank: u32, round_key: u32) -> u32 {
     let tie = fold(!round_key, (y * BLOCK_SIDE + x) as u32) >> 15 << 4;
-    let offer = rank << 21 | tie | (y % SECTOR_SIDE * SECTOR_SIDE + x % SECTOR_SIDE) as u32;
-    offers[sector] = offers[sector].min(offer);
+    rank << 21 | tie | (y % SECTOR_SIDE * SECTOR_SIDE + x % SECTOR_SIDE) as u32
+}
+
+#[inline(always)]
+fn sector_of(x: usize, y: usize) -> usize {
+    y / SECTOR_SIDE * SECTORS_ACROSS + x / SECTOR_SIDE
 }
 
 /// The cell that an offer names.
+#[inline(always)]
 fn offered_cell(sector: usize, offer: u32) -> (usize, usize) {
     let within = offer as usize & 15;
     (
@@ -92,151 +63,164 @@ fn offered_cell(sector: usize, offer: u32) -> (usize, usize) {
 }
 
 impl<const W: usize> Wave<'_, W> {
-    #[inline(always)]
     pub(super) fn collapse(&mut self, order: Order, attempt_key: u32, round_key: u32, collapses: u32) {
-        match order {
-            Order::Lattice => {
-                let (left, top) = lattice_place(attempt_key, collapses);
-                for y in (top..BLOCK_SIDE).step_by(SECTOR_SIDE) {
-                    self.decide_row(y, self.open[y + 1] >> 1 & 0x11_1111_1111 << left, round_key);
+        dispatch(
+            #[inline(always)]
+            || {
+                // Each of these lists the chosen cells.
+                match order {
+                    Order::Lattice => self.lattice(attempt_key, collapses),
+                    Order::Sweep => self.sweep(),
+                    Order::Scatter => self.scatter(round_key),
+                    Order::Grow => self.grow(attempt_key, round_key, collapses),
                 }
-            }
-            Order::Scatter => self.scatter(round_key),
-            Order::Grow => self.grow(attempt_key, round_key),
-            Order::Sweep => {
-                let key = |y: usize| {
-                    (self.open[y + 1] != 0).then(|| self.open[y + 1].trailing_zeros() as usize - 1 + SECTOR_SIDE * y)
-                };
-                let front = (0..BLOCK_SIDE).filter_map(key).min().unwrap_or(0);
-                for y in (front.saturating_sub(BLOCK_SIDE) / SECTOR_SIDE..=front / SECTOR_SIDE)
-                    .take_while(|&y| y < BLOCK_SIDE)
-                {
-                    self.decide_row(y, self.open[y + 1] >> 1 & 1 << (front - SECTOR_SIDE * y), round_key);
+                for index in 0..self.lists[CHOSEN].len {
+                    let place = self.lists[CHOSEN].get(index);
+                    self.decide(place, round_key);
+                    self.wake_one(place);
                 }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn lattice(&mut self, attempt_key: u32, collapses: u32) {
+        let ((left, top), mut len) = (lattice_place(attempt_key, collapses), 0);
+        for y in (top..BLOCK_SIDE).step_by(SECTOR_SIDE).filter(|&y| self.open[y] != 0) {
+            let (open, first) = (self.open[y] >> left, place(left, y));
+            for x in (0..SECTORS_ACROSS).map(|sector| sector * SECTOR_SIDE) {
+                self.lists[CHOSEN].set(len, first + x);
+                len += (open >> x & 1) as usize;
             }
+        }
+        self.lists[CHOSEN].len = len;
+    }
+
+    #[inline(always)]
+    fn sweep(&mut self) {
+        let key = |y: usize| (self.open[y] != 0).then(|| self.open[y].trailing_zeros() as usize + SECTOR_SIDE * y);
+        let front = (0..BLOCK_SIDE).filter_map(key).min().unwrap_or(0);
+        self.lists[CHOSEN].len = 0;
+        for y in front.saturating_sub(BLOCK_SIDE) / SECTOR_SIDE..=(front / SECTOR_SIDE).min(BLOCK_SIDE - 1) {
+            let x = front - SECTOR_SIDE * y;
+            self.lists[CHOSEN].push_if(place(x, y), self.open[y] >> x & 1 != 0);
         }
     }
 
     #[inline(always)]
     fn scatter(&mut self, round_key: u32) {
-        let mut offers = [NO_OFFER; SECTORS];
-        for y in 0..BLOCK_SIDE {
-            for x in bits(self.open[y + 1] >> 1) {
-                make_offer(&mut offers, x, y, domain::count(&self.domains[place(x, y)]), round_key);
-            }
+        self.lists[OFFERED].list(&self.open);
+        for index in 0..self.lists[OFFERED].len {
+            let place = self.lists[OFFERED].get(index);
+            self.ranks[place] = domain::count(&self.domains[place]) as u16;
         }
-        self.take_offers(&offers, round_key);
+        self.take_offers(round_key);
     }
 
     /// The ring counts as decided where earlier blocks made it. Growing from the background would spread its terrain
     /// over the world.
     #[inline(always)]
-    fn grow(&mut self, attempt_key: u32, round_key: u32) {
+    fn grow(&mut self, attempt_key: u32, round_key: u32, collapses: u32) {
         let chunk = self.task.sources.chunk;
-        let ring_columns = if chunk.x & 1 == 1 { 1 | 2 << BLOCK_SIDE } else { 0 };
-        let ring_row = if chunk.y & 1 == 1 { ROW } else { 0 };
-        let decided = |row: usize| if (1..=BLOCK_SIDE).contains(&row) { !self.open[row] & ROW } else { ring_row };
-        let mut starts = [0; BLOCK_SIDE];
-        let further = self.task.strategy.has_many_starts.then(|| many_starts(attempt_key)).into_iter().flatten();
-        for (x, y) in further.chain((chunk.pass() == 0).then(|| grow_start(attempt_key))) {
-            starts[y] |= 2_u64 << x;
-        }
-        let mut offers = [NO_OFFER; SECTORS];
-        for (y, start) in starts.into_iter().enumerate() {
-            let own = decided(y + 1) | ring_columns;
-            let beside = decided(y) | decided(y + 2) | own << 1 | own >> 1 | start;
-            for x in bits((self.open[y + 1] & beside) >> 1) {
-                make_offer(&mut offers, x, y, self.entropy(x, y), round_key);
+        if collapses == 0 {
+            self.starts = [if chunk.x & 1 == 1 { 1 | 1 << (BLOCK_SIDE - 1) } else { 0 }; _];
+            if chunk.y & 1 == 1 {
+                self.starts[0] = ROW;
+                self.starts[BLOCK_SIDE - 1] = ROW;
+            }
+            let further = self.task.strategy.has_many_starts.then(|| many_starts(attempt_key)).into_iter().flatten();
+            for (x, y) in further.chain((chunk.pass() == 0).then(|| grow_start(attempt_key))) {
+                self.starts[y] |= 1 << x;
             }
         }
-        self.take_offers(&offers, round_key);
+        let (mut decided, mut front) = ([0; BLOCK_SIDE + 2], [0; BLOCK_SIDE]);
+        for y in 0..BLOCK_SIDE {
+            decided[y + 1] = !self.open[y] & ROW;
+        }
+        for y in 0..BLOCK_SIDE {
+            let beside = decided[y] | decided[y + 2] | decided[y + 1] << 1 | decided[y + 1] >> 1;
+            front[y] = self.open[y] & (beside | self.starts[y]);
+        }
+        let [offered, unranked] = &mut self.lists;
+        offered.list(&front);
+        let mut count = 0;
+        for place in (0..offered.len).map(|index| offered.get(index)) {
+            unranked.set(count, place);
+            count += usize::from(self.states[place] & RANKED == 0);
+        }
+        for place in (0..count).map(|index| unranked.get(index)) {
+            // A cell is ranked by its lowest open layer.
+            let ((x, y), mut candidates) = (cell_at(place), self.domains[place]);
+            for &mask in &self.layers {
+                candidates = both(self.domains[place], mask);
+                if domain::count(&candidates) > 1 {
+                    break;
+                }
+            }
+            self.ranks[place] = self.odds.rank(&candidates, x, y);
+            self.states[place] |= RANKED;
+        }
+        self.take_offers(round_key);
     }
 
-    /// Ranks an open cell by the weighted entropy of its lowest open layer. The rank is a logarithm, so that the tiny
-    /// entropies of rare tiles still differ in 11 bits.
+    /// Chooses the best of each sector's offered cells, by their ranks, unless a better one lies near it.
     #[inline(always)]
-    fn entropy(&self, x: usize, y: usize) -> u32 {
-        let mut layers = self.layers.iter().map(|&mask| both(self.domains[place(x, y)], mask));
-        let Some(candidates) = layers.find(|candidates| domain::count(candidates) > 1) else { return 0 };
-        let choices = self.corner_choices(x, y);
-        let Tally { fewest, total } = choices.tally(&candidates);
-        // This keeps the sum within 32 bits.
-        let shift = total.ilog2().saturating_sub(18);
-        let mut sum = 0;
-        domain::each(&candidates, |bit| {
-            let weight = halved(choices.weight(bit), choices.halvings(bit) - fewest);
-            sum += (weight >> shift) * (log_64ths(total) - log_64ths(weight.clamp(1, total)));
-        });
-        log_64ths(sum / (total >> (shift + 8)).max(1) + 1)
-    }
-
-    /// Decides each offered cell that has no better one near it.
-    #[inline(always)]
-    fn take_offers(&mut self, offers: &[u32; SECTORS], round_key: u32) {
-        for (sector, &offer) in offers.iter().enumerate().filter(|(_, offer)| **offer != NO_OFFER) {
-            let (x, y) = offered_cell(sector, offer);
-            let near = |v: usize| {
-                [v.saturating_sub(SCATTER_GAP), (v + SCATTER_GAP).min(BLOCK_SIDE - 1)].map(|v| v / SECTOR_SIDE)
+    fn take_offers(&mut self, round_key: u32) {
+        let [offered, chosen] = &mut self.lists;
+        let mut offers = [NO_OFFER; SECTORS.next_power_of_two()];
+        for place in (0..offered.len).map(|index| offered.get(index)) {
+            let (x, y) = cell_at(place);
+            let best = &mut offers[sector_of(x, y) % SECTORS.next_power_of_two()];
+            *best = make_offer(x, y, self.ranks[place].into(), round_key).min(*best);
+        }
+        // The list's cells have had their say, so it now takes the sectors.
+        let (sectors, mut count, mut len) = (offered, 0, 0);
+        for (sector, &offer) in offers[..SECTORS].iter().enumerate() {
+            sectors.set(count, sector);
+            count += usize::from(offer != NO_OFFER);
+        }
+        for sector in (0..count).map(|index| sectors.get(index)) {
+            let (x, y) = offered_cell(sector, offers[sector]);
+            // Along each axis, the gap reaches into just one other sector, unless the block ends there.
+            let other = |v: usize| {
+                if v % SECTOR_SIDE < SCATTER_GAP {
+                    v.saturating_sub(SCATTER_GAP)
+                } else {
+                    (v + SCATTER_GAP).min(BLOCK_SIDE - 1)
+                }
             };
-            let rivals = near(y).into_iter().flat_map(|row| near(x).map(|column| row * SECTORS_ACROSS + column));
-            let beaten = rivals.filter(|&rival| offers[rival] < offer).any(|rival| {
-                let (rival_x, rival_y) = offered_cell(rival, offers[rival]);
-                rival_x.abs_diff(x).max(rival_y.abs_diff(y)) <= SCATTER_GAP
-            });
-            self.decide_row(y, u64::from(!beaten) << x, round_key);
+            let beats = |other_x: usize, other_y: usize| {
+                let rival = offers[sector_of(other_x, other_y) % SECTORS.next_power_of_two()];
+                let rival_x = other_x / SECTOR_SIDE * SECTOR_SIDE + rival as usize % SECTOR_SIDE;
+                let rival_y = other_y / SECTOR_SIDE * SECTOR_SIDE + rival as usize / SECTOR_SIDE % SECTOR_SIDE;
+                (rival < offers[sector]) & (rival_x.abs_diff(x) <= SCATTER_GAP) & (rival_y.abs_diff(y) <= SCATTER_GAP)
+            };
+            chosen.set(len, place(x, y));
+            len += usize::from(!(beats(other(x), y) | beats(x, other(y)) | beats(other(x), other(y))));
         }
-    }
-
-    /// Decides the cells of a row whose columns are the bits of `xs`.
-    #[inline(always)]
-    fn decide_row(&mut self, y: usize, xs: u64, round_key: u32) {
-        for x in bits(xs) {
-            self.domains[place(x, y)] = self.decide(x, y, round_key);
-        }
-        self.pending[y + 1] |= xs << 1;
-        self.busy_rows |= u64::from(xs != 0) << (y + 1);
+        chosen.len = len;
     }
 
     /// Leaves one class in each layer of a cell, from the bottom up.
     #[inline(always)]
-    fn decide(&self, x: usize, y: usize, round_key: u32) -> Domain<W> {
-        let mut domain = self.domains[place(x, y)];
+    fn decide(&mut self, place: usize, round_key: u32) {
+        let (mut domain, (x, y)) = (self.domains[place], cell_at(place));
         for (layer, &mask) in self.layers.iter().enumerate() {
             let candidates = both(domain, mask);
             if domain::count(&candidates) < 2 {
                 continue;
             }
-            let chosen = self.choose(&candidates, x, y, fold(round_key, ((y * BLOCK_SIDE + x) * 16 + layer) as u32));
-            domain = std::array::from_fn(|word| {
-                domain[word] & !mask[word] | u32::from(chosen / 32 == word) << (chosen % 32)
-            });
+            let chosen =
+                self.odds.choose(&candidates, x, y, fold(round_key, ((y * BLOCK_SIDE + x) * 16 + layer) as u32));
+            for word in 0..W {
+                domain[word] = domain[word] & !mask[word] | u32::from(chosen / 32 == word) << (chosen % 32);
+            }
             if layer + 1 < self.layers.len() {
-                domain = self.close(domain);
+                domain = close(&self.inward, domain);
             }
         }
-        domain
-    }
-
-    #[inline(always)]
-    fn corner_choices(&self, x: usize, y: usize) -> CornerChoices<'_> {
-        let bits = self.task.component.bits();
-        CornerChoices([0, 1, ZONE_STRIDE, ZONE_STRIDE + 1].map(|corner| {
-            &self.task.weights.choices[usize::from(self.zones[y * ZONE_STRIDE + x + corner]) * bits..][..bits]
-        }))
-    }
-
-    /// Draws one of `candidates` by weight.
-    #[inline(always)]
-    fn choose(&self, candidates: &Domain<W>, x: usize, y: usize, random: u32) -> usize {
-        let choices = self.corner_choices(x, y);
-        let Tally { fewest, total } = choices.tally(candidates);
-        // Rounding can leave the sum below a little short of `total`; the last class with weight takes the rest.
-        let (target, mut sum, mut chosen) = (random % total, 0, 0);
-        domain::each(candidates, |bit| {
-            let weight = halved(choices.weight(bit), choices.halvings(bit) - fewest);
-            chosen = if weight > 0 && sum <= target { bit } else { chosen };
-            sum += weight;
-        });
-        chosen
+        self.domains[place] = domain;
     }
 }
+
+const _: () = assert!(2 * SCATTER_GAP == SECTOR_SIDE);

@@ -1,13 +1,13 @@
 //! Composes a chunk's final tiles from solved blocks. `shaders/solve/compose.wgsl` is the twin.
 
 use super::Sources;
-use super::block::bits;
+use super::cells::bits;
 use crate::fields::ZONE_STRIDE;
 use crate::grid::{BLOCK_CELLS, BLOCK_SIDE, CHUNK_CELLS, CHUNK_SIDE, Cell, MARGIN};
 use crate::hash::{fold, fold_xy};
 use crate::landmarks::FREE;
-use crate::rules::{Layer, MAX_SPACING};
-use crate::simd::dispatch;
+use crate::rules::{Layer, MAX_SPACING, StandIn};
+use crate::simd::{dispatch, mask};
 use crate::solve::{ChunkTiles, Settings, chunk_len};
 
 const SIDE: usize = CHUNK_SIDE as usize;
@@ -25,27 +25,47 @@ pub(crate) fn compose(settings: &Settings, sources: &Sources) -> ChunkTiles {
             row.copy_from_slice(&own.zones[(y + EDGE) * ZONE_STRIDE + EDGE..][..SIDE]);
         }
     }
-    // For each cell, the needs that its layers so far do not meet.
-    let mut failed = [0; CHUNK_CELLS];
-    for (index, (layer, plane)) in rules.layers.iter().zip(planes).enumerate() {
+    for (index, layer) in rules.layers.iter().enumerate() {
+        let (lower, [plane, ..]) = planes.split_at_mut(index) else { break };
         if let Some(stored) = layer.plane {
             copy_classes(sources, stored, plane);
         }
-        draw_members(settings, index, sources.chunk.origin(), zones, plane);
+        dispatch(
+            #[inline(always)]
+            || draw_members(settings, index, sources.chunk.origin(), zones, plane),
+        );
         if let Some(fixed) = sources.blocks[4].and_then(|own| own.fixed.plane(index)) {
             fix_members(&rules.tile_classes, fixed, plane);
         }
-        let stand_ins = &rules.stand_ins[..];
-        for (tile, failed) in plane.iter_mut().zip(&failed).filter(|_| layer.follows) {
-            while stand_ins[usize::from(*tile)].needs & failed != 0 {
-                *tile = stand_ins[usize::from(*tile)].otherwise as u16;
-            }
-        }
-        if stand_ins[layer.tiles.clone()].iter().any(|own| own.fails != 0) {
-            failed.iter_mut().zip(&*plane).for_each(|(failed, &tile)| *failed |= stand_ins[usize::from(tile)].fails);
+        if layer.follows {
+            dispatch(
+                #[inline(always)]
+                || take_stand_ins(&rules.stand_ins, layer.tiles.start, lower, plane),
+            );
         }
     }
     tiles
+}
+
+/// A bit for each entry of a row that is not `usual`.
+#[inline(always)]
+fn unusual(row: &[u16; SIDE], usual: u16) -> u32 {
+    mask::<SIDE>(|x| row[x] != usual) as u32
+}
+
+/// Swaps each tile for its stand-in until one fits the `lower` layers. Most cells hold the layer's `first` tile.
+#[inline(always)]
+fn take_stand_ins(stand_ins: &[StandIn], first: usize, lower: &[[u16; CHUNK_CELLS]], plane: &mut [u16; CHUNK_CELLS]) {
+    let free = if stand_ins[first].needs == 0 { first as u16 } else { FREE };
+    for (y, row) in plane.as_chunks_mut::<SIDE>().0.iter_mut().enumerate() {
+        for x in bits(unusual(row, free).into()) {
+            let failed =
+                lower.iter().fold(0, |failed, plane| failed | stand_ins[usize::from(plane[y * SIDE + x])].fails);
+            while stand_ins[usize::from(row[x])].needs & failed != 0 {
+                row[x] = stand_ins[usize::from(row[x])].otherwise as u16;
+            }
+        }
+    }
 }
 
 /// A fixed tile takes the place of any other of its class. Its block may have fallen back, and hold another class.
@@ -60,6 +80,7 @@ fn fix_members(tile_classes: &[u16], fixed: &[u16; BLOCK_CELLS], plane: &mut [u1
 }
 
 /// Turns each class of a plane into one of its tiles: by the zone's shares, or the first in a crowded cell.
+#[inline(always)]
 fn draw_members(
     settings: &Settings,
     index: usize,
@@ -69,25 +90,42 @@ fn draw_members(
 ) {
     let (rules, key) = (&settings.rules, fold(settings.fields.table.member_key, index as u32));
     let Layer { classes, crowding, spots, .. } = &rules.layers[index];
-    let firsts: Vec<_> = classes.iter().map(|class| (class.members[0].0, class.members.len() > 1)).collect();
-    let roomy = dispatch(
-        #[inline(always)]
-        || match spots {
-            Some(spots) => std::array::from_fn(|y| spots.row(!key, origin.offset(0, y as i32))),
-            None => roomy(crowding, !key, origin),
-        },
-    );
+    let (shares, tile_count) = (&settings.weights.shares[..], rules.tiles.len());
+    let first_of = |class: u16| {
+        let members = &classes[usize::from(class)].members;
+        (members[0].0, members.len() > 1)
+    };
+    let roomy = match spots {
+        Some(spots) => std::array::from_fn(|y| spots.row(!key, origin.offset(0, y as i32))),
+        None => roomy(crowding, !key, origin),
+    };
     for (y, row) in plane.as_chunks_mut::<SIDE>().0.iter_mut().enumerate() {
-        let (row_classes, row_key, mut mixed) = (*row, fold(key, (origin.y + y as i32) as u32), 0);
-        for (x, entry) in row.iter_mut().enumerate() {
-            let (first, has_others) = firsts[usize::from(*entry)];
-            (*entry, mixed) = (first, mixed | u32::from(has_others) << x);
+        // Most of a row has the class of its first cell.
+        let (row_classes, (first, has_others)) = (*row, first_of(row[0]));
+        let others = unusual(row, row[0]);
+        let mut mixed = if has_others { !others } else { 0 };
+        row.fill(first);
+        for x in bits(others.into()) {
+            let (first, has_others) = first_of(row_classes[x]);
+            row[x] = first;
+            mixed |= u32::from(has_others) << x;
         }
-        for x in bits((mixed & roomy[y]).into()) {
-            let members = &classes[usize::from(row_classes[x])].members;
-            let shares = &settings.weights.shares[usize::from(zones[y * SIDE + x]) * rules.tiles.len()..];
-            let random = fold(row_key, (origin.x + x as i32) as u32) >> 16;
-            row[x] = members[members.partition_point(|tile| shares[tile.index()] <= random)].0;
+        if mixed & roomy[y] == 0 {
+            continue;
+        }
+        let (row_key, mut randoms) = (fold(key, (origin.y + y as i32) as u32), [0; SIDE]);
+        for (x, random) in randoms.iter_mut().enumerate() {
+            *random = fold(row_key, (origin.x + x as i32) as u32) >> 16;
+        }
+        // The first member mostly wins, so only the other cells are searched for.
+        let first_share = |x: usize| usize::from(zones[y * SIDE + x % SIDE]) * tile_count;
+        let mut past_first = 0;
+        for x in bits((mixed & roomy[y]).into()).map(|x| x % SIDE) {
+            past_first |= u64::from(shares[first_share(x) + usize::from(row[x])] <= randoms[x]) << x;
+        }
+        for x in bits(past_first) {
+            let (members, shares) = (&classes[usize::from(row_classes[x])].members, &shares[first_share(x)..]);
+            row[x] = members[members.partition_point(|tile| shares[tile.index()] <= randoms[x])].0;
         }
     }
 }
@@ -112,9 +150,11 @@ fn roomy(offsets: &[[i32; 2]], key: u32, origin: Cell) -> [u32; SIDE] {
         for offset in offsets {
             let [left, top] = offset.map(|step| MAX_SPACING.wrapping_add_signed(step as isize));
             let beside = &hashes[top + y][left..][..SIDE];
-            highest = std::array::from_fn(|x| highest[x].max(beside[x]));
+            for (highest, beside) in highest.iter_mut().zip(beside) {
+                *highest = (*highest).max(*beside);
+            }
         }
-        *row = (0..SIDE).fold(0, |bits, x| bits | u32::from(own[x] > highest[x]) << x);
+        *row = mask::<SIDE>(|x| own[x] > highest[x]) as u32;
     }
     roomy
 }

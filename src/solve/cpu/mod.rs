@@ -1,11 +1,14 @@
 //! The Rust solver. It runs a batch on its world's executor, a block to a thread.
 
 mod block;
+mod cells;
 mod collapse;
 mod compose;
 mod domain;
+mod odds;
 mod propagate;
 mod repair;
+mod ring;
 mod sources;
 mod sync_solver;
 mod timer;
@@ -20,10 +23,12 @@ pub(crate) use sync_solver::SyncSolver;
 
 use timer::{Meter, Timer};
 
-use super::{Batch, Capacity, Job, NO_SLOT, Outcome, STILL_BUDGET_SCALE, Settings, SolveError, Solver, chunk_len};
+use super::{
+    Batch, Capacity, Job, NO_SLOT, Outcome, RUN_JOBS, Run, STILL_BUDGET_SCALE, Settings, SolveError, Solver, chunk_len,
+};
 use crate::executor::{Pending, Workers};
 use crate::fields::Lattice;
-use crate::grid::Chunk;
+use crate::grid::{Chunk, PASSES};
 use crate::landmarks::FixedTiles;
 use crate::rules::Compiled;
 
@@ -55,7 +60,7 @@ impl CpuSolver {
         Self {
             workers,
             blocks: Arc::new((0..block_slots).map(|_| RwLock::new(Block::new(rules))).collect()),
-            capacity: Capacity { block_slots, chunk_slots, batch_jobs, frame_jobs, still_jobs, lattice_values: None },
+            capacity: Capacity { block_slots, chunk_slots, batch_jobs, frame_jobs, still_jobs, batches: 1 },
             bytes: (block_slots * Block::bytes(rules) + chunk_slots * chunk_len(rules) * 2) as u64,
             timed: false,
             running: None,
@@ -98,11 +103,16 @@ impl Solver for CpuSolver {
 
 fn run<M: Meter>(batch: &Batch, blocks: &[RwLock<Block>], is_parallel: bool) -> Outcome {
     let settings = &*batch.settings;
-    let solve = |job: &Job| {
+    let plan = |jobs: &&[Job]| {
+        let mut meter = M::default();
+        meter.enter(Stage::Plan);
+        (Run::of_blocks(settings, jobs), meter.stop())
+    };
+    let solve = |&(job, lattice): &(&Job, &Lattice)| {
         let mut block = blocks[job.slot as usize].write().unwrap_or_else(PoisonError::into_inner);
         let mut meter = M::default();
         meter.enter(Stage::Fields);
-        fill_zones(settings, &batch.lattice, job, &mut block);
+        fill_zones(settings, lattice, job, &mut block);
         let report = with_sources(job, blocks, |sources| solve_block(settings, sources, &mut block, &mut meter));
         (!report.solved, meter.stop())
     };
@@ -111,9 +121,13 @@ fn run<M: Meter>(batch: &Batch, blocks: &[RwLock<Block>], is_parallel: bool) -> 
         meter.enter(Stage::Compose);
         (Some(with_sources(job, blocks, |sources| compose(settings, sources))), meter.stop())
     };
-    let (mut outcome, mut readings) = (Outcome::default(), Vec::new());
-    for pass in &batch.passes {
-        for (job, (fell_back, seconds)) in pass.iter().zip(map_jobs(pass, is_parallel.then_some(2), solve)) {
+    let planned = map_jobs(&Vec::from_iter(batch.blocks.chunks(RUN_JOBS)), is_parallel.then_some(1), plan);
+    let (runs, mut readings): (Vec<_>, Vec<_>) = planned.into_iter().unzip();
+    let mut outcome = Outcome::default();
+    for pass in 0..PASSES {
+        let jobs = runs.iter().flat_map(|run| run.jobs.iter().map(|job| (job, &run.lattice)));
+        let jobs = Vec::from_iter(jobs.filter(|(job, _)| job.chunk().pass() == pass));
+        for ((job, _), (fell_back, seconds)) in jobs.iter().zip(map_jobs(&jobs, is_parallel.then_some(2), solve)) {
             outcome.fallbacks.extend(fell_back.then(|| job.chunk()));
             readings.push(seconds);
         }
@@ -125,9 +139,9 @@ fn run<M: Meter>(batch: &Batch, blocks: &[RwLock<Block>], is_parallel: bool) -> 
     Outcome { stage_seconds: timer::totals(&readings), ..outcome }
 }
 
-/// Shares the jobs among the pool's threads, at most `run_length` to one at a time. With `None`, this thread does all.
-fn map_jobs<T: Send>(jobs: &[Job], run_length: Option<usize>, work: impl Fn(&Job) -> T + Send + Sync) -> Vec<T> {
-    match run_length {
+/// Shares the jobs among the pool's threads, at `most` so many to one at a time. With `None`, this thread does all.
+fn map_jobs<J: Sync, T: Send>(jobs: &[J], most: Option<usize>, work: impl Fn(&J) -> T + Send + Sync) -> Vec<T> {
+    match most {
         Some(length) => jobs.par_iter().with_max_len(length).map(work).collect(),
         None => jobs.iter().map(work).collect(),
     }
@@ -148,18 +162,20 @@ fn fill_zones(settings: &Settings, lattice: &Lattice, job: &Job, block: &mut Blo
 
 /// A chunk's block with its zones, and nothing solved.
 pub(crate) fn zoned_block(settings: &Settings, chunk: Chunk) -> Block {
-    block_of(settings, |lattice| Job::block(settings, lattice, chunk, NO_SLOT, [NO_SLOT; 9]))
+    block_of(settings, chunk, |job, lattice| settings.with_landmarks(|landmarks| job.add_landmarks(landmarks, lattice)))
 }
 
 /// The same as if there were no landmarks, which are slow to plan at scattered places.
 pub(crate) fn wild_block(settings: &Settings, chunk: Chunk) -> Block {
-    block_of(settings, |lattice| Job::without_landmarks(settings, lattice, chunk))
+    block_of(settings, chunk, |_, _| ())
 }
 
-fn block_of(settings: &Settings, job: impl FnOnce(&mut Lattice) -> Job) -> Block {
+fn block_of(settings: &Settings, chunk: Chunk, add_more: impl FnOnce(&mut Job, &mut Lattice)) -> Block {
     let mut block = Block::new(&settings.rules);
     let mut lattice = Lattice::default();
-    let job = job(&mut lattice);
+    let mut job = Job::new(chunk, NO_SLOT, [NO_SLOT; 9]);
+    job.add_fields(settings, &mut lattice);
+    add_more(&mut job, &mut lattice);
     fill_zones(settings, &lattice, &job, &mut block);
     block
 }

@@ -1,17 +1,18 @@
 //! Gives cells their starting domains: all of them for an attempt, or those around a contradiction.
 //! `shaders/solve/repair.wgsl` is the twin.
 
-use super::block::{ROW, Rows, Wave, bits, place};
-use super::domain::{self, Domain, both};
+use super::block::Wave;
+use super::cells::{ROW, Rows, bits, place};
+use super::domain::{Domain, both};
 use crate::fields::ZONE_STRIDE;
 use crate::grid::{BLOCK_SIDE, MARGIN};
 use crate::landmarks::FREE;
-use crate::rules::FAN;
+use crate::simd::{dispatch, mask};
 use crate::solve::{MAX_REPAIR_RADIUS, SECTOR_SIDE, SECTORS_ACROSS};
 
 const EDGE: usize = MARGIN as usize;
 const LAST: usize = BLOCK_SIDE - 1;
-const EDGE_COLUMNS: u64 = 1 << 1 | 1 << BLOCK_SIDE;
+const FILL_STRIDE: usize = 8;
 
 /// What the zones at all four corners of a cell have in a table of domains. `zones` starts at the cell's row.
 #[inline(always)]
@@ -20,66 +21,52 @@ fn at_corners<const W: usize>(table: &[[Domain<W>; 4]], zones: &[u16], x: usize)
     both(both(at(0), at(1)), both(at(2), at(3)))
 }
 
+/// What the cells that are reset start from.
+#[derive(Clone, Copy)]
+struct Reset {
+    /// Only the classes that the zones at their corners want, and not all that stamps allow.
+    is_strict: bool,
+    /// Without the classes whose weight is 0, in each cell that has others in every layer.
+    avoids_weightless: bool,
+}
+
 impl<const W: usize> Wave<'_, W> {
-    /// Whether a cell lies in a margin that faces the background. A later pass solves those cells again.
+    /// The cells of a row that lie in a margin which faces the background. A later pass solves those again.
+    /// Stamps and fixed tiles are waived there, since the background knows nothing of them, and weightless classes stay,
+    /// since it may take them to reach it.
     #[inline(always)]
-    fn faces_background(&self, x: usize, y: usize) -> bool {
+    fn facing_background(&self, y: usize) -> u64 {
+        const SIDE_MARGINS: u64 = ROW & !(ROW >> (2 * EDGE) << EDGE);
         let chunk = self.task.sources.chunk;
-        let along = |at: usize, chunk: i32| chunk & 1 == 0 && !(EDGE..BLOCK_SIDE - EDGE).contains(&at);
-        along(x, chunk.x) || along(y, chunk.y)
-    }
-
-    /// The classes that stamps allow in a cell. They are waived towards the background, which knows nothing of them.
-    #[inline(always)]
-    fn allowed(&self, x: usize, y: usize) -> Domain<W> {
-        let table = &self.task.weights.allowed;
-        if table.is_empty() || self.faces_background(x, y) {
-            self.layout.all
-        } else {
-            at_corners(bytemuck::cast_slice(table), &self.zones[y * ZONE_STRIDE..], x)
+        match (chunk.x & 1 == 0, chunk.y & 1 == 0 && SIDE_MARGINS >> y & 1 != 0) {
+            (_, true) => ROW,
+            (true, false) => SIDE_MARGINS,
+            (false, false) => 0,
         }
     }
 
-    /// With `strict`, each cell starts from only the classes that the zones at its corners want.
-    #[inline(always)]
-    pub(super) fn start(&mut self, strict: bool) {
-        let wanted = bytemuck::cast_slice(&self.task.weights.wanted);
-        let mut cells = [0; _];
-        cells[1..=BLOCK_SIDE].fill(ROW);
-        for y in 0..BLOCK_SIDE {
-            if !strict {
-                (0..BLOCK_SIDE).for_each(|x| self.domains[place(x, y)] = self.allowed(x, y));
-                continue;
-            }
-            let zones = &self.zones[y * ZONE_STRIDE..][..2 * ZONE_STRIDE];
-            let row = &mut self.domains[place(0, y)..][..BLOCK_SIDE];
-            // Most rows lie in one zone throughout.
-            let apart =
-                (0..=BLOCK_SIDE).fold(0, |bits, x| bits | (zones[x] ^ zones[0]) | (zones[x + ZONE_STRIDE] ^ zones[0]));
-            match apart {
-                0 => row.fill(at_corners(wanted, zones, 0)),
-                _ => row.iter_mut().enumerate().for_each(|(x, domain)| *domain = at_corners(wanted, zones, x)),
-            }
-        }
-        if strict {
-            self.avoid_weightless(&cells);
-        }
+    /// Begins an attempt, with every cell reset.
+    pub(super) fn start(&mut self, is_strict: bool) {
         self.strikes.fill(0);
-        self.pending.fill(0);
-        self.restart(&cells, &cells);
-        self.skip_settled();
+        self.states.fill(0);
+        for queue in &mut self.queues {
+            queue.len = 0;
+        }
+        self.reset(&[ROW; _], Reset { is_strict, avoids_weightless: is_strict });
+        let unsettled = self.settle();
+        self.wake(&unsettled);
     }
 
     /// Frees the cells around each sector's dead ones, whatever the biomes want.
     pub(super) fn repair(&mut self, avoids_weightless: bool) {
         let (mut reset, mut woken): (Rows, Rows) = ([0; _], [0; _]);
         for top in (0..BLOCK_SIDE).step_by(SECTOR_SIDE) {
-            let band = &self.dead[top + 1..][..SECTOR_SIDE];
-            let mut columns = band.iter().fold(0, |any, row| any | row) >> 1;
+            let band = &self.dead[top..][..SECTOR_SIDE];
+            let mut columns = band.iter().fold(0, |any, row| any | row);
             while columns != 0 {
                 let left = columns.trailing_zeros() as usize / SECTOR_SIDE * SECTOR_SIDE;
                 let xs = columns & 0xf << left;
-                let ys = (0..SECTOR_SIDE).fold(0_u64, |ys, y| ys | u64::from(band[y] >> 1 & xs != 0) << (top + y));
+                let ys = (0..SECTOR_SIDE).fold(0_u64, |ys, y| ys | u64::from(band[y] & xs != 0) << (top + y));
                 let strikes = &mut self.strikes[top / SECTOR_SIDE * SECTORS_ACROSS + left / SECTOR_SIDE];
                 let radius = (*strikes % MAX_REPAIR_RADIUS + 1) as usize;
                 *strikes += 1;
@@ -90,83 +77,101 @@ impl<const W: usize> Wave<'_, W> {
                 self.report.repairs += 1;
             }
         }
-        for y in 0..BLOCK_SIDE {
-            bits(reset[y + 1] >> 1).for_each(|x| self.domains[place(x, y)] = self.allowed(x, y));
-        }
-        if avoids_weightless {
-            self.avoid_weightless(&reset);
-        }
-        self.restart(&reset, &woken);
+        self.reset(&reset, Reset { is_strict: false, avoids_weightless });
+        self.wake(&woken);
     }
 
-    /// Takes the classes whose weight is 0 from each of these cells that has others in every layer.
-    /// They stay towards the background, which it may take them to reach.
-    fn avoid_weightless(&mut self, cells: &Rows) {
-        let Some(words) = &self.task.component.weighted else { return };
-        let weighted: Domain<W> = std::array::from_fn(|word| words[word]);
-        for y in 0..BLOCK_SIDE {
-            for x in bits(cells[y + 1] >> 1) {
-                let narrowed = both(self.domains[place(x, y)], weighted);
-                if !self.layout.is_dead(&narrowed) && !self.faces_background(x, y) {
-                    self.domains[place(x, y)] = narrowed;
+    fn reset(&mut self, cells: &Rows, reset: Reset) {
+        dispatch(
+            #[inline(always)]
+            || {
+                let mut row = [[0; W]; _];
+                for (y, &cells) in cells.iter().enumerate().filter(|(_, cells)| **cells != 0) {
+                    self.reset_row(y, cells, reset, &mut row);
                 }
-            }
-        }
-    }
-
-    /// Leaves just the class of each fixed tile among these cells, whatever their zones want. Like stamps, fixed tiles
-    /// are waived towards the background.
-    fn fix(&mut self, cells: &Rows) {
-        for (index, slice) in self.task.component.slices.iter().enumerate() {
-            let Some(plane) = self.fixed.plane(slice.layer) else { continue };
-            for y in 0..BLOCK_SIDE {
-                for x in bits(cells[y + 1] >> 1) {
-                    let tile = plane[y * BLOCK_SIDE + x];
-                    if tile != FREE && !self.faces_background(x, y) {
-                        let bit = slice.bits.start + usize::from(self.task.tile_classes[usize::from(tile)]);
-                        let domain = &mut self.domains[place(x, y)];
-                        *domain = std::array::from_fn(|word| domain[word] & !self.layers[index][word]);
-                        domain[bit / 32] |= 1 << (bit % 32);
-                    }
-                }
-            }
-        }
-    }
-
-    /// Fits the `reset` cells to what is fixed and to the ring, and has propagation visit the `woken` ones.
-    fn restart(&mut self, reset: &Rows, woken: &Rows) {
-        self.fix(reset);
-        for y in 0..BLOCK_SIDE {
-            let edge = if y == 0 || y == LAST { ROW } else { EDGE_COLUMNS };
-            bits((reset[y + 1] & edge) >> 1).for_each(|x| {
-                self.domains[place(x, y)] = both(self.domains[place(x, y)], self.ring_support(x as i32, y as i32));
-            });
-            self.pending[y + 1] |= woken[y + 1];
-            self.busy_rows |= u64::from(woken[y + 1] != 0) << (y + 1);
-        }
+                self.fix(cells);
+                self.fit_to_ring(cells);
+            },
+        );
         self.dead.fill(0);
         self.any_dead = false;
     }
 
-    /// What the fixed cells around the block allow in a cell at its edge.
-    fn ring_support(&self, x: i32, y: i32) -> Domain<W> {
-        let component = self.task.component;
-        let offsets = FAN.into_iter().chain(self.others.iter().map(|(offset, _)| *offset));
-        let mut allowed = self.layout.all;
-        for ([dx, dy], channel) in offsets.zip(&component.outward) {
-            if ((x - dx) as usize).max((y - dy) as usize) <= LAST {
+    /// It works out a domain once for each run of cells that start alike. `row` is room to work in.
+    #[inline(always)]
+    fn reset_row(&mut self, y: usize, cells: u64, reset: Reset, row: &mut [Domain<W>; BLOCK_SIDE + FILL_STRIDE]) {
+        let (weights, zones) = (self.task.weights, &self.zones[y * ZONE_STRIDE..]);
+        let weighted = self.task.component.weighted.as_ref().filter(|_| reset.avoids_weightless);
+        let table: &[[Domain<W>; 4]] =
+            bytemuck::cast_slice(if reset.is_strict { &weights.wanted } else { &weights.allowed });
+        let waived = if reset.is_strict && weighted.is_none() { 0 } else { self.facing_background(y) };
+        let changes = |bits: u64| bits ^ bits << 1;
+        let zoned = if table.is_empty() {
+            0
+        } else if reset.is_strict {
+            ROW
+        } else {
+            !waived
+        };
+        let breaks = self.breaks[y] & zoned | changes(waived) | changes(cells);
+        for x in bits(breaks & cells) {
+            let mut domain = if zoned >> x & 1 != 0 { at_corners(table, zones, x) } else { self.layout.all };
+            if let Some(weighted) = weighted.filter(|_| waived >> x & 1 == 0) {
+                let narrowed = both(domain, std::array::from_fn(|word| weighted[word]));
+                domain = if self.layout.is_dead(&narrowed) { domain } else { narrowed };
+            }
+            // Whole strides cost less than an exact length. The next run writes over the rest.
+            let length = 1 + (breaks >> x >> 1).trailing_zeros() as usize;
+            for stride in row[x..].as_chunks_mut::<FILL_STRIDE>().0.iter_mut().take(length.div_ceil(FILL_STRIDE)) {
+                *stride = [domain; _];
+            }
+        }
+        let (domains, row) = (&mut self.domains[place(0, y)..][..BLOCK_SIDE], &row[..BLOCK_SIDE]);
+        if cells == ROW {
+            return domains.copy_from_slice(row);
+        }
+        for x in bits(cells) {
+            domains[x] = row[x];
+        }
+    }
+
+    /// Leaves just the class of each fixed tile among these cells, whatever their zones want.
+    #[inline(always)]
+    fn fix(&mut self, cells: &Rows) {
+        for (index, slice) in self.task.component.slices.iter().enumerate() {
+            let Some(plane) = self.fixed.plane(slice.layer) else { continue };
+            for (y, row) in plane.as_chunks::<BLOCK_SIDE>().0.iter().enumerate().filter(|(y, _)| cells[*y] != 0) {
+                let fixed = mask::<BLOCK_SIDE>(|x| row[x] != FREE);
+                for x in bits(cells[y] & fixed & !self.facing_background(y)) {
+                    let bit = slice.bits.start + usize::from(self.task.tile_classes[usize::from(row[x])]);
+                    let domain = &mut self.domains[place(x, y)];
+                    *domain = std::array::from_fn(|word| domain[word] & !self.layers[index][word]);
+                    domain[bit / 32] |= 1 << (bit % 32);
+                }
+            }
+        }
+    }
+
+    /// Other cells of the edge already fit it, so they are narrowed too.
+    #[inline(always)]
+    fn fit_to_ring(&mut self, cells: &Rows) {
+        let columns = cells.iter().fold(0, |any, row| any | row);
+        let sides = [
+            (columns & 1, [0, 0], place(0, 1) - place(0, 0)),
+            (columns >> LAST, [LAST, 0], place(0, 1) - place(0, 0)),
+            (cells[0], [0, 0], 1),
+            (cells[LAST], [0, LAST], 1),
+        ];
+        for ((reset, [x, y], step), edge) in sides.into_iter().zip(&self.rim.0) {
+            if reset == 0 {
                 continue;
             }
-            let class = self.task.before(x - dx, y - dy);
-            let rows: &[Domain<W>] = bytemuck::cast_slice(&channel.rows);
-            let mut support: Domain<W> = std::array::from_fn(|word| channel.untouched[word]);
-            for (layer, slice) in component.slices.iter().enumerate() {
-                let row = rows[slice.bits.start + usize::from(class(layer))];
-                support = std::array::from_fn(|word| support[word] | row[word]);
+            let domains = &mut self.domains[place(x, y)..];
+            for (along, &allowed) in edge.iter().enumerate() {
+                let domain = &mut domains[along * step];
+                *domain = both(*domain, allowed);
             }
-            allowed = domain::both(allowed, support);
         }
-        allowed
     }
 }
 
@@ -176,5 +181,5 @@ fn mark(cells: &mut Rows, xs: u64, ys: u64, radius: usize) {
         ((bits.trailing_zeros() as usize).saturating_sub(radius), (bits.ilog2() as usize + radius).min(LAST))
     };
     let ((left, right), (top, bottom)) = (span(xs), span(ys));
-    cells[top + 1..=bottom + 1].iter_mut().for_each(|row| *row |= (4 << right) - (2 << left));
+    cells[top..=bottom].iter_mut().for_each(|row| *row |= (2 << right) - (1 << left));
 }

@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::{Stage, StageObserver};
 
 /// In the order of [`Stage`].
-const NAMES: [&str; 6] = ["fields", "reset", "propagate", "collapse", "store", "compose"];
+const NAMES: [&str; 7] = ["plan", "fields", "reset", "propagate", "collapse", "store", "compose"];
 
 /// What a batch runs with: no observer at all, or a timer.
 pub(super) trait Meter: StageObserver + Default + Send {
@@ -24,6 +24,8 @@ pub(super) struct Timer {
 }
 
 impl StageObserver for Timer {
+    const SEES_ROUNDS: bool = false;
+
     fn enter(&mut self, stage: Stage) {
         let now = Instant::now();
         if let Some((ended, start)) = self.running.replace((stage, now)) {

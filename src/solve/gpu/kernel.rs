@@ -1,8 +1,9 @@
 //! Assembles the solver's shaders, each specialised by constants for a pack's rules.
 
+use super::domain::Domains;
 use super::tables::{Offsets, Tables};
 use crate::fields::{BlockZones, Fields};
-use crate::gpu::{Shader, wgsl};
+use crate::gpu::{Gpu, Shader, wgsl};
 use crate::grid::{BLOCK_CELLS, WORLD_LIMIT};
 use crate::landmarks::FREE;
 use crate::rules::{Compiled, Component, Order, SPOT_PERIOD};
@@ -19,13 +20,45 @@ pub(super) enum Mark {
     FellBack,
 }
 
-/// The loop iterations that one dispatch may make. Mesa 22 corrupts a kernel that makes 65,535;
-/// on hardware the same bound keeps a dispatch far below the time at which Windows resets a GPU.
-const MOST_ITERATIONS: usize = 60_000;
+/// The loop iterations of one dispatch on a software driver. Mesa 22 corrupts a kernel that makes 65,535.
+const SOFTWARE_ITERATIONS: usize = 60_000;
+/// Fuel also bounds a dispatch's time, so a turn without loops still costs this.
+const LEAST_TURN_COST: usize = 120;
+/// Workgroup memory that the kernel takes beside its domains, at most.
+const OTHER_WORKGROUP_BYTES: usize = 2048;
 /// Where a paused block's domains start, after its control words and two words for each sector.
 const SAVED_DOMAINS: usize = 2 + 2 * SECTORS;
 /// Adding this, or a little more, makes any coordinate positive.
 const PAST_THE_WORLD: usize = WORLD_LIMIT as usize + (1 << 20);
+
+/// What a device offers the kernel. No tile depends on it.
+#[derive(Clone, Copy)]
+pub(super) struct Abilities {
+    pub workgroup_bytes: usize,
+    pub has_subgroups: bool,
+    /// The loop iterations that one dispatch may make.
+    pub iterations: usize,
+}
+
+impl Abilities {
+    pub fn of(gpu: &Gpu) -> Self {
+        // Windows resets a GPU after two seconds. By estimate, these give a workgroup 3 and 10 ms.
+        let hardware_scale = if gpu.is_discrete() { 16 } else { 4 };
+        Self {
+            workgroup_bytes: gpu.device.limits().max_compute_workgroup_storage_size as usize,
+            has_subgroups: gpu.device.features().contains(wgpu::Features::SUBGROUP),
+            iterations: SOFTWARE_ITERATIONS * if gpu.is_software() { 1 } else { hardware_scale },
+        }
+    }
+
+    /// Of the invocations that are in step, one passes on the signals of all.
+    fn join_signals(self) -> &'static str {
+        match self.has_subgroups {
+            true => "fn join_signals(own: u32) -> u32 { return subgroupOr(own) * u32(subgroupMin(sector) == sector); }",
+            false => "fn join_signals(own: u32) -> u32 { return own; }",
+        }
+    }
+}
 
 pub(super) fn block_words(rules: &Compiled) -> usize {
     size_of::<BlockZones>() / 4 + rules.planes() * BLOCK_CELLS / 2
@@ -61,9 +94,11 @@ pub(super) fn outer(rules: &Compiled, tables: &Tables) -> Shader {
 }
 
 /// The kernel `solve_block` for one component.
-pub(super) fn block(rules: &Compiled, tables: &Tables, index: usize) -> Shader {
+pub(super) fn block(rules: &Compiled, tables: &Tables, index: usize, abilities: Abilities) -> Shader {
     let component = &rules.components[index];
-    let (strategy, costs) = (&component.strategy, Costs::new(component, rules.fixes_tiles()));
+    let strategy = &component.strategy;
+    let domains = Domains::new(component, abilities.workgroup_bytes - OTHER_WORKGROUP_BYTES);
+    let costs = Costs::new(component, &domains, rules.fixes_tiles(), abilities.iterations);
     let constants = [
         ("COMPONENT", index),
         ("WORDS", component.words),
@@ -84,6 +119,7 @@ pub(super) fn block(rules: &Compiled, tables: &Tables, index: usize) -> Shader {
         ("PLAIN_LADDER", packed(strategy.ladder_for(true))),
         ("GROWS", grows(component).into()),
         ("MANY_STARTS", strategy.has_many_starts.into()),
+        ("MOST_PUSHED", strategy.most_pushed.map_or(component.bits(), |most| most as usize)),
         ("AVOIDS_WEIGHTLESS", component.weighted.is_some().into()),
         ("WEIGHTLESS_REPAIR_PERIOD", WEIGHTLESS_REPAIR_PERIOD as usize),
         ("ORDER_GROW", Order::Grow as usize),
@@ -103,8 +139,9 @@ pub(super) fn block(rules: &Compiled, tables: &Tables, index: usize) -> Shader {
         ("ROUND_COST", costs.round),
         ("FUEL", costs.fuel),
     ];
-    let shader = common(rules, &tables.components[index]).numbers(constants).add(super::domain::source(component));
+    let shader = common(rules, &tables.components[index]).numbers(constants).add(domains.source());
     shader
+        .add(abilities.join_signals())
         .add(wgsl!("solve/block"))
         .add(wgsl!("solve/propagate"))
         .add(wgsl!("solve/repair"))
@@ -131,14 +168,15 @@ struct Costs {
 }
 
 impl Costs {
-    fn new(component: &Component, fixes_tiles: bool) -> Self {
+    fn new(component: &Component, domains: &Domains, fixes_tiles: bool, iterations: usize) -> Self {
         let repeat = |times: usize, body: usize| (times + 1) * (body + 1) + 1;
         let (layers, outward) = (component.slices.len(), component.outward.len());
         let widest = component.slices.iter().map(|slice| slice.bits.len()).max().unwrap_or(0);
-        let look_up = component.words + 1;
-        let close = repeat(component.inward.len(), look_up);
+        let look_up = domains.words + 1;
+        let channels = |count: usize| if domains.needs_tables() { repeat(count, look_up) } else { 0 };
+        let close = channels(component.inward.len());
 
-        let turn = repeat(8, close + repeat(outward, look_up)) + 1;
+        let turn = repeat(8, close + channels(outward)).max(LEAST_TURN_COST) + 1;
         let fix = if fixes_tiles { repeat(layers, repeat(16, 0)) } else { 0 };
         let reset = repeat(16, 0) + fix + repeat(7, repeat(outward, repeat(layers, 0) + look_up));
         let repair = repeat(5, repeat(5, 0));
@@ -147,7 +185,7 @@ impl Costs {
         let round = reset + repair + collapse + grow + 1;
         let ending = 2 * repeat(8, repeat(layers, 0)) + 2 * repeat(16, 0) + 4;
         // Leaving a loop takes one pass with every lane off.
-        let fuel = MOST_ITERATIONS.saturating_sub(2 * (turn + round) + ending).max(turn + 1);
+        let fuel = iterations.saturating_sub(2 * (turn + round) + ending).max(turn + 1);
         Self { turn, round, fuel }
     }
 }

@@ -9,7 +9,7 @@ use crate::gpu::{Binding, Gpu, UNIFORM_STRIDE};
 use crate::grid::PASSES;
 use crate::landmarks::FixedTiles;
 use crate::rules::{Compiled, MAX_FIELDS};
-use crate::solve::{Capacity, Job, SPARE_BLOCK_SLOTS, STILL_BUDGET_SCALE, chunk_len};
+use crate::solve::{Capacity, Job, RUN_JOBS, SPARE_BLOCK_SLOTS, STILL_BUDGET_SCALE, chunk_len};
 
 /// Enough workgroups in each pass to fill a desktop GPU.
 const HARDWARE_BATCH_JOBS: usize = 2048;
@@ -17,11 +17,11 @@ const HARDWARE_FRAME_JOBS: usize = 512;
 const SOFTWARE_BATCH_JOBS: usize = 256;
 /// Components of blocks. A software driver solves and draws on the same cores, one after the other.
 const SOFTWARE_FRAME_WORK: usize = 6;
-/// The most blocks that one chunk needs, and its own job.
-const JOBS_OF_A_CHUNK: usize = 36;
 /// WebGPU's limit on the workgroups of a dispatch.
 const MAX_BATCH_JOBS: usize = 65_535;
 
+/// Submissions on the device at once, so that it does not idle while the host takes in results.
+pub(super) const LANES: usize = 2;
 /// The words of `Progress` before its marks.
 pub(super) const PROGRESS_HEADER: usize = 2;
 
@@ -32,6 +32,8 @@ pub(crate) struct Dispatch {
     pub blocks: u32,
     pub two: u32,
     pub is_plain: u32,
+    pub start: u32,
+    pub first_mark: u32,
 }
 
 pub(super) struct Pools {
@@ -61,9 +63,9 @@ impl Pools {
         let chunk_slots = chunk_slots.min(fitting(chunk_bytes) * 3 / 4);
         let window_bytes = 4 * MAX_FIELDS * Lattice::side(BLOCK_SPAN, LATTICE_SHIFT).pow(2) as usize;
         let lattice_bytes = window_bytes + size_of::<BlockStamps>() + size_of::<BlockPaint>();
-        // Few blocks have paint, so fixed tiles mostly fit in its place. A batch that has many ends early.
+        // Few blocks have paint, so fixed tiles mostly fit in its place. A batch that has many is cut into portions.
         let fixed_bytes = if rules.fixes_tiles() { 4 * FixedTiles::most_words(rules.layers.len()) } else { 0 };
-        let spare_bytes = JOBS_OF_A_CHUNK * (lattice_bytes + fixed_bytes);
+        let spare_bytes = RUN_JOBS * (lattice_bytes + fixed_bytes);
         let limits = [
             MAX_BATCH_JOBS,
             fitting(scratch_bytes),
@@ -81,7 +83,8 @@ impl Pools {
                 batch_jobs,
                 frame_jobs: frame_jobs.min(batch_jobs),
                 still_jobs: (STILL_BUDGET_SCALE * frame_jobs).min(batch_jobs),
-                lattice_values: Some((batch_jobs * lattice_bytes + spare_bytes - lattice_bytes - fixed_bytes) / 4),
+                // One more is being planned.
+                batches: LANES + 1,
             },
             dispatches: gpu.buffer("solver dispatches", (PASSES + 1) * UNIFORM_STRIDE, wgpu::BufferUsages::UNIFORM),
             jobs: gpu.storage("solver jobs", 2 * batch_jobs * size_of::<Job>()),
@@ -89,7 +92,7 @@ impl Pools {
             fields: Fields::buffer(gpu),
             tables: gpu.storage("solver tables", 4 * tables.len),
             blocks: gpu.storage("block pool", block_slots * block_bytes),
-            progress: gpu.storage("solver progress", 4 * (PROGRESS_HEADER + batch_jobs)),
+            progress: gpu.storage("solver progress", 4 * (PROGRESS_HEADER + LANES * batch_jobs)),
             scratch: gpu.storage("paused blocks", batch_jobs * scratch_bytes),
             chunks: gpu.storage("chunk pool", (chunk_slots + batch_jobs) * chunk_bytes),
         };

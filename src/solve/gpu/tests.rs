@@ -26,7 +26,7 @@ fn every_tile(sockets: usize) -> Pack {
 #[test]
 fn shaders_match_their_structs_and_fit_the_default_limits() {
     let layouts = [
-        layout!(Dispatch: first_job blocks two is_plain),
+        layout!(Dispatch: first_job blocks two is_plain start first_mark),
         layout!(Job: x y slot sources window stamps paint fixed_tiles),
         layout!(Window: x y shift side start),
         layout!(Octave: shift amplitude key field ridged),
@@ -40,6 +40,7 @@ fn shaders_match_their_structs_and_fit_the_default_limits() {
         layers = [{ name = 'l', tiles = [{ name = 'a' }, { name = 'b', size = [7, 7], weight = 0 }] }]",
     )
     .map(|pack| pack.generator(crate::Generator::V2));
+    let least = kernel::Abilities { workgroup_bytes: 16_384, has_subgroups: false, iterations: 60_000 };
     let mut widths = Vec::new();
     for pack in [Pack::builtin("meadow").unwrap(), two_words.unwrap(), every_tile(3), growing.unwrap()]
         .into_iter()
@@ -49,7 +50,7 @@ fn shaders_match_their_structs_and_fit_the_default_limits() {
         let tables = Tables::new(rules.compiled());
         kernel::outer(rules.compiled(), &tables).inspect(&layouts);
         (0..rules.compiled().components.len())
-            .for_each(|index| kernel::block(rules.compiled(), &tables, index).inspect(&layouts));
+            .for_each(|index| kernel::block(rules.compiled(), &tables, index, least).inspect(&layouts));
         widths.push(rules.compiled().components.iter().map(|component| component.words).collect::<Vec<_>>());
     }
     assert_eq!(widths[..3], [vec![1, 1], vec![2], vec![4]]);
