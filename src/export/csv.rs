@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::output::{Claim, Output};
-use super::spool::{Spool, each_strip, unstaggered};
+use super::spool::{Spool, Word, each_strip, unstaggered};
 use super::{ExportError, Exporter, Report};
 use crate::{LayerId, Region, Rules, World};
 
@@ -35,7 +35,7 @@ impl Exporter {
         let mut output = Output::of_tiles(self, world, path);
         let rules = world.rules().clone();
         let mut claims = claim_layers(&output, &rules)?;
-        let words: Vec<_> = rules.layers().flat_map(|layer| words(&rules, layer)).collect();
+        let words: Vec<_> = rules.layers().flat_map(|layer| words(&rules, layer)).map(Word::new).collect();
         let main = output.main.clone();
         let mut spools = Vec::new();
         output.stage(claims.remove(0), |file| {
@@ -43,8 +43,8 @@ impl Exporter {
             each_strip(world, unstaggered(region), progress, |map, _| {
                 for (layer, spool) in rules.layers().zip(&mut spools) {
                     for row in map.layer(layer).chunks(region.width() as usize) {
-                        let cells = Vec::from_iter(row.iter().map(|tile| words[tile.index()].as_str()));
-                        spool.push("", cells.join(",") + "\n")?;
+                        spool.push_words(row.iter().map(|tile| &words[tile.index()]))?;
+                        spool.push(b"\n")?;
                     }
                 }
                 Ok(())

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::output::Output;
-use super::spool::{Spool, each_strip, unstaggered};
+use super::spool::{Spool, Word, each_strip, unstaggered};
 use super::{ExportError, Exporter, Report};
 use crate::{Link, Region, Rules, Stats, World};
 
@@ -56,12 +56,12 @@ fn write_map(
         let rules = world.rules().clone();
         let before = world.stats();
         let mut spools = rules.layers().map(|_| Spool::beside(path)).collect::<Result<Vec<_>, _>>()?;
+        let positions = rules.layers().flat_map(|layer| rules.tiles(layer).enumerate());
+        let words: Vec<_> = positions.map(|(position, _)| Word::new(position)).collect();
         each_strip(world, unstaggered(region), progress, |map, _| {
             for (layer, spool) in rules.layers().zip(&mut spools) {
-                let first = rules.compiled().layers[layer.index()].tiles.start;
-                for tile in map.layer(layer) {
-                    spool.push(",", tile.index() - first)?;
-                }
+                spool.start_item(",")?;
+                spool.push_words(map.layer(layer).iter().map(|tile| &words[tile.index()]))?;
             }
             Ok(())
         })?;

@@ -30,6 +30,7 @@ mod preflight;
 mod receipt;
 mod sheet;
 mod sources;
+mod spelling;
 mod spool;
 mod tiled;
 mod xml;

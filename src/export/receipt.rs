@@ -15,6 +15,7 @@ use crate::staging::folder_of;
 
 const ENDING: &str = ".tileloom.json";
 const ABOUT: &str = "What tileloom wrote beside an export. The next export may replace those files that are unchanged.";
+const READ_BYTES: usize = 1 << 17;
 
 #[derive(Default, Deserialize, Serialize)]
 pub(super) struct Receipt {
@@ -70,7 +71,7 @@ pub(super) fn owners(file: &Path) -> Vec<(PathBuf, String)> {
 }
 
 pub(super) fn hash_of(path: &Path) -> io::Result<String> {
-    let mut file = BufReader::new(File::open(path)?);
+    let mut file = BufReader::with_capacity(READ_BYTES, File::open(path)?);
     let mut hasher = twox_hash::XxHash64::default();
     while let length @ 1.. = file.fill_buf()?.len() {
         hasher.write(file.buffer());

@@ -9,6 +9,7 @@ use super::catalog::{Atlas, Catalog, is_object};
 use super::output::Output;
 use super::png::stage_premultiplied;
 use super::receipt::companion;
+use super::spelling::{Spellings, Syntax};
 use super::spool::{Spool, each_strip};
 use super::xml::XmlWriter;
 use super::{ExportError, Exporter, Report};
@@ -23,22 +24,6 @@ use crate::{Cell, Map, Region, World};
 const VERSION: &str = "1.10";
 /// Some loaders refuse a map that names no release of Tiled.
 const TILED_VERSION: &str = "1.10.2";
-
-#[derive(Clone, Copy, PartialEq)]
-enum Syntax {
-    Xml,
-    Json,
-}
-
-impl Syntax {
-    /// Of a map, and of a tileset.
-    fn extensions(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Xml => ("tmx", "tsx"),
-            Self::Json => ("tmj", "tsj"),
-        }
-    }
-}
 
 impl Exporter {
     /// Generates a region and writes it to `path` as a finite map in Tiled's XML.
@@ -87,14 +72,26 @@ struct Plane {
     gids: Spool,
 }
 
+/// A cell of the row that is being written.
+struct Place {
+    cell: Cell,
+    /// Within each plane of its strip's map.
+    index: usize,
+    /// Where the tiles of its zone start in [`Art::tiles`].
+    skin_table: usize,
+}
+
 struct Writer {
     syntax: Syntax,
     region: Region,
     art: Art,
     catalog: Catalog,
+    spellings: Spellings,
     planes: Vec<Plane>,
+    /// The layers that can have objects.
+    object_layers: Vec<usize>,
     objects: Spool,
-    object_count: u64,
+    object_count: i64,
 }
 
 fn write(
@@ -120,14 +117,26 @@ fn write(
     catalog.tilesets.extend(stage_atlases(&mut output, atlases, syntax)?);
     output.stage(claim, |file| {
         let planes = planes(&settings, &art, &catalog, path)?;
+        let rules = &settings.rules;
+        let skin_tables: Vec<_> = (0..rules.zones()).map(|zone| art.skin_table(&settings, zone as u16)).collect();
+        let spellings = Spellings::new(syntax, &rules.tiles, &art, &catalog);
+        let object_layers = object_layers(&settings, &art, &spellings);
+        let objects = Spool::beside(path)?;
         let mut writer =
-            Writer { syntax, region, art, catalog, planes, objects: Spool::beside(path)?, object_count: 0 };
+            Writer { syntax, region, art, catalog, spellings, planes, object_layers, objects, object_count: 0 };
+        let mut places = Vec::new();
         each_strip(world, layout, progress, |map, rows| {
+            let zones = map.plane(rules.layers.len());
             for row in rows {
-                for column in 0..region.width() {
+                places.clear();
+                places.extend((0..region.width()).map(|column| {
                     let [x, y] = layout.cell(column.into(), row.into());
-                    writer.add(map, Cell::new(x as i32, y as i32), column == 0)?;
-                }
+                    let cell = Cell::new(x as i32, y as i32);
+                    let index = map.index(cell);
+                    Place { cell, index, skin_table: skin_tables[usize::from(zones[index])] }
+                }));
+                writer.add_tiles(map, &places)?;
+                writer.add_objects(map, &places)?;
             }
             Ok(())
         })?;
@@ -164,6 +173,12 @@ fn planes(settings: &Settings, art: &Art, catalog: &Catalog, path: &Path) -> io:
         }
     }
     Ok(planes)
+}
+
+fn object_layers(settings: &Settings, art: &Art, spellings: &Spellings) -> Vec<usize> {
+    let rules = &settings.rules;
+    let is_ever_object = |id| (id..art.tiles.len()).step_by(rules.tiles.len()).any(|tile| spellings.has_object(tile));
+    (0..rules.layers.len()).filter(|&layer| rules.layers[layer].tiles.clone().any(is_ever_object)).collect()
 }
 
 /// Stages an image and a tileset for each atlas, once all are claimed. Returns the tilesets with their first numbers.
@@ -214,33 +229,33 @@ fn as_written(mut owner: Value, map: &Path) -> io::Result<Value> {
 }
 
 impl Writer {
-    fn add(&mut self, map: &Map, cell: Cell, starts_row: bool) -> io::Result<()> {
-        let settings = &*map.settings;
-        let rules = map.rules().compiled();
-        let Some(stack) = map.tile(cell) else { return Ok(()) };
-        let skin_table = self.art.skin_table(settings, stack.plane(rules.layers.len()));
-        let entry = |layer: usize, id: usize| {
-            self.catalog.entry(id, self.art.tiles[skin_table + id].variant(Art::hash(settings, layer, cell)))
-        };
-        for Plane { layer, is_beneath, gids, .. } in &mut self.planes {
-            let id = usize::from(stack.plane(*layer));
-            let id =
-                if *is_beneath { self.art.appearance.tiles[id].underlay.map(crate::TileId::index) } else { Some(id) };
-            let own = id.map(|id| entry(*layer, id)).filter(|own| own.object.is_none());
-            gids.push(if starts_row { ",\n" } else { "," }, own.map_or(0, |own| own.gid))?;
+    fn add_tiles(&mut self, map: &Map, row: &[Place]) -> io::Result<()> {
+        let Self { art, spellings, planes, .. } = self;
+        for Plane { layer, is_beneath, gids, .. } in planes {
+            let ids = map.plane(*layer);
+            let tile = |place: &Place| place.skin_table + usize::from(ids[place.index]);
+            let gid = |tile, place: &Place| &spellings.get(tile, || Art::hash(&map.settings, *layer, place.cell)).gid;
+            gids.start_item(",\n")?;
+            if *is_beneath {
+                let beneath = |place| Some(gid(art.tiles[tile(place)].underlay?, place));
+                gids.push_words(row.iter().map(|place| beneath(place).unwrap_or(&spellings.nothing)))?;
+            } else {
+                gids.push_words(row.iter().map(|place| gid(tile(place), place)))?;
+            }
         }
-        for (id, own) in stack.tiles().enumerate().map(|(layer, id)| (id.index(), entry(layer, id.index()))) {
-            let Some([left, bottom, width, height]) = own.object else { continue };
-            let [x, y] = Layout { region: self.region, shape: rules.shape }.corner(cell);
-            self.object_count += 1;
-            let object = json!({
-                "id": self.object_count, "name": rules.tiles[id].name, "gid": own.gid,
-                "x": x + i64::from(left), "y": y + i64::from(bottom),
-                "width": width, "height": height, "rotation": 0, "type": "", "visible": true,
-            });
-            match self.syntax {
-                Syntax::Xml => XmlWriter::fragment(self.objects.file()).object(&object)?,
-                Syntax::Json => self.objects.push(",\n", object)?,
+        Ok(())
+    }
+
+    fn add_objects(&mut self, map: &Map, row: &[Place]) -> io::Result<()> {
+        let layout = Layout { region: self.region, shape: map.settings.rules.shape };
+        let layers: Vec<_> = self.object_layers.iter().map(|&layer| (layer, map.plane(layer))).collect();
+        for &Place { cell, index, skin_table } in row {
+            for &(layer, ids) in &layers {
+                let tile = skin_table + usize::from(ids[index]);
+                if let Some(object) = &self.spellings.get(tile, || Art::hash(&map.settings, layer, cell)).object {
+                    self.object_count += 1;
+                    object.push_to(&mut self.objects, self.object_count, layout.corner(cell))?;
+                }
             }
         }
         Ok(())

@@ -14,7 +14,7 @@ const LAYER_KEYS: &str = "id name width height draworder";
 
 /// Text as an attribute's value, with the two things that `escape` leaves open. A reader turns plain tabs and line
 /// ends into spaces, and XML 1.0 has no way to write the other control characters.
-fn attribute_value(text: &str) -> String {
+pub(super) fn attribute_value(text: &str) -> String {
     let mut value = String::new();
     for letter in escape(text).chars() {
         match letter {
@@ -50,14 +50,9 @@ pub(super) struct XmlWriter<'a> {
 impl<'a> XmlWriter<'a> {
     /// Writes the declaration.
     pub fn document(file: &'a mut dyn Write) -> io::Result<Self> {
-        let mut xml = Self::fragment(file);
+        let mut xml = Self { writer: Writer::new(file) };
         xml.line(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
         Ok(xml)
-    }
-
-    /// For elements that go into a document later.
-    pub fn fragment(file: &'a mut dyn Write) -> Self {
-        Self { writer: Writer::new(file) }
     }
 
     /// Opens a map, and writes all of it but its layers.
@@ -89,7 +84,7 @@ impl<'a> XmlWriter<'a> {
         self.end_line("layer")
     }
 
-    /// `objects` writes what [`object`](Self::object) gave for each.
+    /// `objects` writes an element for each.
     pub fn object_layer(
         &mut self,
         layer: &Value,
@@ -98,11 +93,6 @@ impl<'a> XmlWriter<'a> {
         self.line(Event::Start(tag("objectgroup", layer, LAYER_KEYS)))?;
         objects(self.file())?;
         self.end_line("objectgroup")
-    }
-
-    pub fn object(&mut self, object: &Value) -> io::Result<()> {
-        self.text(" ")?;
-        self.line(Event::Empty(tag("object", object, "id name gid x y width height")))
     }
 
     /// A whole tileset, or a map's reference to one.

@@ -41,9 +41,15 @@ impl Map {
         self.region.width() as usize * self.region.height() as usize
     }
 
-    fn index(&self, cell: Cell) -> usize {
+    /// Where a cell of the region lies in each plane.
+    pub(crate) fn index(&self, cell: Cell) -> usize {
         let first = self.region.first();
         (cell.y - first.y) as usize * self.region.width() as usize + (cell.x - first.x) as usize
+    }
+
+    /// A layer's tiles or, after the last layer, the zones.
+    pub(crate) fn plane(&self, plane: usize) -> &[u16] {
+        &self.planes[plane * self.cells()..][..self.cells()]
     }
 
     /// Copies in the part of a chunk that lies in the region.
@@ -74,7 +80,7 @@ impl Map {
         if layer.index() >= self.rules.layers().len() {
             return &[];
         }
-        bytemuck::cast_slice(&self.planes[layer.index() * self.cells()..][..self.cells()])
+        bytemuck::cast_slice(self.plane(layer.index()))
     }
 
     /// What stands in a cell, if it is in the region.
