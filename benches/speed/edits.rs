@@ -1,8 +1,9 @@
-//! How long pins take: one at a time, and many from a world file.
+//! How long pins take: one at a time, in a growing pond, and many from a world file.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::time::Instant;
 
-use tileloom::{Cell, Pin, Rules, World, WorldBuilder, WorldFile};
+use tileloom::{Cell, Pin, Region, Rules, World, WorldBuilder, WorldFile};
 
 use crate::Result;
 use crate::measure::median;
@@ -10,6 +11,7 @@ use crate::measure::median;
 const PINS: i32 = 10_000;
 /// About what a window shows.
 const VIEW_RADIUS: u32 = 96;
+const POND_SIDE: i32 = 30;
 
 fn milliseconds(work: impl FnOnce() -> Result) -> Result<f64> {
     let start = Instant::now();
@@ -34,6 +36,62 @@ pub fn single_pins(name: &str, builder: WorldBuilder) -> Result {
         pin / view
     );
     Ok(())
+}
+
+/// Digs a pond in several orders, and undoes it. A late pin should cost little more than an early one.
+pub fn pond(rules: &Rules) -> Result {
+    let site = dry_site(rules)?;
+    for (place, shift) in [("in one chunk", 1), ("across four", 17)] {
+        for (order, cells) in pond_orders() {
+            let first = site + Cell::new(shift, shift);
+            let mut world = World::builder(rules.clone()).build()?;
+            world.add_focus(first, VIEW_RADIUS);
+            world.settle()?;
+            let mut pins = Vec::new();
+            for cell in cells {
+                pins.push(milliseconds(|| Ok(world.pin(first + cell, "water")?))?);
+            }
+            let mut undos = Vec::new();
+            for _ in &pins {
+                undos.push(milliseconds(|| Ok(world.undo().map(drop)?))?);
+            }
+            let early = median(pins[10..60].iter().copied());
+            let late = median(pins[pins.len() - 50..].iter().copied());
+            let undo = median(undos[..50].iter().copied());
+            println!(
+                "a pond {place}, {order}: an early pin takes {early:.2} ms, a late one {late:.2} ({:.1}×), and its undo {undo:.2}",
+                late / early
+            );
+        }
+    }
+    Ok(())
+}
+
+/// The corner of 2×2 chunks without water, where every pin has to dig.
+fn dry_site(rules: &Rules) -> Result<Cell> {
+    let mut world = World::builder(rules.clone()).build()?;
+    for step in 0..1000 {
+        let region = Region::new(step * 64, 0, 64, 64)?;
+        let map = world.generate(region)?;
+        if region.cells().filter_map(|cell| map.tile(cell)).all(|stack| stack.names().all(|name| name != "water")) {
+            return Ok(region.first());
+        }
+    }
+    Err("no dry land was found".into())
+}
+
+fn pond_orders() -> [(&'static str, Vec<Cell>); 4] {
+    let rows: Vec<_> = (0..POND_SIDE.pow(2)).map(|at| Cell::new(at % POND_SIDE, at / POND_SIDE)).collect();
+    let columns = rows.iter().map(|cell| Cell::new(cell.y, cell.x)).collect();
+    let ring_and_angle = |cell: &Cell| {
+        let [x, y] = [cell.x, cell.y].map(|at| f64::from(2 * at + 1 - POND_SIDE));
+        x.abs().max(y.abs()) * std::f64::consts::TAU + y.atan2(x)
+    };
+    let mut spiral = rows.clone();
+    spiral.sort_by(|a, b| ring_and_angle(a).total_cmp(&ring_and_angle(b)));
+    let mut shuffled = rows.clone();
+    shuffled.sort_by_key(|cell| BuildHasherDefault::<DefaultHasher>::new().hash_one(cell));
+    [("by rows", rows), ("by columns", columns), ("in a spiral", spiral), ("at random", shuffled)]
 }
 
 /// From the file's path until the view is ready.

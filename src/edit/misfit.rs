@@ -42,7 +42,12 @@ impl Misfit {
     }
 }
 
-pub(super) fn describe(edit: &Edit) -> String {
+/// The reason of a pin that cannot stand beside `other`.
+pub(crate) fn conflict(other: &Pin) -> String {
+    format!("it conflicts with {}", describe(&Edit::Pin(other.clone())))
+}
+
+fn describe(edit: &Edit) -> String {
     match edit {
         Edit::Pin(pin) => format!("the pin `{}` at {}", pin.tile, pin.cell),
         Edit::Dab(dab) => format!("the paint at {}", dab.centre),

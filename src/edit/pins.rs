@@ -1,6 +1,7 @@
 //! Pins as a user gives them: by name, so that they outlast any change of preset, seed or pack.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use crate::grid::{Cell, Chunk};
 use crate::rules::{Compiled, TileId, tiles_named};
@@ -44,36 +45,41 @@ impl Pin {
 
 /// A set of pins, with at most one in each layer of a cell. Those of a chunk are sorted.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Pins(BTreeMap<Chunk, Vec<Pin>>);
+pub(crate) struct Pins(BTreeMap<Chunk, Vec<Arc<Pin>>>);
 
 impl Pins {
-    /// Returns the pin that it takes the place of.
-    pub fn insert(&mut self, pin: Pin) -> Option<Pin> {
+    /// It takes the place of any other in its layer of its cell.
+    pub fn insert(&mut self, pin: Pin) {
         let own = self.0.entry(pin.cell.chunk()).or_default();
         match own.binary_search_by(|other| other.place().cmp(&pin.place())) {
-            Ok(at) => Some(std::mem::replace(&mut own[at], pin)),
-            Err(at) => {
-                own.insert(at, pin);
-                None
-            }
+            Ok(at) => own[at] = Arc::new(pin),
+            Err(at) => own.insert(at, Arc::new(pin)),
         }
     }
 
     pub fn remove(&mut self, pin: &Pin) {
-        if let Some(own) = self.0.get_mut(&pin.cell.chunk()) {
-            own.retain(|other| other != pin);
+        if let Some(own) = self.0.get_mut(&pin.cell.chunk())
+            && let Ok(at) = own.binary_search_by(|other| Pin::cmp(other, pin))
+        {
+            own.remove(at);
             if own.is_empty() {
                 self.0.remove(&pin.cell.chunk());
             }
         }
     }
 
-    pub fn within(&self, chunk: Chunk) -> &[Pin] {
+    pub fn within(&self, chunk: Chunk) -> &[Arc<Pin>] {
         self.0.get(&chunk).map_or(&[], Vec::as_slice)
     }
 
+    pub fn at(&self, cell: Cell) -> impl Iterator<Item = &Pin> {
+        let own = self.within(cell.chunk());
+        let from_cell = &own[own.partition_point(|pin| pin.cell < cell)..];
+        from_cell.iter().map(|pin| &**pin).take_while(move |pin| pin.cell == cell)
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &Pin> + Clone {
-        self.0.values().flatten()
+        self.0.values().flatten().map(|pin| &**pin)
     }
 
     pub fn chunks(&self) -> impl Iterator<Item = Chunk> {

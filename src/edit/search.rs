@@ -2,7 +2,8 @@
 //!
 //! This is a depth-first search that keeps every link consistent. A *slot* is one layer of one cell.
 //!
-//! It heeds every link as authored, those of layers that follow included.
+//! It heeds every link as authored, those of layers that follow included. `drift` counts on what it reads of the ring,
+//! and on the order of its first attempt.
 
 use fixedbitset::Block as Word;
 
@@ -25,6 +26,19 @@ pub(super) struct Demand {
     pub cell: Cell,
     pub layer: usize,
     pub tile: TileId,
+}
+
+pub(super) struct Solution {
+    pub changes: Vec<(Cell, Column)>,
+    /// The attempt that found it, from 0.
+    pub attempt: u32,
+}
+
+pub(super) enum Failure {
+    /// The links rule out the demand before any choice is made.
+    Impossible,
+    /// No attempt found a way.
+    GaveUp,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -205,8 +219,8 @@ impl<'a> Square<'a> {
         true
     }
 
-    /// The cells that change, or `None` if no way was found. The tiles of `held` already stand, and stay.
-    pub fn solve(mut self, held: &[Demand]) -> Option<Vec<(Cell, Column)>> {
+    /// The tiles of `held` lie within the radius. They already stand, and stay.
+    pub fn solve(mut self, held: &[Demand]) -> Result<Solution, Failure> {
         let layers = self.kinds.layers.len();
         let mut places: Vec<_> = (0..self.old.len()).collect();
         places.sort_by_key(|&place| self.distance(place));
@@ -219,13 +233,16 @@ impl<'a> Square<'a> {
                 self.domains[at] = Word::MAX >> (WORD_BITS * (word + 1)).saturating_sub(count);
             }
         }
-        let near = held.iter().filter(|own| own.cell.distance(self.demand.cell) <= self.radius).chain([&self.demand]);
-        let mut fixed: Vec<_> = near.map(|own| (self.slot_of(*own), own.tile)).collect();
+        let mut fixed: Vec<_> = held.iter().chain([&self.demand]).map(|own| (self.slot_of(*own), own.tile)).collect();
         fixed.extend(ring.iter().map(|&slot| (slot, self.old_tile(slot))));
-        (fixed.into_iter().all(|(slot, tile)| self.decide(slot, tile, true)) && self.propagate()).then_some(())?;
+        if !(fixed.into_iter().all(|(slot, tile)| self.decide(slot, tile, true)) && self.propagate()) {
+            return Err(Failure::Impossible);
+        }
         // What a tile needs from beneath may be missing even from a whole layer, which nothing above has checked.
         self.pending.extend(free);
-        self.propagate().then_some(())?;
+        if !self.propagate() {
+            return Err(Failure::Impossible);
+        }
 
         let mut keeps: Vec<_> = free.iter().rev().map(|&slot| (slot, true)).collect();
         keeps.sort_by_key(|(slot, _)| slot.layer);
@@ -233,17 +250,13 @@ impl<'a> Square<'a> {
         let attempt = (0..ATTEMPTS).find(|&attempt| {
             self.retreat(mark);
             self.search(&steps[if attempt == 0 { 0 } else { free.len() }..], attempt)
-        })?;
+        });
+        let attempt = attempt.ok_or(Failure::GaveUp)?;
         let (mut new, own) = (self.old.clone(), self.slot_of(self.demand));
         for &slot in free {
             new[slot.place][slot.layer] = if slot == own { self.demand.tile } else { self.best(slot, attempt) }.0;
         }
-        Some(
-            new.into_iter()
-                .enumerate()
-                .filter(|(place, column)| *column != self.old[*place])
-                .map(|(place, column)| (self.cell(place), column))
-                .collect(),
-        )
+        let changed = new.into_iter().enumerate().filter(|(place, column)| *column != self.old[*place]);
+        Ok(Solution { changes: changed.map(|(place, column)| (self.cell(place), column)).collect(), attempt })
     }
 }

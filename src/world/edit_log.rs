@@ -95,7 +95,7 @@ impl EditLog {
     pub fn change_pins(&mut self, changes: &[Change]) {
         for change in changes {
             match change {
-                Change::AddPin(pin) => _ = Arc::make_mut(&mut self.pins).insert(pin.clone()),
+                Change::AddPin(pin) => Arc::make_mut(&mut self.pins).insert(pin.clone()),
                 Change::RemovePin(pin) => Arc::make_mut(&mut self.pins).remove(pin),
                 _ => {}
             }

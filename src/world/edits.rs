@@ -131,7 +131,7 @@ impl World {
 
     /// The pins of one cell: at most one in each layer.
     pub fn pins_at(&self, cell: Cell) -> impl Iterator<Item = &Pin> {
-        self.edit_log.pins.within(cell.chunk()).iter().filter(move |pin| pin.cell == cell)
+        self.edit_log.pins.at(cell)
     }
 
     /// Every dab, from the first that was painted.

@@ -54,13 +54,10 @@ impl Patches {
         let changed = changes.iter().filter_map(|change| Some(change.pin()?.cell.chunk()));
         let chunks = PinSolver::dependents(&log.pins, changed);
         let patches_before: Vec<_> = chunks.iter().map(|&chunk| self.solver.patch(&log.pins, chunk)).collect();
-        for &chunk in &chunks {
-            self.solver.forget(chunk);
-        }
         log.change_pins(changes);
+        let patches_after = self.solver.revise(&log.pins, &patches_before);
         let mut revisions = Vec::new();
-        for (chunk, before) in chunks.into_iter().zip(patches_before) {
-            let after = self.solver.patch(&log.pins, chunk);
+        for ((chunk, before), after) in chunks.into_iter().zip(patches_before).zip(patches_after) {
             self.misfits.insert(chunk, after.misfits.clone());
             revisions.push(Revision { before, after });
         }

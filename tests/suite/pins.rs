@@ -3,7 +3,7 @@
 //! Any sequence is legal, stays within reach, is undone exactly and is the same on both solvers. A refusal says why.
 
 use proptest::prelude::*;
-use tileloom::{Cell, Chunk, Edit, Event, PIN_REACH, Pack, Pin, Region, World, WorldError, WorldFile};
+use tileloom::{Cell, Chunk, Edit, Event, PIN_REACH, Pack, Pin, Region, Rules, World, WorldError, WorldFile};
 
 use crate::fixtures::Folder;
 use crate::random_rules::{Ruleset, SHAPES, check, places, rulesets};
@@ -117,6 +117,65 @@ fn a_saved_world_has_the_same_tiles_on_both_solvers_and_in_any_order() {
             }
         },
     );
+}
+
+/// Edits a world by `actions`, whose tiles are among `names`, and then undoes half of that. All along, it has the
+/// tiles and the misfits of a world that is built with its pins. Returns how many misfits were compared.
+fn edit_and_compare_afresh(rules: &Rules, seed: u64, corner: Cell, names: &[String], actions: &[Action]) -> usize {
+    let region = Region::around(corner, [31; 2]);
+    let cell = |(dx, dy)| Cell::new(corner.x + dx, corner.y + dy);
+    let tile_name = |layer: usize, tile: usize| &names[(layer * 99 + tile) % names.len()];
+    // Only a builder takes pins that do not fit.
+    let (given, edits) = actions.split_at(actions.len() / 3);
+    let given = given.iter().filter_map(|&(place, layer, tile)| {
+        let (layer, tile) = tile_name(layer, tile?).split_once('/')?;
+        Some(Pin::new(cell(place), layer, tile))
+    });
+    let mut world = small(rules).seed(seed).pins(given).build().unwrap();
+    world.add_focus(corner, 31);
+    world.settle().unwrap();
+    let mut misfits = 0;
+    for turn in 0..edits.len() * 3 / 2 {
+        match edits.get(turn) {
+            Some(&(place, layer, Some(tile))) => drop(world.pin(cell(place), tile_name(layer, tile))),
+            Some(&(place, _, None)) => drop(world.unpin(cell(place)).unwrap()),
+            None => drop(world.undo().unwrap()),
+        }
+        if turn % 6 == 5 {
+            let mut fresh = small(rules).seed(seed).pins(world.pins().cloned()).build().unwrap();
+            assert!(is_streamed(&world, &fresh.generate(region).unwrap()), "turn {turn}");
+            fresh.try_all_pins().unwrap();
+            assert_eq!(world.misfits(), fresh.misfits(), "turn {turn}");
+            misfits += fresh.misfits().len();
+        }
+    }
+    misfits
+}
+
+#[test]
+fn a_world_that_is_edited_pin_by_pin_equals_one_built_from_its_pins() {
+    let misfits = std::cell::Cell::new(0);
+    check(8, (any_ruleset(), any::<u64>(), places(), actions()), |(ruleset, seed, place, actions)| {
+        let rules = compile(&ruleset.manifest());
+        let mut names = Vec::new();
+        for layer in rules.layers() {
+            let layer_name = rules.layer_name(layer);
+            names.extend(rules.tiles(layer).map(|tile| format!("{layer_name}/{}", rules.tile_name(tile))));
+        }
+        let found = edit_and_compare_afresh(&rules, seed, corner_near(place), &names, &actions);
+        misfits.update(|count| count + found);
+    });
+    assert!(misfits.get() > 10, "too tame: {misfits:?}");
+}
+
+#[test]
+fn a_pond_that_is_dug_pin_by_pin_equals_one_built_from_its_pins() {
+    let mut names = vec!["relief/water".to_owned(); 14];
+    names.extend(["relief/lowland", "trees/oak"].map(str::to_owned));
+    let action = ((-6..6, -6..6), Just(0), prop::option::weighted(0.85, 0..names.len()));
+    check(2, (any::<u64>(), prop::collection::vec(action, 60)), |(seed, actions)| {
+        edit_and_compare_afresh(&overworld(), seed, Cell::new(0, 0), &names, &actions);
+    });
 }
 
 #[test]
