@@ -38,7 +38,7 @@ pub fn single_pins(name: &str, builder: WorldBuilder) -> Result {
     Ok(())
 }
 
-/// Digs a pond in several orders, and undoes it. A late pin should cost little more than an early one.
+/// Digs a pond in several orders, and undoes its last pins. A late pin should cost little more than an early one.
 pub fn pond(rules: &Rules) -> Result {
     let site = dry_site(rules)?;
     for (place, shift) in [("in one chunk", 1), ("across four", 17)] {
@@ -52,12 +52,12 @@ pub fn pond(rules: &Rules) -> Result {
                 pins.push(milliseconds(|| Ok(world.pin(first + cell, "water")?))?);
             }
             let mut undos = Vec::new();
-            for _ in &pins {
+            for _ in 0..50 {
                 undos.push(milliseconds(|| Ok(world.undo().map(drop)?))?);
             }
             let early = median(pins[10..60].iter().copied());
             let late = median(pins[pins.len() - 50..].iter().copied());
-            let undo = median(undos[..50].iter().copied());
+            let undo = median(undos.into_iter());
             println!(
                 "a pond {place}, {order}: an early pin takes {early:.2} ms, a late one {late:.2} ({:.1}×), and its undo {undo:.2}",
                 late / early
@@ -67,17 +67,17 @@ pub fn pond(rules: &Rules) -> Result {
     Ok(())
 }
 
-/// The corner of 2×2 chunks without water, where every pin has to dig.
+/// The corner of the driest among some squares of 2×2 chunks, since a pin on water has nothing to dig.
 fn dry_site(rules: &Rules) -> Result<Cell> {
     let mut world = World::builder(rules.clone()).build()?;
-    for step in 0..1000 {
-        let region = Region::new(step * 64, 0, 64, 64)?;
+    let mut sites = Vec::new();
+    for step in 0..8 {
+        let region = Region::new(step * 1024, step * -704, 64, 64)?;
         let map = world.generate(region)?;
-        if region.cells().filter_map(|cell| map.tile(cell)).all(|stack| stack.names().all(|name| name != "water")) {
-            return Ok(region.first());
-        }
+        let wet = region.cells().filter_map(|cell| map.tile(cell)).filter(|stack| stack.terrain() == "water");
+        sites.push((wet.count(), region.first()));
     }
-    Err("no dry land was found".into())
+    Ok(sites.into_iter().min().map_or(Cell::default(), |(_, corner)| corner))
 }
 
 fn pond_orders() -> [(&'static str, Vec<Cell>); 4] {
