@@ -252,7 +252,7 @@ impl LandmarkPlanner<'_> {
                 [0, 1].map(|axis| draw(fold(key, 3 + axis as u32), 2 * slack(size[axis]) + 1) - slack(size[axis]));
             Plot { junction: middle.offset(dx, dy), style: position, size, is_landing, key }
         };
-        self.recall(|notes| &mut notes.plots, square, work_out)
+        self.noted(|notes| &mut notes.plots, square, work_out)
     }
 
     /// The rooms and ways of the block whose top left cell is `origin`.

@@ -9,9 +9,11 @@ mod connectivity;
 mod fixed;
 mod geometry;
 mod lanes;
+mod memo;
 mod paths;
 mod prefabs;
 mod raster;
+mod recent;
 mod rectangles;
 mod riverbeds;
 mod rivers;
@@ -22,14 +24,14 @@ mod search;
 mod sites;
 mod spline_roads;
 
-use std::hash::Hash;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError, TryLockError};
 
 pub(crate) use connectivity::GROUP;
 pub(crate) use fixed::{FREE, FixedTiles};
 pub(crate) use geometry::{Extent, Kind, Point, Stroke};
+use memo::Memo;
 pub(crate) use prefabs::Placed;
-use rustc_hash::FxHashMap;
+use recent::Recent;
 use sites::Site;
 
 use crate::fields::{Fields, MENDING_CELLS, Probe};
@@ -39,8 +41,10 @@ use crate::hash::{Seed, fold_xy};
 use crate::route::Route;
 use crate::rules::{Bands, Bounds, Compiled, Ground, Path, Preset, Surface};
 
-/// The squares whose results each cache keeps. Anything forgotten comes out the same again.
-const MOST_KEPT: usize = 4096;
+/// What each kind of result may keep. That holds all that the rows of a batch share, even 1,000 chunks wide.
+const KEPT_BYTES: usize = 12 << 20;
+/// This many threads can each have notes of their own that last from call to call.
+const MOST_NOTES: usize = 256;
 
 /// A square of a grid. The one at (0, 0) has the origin in its middle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -82,13 +86,17 @@ impl Course {
         Self { extent: strokes.iter().map(Stroke::extent).reduce(Extent::with), strokes: strokes.into() }
     }
 
+    fn bytes(&self) -> usize {
+        size_of_val(&*self.strokes)
+    }
+
     fn within(&self, area: Extent) -> impl Iterator<Item = Stroke> {
         let strokes = if self.extent.is_some_and(|own| own.touches(area)) { &self.strokes[..] } else { &[] };
         strokes.iter().copied().filter(move |stroke| stroke.extent().touches(area))
     }
 }
 
-/// What has been worked out so far for one world.
+/// What one caller keeps for itself, since it is cheap to work out or is asked for all the time.
 #[derive(Debug, Default)]
 pub(crate) struct Notes {
     pub probe: Probe,
@@ -99,28 +107,15 @@ pub(crate) struct Notes {
     prefab_key: u32,
     quilt_key: u32,
     rectangle_key: u32,
-    plots: FxHashMap<Square, connectivity::Plot>,
-    knots: FxHashMap<Square, rivers::Knot>,
-    /// By the square of their source.
-    rivers: FxHashMap<Square, Course>,
-    sites: FxHashMap<Square, Option<Site>>,
-    /// By the square of the site that they leave.
-    roads: FxHashMap<Square, Course>,
-    /// The cells of rivers that are one tile wide, before and after they have joined others.
-    streams: FxHashMap<(Square, bool), paths::Cells>,
-    /// Those of such roads, by the square that they leave and their direction.
-    lanes: FxHashMap<(Square, usize), paths::Cells>,
-    scattered: FxHashMap<Square, Arc<[Placed]>>,
-    /// By the top left cell of their chunk.
-    rectangles: FxHashMap<Cell, Vec<rectangles::Rectangle>>,
-    /// By their position among the routes.
-    routes: FxHashMap<usize, Course>,
-    /// All that can reach the blocks of each patch of chunks.
-    patches: FxHashMap<Square, Course>,
+    plots: Recent<connectivity::Plot, 32>,
+    knots: Recent<rivers::Knot, 128>,
+    sites: Recent<Option<Site>, 16>,
+    patches: Recent<Course, 4>,
+    scattered: Recent<Arc<[Placed]>, 4>,
 }
 
 impl Notes {
-    pub fn new(seed: &Seed) -> Self {
+    fn new(seed: &Seed) -> Self {
         // These names are hashed, so they are part of every world.
         let [river_key, site_key, road_key, connectivity_key, prefab_key, quilt_key, rectangle_key] =
             ["rivers", "sites", "roads", "warren", "prefabs", "quilt", "rectangles"].map(|stream| seed.key(stream));
@@ -137,30 +132,113 @@ impl Notes {
     }
 }
 
+// No two locks share a cache line.
+#[derive(Debug, Default)]
+#[repr(align(64))]
+struct NotesSlot(Mutex<Option<Box<Notes>>>);
+
+/// What has been worked out so far for one world. Any number of threads may use it at once.
+#[derive(Debug)]
+pub(crate) struct LandmarkCache {
+    notes: Box<[NotesSlot]>,
+    /// By the square of their source.
+    rivers: Memo<Square, Course>,
+    sites: Memo<Square, Option<Site>>,
+    /// By the square of the site that they leave.
+    roads: Memo<Square, Course>,
+    /// The cells of rivers that are one tile wide, before and after they have joined others.
+    streams: Memo<(Square, bool), paths::Cells>,
+    /// Those of such roads, by the square that they leave and their direction.
+    lanes: Memo<(Square, usize), paths::Cells>,
+    scattered: Memo<Square, Arc<[Placed]>>,
+    /// By the top left cell of their chunk.
+    rectangles: Memo<Cell, Arc<[rectangles::Rectangle]>>,
+    /// By their position among the routes.
+    routes: Memo<usize, Course>,
+    /// All that can reach the blocks of each patch of chunks.
+    patches: Memo<Square, Course>,
+}
+
+fn slice_bytes<T>(slice: &Arc<[T]>) -> usize {
+    size_of_val(&**slice)
+}
+
+impl Default for LandmarkCache {
+    fn default() -> Self {
+        Self {
+            notes: (0..MOST_NOTES).map(|_| NotesSlot::default()).collect(),
+            // Rivers are long, so those of a wide band around a batch reach it.
+            rivers: Memo::new(2 * KEPT_BYTES, Course::bytes),
+            sites: Memo::new(KEPT_BYTES / 2, |_| 0),
+            roads: Memo::new(KEPT_BYTES, Course::bytes),
+            streams: Memo::new(KEPT_BYTES, slice_bytes),
+            lanes: Memo::new(KEPT_BYTES, slice_bytes),
+            scattered: Memo::new(KEPT_BYTES, slice_bytes),
+            rectangles: Memo::new(KEPT_BYTES, slice_bytes),
+            // A world has only so many.
+            routes: Memo::new(usize::MAX, |_| 0),
+            patches: Memo::new(KEPT_BYTES, Course::bytes),
+        }
+    }
+}
+
+impl LandmarkCache {
+    /// Lends notes that nobody else is using. A thread of a pool gets the same ones each time, which know where it was.
+    pub fn with_notes<T>(&self, seed: &Seed, ask: impl FnOnce(&mut Notes) -> T) -> T {
+        let own = rayon::current_thread_index().map_or(0, |index| index + 1);
+        let free = (own..own + MOST_NOTES).find_map(|index| match self.notes[index % MOST_NOTES].0.try_lock() {
+            Ok(notes) => Some(notes),
+            Err(TryLockError::Poisoned(error)) => Some(error.into_inner()),
+            Err(TryLockError::WouldBlock) => None,
+        });
+        match free {
+            Some(mut notes) => ask(notes.get_or_insert_with(|| Box::new(Notes::new(seed)))),
+            None => ask(&mut Notes::new(seed)),
+        }
+    }
+
+    /// It waits for all notes to come back, so the caller must hold none.
+    pub fn clear(&self) {
+        let Self { notes, rivers, sites, roads, streams, lanes, scattered, rectangles, routes, patches } = self;
+        for slot in notes {
+            *slot.0.lock().unwrap_or_else(PoisonError::into_inner) = None;
+        }
+        rivers.clear();
+        sites.clear();
+        roads.clear();
+        streams.clear();
+        lanes.clear();
+        scattered.clear();
+        rectangles.clear();
+        routes.clear();
+        patches.clear();
+    }
+}
+
 pub(crate) struct LandmarkPlanner<'a> {
     pub rules: &'a Compiled,
     pub preset: &'a Preset,
     pub fields: &'a Fields,
     /// Those that have an effect.
     pub routes: &'a [(Route, Surface)],
+    pub cache: &'a LandmarkCache,
     pub notes: &'a mut Notes,
 }
 
 impl<'a> LandmarkPlanner<'a> {
-    fn recall<K: Copy + Eq + Hash, T: Clone>(
+    /// Looks in the caller's own notes first.
+    #[inline]
+    fn noted<V: Clone, const SIDE: usize>(
         &mut self,
-        cache: fn(&mut Notes) -> &mut FxHashMap<K, T>,
-        square: K,
-        work_out: impl FnOnce(&mut Self) -> T,
-    ) -> T {
-        if let Some(known) = cache(self.notes).get(&square) {
+        recent: impl Fn(&mut Notes) -> &mut Recent<V, SIDE>,
+        square: Square,
+        work_out: impl FnOnce(&mut Self) -> V,
+    ) -> V {
+        if let Some(known) = recent(self.notes).get(square) {
             return known.clone();
         }
         let result = work_out(self);
-        if cache(self.notes).len() >= MOST_KEPT {
-            cache(self.notes).clear();
-        }
-        cache(self.notes).insert(square, result.clone());
+        recent(self.notes).insert(square, result.clone());
         result
     }
 

@@ -35,11 +35,9 @@ impl LandmarkPlanner<'_> {
     /// The strokes that matter within a block's side of a point.
     pub(super) fn strokes_around(&mut self, point: Point) -> Course {
         let square = Square::of(point, PATCH_SIDE);
-        self.recall(
-            |notes| &mut notes.patches,
-            square,
-            |landmarks| Course::new(landmarks.strokes(square.extent(PATCH_SIDE).grown(BLOCK_SIDE as f64))),
-        )
+        let area = square.extent(PATCH_SIDE).grown(BLOCK_SIDE as f64);
+        let shared = |own: &mut Self| own.cache.patches.recall(square, || Course::new(own.strokes(area)));
+        self.noted(|notes| &mut notes.patches, square, shared)
     }
 
     fn stroke_stamps(&mut self, chunk: Chunk) -> Option<BlockStamps> {

@@ -73,8 +73,7 @@ impl LandmarkPlanner<'_> {
         let (origin, mut stamps) = (chunk.block_origin(), [NO_STAMP; _]);
         for [dx, dy] in (0..9).map(|index| [index % 3 - 1, index / 3 - 1]) {
             let first = chunk.origin().offset(dx * CHUNK_SIDE, dy * CHUNK_SIDE);
-            let work_out = |landmarks: &mut Self| landmarks.rectangles_from(plan, first);
-            for rectangle in self.recall(|notes| &mut notes.rectangles, first, work_out) {
+            for rectangle in &*self.cache.rectangles.recall(first, || self.rectangles_from(plan, first).into()) {
                 for corner in rectangle.area.corners(0) {
                     let [x, y] = [corner.x - origin.x, corner.y - origin.y].map(|cells| cells as usize);
                     if x <= BLOCK_SIDE && y <= BLOCK_SIDE && rectangle.holds(corner) {

@@ -111,10 +111,9 @@ impl LandmarkPlanner<'_> {
 
     /// A river that is one tile wide. Once `joined`, it ends where it first touches one whose source has a lower hash.
     fn stream(&mut self, rivers: &Rivers, square: Square, joined: bool) -> Cells {
-        let work_out = |landmarks: &mut Self| {
-            if joined { landmarks.tributary(rivers, square) } else { landmarks.snapped(rivers, square) }
-        };
-        self.recall(|notes| &mut notes.streams, (square, joined), work_out)
+        let cache = self.cache;
+        let work_out = || if joined { self.tributary(rivers, square) } else { self.snapped(rivers, square) };
+        cache.streams.recall((square, joined), work_out)
     }
 
     fn snapped(&mut self, rivers: &Rivers, square: Square) -> Cells {

@@ -42,25 +42,21 @@ impl LandmarkPlanner<'_> {
             rivers.reach + KNOT_SPACING + 2.0 * (MEANDER.1 + rivers.lake_radius + rivers.radius[0] + rivers.radius[1]);
         let reach = if self.is_first_generator() { reach } else { reach + MOST_STRAY };
         let mut strokes = self.landmark_routes(RouteKind::River, area);
-        for square in Square::touching(area.grown(reach), rivers.spacing) {
-            let river = self.recall(
-                |notes| &mut notes.rivers,
-                square,
-                |landmarks| {
-                    Course::new(if landmarks.is_first_generator() {
-                        landmarks.river(rivers, square)
-                    } else {
-                        landmarks.shaped_river(rivers, square)
-                    })
-                },
-            );
+        let all = self.cache.rivers.recall_all(Square::touching(area.grown(reach), rivers.spacing), |square| {
+            Course::new(if self.is_first_generator() {
+                self.river(rivers, square)
+            } else {
+                self.shaped_river(rivers, square)
+            })
+        });
+        for (_, river) in all {
             strokes.extend(river.within(area));
         }
         strokes
     }
 
     fn knot(&mut self, rivers: &Rivers, square: Square) -> Knot {
-        self.recall(|notes| &mut notes.knots, square, |landmarks| landmarks.tie_knot(rivers, square))
+        self.noted(|notes| &mut notes.knots, square, |landmarks| landmarks.tie_knot(rivers, square))
     }
 
     fn tie_knot(&mut self, rivers: &Rivers, square: Square) -> Knot {

@@ -34,12 +34,8 @@ impl LandmarkPlanner<'_> {
         };
         let (area, side) = (area.grown(roads.bands.widest()), self.rules.landmarks.site_spacing);
         let mut strokes = Vec::new();
-        for square in Square::touching(area.grown(side + OVERREACH), side) {
-            let own = self.recall(
-                |notes| &mut notes.roads,
-                square,
-                |landmarks| Course::new(landmarks.roads_from(roads, square)),
-            );
+        let squares = Square::touching(area.grown(side + OVERREACH), side);
+        for (_, own) in self.cache.roads.recall_all(squares, |square| Course::new(self.roads_from(roads, square))) {
             strokes.extend(own.within(area));
         }
         strokes
@@ -117,6 +113,6 @@ impl LandmarkPlanner<'_> {
             cells.reverse();
             paths::until(grid, &cells, &at_start).into()
         };
-        self.recall(|notes| &mut notes.lanes, (square, link), work_out)
+        self.cache.lanes.recall((square, link), || work_out(self))
     }
 }

@@ -39,10 +39,7 @@ impl LandmarkPlanner<'_> {
             if is_wanted(route, surface)
                 && Extent::between(route.from.into(), route.to.into()).grown(slack).touches(area)
             {
-                all.extend(
-                    self.recall(|notes| &mut notes.routes, index, |landmarks| Course::new(landmarks.route(index)))
-                        .within(area),
-                );
+                all.extend(self.cache.routes.recall(index, || Course::new(self.route(index))).within(area));
             }
         }
         all

@@ -15,8 +15,6 @@ use crate::rules::Prefab;
 
 /// The places that are tried for a prefab, and for one that matches the land, which is quicker to test and rarer.
 const TRIES: [u32; 2] = [128, 4096];
-/// A square may hold thousands of prefabs, so few are kept.
-const MOST_KEPT: usize = 256;
 const SAMPLED: i32 = 16;
 
 /// A bit for each cell of a square that no more prefabs may take.
@@ -39,10 +37,8 @@ impl Taken {
 
 impl LandmarkPlanner<'_> {
     pub(super) fn scattered(&mut self, square: Square) -> Arc<[Placed]> {
-        if self.notes.scattered.len() >= MOST_KEPT {
-            self.notes.scattered.clear();
-        }
-        self.recall(|notes| &mut notes.scattered, square, |landmarks| landmarks.scatter(square, &mut |_| ()).into())
+        let shared = |own: &mut Self| own.cache.scattered.recall(square, || own.scatter(square, &mut |_| ()).into());
+        self.noted(|notes| &mut notes.scattered, square, shared)
     }
 
     /// For each prefab, how often it is drawn and how often placed, in some squares that lie apart.

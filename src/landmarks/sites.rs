@@ -34,12 +34,9 @@ impl LandmarkPlanner<'_> {
     }
 
     pub(super) fn site(&mut self, square: Square) -> Option<Site> {
-        let has_spawn = square == ORIGIN && self.has_spawn();
-        self.recall(
-            |notes| &mut notes.sites,
-            square,
-            |landmarks| if has_spawn { landmarks.home() } else { landmarks.found(square) },
-        )
+        let work_out =
+            |own: &mut Self| if square == ORIGIN && own.has_spawn() { own.home() } else { own.found(square) };
+        self.noted(|notes| &mut notes.sites, square, |own| own.cache.sites.recall(square, || work_out(own)))
     }
 
     /// The middle and radius of a disc around the spawn and its home.

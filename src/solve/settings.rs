@@ -1,11 +1,11 @@
 //! Everything that tiles depend on besides position and pins: the rules with their generator, the seed, preset, knobs and paint.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use crate::fields::{Fields, Painting};
 use crate::grid::Cell;
 use crate::hash::Seed;
-use crate::landmarks::{LandmarkPlanner, Notes};
+use crate::landmarks::{LandmarkCache, LandmarkPlanner};
 use crate::route::Route;
 use crate::rules::{Compiled, Component, Preset, Strategy, Surface, Weights};
 
@@ -25,7 +25,7 @@ pub(crate) struct Settings {
     pub fields: Fields,
     /// Those that have an effect.
     routes: Vec<(Route, Surface)>,
-    notes: Mutex<Notes>,
+    landmarks: LandmarkCache,
 }
 
 fn routes(rules: &Compiled, preset: &Preset, painting: &Painting) -> Vec<(Route, Surface)> {
@@ -54,7 +54,7 @@ impl Settings {
             weights: Arc::new(Weights::new(rules, &turned)),
             fields: Fields::new(rules, &turned, &seed, &painting),
             routes: routes(rules, &turned, &painting),
-            notes: Mutex::new(Notes::new(&seed)),
+            landmarks: LandmarkCache::default(),
             rules: rules.clone(),
             seed,
             preset,
@@ -75,7 +75,7 @@ impl Settings {
             strategies: self.strategies.clone(),
             fields: Fields::new(&self.rules, &self.turned, &self.seed, &painting),
             routes: routes(&self.rules, &self.turned, &painting),
-            notes: Mutex::new(Notes::new(&self.seed)),
+            landmarks: LandmarkCache::default(),
             painting,
         })
     }
@@ -90,21 +90,60 @@ impl Settings {
         &self.turned
     }
 
-    /// Asks about landmarks and single places.
+    /// Asks about landmarks and single places. Any number of threads may ask at once.
     pub fn with_landmarks<T>(&self, ask: impl FnOnce(&mut LandmarkPlanner) -> T) -> T {
-        let notes = &mut *self.notes.lock().unwrap_or_else(PoisonError::into_inner);
-        ask(&mut LandmarkPlanner {
-            rules: &self.rules,
-            preset: &self.turned,
-            fields: &self.fields,
-            routes: &self.routes,
-            notes,
+        self.landmarks.with_notes(&self.seed, |notes| {
+            ask(&mut LandmarkPlanner {
+                rules: &self.rules,
+                preset: &self.turned,
+                fields: &self.fields,
+                routes: &self.routes,
+                cache: &self.landmarks,
+                notes,
+            })
         })
+    }
+
+    /// Empties every cache of landmarks, so that a benchmark can start cold. Never call it within `with_landmarks`.
+    pub fn forget_landmarks(&self) {
+        self.landmarks.clear();
     }
 
     /// A field at the top left corner of a cell, if the preset has one of this name.
     pub fn field(&self, name: &str, cell: Cell) -> Option<f64> {
         let field = self.turned.fields.iter().position(|field| field.name == name)?;
         Some(self.with_landmarks(|landmarks| landmarks.notes.probe.corner(&self.fields, field, cell)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fields::Lattice;
+    use crate::grid::Chunk;
+    use crate::solve::{Job, NO_SLOT};
+    use crate::{Generator, Pack};
+
+    #[test]
+    fn several_threads_plan_what_one_does() {
+        for (name, generator) in
+            [("overworld", Generator::V2), ("overworld@1", Generator::V1), ("dungeon", Generator::V2)]
+        {
+            let rules = Pack::builtin(name).unwrap().generator(generator).compile().unwrap();
+            let settings = &Settings::by_default(rules.compiled(), 7.into());
+            let row = move |y: i32| {
+                let mut lattice = Lattice::default();
+                for x in -12..12 {
+                    Job::block(settings, &mut lattice, Chunk::new(x, y), NO_SLOT, [NO_SLOT; 9]);
+                }
+                lattice.values
+            };
+            let rows = [-5, -4, -1, 0, 1, 2, 6, 9];
+            let alone = rows.map(row);
+            settings.forget_landmarks();
+            let together =
+                std::thread::scope(|scope| rows.map(|y| scope.spawn(move || row(y))).map(|own| own.join().unwrap()));
+            assert!(alone == together, "{name}");
+        }
     }
 }
