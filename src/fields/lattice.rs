@@ -94,9 +94,11 @@ impl Lattice {
     /// Stores other data of a job beside the windows, and returns where it starts.
     pub fn attach<T: Pod>(&mut self, data: &[T]) -> u32 {
         let start = self.values.len();
-        self.values.resize(start + size_of_val(data).div_ceil(4), 0);
-        bytemuck::cast_slice_mut(&mut self.values[start..])[..size_of_val(data)]
-            .copy_from_slice(bytemuck::cast_slice::<_, u8>(data));
+        let (words, rest) = bytemuck::cast_slice::<_, u8>(data).as_chunks();
+        self.values.extend(words.iter().map(|&word| i32::from_ne_bytes(word)));
+        if !rest.is_empty() {
+            self.values.push(i32::from_ne_bytes(std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0))));
+        }
         start as u32
     }
 

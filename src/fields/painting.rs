@@ -211,6 +211,12 @@ impl Coat {
             || !self.squares.is_empty() && squares.any(|square| self.squares.contains_key(&square))
     }
 
+    /// Whether it changes nothing anywhere.
+    #[inline]
+    pub fn is_blank(&self) -> bool {
+        self.coast.is_none() && self.squares.is_empty() && self.heightmap.is_none() && self.sources.is_empty()
+    }
+
     fn discs(&self, cell: Cell) -> &[Disc] {
         self.squares.get(&square_of(cell)).map_or(&[], Vec::as_slice)
     }

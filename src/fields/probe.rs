@@ -2,33 +2,101 @@
 
 use super::painting::touched;
 use super::sample::{NODE_STEP, add_wave, long_wave, slope, unslanted};
-use super::{Fields, LATTICE_SHIFT, Lattice, ONE};
+use super::{Fields, LATTICE_SHIFT, Lattice, ONE, Window};
 use crate::grid::Cell;
-use crate::rules::Bounds;
+use crate::rules::{Bounds, MAX_FIELDS};
 
 const STEP: i32 = NODE_STEP as i32;
 /// The lattice values that are kept from one question to the next.
-const MOST_KEPT: usize = 1 << 16;
+const MOST_KEPT: usize = 1 << 17;
+/// Nodes along the side of a square that is sampled at once. That takes about as long as three lone nodes.
+const SQUARE_NODES: usize = 4;
+const NODES: usize = SQUARE_NODES * SQUARE_NODES;
+const SQUARE_CELLS: i32 = SQUARE_NODES as i32 * STEP;
+/// Squares that are this many apart take each other's place.
+const KEPT_ACROSS: usize = 32;
+
+/// A field's waves at the nodes of a square, row by row.
+#[derive(Clone, Copy, Debug, Default)]
+struct Square {
+    first: Cell,
+    /// A bit for each value.
+    known: u16,
+    values: [i32; NODES],
+}
 
 /// Use each with only one [`Fields`].
 #[derive(Debug, Default)]
-pub(crate) struct Probe(Lattice);
+pub(crate) struct Probe {
+    lattice: Lattice,
+    /// For each field. They are empty until it is asked for.
+    squares: [Vec<Square>; MAX_FIELDS],
+    last_nodes: [Cell; MAX_FIELDS],
+}
+
+/// A field's waves at `N` nodes of a square, from `first` on. `points` are the nine of the lattice that they blend.
+#[inline(always)]
+fn sample<const N: usize>(fields: &Fields, field: usize, points: &[i32; 9], first: Cell) -> [i32; N] {
+    const WINDOW: Window = Window { x: 0, y: 0, shift: LATTICE_SHIFT, side: 3, start: 0 };
+    let within = |cells: i32| cells & ((1 << LATTICE_SHIFT) - 1);
+    let (mut values, mut xs, mut ys, mut warp) = ([0; N], [0; N], [0; N], [[0; N]; 2]);
+    for node in 0..N {
+        let Cell { x, y } =
+            first.offset(node as i32 % SQUARE_NODES as i32 * STEP, node as i32 / SQUARE_NODES as i32 * STEP);
+        values[node] = long_wave(points, &WINDOW, 0, within(x), within(y));
+        (xs[node], ys[node]) = unslanted(fields.table.slant, x, y);
+    }
+    for &octave in fields.warp_octaves() {
+        for (node, value) in warp[octave.field as usize].iter_mut().enumerate() {
+            *value = add_wave(*value, &octave, xs[node], ys[node]);
+        }
+    }
+    for &octave in &fields.table.octaves[fields.octave_range(field..field + 1)] {
+        for (node, value) in values.iter_mut().enumerate() {
+            *value = add_wave(*value, &octave, xs[node] + (warp[0][node] >> 8), ys[node] + (warp[1][node] >> 8));
+        }
+    }
+    values
+}
 
 impl Probe {
+    #[inline]
     fn waves(&mut self, fields: &Fields, field: usize, node: Cell) -> i32 {
-        if self.0.values.len() > MOST_KEPT {
-            self.0 = Lattice::default();
+        let first = Cell::new(node.x & -SQUARE_CELLS, node.y & -SQUARE_CELLS);
+        let [column, row] = [node.x, node.y].map(|cells| cells as usize / NODE_STEP);
+        let slot = row / SQUARE_NODES % KEPT_ACROSS * KEPT_ACROSS + column / SQUARE_NODES % KEPT_ACROSS;
+        let index = row % SQUARE_NODES * SQUARE_NODES + column % SQUARE_NODES;
+        let value = match self.squares[field].get(slot) {
+            Some(square) if square.first == first && square.known >> index & 1 != 0 => square.values[index],
+            _ => self.work_out(fields, field, node, [slot, index]),
+        };
+        self.last_nodes[field] = node;
+        if fields.coat.is_blank() { value } else { touched(value, fields.coat.touch(field, node)) }
+    }
+
+    /// Who walks from node to node will want the rest of the square too.
+    #[inline(never)]
+    fn work_out(&mut self, fields: &Fields, field: usize, node: Cell, [slot, index]: [usize; 2]) -> i32 {
+        if self.lattice.values.len() > MOST_KEPT {
+            self.lattice = Lattice::default();
         }
-        let (mut warp, (x, y)) = ([0; 2], unslanted(fields.table.slant, node.x, node.y));
-        for octave in fields.warp_octaves() {
-            warp[octave.field as usize] = add_wave(warp[octave.field as usize], octave, x, y);
+        let start = self.lattice.cover(fields, node, 0, LATTICE_SHIFT).start as usize;
+        let points = &self.lattice.values[start..].as_chunks().0[field];
+        self.squares[field].resize(KEPT_ACROSS * KEPT_ACROSS, Square::default());
+        let square = &mut self.squares[field][slot];
+        let first = Cell::new(node.x & -SQUARE_CELLS, node.y & -SQUARE_CELLS);
+        if self.last_nodes[field].distance(node) <= NODE_STEP as u32 {
+            let values = crate::simd::dispatch(
+                #[inline(always)]
+                || sample(fields, field, points, first),
+            );
+            *square = Square { first, known: u16::MAX, values };
+        } else {
+            square.known = if square.first == first { square.known } else { 0 } | 1 << index;
+            square.first = first;
+            [square.values[index]] = sample(fields, field, points, node);
         }
-        let (window, warped) =
-            (self.0.cover(fields, node, 0, LATTICE_SHIFT), Cell::new(x, y).offset(warp[0] >> 8, warp[1] >> 8));
-        let long = long_wave(&self.0.values, &window, field, node.x, node.y);
-        let octaves = &fields.table.octaves[fields.octave_range(field..field + 1)];
-        let value = octaves.iter().fold(long, |value, octave| add_wave(value, octave, warped.x, warped.y));
-        touched(value, fields.coat.touch(field, node))
+        square.values[index]
     }
 
     /// A field at the node that lies at or just before `cell`.
@@ -61,6 +129,11 @@ impl Probe {
             left + (right - left) * tx
         });
         above + (below - above) * ty
+    }
+
+    /// Whether the [`misfit`](Self::misfit) is zero, for less work.
+    pub fn fits(&mut self, fields: &Fields, bounds: &Bounds, cell: Cell) -> bool {
+        bounds.0.iter().all(|&(field, [above, below])| (above..=below).contains(&self.node(fields, field, cell)))
     }
 
     /// How far the fields at a node lie outside `bounds`, in sum. It is zero where they fit.

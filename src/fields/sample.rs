@@ -86,6 +86,7 @@ pub(super) fn slope(here: i32, right: i32, below: i32) -> i32 {
 }
 
 /// Smooth noise of its own, from about -1 to 1, with a wavelength of 2 to the `shift` cells.
+#[inline(always)]
 pub(crate) fn wiggle(shift: u32, key: u32, cell: Cell) -> f64 {
     f64::from(short_wave(shift, key, cell.x, cell.y)) / 4096.0
 }

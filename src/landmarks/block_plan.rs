@@ -26,14 +26,15 @@ struct Near<'a> {
     network: Option<(&'a Path, Shapes)>,
 }
 
-struct Sheet<'a> {
+struct Sheet<'a, 's> {
     rules: &'a Compiled,
     origin: Cell,
-    stamps: BlockStamps,
+    /// No fixed tile depends on them.
+    stamps: Option<&'s mut BlockStamps>,
     fixed: FixedTiles,
 }
 
-impl Sheet<'_> {
+impl Sheet<'_, '_> {
     fn fix(&mut self, cell: Cell, layer: usize, tile: Option<usize>) {
         if let Some(index) = self.index(cell, SIDE, BLOCK_SIDE) {
             self.fixed.set(layer, index, tile);
@@ -50,7 +51,8 @@ impl Sheet<'_> {
     }
 
     fn stamp_at(&mut self, corner: Cell) -> Option<&mut u8> {
-        self.index(corner, SIDE + 1, ZONE_STRIDE).map(|index| &mut self.stamps[index])
+        let index = self.index(corner, SIDE + 1, ZONE_STRIDE)?;
+        Some(&mut self.stamps.as_mut()?[index])
     }
 
     /// Fills the cells whose `depth` is 0 or less. Up to a depth of `mending`, whatever would keep the fill out is dropped.
@@ -80,7 +82,8 @@ impl Sheet<'_> {
     fn place(&mut self, placed: Placed, may: impl Fn(Cell) -> bool) {
         let rules = self.rules;
         let prefab = &rules.prefabs[placed.prefab];
-        for &(cell, own) in prefab.stamps.iter().filter(|(cell, _)| may(placed.at(*cell))) {
+        let stamps = if self.stamps.is_some() { &prefab.stamps[..] } else { &[] };
+        for &(cell, own) in stamps.iter().filter(|(cell, _)| may(placed.at(*cell))) {
             if let Some(stamp) = self.stamp_at(placed.at(cell)) {
                 *stamp = own as u8;
             }
@@ -90,13 +93,13 @@ impl Sheet<'_> {
         for own in prefab.tiles_in(top - 1..top + SIDE + 1).iter().filter(is_near) {
             let cell = placed.at(own.cell);
             self.fix(cell, own.layer, Some(own.tile));
+            let Some(terrains) = rules.tiles[own.tile].corners.filter(|_| self.stamps.is_some()) else { continue };
             // A corner is shared with cells outside, which would obey a stamp there.
             for &corner in rules.layers[own.layer].half.corners() {
-                let terrain = rules.tiles[own.tile].corners.map(|corners| corners[corner]);
                 let objects = |stamp: &&mut u8| {
                     let force =
                         rules.stamps.get(usize::from(**stamp)).and_then(|stamp| stamp.forces[own.layer].as_ref());
-                    matches!(force, Some(Force::Terrains(kept)) if terrain.is_some_and(|terrain| !kept.contains(&terrain)))
+                    matches!(force, Some(Force::Terrains(kept)) if !kept.contains(&terrains[corner]))
                 };
                 if let Some(stamp) = self.stamp_at(cell.offset(corner as i32 % 2, corner as i32 / 2)).filter(objects) {
                     *stamp = NO_STAMP;
@@ -120,8 +123,9 @@ impl Sheet<'_> {
     fn lay(&mut self, mut paths: Vec<(&Path, Shapes)>, key: u32) {
         let (rules, mut crossings) = (self.rules, Vec::new());
         while let Some((path, shapes)) = paths.pop() {
+            let mut tiles = FxHashMap::default();
             for (&cell, &shape) in &shapes {
-                self.draw(cell, path.layer, &path.tiles_of(rules, shape), key);
+                self.draw(cell, path.layer, tiles.entry(shape).or_insert_with(|| path.tiles_of(rules, shape)), key);
                 for (other, others) in paths.iter_mut().filter(|(other, _)| other.layer == path.layer) {
                     let Some(&other_shape) = others.get(&cell) else { continue };
                     crossings.push((cell, path.layer, path.crossings(rules, shape, other, other_shape)));
@@ -163,15 +167,14 @@ fn cut(rules: &Compiled, shapes: &mut Shapes, cell: Cell) {
 impl<'a> LandmarkPlanner<'a> {
     /// The stamps are `None` if no landmark comes near.
     pub fn block_plan(&mut self, chunk: Chunk) -> (Option<BlockStamps>, FixedTiles) {
-        let stamps = self.block_stamps(chunk);
-        let Some(near) = self.near(chunk) else { return (stamps, FixedTiles::default()) };
-        let sheet = self.sheet(chunk, stamps, &near);
-        (Some(sheet.stamps), sheet.fixed)
+        let mut stamps = self.block_stamps(chunk);
+        let fixed = self.near(chunk).map(|near| self.fix(chunk, Some(stamps.get_or_insert([NO_STAMP; _])), &near));
+        (stamps, fixed.unwrap_or_default())
     }
 
     /// The same tiles, for less work.
     pub fn fixed_tiles(&mut self, chunk: Chunk) -> FixedTiles {
-        self.near(chunk).map(|near| self.sheet(chunk, None, &near).fixed).unwrap_or_default()
+        self.near(chunk).map(|near| self.fix(chunk, None, &near)).unwrap_or_default()
     }
 
     fn near(&mut self, chunk: Chunk) -> Option<Near<'a>> {
@@ -195,11 +198,11 @@ impl<'a> LandmarkPlanner<'a> {
             near.network = Some((path, shapes));
         }
         if !self.routes.is_empty() || self.path(Kind::Road).or(self.path(Kind::River)).is_some() {
-            let all = self.strokes_around(chunk.origin().into());
-            near.strokes.extend(
-                all.within(area.grown(MENDING_CELLS))
-                    .filter(|own| matches!(own.kind, Kind::Route(_)) || self.path(own.kind).is_some()),
-            );
+            self.strokes_around(chunk.origin().into()).within(area.grown(MENDING_CELLS), |&own| {
+                if matches!(own.kind, Kind::Route(_)) || self.path(own.kind).is_some() {
+                    near.strokes.push(own);
+                }
+            });
         }
         (near.coast.is_some()
             || near.network.is_some()
@@ -208,9 +211,10 @@ impl<'a> LandmarkPlanner<'a> {
         .then_some(near)
     }
 
-    fn sheet(&mut self, chunk: Chunk, stamps: Option<BlockStamps>, near: &Near<'a>) -> Sheet<'a> {
+    /// Also changes the stamps to suit the tiles.
+    fn fix(&mut self, chunk: Chunk, stamps: Option<&mut BlockStamps>, near: &Near<'a>) -> FixedTiles {
         let (rules, origin) = (self.rules, chunk.block_origin());
-        let mut sheet = Sheet { rules, origin, stamps: stamps.unwrap_or([NO_STAMP; _]), fixed: FixedTiles::default() };
+        let mut sheet = Sheet { rules, origin, stamps, fixed: FixedTiles::default() };
         let spared: Vec<_> =
             near.prefabs.iter().map(|&placed| self.extent_of(placed).grown(MENDING_CELLS - 1.0)).collect();
         for &placed in &near.panels {
@@ -250,7 +254,7 @@ impl<'a> LandmarkPlanner<'a> {
                 sheet.fix(cell, layer, rules.class_of(tile).map(|_| tile));
             }
         }
-        sheet
+        sheet.fixed
     }
 
     /// Ways come first, then rivers, roads and routes.

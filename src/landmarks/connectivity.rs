@@ -1,4 +1,4 @@
-//! Plans the rooms and ways of `[connect]`, and gives each cell of a block its role.
+//! Plans the rooms and ways of `[connect]`.
 //!
 //! Each square of a grid has a junction, and maybe a room around it. Squares form groups of 3×3. Ways
 //! join each group's junctions in a hashed tree, and each group to its four neighbours, so ways and
@@ -8,27 +8,19 @@
 //!
 //! Every way is a function of a few squares, so a walk between two near cells needs only a bounded detour.
 
+use std::sync::Arc;
+
+use super::floor::{Flag, Floor, RIM, Sheet};
 use super::geometry::chance;
+use super::wiggles::wiggles;
 use super::{LandmarkPlanner, Square};
-use crate::fields::{BlockStamps, Frame, NO_STAMP, ZONE_STRIDE, wiggle};
+use crate::fields::{BlockStamps, Frame, NO_STAMP};
 use crate::grid::{BLOCK_SIDE, Cell};
 use crate::hash::{fold, fold_xy};
-use crate::rules::{Connect, Role};
+use crate::rules::{Connect, Style};
 
 /// Squares along a group's side.
 pub(crate) const GROUP: i32 = 3;
-/// A role depends on cells this far away: an edge on a spot, which depends on a hollow.
-const APRON: i32 = 4;
-const SIDE: i32 = BLOCK_SIDE as i32 + 1 + 2 * APRON;
-/// The room that is left around a hollow.
-const RIM: i32 = 2;
-const FOUR: [[i32; 2]; 4] = [[1, 0], [-1, 0], [0, 1], [0, -1]];
-
-const WAY: u8 = 1;
-const ROOM: u8 = 2;
-const HAS_DOORS: u8 = 4;
-const HAS_HOLLOW: u8 = 8;
-const MAYBE_SPOT: u8 = 16;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Plot {
@@ -101,6 +93,7 @@ impl Layout {
     }
 
     /// The nearest cell of any square.
+    #[inline(always)]
     fn within(self, cell: Cell) -> Cell {
         let Some(Frame { first, squares }) = self.frame else { return cell };
         let last = first.offset(squares[0] * self.spacing - 1, squares[1] * self.spacing - 1);
@@ -108,107 +101,92 @@ impl Layout {
     }
 }
 
-/// Flags for the cells of a block and its apron.
-struct Sheet {
-    first: Cell,
-    flags: [u8; (SIDE * SIDE) as usize],
-}
-
-impl Sheet {
-    fn index(&self, cell: Cell) -> Option<usize> {
-        let (x, y) = (cell.x - self.first.x, cell.y - self.first.y);
-        ((0..SIDE).contains(&x) && (0..SIDE).contains(&y)).then(|| (y * SIDE + x) as usize)
+/// Each row holds the junction's column, so the room is one piece.
+#[inline(always)]
+fn draw_room(floor: &mut Floor, connect: &Connect, plot: Plot) {
+    let Plot { junction, style, size: [width, height], is_landing, key } = plot;
+    let (style, top, widest) = (&connect.styles[style], -(height / 2), [width / 2, (width - 1) / 2]);
+    if height == 0 || !floor.touches(junction.offset(-widest[0], top), junction.offset(widest[1], top + height - 1)) {
+        return;
     }
-
-    fn has(&self, cell: Cell, flags: u8) -> bool {
-        self.index(cell).is_some_and(|at| self.flags[at] & flags != 0)
-    }
-
-    fn mark(&mut self, cell: Cell, flags: u8) {
-        self.index(cell).into_iter().for_each(|at| self.flags[at] |= flags);
-    }
-
-    /// Each row holds the junction's column, so the room is one piece.
-    fn room(&mut self, connect: &Connect, Plot { junction, style, size: [width, height], is_landing, key }: Plot) {
-        let style = &connect.styles[style];
-        let has_hollow = width.min(height) >= 2 * RIM + 3 && !is_landing && chance(fold(key, 5)) < style.hollows;
-        let flags = ROOM | if style.is_rough { 0 } else { HAS_DOORS } | if has_hollow { HAS_HOLLOW } else { 0 };
-        for dy in (0..height).map(|row| row - height / 2) {
-            let share = |side: i32| {
-                let (down, noise) =
-                    (f64::from(2 * dy) / f64::from(height + 1), wiggle(2, key, Cell::new(8 * side, dy)));
-                if style.is_rough { ((1.0 - down * down).sqrt() * (0.95 + 0.45 * noise)).clamp(0.0, 1.0) } else { 1.0 }
-            };
-            let [left, right] = [(width / 2, 0), ((width - 1) / 2, 1)]
-                .map(|(cells, side)| (f64::from(cells) * share(side)).round() as i32);
-            for dx in -left..=right {
-                let is_spot = dx & dy & 1 == 1 && chance(fold_xy(key, dx, dy)) < style.spots;
-                self.mark(junction.offset(dx, dy), flags | if is_spot { MAYBE_SPOT } else { 0 });
+    let has_hollow = width.min(height) >= 2 * RIM + 3 && !is_landing && chance(fold(key, 5)) < style.hollows;
+    let mut noise = wiggles(2, key, 2 * height as usize, |at| Cell::new(8 * (at % 2) as i32, top + at as i32 / 2));
+    for dy in top..top + height {
+        let mut reaches = widest;
+        if style.is_rough {
+            let down = f64::from(2 * dy) / f64::from(height + 1);
+            for (cells, noise) in reaches.iter_mut().zip(&mut noise) {
+                let share = ((1.0 - down * down).sqrt() * (0.95 + 0.45 * noise)).clamp(0.0, 1.0);
+                *cells = (f64::from(*cells) * share).round() as i32;
             }
         }
-    }
-
-    /// Goes from each point to the next along x, and then along y.
-    fn way(&mut self, points: &[Cell], width: i32) {
-        for (from, to) in points.iter().zip(&points[1..]) {
-            for [a, b] in [[*from, Cell::new(to.x, from.y)], [Cell::new(to.x, from.y), *to]] {
-                let span = |a: i32, b: i32| a.min(b) - (width - 1) / 2..=a.max(b) + width / 2;
-                span(a.y, b.y).for_each(|y| span(a.x, b.x).for_each(|x| self.mark(Cell::new(x, y), WAY)));
-            }
+        let ([left, right], y) = (reaches, junction.y + dy);
+        let bits = floor.span(junction.x - left, junction.x + right);
+        floor.mark(Flag::Room, y..=y, bits);
+        if !style.is_rough {
+            floor.mark(Flag::HasDoors, y..=y, bits);
         }
-    }
-
-    fn all_around(&self, cell: Cell, reach: i32, test: impl Fn(Cell) -> bool) -> bool {
-        (-reach..=reach).all(|dy| (-reach..=reach).all(|dx| test(cell.offset(dx, dy))))
-    }
-
-    fn is_hollow(&self, cell: Cell) -> bool {
-        self.has(cell, HAS_HOLLOW) && self.all_around(cell, RIM, |other| self.has(other, ROOM))
-    }
-
-    fn role(&self, cell: Cell) -> Role {
-        let is_open = |[dx, dy]: [i32; 2]| self.has(cell.offset(dx, dy), WAY | ROOM);
-        let is_door = |[dx, dy]: [i32; 2]| {
-            let ends = [[dx, dy], [-dx, -dy]];
-            ends.into_iter().all(is_open)
-                && !is_open([dy, dx])
-                && !is_open([-dy, -dx])
-                && ends.into_iter().any(|[dx, dy]| self.has(cell.offset(dx, dy), HAS_DOORS))
-        };
-        let has_room = || self.all_around(cell, 1, |other| self.has(other, ROOM) && !self.is_hollow(other));
-        match (self.has(cell, ROOM), self.has(cell, WAY)) {
-            (true, _) if self.is_hollow(cell) => Role::Hollow,
-            (true, false) if self.has(cell, MAYBE_SPOT) && has_room() => Role::Spot,
-            (true, _) => Role::Room,
-            (false, true) if is_door([1, 0]) => Role::DoorX,
-            (false, true) if is_door([0, 1]) => Role::DoorY,
-            (false, true) => Role::Way,
-            // Spots and hollows have room all around, so what is open here is surely walkable.
-            (false, false) if FOUR.into_iter().any(is_open) => Role::Edge,
-            (false, false) => Role::Rest,
+        if has_hollow {
+            floor.mark(Flag::HasHollow, y..=y, bits);
+        }
+        // A spot has odd coordinates.
+        if dy & 1 == 1 && style.spots > 0.0 {
+            let mut spots = 0;
+            for dx in (-left | 1..right + 1).step_by(2) {
+                spots |= u64::from(chance(fold_xy(key, dx, dy)) < style.spots) << (dx + left);
+            }
+            floor.mark(Flag::MaybeSpot, y..=y, floor.bits(junction.x - left, spots));
         }
     }
 }
 
-/// The points of a way between two junctions, of which the second is in the next square along `axis`.
-fn course(connect: &Connect, middle: Cell, from: Plot, to: Cell, axis: usize) -> Vec<Cell> {
-    let (start, end) = ([from.junction.x, from.junction.y], [to.x, to.y]);
-    let point = |along: i32, across: i32| if axis == 0 { Cell::new(along, across) } else { Cell::new(across, along) };
-    if !connect.styles[from.style].is_rough {
-        let border = [middle.x, middle.y][axis] + connect.spacing / 2;
-        return vec![from.junction, point(border, start[1 - axis]), point(border, end[1 - axis]), to];
+/// Goes along x, and then along y.
+#[inline(always)]
+fn draw_step(floor: &mut Floor, from: Cell, to: Cell, width: i32) {
+    let (before, after) = ((width - 1) / 2, width / 2);
+    let across = floor.span(from.x.min(to.x) - before, from.x.max(to.x) + after);
+    floor.mark(Flag::Way, from.y - before..=from.y + after, across);
+    if from.y != to.y {
+        let down = floor.span(to.x - before, to.x + after);
+        floor.mark(Flag::Way, from.y.min(to.y) - before..=from.y.max(to.y) + after, down);
     }
-    let winding = |along: i32| {
-        let share = f64::from(along - start[axis]) / f64::from(end[axis] - start[axis]);
-        let swing = wiggle(3, fold(from.key, 6 + axis as u32), Cell::new(along - start[axis], 0)).clamp(-1.0, 1.0)
-            * f64::from(connect.spacing);
-        point(
-            along,
-            start[1 - axis]
-                + (f64::from(end[1 - axis] - start[1 - axis]) * share + swing * share * (1.0 - share)).round() as i32,
-        )
+}
+
+/// No part of a way lies further than this from the rectangle around its two junctions.
+fn stray(connect: &Connect, style: &Style) -> i32 {
+    style.width / 2 + if style.is_rough { connect.spacing / 4 + 1 } else { 0 }
+}
+
+/// The way from a square's junction to that of the next square along `axis`.
+#[inline(always)]
+fn draw_way(floor: &mut Floor, connect: &Connect, layout: Layout, square: Square, from: Plot, to: Cell, axis: usize) {
+    let (style, start, end) = (&connect.styles[from.style], [from.junction.x, from.junction.y], [to.x, to.y]);
+    let stray = stray(connect, style);
+    let low = Cell::new(start[0].min(end[0]) - stray, start[1].min(end[1]) - stray);
+    if !floor.touches(low, Cell::new(start[0].max(end[0]) + stray, start[1].max(end[1]) + stray)) {
+        return;
+    }
+    let point = |along: i32, across: i32| {
+        layout.within(if axis == 0 { Cell::new(along, across) } else { Cell::new(across, along) })
     };
-    (start[axis]..=end[axis]).map(winding).collect()
+    let mut last = layout.within(from.junction);
+    if !style.is_rough {
+        let middle = layout.middle(square);
+        let border = [middle.x, middle.y][axis] + connect.spacing / 2;
+        for next in [point(border, start[1 - axis]), point(border, end[1 - axis]), layout.within(to)] {
+            draw_step(floor, std::mem::replace(&mut last, next), next, style.width);
+        }
+        return;
+    }
+    let (length, aside) = (end[axis] - start[axis], f64::from(end[1 - axis] - start[1 - axis]));
+    let noise = wiggles(3, fold(from.key, 6 + axis as u32), length as usize, |at| Cell::new(at as i32 + 1, 0));
+    for (along, noise) in (1..).zip(noise) {
+        let share = f64::from(along) / f64::from(length);
+        let swing = noise.clamp(-1.0, 1.0) * f64::from(connect.spacing);
+        let across = (aside * share + swing * share * (1.0 - share)).round() as i32;
+        let next = point(start[axis] + along, start[1 - axis] + across);
+        draw_step(floor, std::mem::replace(&mut last, next), next, style.width);
+    }
 }
 
 impl LandmarkPlanner<'_> {
@@ -231,7 +209,7 @@ impl LandmarkPlanner<'_> {
             let position = connect
                 .styles
                 .iter()
-                .position(|style| landmarks.misfit(&style.bounds, middle.into()) == 0.0)
+                .position(|style| landmarks.notes.probe.fits(landmarks.fields, &style.bounds, middle))
                 .unwrap_or(0);
             let style = &connect.styles[position];
             let has_room = is_landing || chance(fold(key, 0)) < style.rooms;
@@ -255,31 +233,46 @@ impl LandmarkPlanner<'_> {
         self.noted(|notes| &mut notes.plots, square, work_out)
     }
 
+    fn floor(&mut self, connect: &Connect, square: Square) -> Arc<Floor> {
+        let (layout, mut floor) = (self.layout(connect), Floor::new(square));
+        let [first, last] = floor.corners().map(|corner| corner - layout.middle(Square(0, 0)));
+        // A way leads into the next square, and may wind a little way into those beside its own two.
+        let reach = connect.spacing / 2 + connect.styles.iter().map(|style| stray(connect, style)).max().unwrap_or(0);
+        let squares = |first: i32, last: i32| {
+            (first - reach - 1).div_euclid(connect.spacing)..(last + reach).div_euclid(connect.spacing) + 1
+        };
+        crate::simd::dispatch(
+            #[inline(always)]
+            || {
+                for y in squares(first.y, last.y) {
+                    for square in squares(first.x, last.x).map(|x| Square(x, y)).filter(|&own| layout.has(own)) {
+                        self.draw_plot(&mut floor, connect, layout, square);
+                    }
+                }
+            },
+        );
+        Arc::new(floor)
+    }
+
+    /// A square's room, and its ways to the east and the south.
+    #[inline(always)]
+    fn draw_plot(&mut self, floor: &mut Floor, connect: &Connect, layout: Layout, square: Square) {
+        let plot = self.plot(connect, square);
+        draw_room(floor, connect, plot);
+        for (axis, next) in [Square(square.0 + 1, square.1), Square(square.0, square.1 + 1)].into_iter().enumerate() {
+            let is_loop = chance(fold(plot.key, 8 + axis as u32)) < connect.styles[plot.style].loops;
+            if layout.has(next) && (is_loop || layout.is_needed(square, axis)) {
+                draw_way(floor, connect, layout, square, plot, self.plot(connect, next).junction, axis);
+            }
+        }
+    }
+
     /// The rooms and ways of the block whose top left cell is `origin`.
     fn rooms_and_ways(&mut self, connect: &Connect, origin: Cell) -> Sheet {
-        let mut sheet = Sheet { first: origin.offset(-APRON, -APRON), flags: [0; _] };
-        // A way may wind a little way into the squares beside its own two.
-        let squares = |first: i32| {
-            (first + connect.spacing / 2).div_euclid(connect.spacing) - 1
-                ..=(first + SIDE + connect.spacing / 2).div_euclid(connect.spacing) + 1
-        };
-        let layout = self.layout(connect);
-        let first = sheet.first - layout.middle(Square(0, 0));
-        for square in
-            squares(first.y).flat_map(|y| squares(first.x).map(move |x| Square(x, y))).filter(|&own| layout.has(own))
-        {
-            let plot = self.plot(connect, square);
-            let style = &connect.styles[plot.style];
-            sheet.room(connect, plot);
-            for (axis, next) in [Square(square.0 + 1, square.1), Square(square.0, square.1 + 1)].into_iter().enumerate()
-            {
-                if layout.has(next)
-                    && (layout.is_needed(square, axis) || chance(fold(plot.key, 8 + axis as u32)) < style.loops)
-                {
-                    let points = course(connect, layout.middle(square), plot, self.plot(connect, next).junction, axis);
-                    sheet.way(&Vec::from_iter(points.into_iter().map(|point| layout.within(point))), style.width);
-                }
-            }
+        let mut sheet = Sheet::new(origin);
+        for square in sheet.floors() {
+            let shared = |own: &mut Self| own.cache.floors.recall(square, || own.floor(connect, square));
+            sheet.copy(&self.noted(|notes| &mut notes.floors, square, shared));
         }
         sheet
     }
@@ -290,17 +283,13 @@ impl LandmarkPlanner<'_> {
         let along = || -1..BLOCK_SIDE as i32;
         let cells = along().flat_map(|y| along().map(move |x| origin.offset(x, y)));
         let pairs = cells.flat_map(|cell| [[cell, cell.offset(1, 0)], [cell, cell.offset(0, 1)]]);
-        pairs.filter(|pair| pair.iter().all(|&cell| sheet.has(cell, WAY | ROOM))).collect()
+        pairs.filter(|pair| pair.iter().all(|&cell| sheet.is_open(cell))).collect()
     }
 
     /// The stamp of each cell of the block whose top left one is `origin`. `None` if nothing is connected.
     pub fn connectivity_stamps(&mut self, origin: Cell) -> Option<BlockStamps> {
         let connect = self.rules.connect(self.preset)?;
-        let (sheet, mut stamps) = (self.rooms_and_ways(connect, origin), [NO_STAMP; _]);
-        for (x, y) in (0..=BLOCK_SIDE).flat_map(|y| (0..=BLOCK_SIDE).map(move |x| (x, y))) {
-            stamps[y * ZONE_STRIDE + x] = connect.stamps[sheet.role(origin.offset(x as i32, y as i32)) as usize]
-                .map_or(NO_STAMP, |stamp| stamp as u8);
-        }
-        Some(stamps)
+        let stamps = connect.stamps.map(|stamp| stamp.map_or(NO_STAMP, |stamp| stamp as u8));
+        Some(self.rooms_and_ways(connect, origin).stamps(stamps))
     }
 }

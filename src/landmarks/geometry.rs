@@ -23,10 +23,12 @@ impl Point {
         Self::new(2.0 * chance(key) - 1.0, 2.0 * chance(!key) - 1.0)
     }
 
+    #[inline]
     pub fn dot(self, other: Self) -> f64 {
         self.x * other.x + self.y * other.y
     }
 
+    #[inline]
     pub fn length(self) -> f64 {
         self.dot(self).sqrt()
     }
@@ -36,31 +38,39 @@ impl Point {
         Self::new(-self.y, self.x)
     }
 
+    #[inline]
     pub fn towards(self, other: Self, share: f64) -> Self {
         self + (other - self) * share
     }
 
+    #[inline]
     pub fn middle_of(cell: Cell) -> Self {
         Self::from(cell) + Self::new(0.5, 0.5)
     }
 
     /// The cell that it lies in.
+    #[inline]
     pub fn cell(self) -> Cell {
-        Cell::new(self.x.floor() as i32, self.y.floor() as i32)
+        // Plain x86-64 has no instruction for `floor`.
+        let floor = |at: f64| (at as i32).saturating_sub(i32::from(at < f64::from(at as i32)));
+        Cell::new(floor(self.x), floor(self.y))
     }
 
     /// The cell whose top left corner is nearest.
+    #[inline]
     pub fn corner(self) -> Cell {
         (self + Self::new(0.5, 0.5)).cell()
     }
 }
 
 /// From 0 to just below 1.
+#[inline]
 pub(super) fn chance(key: u32) -> f64 {
     f64::from(mix(key) >> 8) / f64::from(1 << 24)
 }
 
 impl From<Cell> for Point {
+    #[inline]
     fn from(cell: Cell) -> Self {
         Self::new(cell.x.into(), cell.y.into())
     }
@@ -69,6 +79,7 @@ impl From<Cell> for Point {
 impl Add for Point {
     type Output = Self;
 
+    #[inline]
     fn add(self, other: Self) -> Self {
         Self::new(self.x + other.x, self.y + other.y)
     }
@@ -77,6 +88,7 @@ impl Add for Point {
 impl Sub for Point {
     type Output = Self;
 
+    #[inline]
     fn sub(self, other: Self) -> Self {
         Self::new(self.x - other.x, self.y - other.y)
     }
@@ -85,6 +97,7 @@ impl Sub for Point {
 impl Mul<f64> for Point {
     type Output = Self;
 
+    #[inline]
     fn mul(self, factor: f64) -> Self {
         Self::new(self.x * factor, self.y * factor)
     }
@@ -98,27 +111,35 @@ pub(crate) struct Extent {
 }
 
 impl Extent {
+    #[inline]
     pub fn between(a: Point, b: Point) -> Self {
-        Self { low: Point::new(a.x.min(b.x), a.y.min(b.y)), high: Point::new(a.x.max(b.x), a.y.max(b.y)) }
+        // No coordinate is NaN, which `min` and `max` take time to allow for.
+        let sorted = |a: f64, b: f64| [if a < b { a } else { b }, if a > b { a } else { b }];
+        let ([left, right], [top, bottom]) = (sorted(a.x, b.x), sorted(a.y, b.y));
+        Self { low: Point::new(left, top), high: Point::new(right, bottom) }
     }
 
+    #[inline]
     pub fn with(self, other: Self) -> Self {
         Self { low: Self::between(self.low, other.low).low, high: Self::between(self.high, other.high).high }
     }
 
+    #[inline]
     pub fn grown(self, by: f64) -> Self {
         Self { low: self.low - Point::new(by, by), high: self.high + Point::new(by, by) }
     }
 
+    #[inline]
     pub fn touches(self, other: Self) -> bool {
-        self.low.x <= other.high.x
-            && other.low.x <= self.high.x
-            && self.low.y <= other.high.y
-            && other.low.y <= self.high.y
+        (self.low.x <= other.high.x)
+            & (other.low.x <= self.high.x)
+            & (self.low.y <= other.high.y)
+            & (other.low.y <= self.high.y)
     }
 
+    #[inline]
     pub fn contains(self, point: Point) -> bool {
-        self.nearest(point) == point
+        self.touches(Self { low: point, high: point })
     }
 
     pub fn nearest(self, point: Point) -> Point {
@@ -154,6 +175,7 @@ impl Stroke {
         Self { from: at, to: at, radius, kind }
     }
 
+    #[inline]
     pub fn extent(&self) -> Extent {
         Extent::between(self.from, self.to).grown(self.radius)
     }

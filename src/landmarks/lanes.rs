@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::geometry::spline;
 use super::search::{Footing, Lattice};
 use super::sites::Site;
-use super::{Extent, Kind, LandmarkPlanner, Point, Square, Stroke};
+use super::{Course, Extent, Kind, LandmarkPlanner, Point, Square, Stroke};
 use crate::grid::Cell;
 use crate::rules::{Entrance, Path, Roads};
 
@@ -24,15 +24,19 @@ const OBSTACLE_SIDE: f64 = 96.0;
 const SMOOTHING_PASSES: usize = 2;
 
 /// The water that a road has to reckon with.
-pub(super) struct Waters(pub Vec<Stroke>);
+pub(super) struct Waters(pub Course);
 
 impl Waters {
     /// The nearest stroke, if it is within `reach`.
     pub fn near(&self, point: Point, reach: f64) -> Option<&Stroke> {
-        let area = Extent::between(point, point).grown(reach);
-        let near =
-            self.0.iter().filter(|stroke| stroke.extent().touches(area)).map(|stroke| (stroke.distance(point), stroke));
-        near.filter(|(distance, _)| *distance < reach).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, stroke)| stroke)
+        let (mut nearest, mut least) = (None, reach);
+        self.0.within(Extent::between(point, point).grown(reach), |stroke| {
+            let distance = stroke.distance(point);
+            if distance < least {
+                (nearest, least) = (Some(stroke), distance);
+            }
+        });
+        nearest
     }
 }
 
@@ -173,7 +177,7 @@ impl LandmarkPlanner<'_> {
             let square = Square::of(point, OBSTACLE_SIDE);
             let (waters, prefabs) = obstacles.entry(square).or_insert_with(|| {
                 let area = square.extent(OBSTACLE_SIDE).grown(wet_cells);
-                (Waters(self.waters(area)), self.built_on(area, f64::from(lattice.step() / 2) + clearance))
+                (Waters(Course::new(self.waters(area))), self.built_on(area, f64::from(lattice.step() / 2) + clearance))
             });
             let water = waters.near(point, wet_cells);
             let is_fit = is_on_fit_ground

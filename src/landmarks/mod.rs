@@ -6,7 +6,9 @@
 
 mod block_plan;
 mod connectivity;
+mod course;
 mod fixed;
+mod floor;
 mod geometry;
 mod lanes;
 mod memo;
@@ -23,11 +25,14 @@ mod scatter;
 mod search;
 mod sites;
 mod spline_roads;
+mod wiggles;
 
 use std::sync::{Arc, Mutex, PoisonError, TryLockError};
 
 pub(crate) use connectivity::GROUP;
+use course::Course;
 pub(crate) use fixed::{FREE, FixedTiles};
+use floor::Floor;
 pub(crate) use geometry::{Extent, Kind, Point, Stroke};
 use memo::Memo;
 pub(crate) use prefabs::Placed;
@@ -74,28 +79,6 @@ impl Square {
     }
 }
 
-/// Strokes, with the rectangle around them.
-#[derive(Clone, Debug)]
-struct Course {
-    strokes: Arc<[Stroke]>,
-    extent: Option<Extent>,
-}
-
-impl Course {
-    fn new(strokes: Vec<Stroke>) -> Self {
-        Self { extent: strokes.iter().map(Stroke::extent).reduce(Extent::with), strokes: strokes.into() }
-    }
-
-    fn bytes(&self) -> usize {
-        size_of_val(&*self.strokes)
-    }
-
-    fn within(&self, area: Extent) -> impl Iterator<Item = Stroke> {
-        let strokes = if self.extent.is_some_and(|own| own.touches(area)) { &self.strokes[..] } else { &[] };
-        strokes.iter().copied().filter(move |stroke| stroke.extent().touches(area))
-    }
-}
-
 /// What one caller keeps for itself, since it is cheap to work out or is asked for all the time.
 #[derive(Debug, Default)]
 pub(crate) struct Notes {
@@ -108,9 +91,10 @@ pub(crate) struct Notes {
     quilt_key: u32,
     rectangle_key: u32,
     plots: Recent<connectivity::Plot, 32>,
-    knots: Recent<rivers::Knot, 128>,
+    knots: Recent<rivers::Knot, 64>,
     sites: Recent<Option<Site>, 16>,
-    patches: Recent<Course, 4>,
+    patches: Recent<Arc<Course>, 4>,
+    floors: Recent<Arc<Floor>, 4>,
     scattered: Recent<Arc<[Placed]>, 4>,
 }
 
@@ -141,11 +125,15 @@ struct NotesSlot(Mutex<Option<Box<Notes>>>);
 #[derive(Debug)]
 pub(crate) struct LandmarkCache {
     notes: Box<[NotesSlot]>,
+    /// By the square of a source, the rectangle that its river cannot leave.
+    valleys: Memo<Square, Option<Extent>>,
+    /// The valleys that touch each square of a coarse grid.
+    basins: Memo<Square, Arc<[(Square, Extent)]>>,
     /// By the square of their source.
-    rivers: Memo<Square, Course>,
+    rivers: Memo<Square, Arc<Course>>,
     sites: Memo<Square, Option<Site>>,
-    /// By the square of the site that they leave.
-    roads: Memo<Square, Course>,
+    /// By the square of the site that they leave, and their direction.
+    roads: Memo<(Square, usize), Arc<Course>>,
     /// The cells of rivers that are one tile wide, before and after they have joined others.
     streams: Memo<(Square, bool), paths::Cells>,
     /// Those of such roads, by the square that they leave and their direction.
@@ -154,9 +142,10 @@ pub(crate) struct LandmarkCache {
     /// By the top left cell of their chunk.
     rectangles: Memo<Cell, Arc<[rectangles::Rectangle]>>,
     /// By their position among the routes.
-    routes: Memo<usize, Course>,
+    routes: Memo<usize, Arc<Course>>,
     /// All that can reach the blocks of each patch of chunks.
-    patches: Memo<Square, Course>,
+    patches: Memo<Square, Arc<Course>>,
+    floors: Memo<Square, Arc<Floor>>,
 }
 
 fn slice_bytes<T>(slice: &Arc<[T]>) -> usize {
@@ -167,17 +156,20 @@ impl Default for LandmarkCache {
     fn default() -> Self {
         Self {
             notes: (0..MOST_NOTES).map(|_| NotesSlot::default()).collect(),
-            // Rivers are long, so those of a wide band around a batch reach it.
-            rivers: Memo::new(2 * KEPT_BYTES, Course::bytes),
+            valleys: Memo::new(KEPT_BYTES / 2, |_| 0),
+            basins: Memo::new(KEPT_BYTES / 2, slice_bytes),
+            // A river is long, so many rows of a batch need it.
+            rivers: Memo::new(2 * KEPT_BYTES, |course| course.bytes()),
             sites: Memo::new(KEPT_BYTES / 2, |_| 0),
-            roads: Memo::new(KEPT_BYTES, Course::bytes),
+            roads: Memo::new(KEPT_BYTES, |course| course.bytes()),
             streams: Memo::new(KEPT_BYTES, slice_bytes),
             lanes: Memo::new(KEPT_BYTES, slice_bytes),
             scattered: Memo::new(KEPT_BYTES, slice_bytes),
             rectangles: Memo::new(KEPT_BYTES, slice_bytes),
             // A world has only so many.
             routes: Memo::new(usize::MAX, |_| 0),
-            patches: Memo::new(KEPT_BYTES, Course::bytes),
+            patches: Memo::new(KEPT_BYTES, |course| course.bytes()),
+            floors: Memo::new(KEPT_BYTES, |_| size_of::<Floor>()),
         }
     }
 }
@@ -199,10 +191,27 @@ impl LandmarkCache {
 
     /// It waits for all notes to come back, so the caller must hold none.
     pub fn clear(&self) {
-        let Self { notes, rivers, sites, roads, streams, lanes, scattered, rectangles, routes, patches } = self;
+        let Self {
+            notes,
+            valleys,
+            basins,
+            floors,
+            rivers,
+            sites,
+            roads,
+            streams,
+            lanes,
+            scattered,
+            rectangles,
+            routes,
+            patches,
+        } = self;
         for slot in notes {
             *slot.0.lock().unwrap_or_else(PoisonError::into_inner) = None;
         }
+        valleys.clear();
+        basins.clear();
+        floors.clear();
         rivers.clear();
         sites.clear();
         roads.clear();
@@ -261,7 +270,7 @@ impl<'a> LandmarkPlanner<'a> {
     }
 
     fn suits(&mut self, bounds: &Bounds, ground: Option<Ground>, at: Point) -> bool {
-        self.misfit(bounds, at) == 0.0 && self.is_on(ground, at)
+        self.notes.probe.fits(self.fields, bounds, at.corner()) && self.is_on(ground, at)
     }
 
     /// A finite level leaves out a spawn that would lie at its edge.
@@ -304,6 +313,12 @@ impl<'a> LandmarkPlanner<'a> {
     /// How far past its edge a stroke of this kind lays any stamp.
     pub fn reach(&self, kind: Kind) -> f64 {
         self.bands(kind).last().map_or(0.0, |band| band.1)
+    }
+
+    /// No stroke lays a stamp or keeps ground free further than this past its edge.
+    fn widest_reach(&self) -> f64 {
+        let sites = self.rules.landmarks.sites.iter().map(|site| site.radius.max(site.bands.widest()));
+        sites.chain([Kind::Spawn, Kind::River, Kind::Road].map(|kind| self.reach(kind))).fold(MENDING_CELLS, f64::max)
     }
 
     /// Every stroke that may lay a stamp in an area.

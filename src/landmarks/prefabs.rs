@@ -92,14 +92,15 @@ impl LandmarkPlanner<'_> {
     /// Whether no other landmark comes near it.
     pub(super) fn is_clear(&mut self, placed: Placed) -> bool {
         let (middle, radius) = (self.middle_of(placed), self.rules.prefabs[placed.prefab].radius());
-        self.strokes_around(middle).strokes.iter().all(|stroke| {
+        let area = Extent::between(middle, middle).grown(radius + self.widest_reach() + 2.0);
+        !self.strokes_around(middle).has_within(area, |stroke| {
             let reach = match stroke.kind {
                 Kind::Site(kind) => self.rules.landmarks.sites[kind].radius,
                 // A route that is filled in stops where the land mends around a prefab.
                 Kind::Route(_) => MENDING_CELLS,
                 kind => self.reach(kind),
             };
-            stroke.distance(middle) > radius + reach + 1.0
+            stroke.distance(middle) <= radius + reach + 1.0
         })
     }
 }

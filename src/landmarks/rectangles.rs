@@ -67,22 +67,25 @@ impl Rectangle {
 }
 
 impl LandmarkPlanner<'_> {
-    /// `None` if the preset has no rectangles.
-    pub(super) fn rectangle_stamps(&mut self, chunk: Chunk) -> Option<BlockStamps> {
-        let plan = self.preset.rectangles.as_ref()?;
-        let (origin, mut stamps) = (chunk.block_origin(), [NO_STAMP; _]);
+    /// Lays them on the corners of a block that have no stamp yet.
+    pub(super) fn lay_rectangles(&mut self, chunk: Chunk, stamps: &mut Option<BlockStamps>) {
+        let Some(plan) = &self.preset.rectangles else { return };
+        let (origin, stamps) = (chunk.block_origin(), stamps.get_or_insert([NO_STAMP; _]));
         for [dx, dy] in (0..9).map(|index| [index % 3 - 1, index / 3 - 1]) {
             let first = chunk.origin().offset(dx * CHUNK_SIDE, dy * CHUNK_SIDE);
             for rectangle in &*self.cache.rectangles.recall(first, || self.rectangles_from(plan, first).into()) {
-                for corner in rectangle.area.corners(0) {
-                    let [x, y] = [corner.x - origin.x, corner.y - origin.y].map(|cells| cells as usize);
-                    if x <= BLOCK_SIDE && y <= BLOCK_SIDE && rectangle.holds(corner) {
-                        stamps[y * ZONE_STRIDE + x] = rectangle.stamp as u8;
+                let (at, [width, height]) = (rectangle.area.first - origin, rectangle.area.size);
+                let within = |first: i32, cells: i32| first.max(0)..(first + cells).min(BLOCK_SIDE as i32 + 1);
+                for y in within(at.y, height) {
+                    for x in within(at.x, width) {
+                        let stamp = &mut stamps[y as usize * ZONE_STRIDE + x as usize];
+                        if *stamp == NO_STAMP && rectangle.holds(origin.offset(x, y)) {
+                            *stamp = rectangle.stamp as u8;
+                        }
                     }
                 }
             }
         }
-        Some(stamps)
     }
 
     /// Those of the chunk with this top left cell.
@@ -112,7 +115,7 @@ impl LandmarkPlanner<'_> {
         let area = Area { first: lot.first.offset(dx, dy), size };
 
         let extent = Extent::between(area.first.into(), area.first.offset(size[0], size[1]).into()).grown(2.0);
-        let is_crossed = self.strokes_around(area.first.into()).within(extent).next().is_some();
+        let is_crossed = self.strokes_around(area.first.into()).has_within(extent, |_| true);
         let mut fits = |corner: Cell| {
             self.is_on(None, corner.into())
                 && kind.ground.is_none_or(|ground| ground.has(self.notes.probe.biome_at_corner(self.fields, corner)))

@@ -5,8 +5,8 @@ use rustc_hash::FxHashSet;
 use super::geometry::spline;
 use super::paths::{self, Cells};
 use super::search::Lattice;
+use super::wiggles::{MOST_WIGGLE, wiggles};
 use super::{Extent, Kind, LandmarkPlanner, Point, Square, Stroke};
-use crate::fields::wiggle;
 use crate::hash::fold;
 use crate::rules::Rivers;
 
@@ -26,18 +26,29 @@ const GROWING_CELLS: f64 = 384.0;
 const ESTUARY: (f64, f64) = (20.0, 0.6);
 const MOST_RADIUS: f64 = 12.0;
 
+/// A river's strokes, but for its lake, lie within this many cells of the rectangle around its knots.
+pub(super) fn stray(rivers: &Rivers) -> f64 {
+    let shares: f64 = BENDS.iter().map(|(_, share)| share).sum();
+    let swing = MOST_WIGGLE * shares * rivers.meander.unwrap_or(DEFAULT_MEANDER);
+    // At its end it runs on: by twice its last step, or through its banks.
+    let run_on = if rivers.path.is_some() { 4.0 * (swing + STROKE_CELLS) } else { rivers.bands.widest() + 1.0 };
+    swing + run_on + MOST_RADIUS
+}
+
 impl LandmarkPlanner<'_> {
-    /// Where bends move a point, for a `meander` of 1. It depends on nothing else, so rivers that meet run on together.
-    pub(super) fn swing(&self, point: Point) -> Point {
-        let along = |axis: u32| {
-            BENDS
-                .iter()
-                .map(|&(shift, share)| {
-                    share * wiggle(shift, fold(self.notes.river_key, axis + 2 * shift), point.corner())
-                })
-                .sum()
-        };
-        Point::new(along(0), along(1))
+    /// Where bends move each point, for a `meander` of 1. That depends on nothing else, so rivers that meet run on together.
+    pub(super) fn swings(&self, points: &[Point]) -> Vec<Point> {
+        let corners = Vec::from_iter(points.iter().map(|point| point.corner()));
+        let mut swings = vec![Point::default(); points.len()];
+        for (shift, share) in BENDS {
+            let [across, down] = [0, 1].map(|axis| {
+                wiggles(shift, fold(self.notes.river_key, axis + 2 * shift), corners.len(), |at| corners[at])
+            });
+            for (swing, (x, y)) in swings.iter_mut().zip(across.zip(down)) {
+                *swing = *swing + Point::new(x, y) * share;
+            }
+        }
+        swings
     }
 
     fn is_in_sea(&mut self, rivers: &Rivers, point: Point) -> bool {
@@ -48,11 +59,11 @@ impl LandmarkPlanner<'_> {
     fn line(&mut self, rivers: &Rivers, square: Square) -> Vec<Point> {
         let knots: Vec<_> = self.descent(rivers, square).iter().map(|knot| knot.at).collect();
         let Some(&mouth) = knots.last().filter(|_| knots.len() > 1) else { return Vec::new() };
-        let mut points = Vec::new();
-        for point in spline(&knots, STROKE_CELLS) {
+        let straight = spline(&knots, STROKE_CELLS);
+        let mut points = Vec::with_capacity(straight.len() + 1);
+        for (&point, swing) in straight.iter().zip(self.swings(&straight)) {
             // The bends die away at the mouth, which must stay where the ground is low.
-            let bent = point
-                + self.swing(point) * rivers.meander.unwrap_or(DEFAULT_MEANDER).min((point - mouth).length() / 2.0);
+            let bent = point + swing * rivers.meander.unwrap_or(DEFAULT_MEANDER).min((point - mouth).length() / 2.0);
             points.push(bent);
             // One node tells cheaply that most points are far above the sea.
             if self.field(rivers.downhill, bent) < rivers.sea_level + 0.1 && self.is_in_sea(rivers, bent) {
@@ -95,12 +106,13 @@ impl LandmarkPlanner<'_> {
     pub(super) fn bed(&mut self, rivers: &Rivers, line: &[Point]) -> Vec<Stroke> {
         let ends_in_sea = line.last().is_some_and(|&end| self.is_in_sea(rivers, end));
         let [narrow, wide] = rivers.radius;
-        let mut strokes = Vec::new();
-        for (index, &[from, to]) in line.array_windows().enumerate() {
+        let mut strokes = Vec::with_capacity(line.len());
+        let noise = wiggles(5, !self.notes.river_key, line.len(), |at| line[at].corner());
+        for (index, (&[from, to], noise)) in line.array_windows().zip(noise).enumerate() {
             let [run, left] = [index, line.len() - 2 - index].map(|count| count as f64 * STROKE_CELLS);
             let grown = (run / rivers.reach.min(GROWING_CELLS)).min(1.0).sqrt();
             let flare = if ends_in_sea { ESTUARY.1 * (1.0 - left / ESTUARY.0).max(0.0) } else { 0.0 };
-            let varied = 1.0 + flare + 0.6 * wiggle(5, !self.notes.river_key, from.corner());
+            let varied = 1.0 + flare + 0.6 * noise;
             let radius = ((narrow + (wide - narrow) * grown) * varied).clamp(1.0, MOST_RADIUS);
             let is_mouth = ends_in_sea && left <= radius + rivers.bands.widest() + STROKE_CELLS
                 || self.field(rivers.downhill, from) < rivers.sea_level;

@@ -3,10 +3,13 @@
 //! Water moves between the knots of a jittered grid. Where it goes next depends only on the knot,
 //! so rivers that meet run on together.
 
+use std::sync::Arc;
+
 use super::geometry::{chance, spline};
-use super::riverbeds::MOST_STRAY;
+use super::riverbeds::{MOST_STRAY, stray};
+use super::wiggles::{MOST_WIGGLE, wiggles};
 use super::{Course, Extent, Kind, LandmarkPlanner, Point, Square, Stroke};
-use crate::fields::{NODE_STEP, wiggle};
+use crate::fields::NODE_STEP;
 use crate::hash::fold;
 use crate::route::RouteKind;
 use crate::rules::Rivers;
@@ -22,6 +25,8 @@ const MOST_KNOTS: usize = 256;
 const MEANDER: (u32, f64) = (5, 13.0);
 const STROKE_CELLS: f64 = 4.0;
 const LAKE_DISCS: u32 = 5;
+/// Squares of this many cells share the search for the rivers that may reach them.
+const BASIN_SIDE: f64 = 256.0;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Knot {
@@ -37,22 +42,47 @@ impl LandmarkPlanner<'_> {
             return Vec::new();
         };
         let area = area.grown(rivers.bands.widest());
+        let mut strokes = self.landmark_routes(RouteKind::River, area);
+        let mut sources = Vec::new();
+        for square in Square::touching(area, BASIN_SIDE) {
+            let basin = self.cache.basins.recall(square, || self.basin(rivers, square));
+            sources.extend(basin.iter().filter(|(_, valley)| valley.touches(area)).map(|&(source, _)| source));
+        }
+        // Row by row, since the first of two strokes that are equally near counts.
+        sources.sort_unstable_by_key(|source| (source.1, source.0));
+        sources.dedup();
+        let all = self.cache.rivers.recall_all(sources.into_iter(), |square| {
+            let own =
+                if self.is_first_generator() { self.river(rivers, square) } else { self.shaped_river(rivers, square) };
+            Arc::new(Course::new(own))
+        });
+        for (_, river) in all {
+            river.within(area, |&stroke| strokes.push(stroke));
+        }
+        strokes
+    }
+
+    /// The valleys that touch a square, each with the square of its source.
+    fn basin(&mut self, rivers: &Rivers, square: Square) -> Arc<[(Square, Extent)]> {
         // A source lies up to a knot outside its square, and bends and lakes reach past a course's knots.
         let reach =
             rivers.reach + KNOT_SPACING + 2.0 * (MEANDER.1 + rivers.lake_radius + rivers.radius[0] + rivers.radius[1]);
         let reach = if self.is_first_generator() { reach } else { reach + MOST_STRAY };
-        let mut strokes = self.landmark_routes(RouteKind::River, area);
-        let all = self.cache.rivers.recall_all(Square::touching(area.grown(reach), rivers.spacing), |square| {
-            Course::new(if self.is_first_generator() {
-                self.river(rivers, square)
-            } else {
-                self.shaped_river(rivers, square)
-            })
-        });
-        for (_, river) in all {
-            strokes.extend(river.within(area));
-        }
-        strokes
+        let area = square.extent(BASIN_SIDE);
+        let sources = Square::touching(area.grown(reach), rivers.spacing);
+        let all = self.cache.valleys.recall_all(sources, |source| self.valley(rivers, source));
+        all.into_iter().filter_map(|(source, valley)| Some((source, valley.filter(|own| own.touches(area))?))).collect()
+    }
+
+    /// A rectangle that a source's river cannot leave. It takes far less work than the river's shape.
+    fn valley(&mut self, rivers: &Rivers, square: Square) -> Option<Extent> {
+        let knots = Some(self.descent(rivers, square)).filter(|knots| knots.len() > 1)?;
+        let around = knots.iter().map(|knot| Extent::between(knot.at, knot.at)).reduce(Extent::with)?;
+        let stray = match self.is_first_generator() {
+            true => MOST_WIGGLE * MEANDER.1 + 2.0 * rivers.radius[0] + rivers.radius[1],
+            false => stray(rivers),
+        };
+        Some(around.grown(stray + 2.0 * rivers.lake_radius))
     }
 
     fn knot(&mut self, rivers: &Rivers, square: Square) -> Knot {
@@ -70,12 +100,17 @@ impl LandmarkPlanner<'_> {
     /// The steepest way down, within the nearest ring of knots that has any.
     fn downstream(&mut self, rivers: &Rivers, from: Knot) -> Option<Knot> {
         (1..=BREACH_KNOTS).find_map(|ring| {
-            let offsets = (-ring..=ring).flat_map(|dy| (-ring..=ring).map(move |dx: i32| (dx, dy)));
-            let knots = offsets
-                .filter(|(dx, dy)| dx.abs().max(dy.abs()) == ring)
-                .map(|(dx, dy)| self.knot(rivers, Square(from.square.0 + dx, from.square.1 + dy)));
-            let rise = |knot: &Knot| (knot.height - from.height) / (knot.at - from.at).length();
-            knots.filter(|knot| knot.height < from.height).min_by(|a, b| rise(a).total_cmp(&rise(b)))
+            let mut steepest: Option<(f64, Knot)> = None;
+            for dy in -ring..=ring {
+                for dx in (-ring..ring + 1).step_by(if dy.abs() == ring { 1 } else { 2 * ring as usize }) {
+                    let knot = self.knot(rivers, Square(from.square.0 + dx, from.square.1 + dy));
+                    if knot.height < from.height {
+                        let rise = (knot.height - from.height) / (knot.at - from.at).length();
+                        steepest = steepest.filter(|&(least, _)| least <= rise).or(Some((rise, knot)));
+                    }
+                }
+            }
+            steepest.map(|(_, knot)| knot)
         })
     }
 
@@ -115,13 +150,15 @@ impl LandmarkPlanner<'_> {
         let knots = self.descent(rivers, square);
         let Some(&mouth) = knots.last().filter(|_| knots.len() >= FEWEST_KNOTS) else { return Vec::new() };
         let key = self.notes.river_key;
-        let meander = |point: Point| {
-            let [x, y] = [1, 2].map(|axis| wiggle(MEANDER.0, fold(key, axis), point.corner()));
+        let controls: Vec<_> = knots.iter().map(|knot| knot.at).collect();
+        let line = spline(&controls, STROKE_CELLS);
+        let corners = Vec::from_iter(line.iter().map(|point| point.corner()));
+        let [across, down] = [1, 2].map(|axis| wiggles(MEANDER.0, fold(key, axis), line.len(), |at| corners[at]));
+        let meander = |(&point, (x, y)): (&Point, (f64, f64))| {
             // The bends die away at the mouth, which must stay where the ground is low.
             point + Point::new(x, y) * (MEANDER.1 * ((point - mouth.at).length() / KNOT_SPACING).min(1.0))
         };
-        let controls: Vec<_> = knots.iter().map(|knot| knot.at).collect();
-        let points: Vec<_> = spline(&controls, STROKE_CELLS).into_iter().map(meander).collect();
+        let points: Vec<_> = line.iter().zip(across.zip(down)).map(meander).collect();
         let [narrow, wide] = rivers.radius;
         let mut strokes = vec![Stroke::disc(points[0], 2.0 * narrow, Kind::Lake)];
         strokes.extend((0..).zip(points.array_windows()).map(|(index, &[from, to])| {

@@ -1,5 +1,7 @@
 //! Chooses the sites that roads join. A road that finds no way is not built at all, so none just stops.
 
+use std::sync::Arc;
+
 use super::geometry::{chance, spline, strokes};
 use super::lanes::{End, Limits, STROKE_CELLS};
 use super::paths::{self, Cells};
@@ -33,10 +35,18 @@ impl LandmarkPlanner<'_> {
             return Vec::new();
         };
         let (area, side) = (area.grown(roads.bands.widest()), self.rules.landmarks.site_spacing);
-        let mut strokes = Vec::new();
+        let may_reach = |&(square, link): &(Square, usize)| {
+            let other = Square(square.0 + LINKS[link].0, square.1 + LINKS[link].1);
+            let stays_within = square.extent(side).with(other.extent(side)).grown(OVERREACH);
+            if link == SPAWN_LINK { square == ORIGIN } else { stays_within.touches(area) }
+        };
         let squares = Square::touching(area.grown(side + OVERREACH), side);
-        for (_, own) in self.cache.roads.recall_all(squares, |square| Course::new(self.roads_from(roads, square))) {
-            strokes.extend(own.within(area));
+        let links = squares.flat_map(|square| [SPAWN_LINK, 0, 1, 2, 3].map(|link| (square, link))).filter(may_reach);
+        let cache = self.cache;
+        let work_out = |(square, link)| Arc::new(Course::new(self.road_strokes(roads, square, link)));
+        let mut strokes = Vec::new();
+        for (_, road) in cache.roads.recall_all(links, work_out) {
+            road.within(area, |&stroke| strokes.push(stroke));
         }
         strokes
     }
@@ -45,15 +55,11 @@ impl LandmarkPlanner<'_> {
         self.site(square).filter(|site| self.rules.landmarks.sites[site.kind].has_roads)
     }
 
-    fn roads_from(&mut self, roads: &Roads, square: Square) -> Vec<Stroke> {
-        let mut all = Vec::new();
-        for link in [SPAWN_LINK, 0, 1, 2, 3] {
-            all.extend(match roads.path {
-                Some(_) => paths::strokes(&self.lane(roads, square, link), Kind::Road),
-                None => strokes(&self.road(roads, square, link).unwrap_or_default(), Kind::Road),
-            });
+    fn road_strokes(&mut self, roads: &Roads, square: Square, link: usize) -> Vec<Stroke> {
+        match roads.path {
+            Some(_) => paths::strokes(&self.lane(roads, square, link), Kind::Road),
+            None => strokes(&self.road(roads, square, link).unwrap_or_default(), Kind::Road),
         }
-        all
     }
 
     /// A site is joined to those east and south of it, and to one at a slant if both squares between are empty.

@@ -1,5 +1,7 @@
 //! Plans the roads and rivers that a user has laid between two cells.
 
+use std::sync::Arc;
+
 use super::geometry::strokes;
 use super::lanes::{End, Limits, controls, smoothed};
 use super::riverbeds::RIVER_PHASE;
@@ -39,7 +41,8 @@ impl LandmarkPlanner<'_> {
             if is_wanted(route, surface)
                 && Extent::between(route.from.into(), route.to.into()).grown(slack).touches(area)
             {
-                all.extend(self.cache.routes.recall(index, || Course::new(self.route(index))).within(area));
+                let course = self.cache.routes.recall(index, || Arc::new(Course::new(self.route(index))));
+                course.within(area, |&stroke| all.push(stroke));
             }
         }
         all
@@ -116,11 +119,12 @@ impl LandmarkPlanner<'_> {
         if is_fine {
             return controls.into_iter().map(|(point, _)| point).collect();
         }
-        let bent = |point: Point| {
+        let bent = |(&point, swing): (&Point, Point)| {
             let to_end =
                 ends.map(|end| (point - Point::middle_of(end)).length()).into_iter().fold(f64::INFINITY, f64::min);
-            point + self.swing(point) * MEANDER.min(to_end / 2.0)
+            point + swing * MEANDER.min(to_end / 2.0)
         };
-        smoothed(controls).into_iter().map(bent).collect()
+        let line = smoothed(controls);
+        line.iter().zip(self.swings(&line)).map(bent).collect()
     }
 }

@@ -4,7 +4,7 @@
 
 use super::geometry::{chance, spline};
 use super::lanes::{BANK_CELLS, STROKE_CELLS, Waters};
-use super::{Extent, Kind, LandmarkPlanner, Point, Stroke};
+use super::{Course, Extent, Kind, LandmarkPlanner, Point, Stroke};
 use crate::hash::fold;
 use crate::rules::Roads;
 
@@ -48,7 +48,7 @@ impl LandmarkPlanner<'_> {
         area: Extent,
         key: u32,
     ) -> Option<Vec<Point>> {
-        let waters = Waters(self.waters(area.grown(OVERREACH + BANK_CELLS)));
+        let waters = Waters(Course::new(self.waters(area.grown(OVERREACH + BANK_CELLS))));
         let mut controls = ends.to_vec();
         while let Some(leg) = controls.array_windows().position(|&[from, to]| (to - from).length() > LONGEST_LEG) {
             let key = fold(key, controls.len() as u32);
@@ -62,7 +62,7 @@ impl LandmarkPlanner<'_> {
             };
             let Some(&[point, next]) = line.array_windows().find(is_wet) else {
                 let limit = area.grown(OVERREACH);
-                let mut fits = |&point: &Point| self.misfit(&roads.bounds, point) == 0.0;
+                let mut fits = |&point: &Point| self.notes.probe.fits(self.fields, &roads.bounds, point.corner());
                 return (line.iter().all(|&point| limit.contains(point)) && line.iter().step_by(2).all(&mut fits))
                     .then_some(line);
             };

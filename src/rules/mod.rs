@@ -44,7 +44,7 @@ use std::sync::OnceLock;
 pub use biome::BIOMES;
 pub(crate) use biome::{Biome, MAX_BIOMES, TileCover, WeightOverrides};
 pub(crate) use component::{Channel, Class, Component, FAN};
-pub(crate) use connect::{Connect, Role};
+pub(crate) use connect::{Connect, Role, Style};
 #[cfg(test)]
 pub(crate) use cover::noise::wave_statistics;
 pub(crate) use cover::{Goal, Subject};
