@@ -2,10 +2,13 @@
 //!
 //! Name sections to run only those, as in `cargo bench -- peers stages`. With paths, as in
 //! `cargo bench -- tilesets Summer.xml Castle.xml`, it compares those with the `wfc` crate.
+//! `cargo bench -- release BINARY [FILE…]` and `cargo bench -- host BINARY` compare with an earlier build.
 
 mod edits;
+mod exports;
 mod measure;
 mod peer;
+mod release;
 mod soak;
 mod tilesets;
 mod wide;
@@ -27,12 +30,14 @@ struct Bench {
 
 fn main() -> Result {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    if let Some((_, paths)) = wanted.split_first().filter(|(first, _)| *first == "tilesets") {
-        return if paths.is_empty() {
-            Err("give the paths of some tilesets".into())
-        } else {
-            paths.iter().try_for_each(|path| tilesets::compare(path))
-        };
+    match (wanted.first().map(String::as_str), wanted.get(1)) {
+        (Some("tilesets"), Some(_)) => return wanted[1..].iter().try_for_each(|path| tilesets::compare(path)),
+        (Some("release"), Some(binary)) => return release::rates(binary, &wanted[2..], Gpu::request().is_ok()),
+        (Some("host"), Some(binary)) => return release::host_times(binary),
+        (Some(section @ ("tilesets" | "release" | "host")), None) => {
+            return Err(format!("{section} needs a path").into());
+        }
+        _ => {}
     }
     let bench = Bench {
         meadow: Pack::builtin("meadow")?.compile()?,
@@ -48,6 +53,8 @@ fn main() -> Result {
         ("peers", Bench::peers as fn(&Bench) -> Result),
         ("packs", Bench::packs),
         ("edits", Bench::edits),
+        ("pond", |bench| edits::pond(&bench.overworld)),
+        ("exports", |bench| [&bench.meadow, &bench.overworld].into_iter().try_for_each(exports::compare)),
         ("stages", Bench::stages),
         ("scaling", Bench::scaling),
         ("memory", Bench::memory),
@@ -135,7 +142,7 @@ impl Bench {
     }
 
     fn stages(&self) -> Result {
-        for (rules, fewer) in [(self.meadow.clone(), 1), (wide::pack()?.compile()?, 16)] {
+        for (rules, fewer) in [(self.meadow.clone(), 1), (Pack::from_toml(&wide::manifest())?.compile()?, 16)] {
             let tiles: usize = rules.layers().map(|layer| rules.tiles(layer).len()).sum();
             for (name, builder, chunks) in self.solvers(&rules) {
                 let (mut world, chunks) = (builder.build()?, (chunks / fewer).max(64));

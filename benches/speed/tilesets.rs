@@ -1,38 +1,46 @@
-//! Tilesets from anywhere, beside the `wfc` crate on the same pairs and weights.
+//! Tilesets and bitmaps from anywhere, beside the `wfc` crate on the same pairs and weights.
 
 use std::num::NonZeroU32;
 use std::time::Instant;
 
 use direction::{CardinalDirection, CardinalDirectionTable};
 use rand::SeedableRng;
-use tileloom::{Pack, Rules, World};
+use tileloom::{CHUNK_SIDE, Pack, Rules, World};
 use wfc::wrap::WrapNone;
 use wfc::{Context, GlobalStats, PatternDescription, PatternTable, RunBorrow, Size, Wave};
 
 use crate::measure::{median, rate, square};
 use crate::{ROUNDS, Result};
 
-/// The size at which the peer is fastest. It fails more and more often on larger maps.
-const SIDE: u32 = 32;
-const PEER_ATTEMPTS: usize = 300;
+/// For a tileset, the size at which the peer is fastest. It fails more and more often on larger maps.
+const TILESET_SIDE: u32 = 32;
+/// The usual size for the overlapping model.
+const BITMAP_SIDE: u32 = 48;
+/// The peer goes on for this long in each turn, or up to ten times as long until it has finished a map.
+const PEER_SECONDS: f64 = 3.0;
 const CHUNKS: usize = 4096;
 
 pub fn compare(path: &str) -> Result {
     let rules = Pack::open(path)?.compile()?;
     let (stats, mut world) = (peer_rules(&rules)?, World::builder(rules.clone()).preset("plain").threads(1).build()?);
-    let turn = |round| Ok((peer_rate(&stats, round as u64), rate(&mut world, CHUNKS)?.chunks_per_second));
+    let side = if path.ends_with(".png") { BITMAP_SIDE } else { TILESET_SIDE };
+    let turn = |round| Ok((peer_rate(&stats, side, round as u64), rate(&mut world, CHUNKS)?.chunks_per_second));
     let turns = (0..ROUNDS).map(turn).collect::<Result<Vec<_>>>()?;
-    let (theirs, solved) =
-        (median(turns.iter().map(|turn| turn.0.0)), turns.iter().map(|turn| turn.0.1).sum::<usize>());
-    let (own, ratio) = (median(turns.iter().map(|turn| turn.1)), median(turns.iter().map(|turn| turn.1 / turn.0.0)));
-    let (attempts, stats) = (ROUNDS * PEER_ATTEMPTS, world.stats());
+    let theirs = median(turns.iter().map(|(peer, _)| peer.maps_per_second));
+    let solved: usize = turns.iter().map(|(peer, _)| peer.solved).sum();
+    let attempts: usize = turns.iter().map(|(peer, _)| peer.attempts).sum();
+    let chunks_in_map = (f64::from(side) / f64::from(CHUNK_SIDE)).powi(2);
+    let ratio = median(turns.iter().map(|(peer, own)| own / peer.maps_per_second / chunks_in_map));
+    let (own, stats) = (median(turns.iter().map(|(_, own)| *own)), world.stats());
     println!(
         "{}: {own:.0} chunks/s on one thread, with {} of {} blocks fallen back",
         rules.id(),
         stats.fallback_blocks,
         stats.blocks
     );
-    println!("  wfc: {theirs:.0} maps/s, with {solved} of {attempts} attempts solved; tileloom is {ratio:.1}×");
+    println!(
+        "  wfc: {theirs:.1} maps/s at {side}×{side}, with {solved} of {attempts} attempts solved; tileloom makes {ratio:.1}× the cells"
+    );
     let stages = tileloom::bench::profile(&mut world, square(CHUNKS), CHUNKS)?;
     let stages: Vec<_> =
         stages.iter().map(|(stage, seconds)| format!("{stage} {:.1}", seconds * 1e6 / CHUNKS as f64)).collect();
@@ -56,14 +64,22 @@ fn peer_rules(rules: &Rules) -> Result<GlobalStats> {
     Ok(GlobalStats::new(PatternTable::from_vec(patterns.collect())))
 }
 
-/// Finished maps a second, and how many there were. The peer keeps its memory between attempts.
-fn peer_rate(stats: &GlobalStats, seed: u64) -> (f64, usize) {
+struct PeerRate {
+    /// Only finished ones count.
+    maps_per_second: f64,
+    solved: usize,
+    attempts: usize,
+}
+
+/// The peer keeps its memory between attempts.
+fn peer_rate(stats: &GlobalStats, side: u32, seed: u64) -> PeerRate {
     let (mut random, mut wave, mut context) =
-        (rand::rngs::StdRng::seed_from_u64(seed), Wave::new(Size::new(SIDE, SIDE)), Context::new());
-    let start = Instant::now();
-    let attempt = |_: &usize| {
-        RunBorrow::new_wrap(&mut context, &mut wave, stats, WrapNone, &mut random).collapse(&mut random).is_ok()
-    };
-    let solved = (0..PEER_ATTEMPTS).filter(attempt).count();
-    (solved as f64 / start.elapsed().as_secs_f64(), solved)
+        (rand::rngs::StdRng::seed_from_u64(seed), Wave::new(Size::new(side, side)), Context::new());
+    let (start, mut solved, mut attempts) = (Instant::now(), 0, 0);
+    while start.elapsed().as_secs_f64() < PEER_SECONDS * if solved == 0 { 10.0 } else { 1.0 } {
+        let result = RunBorrow::new_wrap(&mut context, &mut wave, stats, WrapNone, &mut random).collapse(&mut random);
+        solved += usize::from(result.is_ok());
+        attempts += 1;
+    }
+    PeerRate { maps_per_second: solved as f64 / start.elapsed().as_secs_f64(), solved, attempts }
 }

@@ -38,6 +38,9 @@ var<private> corner: vec2u;
 var<private> own_slot: u32;
 var<private> open: u32;
 var<private> dead: u32;
+// The open cells whose entry in `ranks` is that of their present domain. A pause forgets them.
+var<private> ranked: u32;
+var<private> ranks: array<u32, 16>;
 var<private> strikes: u32;
 var<private> signal: u32;
 

@@ -1,4 +1,4 @@
-// Twin of src/solve/cpu/collapse.rs.
+// Twin of src/solve/cpu/collapse.rs and odds.rs.
 
 const NO_OFFER = 0xffffffffu;
 
@@ -67,10 +67,15 @@ fn grow(attempt_key: u32, round_key: u32) -> u32 {
     let beside = ((own << 1u) & 0xeeeeu) | ((left >> 3u) & 0x1111u) | ((own >> 1u) & 0x7777u) | ((right << 3u) & 0x8888u)
         | (own << 4u) | (above >> 12u) | (own >> 4u) | (below << 12u)
         | (u32((is_odd.x | is_odd.y) == 0u && sector_of(start) == sector) << bit_of(start)) | many_starts(attempt_key);
+    for (var rest = open & beside & ~ranked; rest != 0u; rest &= rest - 1u) {
+        let bit = firstTrailingBit(rest);
+        ranks[bit] = entropy(cell_of(bit));
+    }
+    ranked |= open & beside;
     var offer = NO_OFFER;
     for (var rest = open & beside; rest != 0u; rest &= rest - 1u) {
         let bit = firstTrailingBit(rest);
-        offer = min(offer, make_offer(bit, entropy(cell_of(bit)), round_key));
+        offer = min(offer, make_offer(bit, ranks[bit], round_key));
     }
     return take_offer(offer);
 }

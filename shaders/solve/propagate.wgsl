@@ -30,6 +30,7 @@ fn narrow_neighbour(cell: vec2u, offset: vec2i, support: Domain) {
 fn turn(shade: u32, attempt: u32) {
     var cells = atomicAnd(&pending[sector], ~shade_mask(shade)) & shade_mask(shade);
     open &= ~cells;
+    ranked &= ~cells;
     // Testing at the end, a loop costs software drivers no extra pass with every lane masked off.
     if cells != 0u {
         loop {

@@ -62,3 +62,31 @@ impl Run {
         Self { jobs, lattice }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::grid::Chunk;
+    use crate::solve::NO_SLOT;
+    use crate::{Generator, Pack};
+
+    #[test]
+    fn several_threads_plan_what_one_does() {
+        for (name, generator) in
+            [("overworld", Generator::V2), ("overworld@1", Generator::V1), ("dungeon", Generator::V2)]
+        {
+            let rules = Pack::builtin(name).unwrap().generator(generator).compile().unwrap();
+            let settings = &Settings::by_default(rules.compiled(), 7.into());
+            let row = move |y: i32| {
+                let jobs = Vec::from_iter((-12..12).map(|x| Job::new(Chunk::new(x, y), NO_SLOT, [NO_SLOT; 9])));
+                Run::of_blocks(settings, &jobs).lattice.values
+            };
+            let rows = [-5, -4, -1, 0, 1, 2, 6, 9];
+            let alone = rows.map(row);
+            settings.forget_landmarks();
+            let together =
+                std::thread::scope(|scope| rows.map(|y| scope.spawn(move || row(y))).map(|own| own.join().unwrap()));
+            assert!(alone == together, "{name}");
+        }
+    }
+}

@@ -33,5 +33,6 @@ fn run(
     on_host: bool,
 ) -> Result<Vec<(&'static str, f64)>, WorldError> {
     world.pipeline.planner.clear();
+    world.settings().forget_landmarks();
     world.solve_all(world.strips(region.chunks()).take(chunks), on_host, |_| ())
 }

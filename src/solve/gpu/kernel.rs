@@ -181,7 +181,7 @@ impl Costs {
         let reset = repeat(16, 0) + fix + repeat(7, repeat(outward, repeat(layers, 0) + look_up));
         let repair = repeat(5, repeat(5, 0));
         let collapse = repeat(16, 0) + repeat(layers, close + 4) + 2 * (component.bits() + widest.min(layers));
-        let grow = if grows(component) { repeat(16, repeat(layers, 0) + 2 * (widest + 1)) } else { 0 };
+        let grow = if grows(component) { repeat(16, repeat(layers, 0) + 2 * (widest + 1)) + repeat(16, 0) } else { 0 };
         let round = reset + repair + collapse + grow + 1;
         let ending = 2 * repeat(8, repeat(layers, 0)) + 2 * repeat(16, 0) + 4;
         // Leaving a loop takes one pass with every lane off.
