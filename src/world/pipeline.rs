@@ -36,7 +36,7 @@ pub struct Stats {
     pub pool_chunks: usize,
     /// The most blocks in a batch.
     pub batch_blocks: usize,
-    /// Host threads that solve. A GPU needs one.
+    /// Host threads that solve. A GPU needs one, though the executor's others help to plan its batches.
     pub threads: usize,
     /// The size of all pools, which never grow.
     pub pool_bytes: u64,

@@ -1,6 +1,7 @@
 //! Integration tests, in one binary because each binary takes long to link.
 #![cfg(feature = "cli")]
 
+mod batches;
 mod built_in;
 mod cache;
 mod cli;
