@@ -3,7 +3,7 @@
 var<workgroup> to_reset: array<atomic<u32>, SECTORS>;
 
 fn ring_support(cell: vec2u) -> Domain {
-    var allowed = read_domain(ALL_BITS);
+    var allowed = all_classes();
     for (var channel = 0u; channel < OUTWARD; channel++) {
         let outside = vec2i(cell) - channel_offset(channel);
         if max(u32(outside.x), u32(outside.y)) >= BLOCK_SIDE {
@@ -54,7 +54,7 @@ fn reset_cells(cells: u32, afresh: bool, strict: bool, avoids_weightless: bool) 
             continue;
         }
         let cell = cell_of(bit);
-        var domain = read_domain(ALL_BITS);
+        var domain = all_classes();
         if (afresh && strict) || (FORCED != 0u && !waived) {
             domain = at_corners(select(ALLOWED, WANTED, afresh && strict), cell);
         }

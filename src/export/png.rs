@@ -20,6 +20,8 @@ const MAX_SCALE: u32 = 256;
 /// A picture whose scale is left open stays within this, if one pixel a cell allows.
 const USUAL_SIDE_PIXELS: u32 = 4096;
 const STRIP_PIXELS: u32 = 1 << 23;
+/// At the default level, the atlases of a small map take longer than all the rest of its export.
+const ATLAS_DEFLATE: png::DeflateCompression = png::DeflateCompression::Level(2);
 
 /// How [`Exporter::write_png`] draws a region. Start from the default, and set what should differ.
 #[derive(Clone, Copy, Debug, Default)]
@@ -90,7 +92,7 @@ fn write_region(
     let row_pixels = layout.pitch()[1].max(1) as u32;
     let strip_rows = (STRIP_PIXELS / (width as u32 * row_pixels)).clamp(1, 8 * CHUNK_SIDE as u32);
     let layer_by_layer = if options.flat { !has_objects(&painter.art) } else { painter.art.appearance.layer_by_layer };
-    encode(&mut output, claim, [width as u32, height as u32], png::ColorType::Rgba, |pixels| {
+    encode(&mut output, claim, [width as u32, height as u32], (png::ColorType::Rgba, Default::default()), |pixels| {
         // A row of an isometric picture crosses the whole region, so that is generated only once.
         let whole =
             painter.shape.is_isometric().then(|| world.generate(region)).transpose().map_err(Interruption::by)?;
@@ -139,25 +141,30 @@ fn generate_strip(world: &mut World, painter: &Painter, layout: Layout, rows: Ra
 pub(super) fn write_opaque(mut output: Output, size: [u32; 2], rgba: &[u8]) -> Result<Report, ExportError> {
     let opaque: Vec<_> = rgba.as_chunks().0.iter().map(|&[r, g, b, _]| [r, g, b]).collect();
     let claim = output.claim_main()?;
-    encode(&mut output, claim, size, png::ColorType::Rgb, |pixels| Ok(pixels.write_all(opaque.as_flattened())?))?;
+    encode(&mut output, claim, size, (png::ColorType::Rgb, Default::default()), |pixels| {
+        Ok(pixels.write_all(opaque.as_flattened())?)
+    })?;
     output.commit()
 }
 
 pub(super) fn stage_premultiplied(output: &mut Output, claim: Claim, image: RgbaImage) -> Result<(), ExportError> {
     let size = image.dimensions().into();
-    encode(output, claim, size, png::ColorType::Rgba, |pixels| Ok(pixels.write_all(&straightened(image))?))
+    encode(output, claim, size, (png::ColorType::Rgba, ATLAS_DEFLATE), |pixels| {
+        Ok(pixels.write_all(&straightened(image))?)
+    })
 }
 
 fn encode(
     output: &mut Output,
     claim: Claim,
     [width, height]: [u32; 2],
-    color: png::ColorType,
+    (color, deflate): (png::ColorType, png::DeflateCompression),
     rows: impl FnOnce(&mut dyn Write) -> Result<(), Interruption>,
 ) -> Result<(), ExportError> {
     output.stage(claim, |file| {
         let mut encoder = png::Encoder::new(file, width, height);
         encoder.set_color(color);
+        encoder.set_deflate_compression(deflate);
         let mut writer = encoder.write_header()?;
         let mut pixels = writer.stream_writer()?;
         rows(&mut pixels)?;

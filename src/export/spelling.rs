@@ -104,6 +104,7 @@ impl Spellings {
     }
 
     /// The variant that a tile has in a cell with this [`Art::hash`].
+    #[inline(always)]
     pub fn get(&self, tile: usize, hash: impl FnOnce() -> u32) -> &Spelling {
         let Range { start, end } = self.tiles[tile];
         let variant = if end - start > 1 { hash() % (end - start) } else { 0 };

@@ -126,9 +126,10 @@ impl<'a> BlockLevels<'a> {
 
 fn warped_places(fields: &Fields, origin: Cell) -> [Nodes; 2] {
     let (mut places, mut warp) = ([[0; _]; 2], [[0; _]; 2]);
-    for node in 0..NODES * NODES {
+    let [xs, ys] = &mut places;
+    for (node, (x, y)) in xs.iter_mut().zip(ys).enumerate() {
         let cell = origin.offset((node % NODES * NODE_STEP) as i32, (node / NODES * NODE_STEP) as i32);
-        (places[0][node], places[1][node]) = unslanted(fields.table.slant, cell.x, cell.y);
+        (*x, *y) = unslanted(fields.table.slant, cell.x, cell.y);
     }
     for octave in fields.warp_octaves() {
         add_waves(&mut warp[octave.field as usize], octave, &places);

@@ -192,6 +192,7 @@ pub(super) struct Wave<'a, const W: usize> {
 }
 
 impl<'a, const W: usize> Wave<'a, W> {
+    #[inline(always)]
     fn new(
         task: &'a Task,
         block: &'a Block,

@@ -87,7 +87,7 @@ impl<const W: usize> Wave<'_, W> {
             || {
                 let mut known = ([0; W], false, 0);
                 let mut as_above = 0;
-                for y in 0..BLOCK_SIDE - 1 {
+                for (y, unsettled) in unsettled[..BLOCK_SIDE - 1].iter_mut().enumerate() {
                     let row = &self.domains[place(0, y)..][..STRIDE + BLOCK_SIDE];
                     let as_right = mask::<BLOCK_SIDE>(|x| same(&row[x], &row[x + 1]));
                     let as_below = mask::<BLOCK_SIDE>(|x| same(&row[x], &row[x + STRIDE]));
@@ -103,7 +103,7 @@ impl<const W: usize> Wave<'_, W> {
                                 (domain, self.supports_itself(&domain), u8::from(self.layout.is_open(&domain)) * OPEN);
                         }
                         if let (_, true, state) = known {
-                            unsettled[y] &= !run;
+                            *unsettled &= !run;
                             if state != 0 {
                                 self.states[place(x, y)..][..length].fill(state);
                             }

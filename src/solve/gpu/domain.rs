@@ -80,11 +80,17 @@ impl<'a> Domains<'a> {
         // An empty word gives all ones, which loses to any bit.
         fn first(d: Domain) -> u32 {{ var bit = ~0u; {first} return bit % (32u * {words}u); }}
         fn is_dead(d: Domain) -> bool {{ return {is_dead}; }}
+        fn all_classes() -> Domain {{ return Domain({all}); }}
         fn read_domain(at: u32) -> Domain {{ return {read}; }}
         fn load(at: u32) -> Domain {{ return {load}; }}
         fn store(at: u32, d: Domain) {{ {store} }}
         // If two invocations clear the same bit, at least one sees it go.
-        fn narrow(at: u32, d: Domain) -> bool {{ var changed = false; {narrow} return changed; }}
+        fn narrow(at: u32, d: Domain) -> bool {{
+            let lost = without(load(at), d);
+            let changed = !same(lost, Domain());
+            if changed {{ {narrow} }}
+            return changed;
+        }}
         fn channel_offset(channel: u32) -> vec2i {{
             return vec2i(vec2(tables[OFFSETS + 2u * channel], tables[OFFSETS + 2u * channel + 1u]));
         }}
@@ -111,13 +117,12 @@ impl<'a> Domains<'a> {
             count = each("countOneBits(d[#])", " + "),
             first = each("bit = min(bit, firstTrailingBit(d[#]) | (# * 32u));", " "),
             is_dead = empty_layers.collect::<Vec<_>>().join(" | "),
+            all = Vec::from_iter(component.mask(0..component.bits())[..words].iter().map(|bits| format!("{bits}u")))
+                .join(", "),
             read = domain("tables[at + #]"),
             load = domain(&format!("atomicLoad({stored})")),
             store = each(&format!("atomicStore({stored}, d[#]);"), " "),
-            narrow = each(
-                &format!("if (atomicLoad({stored}) & ~d[#]) != 0u {{ atomicAnd({stored}, d[#]); changed = true; }}"),
-                " "
-            ),
+            narrow = each(&format!("if lost[#] != 0u {{ atomicAnd({stored}, d[#]); }}"), " "),
             occupied = each("(u32(domain[#] != 0u) << #)", " | "),
             gathered = domain("d[#] | tables[at.x + #] | tables[at.y + #] | tables[at.z + #] | tables[at.w + #]"),
             channels = self.channels(),

@@ -90,7 +90,6 @@ fn component_tables(component: &Component, words: &mut Vec<u32>) -> Offsets {
     vec![
         ("SUPPORT", append(words, channels.flat_map(|channel| &channel.table).copied())),
         ("OFFSETS", append(words, component.outward.iter().flat_map(|channel| channel.offset).map(|step| step as u32))),
-        ("ALL_BITS", append(words, component.mask(0..component.bits()))),
         ("WEIGHTED", append(words, component.weighted.iter().flatten().copied())),
         ("LAYER_MASKS", append(words, slices.clone().flat_map(|slice| component.mask(slice.bits.clone())))),
         ("FIRST_BITS", append(words, slices.clone().map(|slice| slice.bits.start as u32))),
