@@ -33,7 +33,7 @@ fn main() -> Result {
     match (wanted.first().map(String::as_str), wanted.get(1)) {
         (Some("tilesets"), Some(_)) => return wanted[1..].iter().try_for_each(|path| tilesets::compare(path)),
         (Some("release"), Some(binary)) => return release::rates(binary, &wanted[2..], Gpu::request().is_ok()),
-        (Some("host"), Some(binary)) => return release::host_times(binary),
+        (Some("host"), Some(binary)) => return release::host_times(binary, &Gpu::request()?),
         (Some(section @ ("tilesets" | "release" | "host")), None) => {
             return Err(format!("{section} needs a path").into());
         }

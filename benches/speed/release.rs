@@ -1,27 +1,25 @@
-//! This build's command line beside an earlier one's, in turns.
+//! This build beside an earlier one's command line, in turns.
 
 use std::process::Command;
 
 use serde_json::Value;
+use tileloom::{Gpu, Pack, World};
 
-use crate::measure::median;
+use crate::measure::{median, square};
 use crate::{ROUNDS, Result};
 
 const OWN: &str = env!("CARGO_BIN_EXE_tileloom");
 const ONE_THREAD: &str = "--solver cpu --threads 1 --chunks 4096";
-/// As on hardware, the work for each batch is shared by thousands of chunks.
-const HOST: &str = "--solver gpu --batch 4096 --chunks 4096 --stages";
+/// The default on hardware, so that the work for each batch is shared by as many chunks.
+const HOST_BATCH_BLOCKS: usize = 2048;
+const HOST_CHUNKS: usize = 4096;
 
-fn bench(binary: &str, pack: &str, options: &str) -> Result<Value> {
+fn rate(binary: &str, pack: &str, options: &str) -> Result<f64> {
     let output = Command::new(binary).args(["bench", pack, "--json"]).args(options.split(' ')).output()?;
     if !output.status.success() {
         return Err(format!("{binary} bench {pack} {options}: {}", String::from_utf8_lossy(&output.stderr)).into());
     }
-    Ok(serde_json::from_slice(&output.stdout)?)
-}
-
-fn rate(binary: &str, pack: &str, options: &str) -> Result<f64> {
-    Ok(bench(binary, pack, options)?["chunks_per_second"].as_f64().ok_or("the rate is missing")?)
+    Ok(serde_json::from_slice::<Value>(&output.stdout)?["chunks_per_second"].as_f64().ok_or("the rate is missing")?)
 }
 
 /// Prints the medians of both, with this build on each generator. `first` is the pack that generator 1 takes.
@@ -57,15 +55,20 @@ pub fn rates(earlier: &str, files: &[String], has_gpu: bool) -> Result {
 }
 
 /// The host's time for a chunk on the GPU path, beside the earlier build's for a chunk of meadow on one thread.
-pub fn host_times(earlier: &str) -> Result {
+pub fn host_times(earlier: &str, gpu: &Gpu) -> Result {
     println!("{:<14} {:>20} {:>20}", "µs a chunk", "serial", "all");
-    for pack in tileloom::Pack::builtin_names().into_iter().chain(["overworld@1"]) {
+    for name in Pack::builtin_names() {
         let whole = 1e6 / rate(earlier, "meadow", ONE_THREAD)?;
-        let figures = bench(OWN, pack, HOST)?;
-        let micros = |stage: &str| Some(figures["stage_seconds"][stage].as_f64()? * 1e6 / figures["chunks"].as_f64()?);
-        let (serial, parallel) = micros("host_serial").zip(micros("host_parallel")).ok_or("no host times")?;
+        let builder = World::builder(Pack::builtin(name)?.compile()?).pool_chunks(1);
+        let mut world = builder.batch_blocks(HOST_BATCH_BLOCKS).gpu(gpu.clone()).build()?;
+        // Drivers compile a kernel when it first runs.
+        tileloom::bench::exercise(&mut world, square(1), 1)?;
+        let stages = tileloom::bench::profile(&mut world, square(HOST_CHUNKS), HOST_CHUNKS)?;
+        let seconds = |wanted| stages.iter().filter(|(stage, _)| *stage == wanted).map(|(_, own)| own).sum::<f64>();
+        let [serial, parallel] =
+            ["host_serial", "host_parallel"].map(|stage| seconds(stage) * 1e6 / HOST_CHUNKS as f64);
         let [serial, all] = [serial, serial + parallel].map(|own| format!("{own:.2} (1/{:.0})", whole / own));
-        println!("{pack:<14} {serial:>20} {all:>20}");
+        println!("{name:<14} {serial:>20} {all:>20}");
     }
     Ok(())
 }

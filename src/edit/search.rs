@@ -160,11 +160,21 @@ impl<'a> Square<'a> {
     fn propagate(&mut self) -> bool {
         let (kinds, mut lost) = (self.kinds, Vec::new());
         while let Some(slot) = self.pending.pop_front() {
+            let (column, row) = (slot.place % self.side, slot.place / self.side);
+            let bytes = self.domains[self.words(slot).start].to_le_bytes();
             for link in &kinds.layers[slot.layer].links {
-                let [x, y] = [(slot.place % self.side, 0), (slot.place / self.side, 1)]
-                    .map(|(at, axis)| at.wrapping_add_signed(link.offset[axis] as isize));
+                let x = column.wrapping_add_signed(link.offset[0] as isize);
+                let y = row.wrapping_add_signed(link.offset[1] as isize);
                 let target = Slot { place: y.wrapping_mul(self.side).wrapping_add(x), layer: link.to };
                 if x.max(y) >= self.side || !link.is_rule && self.is_excused(link, slot, target) {
+                    continue;
+                }
+                if !link.by_bytes.is_empty() {
+                    let support =
+                        link.by_bytes.iter().zip(bytes).fold(0, |sum, (table, byte)| sum | table[usize::from(byte)]);
+                    if self.domains[self.words(target).start] & !support != 0 && !self.narrow(target, |_| !support) {
+                        return false;
+                    }
                     continue;
                 }
                 lost.clear();

@@ -2,7 +2,7 @@
 //!
 //! Unlike the solvers' classes, kinds also know the links of layers that follow.
 
-use fixedbitset::FixedBitSet;
+use fixedbitset::{Block as Word, FixedBitSet};
 use indexmap::IndexMap;
 
 use super::{Compiled, TileId, links};
@@ -23,6 +23,22 @@ pub(crate) struct KindLink {
     pub is_rule: bool,
     /// For each kind, those that it allows there.
     pub allowed: Vec<FixedBitSet>,
+    /// For each byte of a set of kinds, what each of its values allows. It is empty unless both layers' kinds fit in a word.
+    pub by_bytes: Vec<[Word; 256]>,
+}
+
+fn by_bytes(allowed: &[FixedBitSet]) -> Vec<[Word; 256]> {
+    if allowed.len() > Word::BITS as usize || allowed.iter().any(|row| row.as_slice().len() != 1) {
+        return Vec::new();
+    }
+    let table = |rows: &[FixedBitSet]| {
+        let mut table = [0; 256];
+        for value in 1_usize..1 << rows.len() {
+            table[value] = table[value & (value - 1)] | rows[value.trailing_zeros() as usize].as_slice()[0];
+        }
+        table
+    };
+    allowed.chunks(8).map(table).collect()
 }
 
 #[derive(Debug)]
@@ -69,6 +85,7 @@ impl Kinds {
                     to: link.to,
                     offset: link.offset,
                     is_rule: link.is_rule(&rules.layers),
+                    by_bytes: by_bytes(&allowed),
                     allowed,
                 });
             }

@@ -41,7 +41,7 @@ fn a_batch_with_more_fixed_tiles_than_the_device_holds_is_cut_into_portions() {
         layers.join(", "),
         names.map(|name| format!("{name}1")),
     ));
-    let Some(stats) = stats_of_same_tiles(&rules, 256, 12 * 32) else { return };
+    let Some(stats) = stats_of_same_tiles(&rules, 256, 11 * 32) else { return };
     // Nothing needs solving, so one portion would take a dispatch for zones and one for composing.
     assert!(stats.blocks < 256 && stats.dispatches > 2, "{stats:?}");
 }
