@@ -1,4 +1,6 @@
 //! A cell's domain: a bit for each class of each layer, in `W` words.
+//!
+//! The hottest loops are plain ones, since a debug build does not inline iterator adapters.
 
 use bytemuck::pod_read_unaligned;
 use pulp::Simd;
@@ -18,7 +20,11 @@ pub(super) fn both<const W: usize>(a: Domain<W>, b: Domain<W>) -> Domain<W> {
 
 #[inline(always)]
 pub(super) fn same<const W: usize>(a: &Domain<W>, b: &Domain<W>) -> bool {
-    (0..W.div_ceil(2)).fold(0, |bits, index| bits | (pair(a, index) ^ pair(b, index))) == 0
+    let mut differences = 0;
+    for index in 0..W.div_ceil(2) {
+        differences |= pair(a, index) ^ pair(b, index);
+    }
+    differences == 0
 }
 
 /// Two words of a domain, or its only one.
@@ -29,7 +35,11 @@ fn pair<const W: usize>(domain: &Domain<W>, index: usize) -> u64 {
 
 #[inline(always)]
 pub(super) fn count<const W: usize>(domain: &Domain<W>) -> u32 {
-    (0..W.div_ceil(2)).map(|index| pair(domain, index).count_ones()).sum()
+    let mut count = 0;
+    for index in 0..W.div_ceil(2) {
+        count += pair(domain, index).count_ones();
+    }
+    count
 }
 
 /// A number that mostly differs between domains.
@@ -41,7 +51,11 @@ pub(super) fn digest<const W: usize>(domain: &Domain<W>) -> u64 {
 /// A bit for each pair of words that is not empty.
 #[inline(always)]
 fn occupied<const W: usize>(domain: &Domain<W>) -> u32 {
-    (0..W.div_ceil(2)).fold(0, |bits, index| bits | u32::from(pair(domain, index) != 0) << index)
+    let mut occupied = 0;
+    for index in 0..W.div_ceil(2) {
+        occupied |= u32::from(pair(domain, index) != 0) << index;
+    }
+    occupied
 }
 
 /// The bit of a domain that has just one.

@@ -26,7 +26,11 @@ fn shade_of(x: usize, y: usize, shades: usize) -> usize {
 /// Applies the links between a cell's own layers, once.
 #[inline(always)]
 pub(super) fn close<const W: usize>(inward: &[Table<W>], domain: Domain<W>) -> Domain<W> {
-    inward.iter().fold(domain, |closed, table| both(closed, table.support(&domain)))
+    let mut closed = domain;
+    for table in inward {
+        closed = both(closed, table.support(&domain));
+    }
+    closed
 }
 
 /// Takes turns until no cell is pending.
