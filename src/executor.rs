@@ -12,7 +12,7 @@ const DEFAULT_INLINE_BLOCKS: usize = 8;
 /// Where a [`World`](crate::World) runs the CPU solver, plans large batches for a GPU, and lays pins over new chunks. No tile depends on it.
 ///
 /// The default is [`shared`](Self::shared) or, in WebAssembly, [`inline`](Self::inline) with 8 blocks.
-/// Art is no part of this: it is decoded on rayon's global pool, which in WebAssembly is the caller's thread.
+/// Opening a pack is no part of this: art is decoded, and maps are learnt, on rayon's global pool, which in WebAssembly is the caller's thread.
 ///
 /// ```
 /// use tileloom::{Cell, Executor, Pack, World};

@@ -92,7 +92,9 @@ impl Task<'_> {
             breaks(&block.zones, &self.weights.alike),
             Rim::new(self.component, self.sources, &self.strategy.background),
         );
-        if let Some(domain) = self.foregone(block, &breaks, &rim).filter(|_| !O::SEES_ROUNDS) {
+        if !O::SEES_ROUNDS
+            && let Some(domain) = self.foregone(block, &breaks, &rim)
+        {
             for slice in &self.component.slices {
                 let class =
                     domain::only(&domain::both(domain, domain::from_bits(slice.bits.clone()))) - slice.bits.start;

@@ -7,8 +7,9 @@ use crate::fields::{BlockZones, ZONE_STRIDE};
 use crate::rules::{Choice, Component, ComponentWeights};
 use crate::solve::log_64ths;
 
-/// The entries of a cache at first, and at most. Setting them up would cost an easy block more than it gains.
-const ENTRIES: [usize; 2] = [64, 4096];
+/// The entries of a cache at first. Setting up more would cost an easy block more than it gains.
+const FIRST_ENTRIES: usize = 64;
+const MOST_ENTRIES: usize = 4096;
 /// A draw among at most this many candidates needs no loop.
 const LISTED: usize = 8;
 const UNRANKED: u16 = u16::MAX;
@@ -131,7 +132,7 @@ impl<'a, const W: usize> OddsCache<'a, W> {
     #[inline(always)]
     fn find(&mut self, candidates: &Domain<W>, x: usize, y: usize) -> (&mut Odds<W>, impl Fn() -> CornerChoices<'a>) {
         const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
-        if self.misses >= 2 * self.entries.len() && self.entries.len() < ENTRIES[1] {
+        if self.misses >= 2 * self.entries.len() && self.entries.len() < MOST_ENTRIES {
             self.grow();
         }
         let corners = &self.zones[y * ZONE_STRIDE + x..][..ZONE_STRIDE + 2];
@@ -139,7 +140,7 @@ impl<'a, const W: usize> OddsCache<'a, W> {
         let (zones, all, bits) = (bytemuck::cast::<_, u64>(corners), self.choices, self.bits);
         let choices = move || CornerChoices::new(all, bits, corners);
         let hash = (domain::digest(candidates) ^ zones.wrapping_mul(SPREAD)).wrapping_mul(SPREAD);
-        let index = (hash >> (64 - ENTRIES[1].ilog2())) as usize & (self.entries.len() - 1);
+        let index = (hash >> (64 - MOST_ENTRIES.ilog2())) as usize & (self.entries.len() - 1);
         let odds = &mut self.entries[index];
         if odds.zones != zones || !domain::same(&odds.candidates, candidates) {
             *odds = Odds::new(candidates, zones, &choices());
@@ -151,7 +152,7 @@ impl<'a, const W: usize> OddsCache<'a, W> {
     /// Copies of the old entries fill it, so each is still where its hash leads.
     #[cold]
     fn grow(&mut self) {
-        self.entries = if self.entries.is_empty() { vec![Odds::EMPTY; ENTRIES[0]] } else { self.entries.repeat(4) };
+        self.entries = if self.entries.is_empty() { vec![Odds::EMPTY; FIRST_ENTRIES] } else { self.entries.repeat(4) };
         self.misses = 0;
     }
 

@@ -6,9 +6,11 @@ use indexmap::IndexMap;
 use crate::grid::BLOCK_CELLS;
 use crate::rules::{Channel, Component};
 
-/// The most tests and choices of words that are written for a channel in place of a table: for one word, and in all.
-/// A lookup's cost grows with the square of the words, and a driver's time to compile with the terms.
-const MOST_TERMS: [usize; 2] = [24, 256];
+/// The most tests and choices of words that are written for a channel of one word, in place of a table. A lookup's
+/// cost grows with the square of the words.
+const MOST_TERMS_A_WORD: usize = 24;
+/// For any channel, since a driver's time to compile grows with the terms.
+const MOST_TERMS: usize = 256;
 /// Mesa 22 gets a choice between these bits and none wrong. Its results suggest that it takes them for floats, and
 /// makes the zero negative; that is an inference, and was not traced in the driver.
 const MINUS_ONE: u32 = (-1.0_f32).to_bits();
@@ -172,7 +174,7 @@ fn support(channel: &Channel, words: usize) -> Option<String> {
         terms.entry(row).or_insert(vec![0; words])[bit / 32] |= 1 << (bit % 32);
     }
     let cost: usize = terms.iter().map(|(row, classes)| used(row) + used(classes)).sum();
-    if cost > (MOST_TERMS[0] * words * words).min(MOST_TERMS[1]) || channel.rows.contains(&MINUS_ONE) {
+    if cost > (MOST_TERMS_A_WORD * words * words).min(MOST_TERMS) || channel.rows.contains(&MINUS_ONE) {
         return None;
     }
     let tests =
