@@ -2,7 +2,7 @@
 //!
 //! Name sections to run only those, as in `cargo bench -- peers stages`. With paths, as in
 //! `cargo bench -- tilesets Summer.xml Castle.xml`, it compares those with the `wfc` crate.
-//! `cargo bench -- release BINARY [FILE…]` and `cargo bench -- host BINARY` compare with an earlier build.
+//! `cargo bench -- release BINARY [FILE…]` and `cargo bench -- host BINARY [PACK…]` compare with an earlier build.
 
 mod edits;
 mod exports;
@@ -33,7 +33,7 @@ fn main() -> Result {
     match (wanted.first().map(String::as_str), wanted.get(1)) {
         (Some("tilesets"), Some(_)) => return wanted[1..].iter().try_for_each(|path| tilesets::compare(path)),
         (Some("release"), Some(binary)) => return release::rates(binary, &wanted[2..], Gpu::request().is_ok()),
-        (Some("host"), Some(binary)) => return release::host_times(binary, &Gpu::request()?),
+        (Some("host"), Some(binary)) => return release::host_times(binary, &wanted[2..], &Gpu::request()?),
         (Some(section @ ("tilesets" | "release" | "host")), None) => {
             return Err(format!("{section} needs a path").into());
         }

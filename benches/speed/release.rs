@@ -55,9 +55,11 @@ pub fn rates(earlier: &str, files: &[String], has_gpu: bool) -> Result {
 }
 
 /// The host's time for a chunk on the GPU path, beside the earlier build's for a chunk of meadow on one thread.
-pub fn host_times(earlier: &str, gpu: &Gpu) -> Result {
+/// With no `packs`, it takes all that are built in.
+pub fn host_times(earlier: &str, packs: &[String], gpu: &Gpu) -> Result {
     println!("{:<14} {:>20} {:>20}", "µs a chunk", "serial", "all");
-    for name in Pack::builtin_names() {
+    for name in Pack::builtin_names().into_iter().filter(|name| packs.is_empty() || packs.iter().any(|own| own == name))
+    {
         let whole = 1e6 / rate(earlier, "meadow", ONE_THREAD)?;
         let builder = World::builder(Pack::builtin(name)?.compile()?).pool_chunks(1);
         let mut world = builder.batch_blocks(HOST_BATCH_BLOCKS).gpu(gpu.clone()).build()?;
