@@ -17,7 +17,7 @@ pub struct PackOptions {
     /// The Wang set of a Tiled file, or several to stack from the bottom up [default: those that fit together]
     #[arg(long, value_name = "NAME[,NAME]")]
     wangset: Option<String>,
-    /// The subset of an mxgmn tileset [default: all its tiles]
+    /// The subset of an mxgmn tileset, or the levels of an LDtk project, as A,B
     #[arg(long, value_name = "NAME", conflicts_with = "wangset")]
     subset: Option<String>,
     /// Learn from a map's painted layers. Only generator 1 needs this
@@ -26,7 +26,7 @@ pub struct PackOptions {
     /// Learn windows of this many cells a side from a bitmap or a map [default: 3 for a bitmap]
     #[arg(long, value_name = "N", conflicts_with_all = ["wangset", "subset"], value_parser = clap::value_parser!(u32).range(2..=5))]
     pattern: Option<u32>,
-    /// How many of each window's turns and mirrors count too [default: 8 for a bitmap, 1 for a map]
+    /// How many of each window's turns and mirrors count too [default: 8 for a bitmap or 2 if it is upright, 1 for a map]
     #[arg(long, value_name = "1..8", conflicts_with_all = ["wangset", "subset"], value_parser = clap::value_parser!(u32).range(1..=8))]
     symmetry: Option<u32>,
     /// A bitmap ends at its edges, and does not wrap

@@ -1,4 +1,4 @@
-//! Judges the tiles of a Wang set by their pixels, and chooses the ground to lay beneath its empty or transparent places.
+//! Judges the tiles of a Wang set by their pixels, to find the ground that lies beneath its empty or transparent places.
 
 use std::cmp::Reverse;
 
@@ -9,21 +9,32 @@ use super::wang_layer::{Layer, side};
 use crate::grid::Grid;
 
 /// Where nothing in the tileset says what lies beneath.
-const NEUTRAL: [u8; 3] = [0x5b, 0x6e, 0x80];
+pub(super) const NEUTRAL: [u8; 3] = [0x5b, 0x6e, 0x80];
 /// A tile continues a set's blank edges if its pixels lie this near to their colour, on average.
 const NEAR_ENOUGH: f64 = 36.0;
 /// The mean opacity of sides that are drawn on some ground.
-const OPAQUE_ENOUGH: f64 = 230.0;
+pub(super) const OPAQUE_ENOUGH: f64 = 230.0;
 const MOST_CANDIDATES: u32 = 8192;
 
-#[derive(Clone, Copy)]
 pub(super) enum Base {
-    Tile(Placed),
+    /// Each with its weight, and the likeliest first.
+    Tiles(Vec<(Placed, f64)>),
     Color([u8; 3]),
 }
 
+impl Base {
+    pub fn tile(tile: Placed) -> Self {
+        Self::Tiles(vec![(tile, 1.0)])
+    }
+
+    /// From a premultiplied one.
+    pub fn color(color: [f64; 4]) -> Self {
+        Self::Color([0, 1, 2].map(|channel| (color[channel] * 255.0 / color[3]).round() as u8))
+    }
+}
+
 /// Premultiplied samples of the middle of a tile's cell, or of one of its sides.
-fn samples(file: &File, shape: Grid, tile: Placed, at_side: Option<usize>) -> Vec<[f64; 4]> {
+pub(super) fn samples(file: &File, shape: Grid, tile: Placed, at_side: Option<usize>) -> Vec<[f64; 4]> {
     let tileset = &file.tilesets[tile.tileset];
     let Some((picture, [x, y, ..])) = tileset.still(tile.id) else { return Vec::new() };
     let [left, top, width, height] = file.extent(tile, shape);
@@ -44,7 +55,7 @@ fn samples(file: &File, shape: Grid, tile: Placed, at_side: Option<usize>) -> Ve
     points.into_iter().map(sample).collect()
 }
 
-fn mean(samples: &[[f64; 4]]) -> [f64; 4] {
+pub(super) fn mean(samples: &[[f64; 4]]) -> [f64; 4] {
     std::array::from_fn(|channel| {
         samples.iter().map(|sample| sample[channel]).sum::<f64>() / samples.len().max(1) as f64
     })
@@ -62,7 +73,7 @@ pub(super) fn is_transparent(file: &File, shape: Grid, layer: &Layer, color: u8)
     tile.is_some_and(|tile| tile.is_none_or(|tile| mean(&samples(file, shape, tile, None))[3] == 0.0))
 }
 
-fn unflipped(layer: &Layer) -> impl Iterator<Item = (Placed, Labels)> {
+pub(super) fn unflipped(layer: &Layer) -> impl Iterator<Item = (Placed, Labels)> {
     layer
         .tiles
         .iter()
@@ -71,13 +82,13 @@ fn unflipped(layer: &Layer) -> impl Iterator<Item = (Placed, Labels)> {
 }
 
 /// The tiles of a layer's tileset.
-fn candidates(file: &File, layer: &Layer) -> impl Iterator<Item = Placed> {
+pub(super) fn candidates(file: &File, layer: &Layer) -> impl Iterator<Item = Placed> {
     let ids = 0..file.tilesets[layer.tileset].count().min(MOST_CANDIDATES);
     ids.map(|id| Placed { tileset: layer.tileset, id, flips: [false; 3], is_turned: false })
 }
 
 /// The mean of the pixels along the sides that have these labels, if any have.
-fn side_color(file: &File, shape: Grid, layer: &Layer, wanted: [u8; 3]) -> Option<[f64; 4]> {
+pub(super) fn side_color(file: &File, shape: Grid, layer: &Layer, wanted: [u8; 3]) -> Option<[f64; 4]> {
     let sides = unflipped(layer)
         .flat_map(|(tile, labels)| (0..4).filter(move |&at| side(labels, at) == wanted).map(move |at| (tile, at)));
     let all: Vec<_> = sides.flat_map(|(tile, at)| samples(file, shape, tile, Some(at))).collect();
@@ -90,12 +101,6 @@ pub(super) fn can_lie_on(file: &File, shape: Grid, layer: &Layer, ground: Placed
         .is_none_or(|edge| edge[3] < OPAQUE_ENOUGH || nearest(file, shape, edge, [ground].into_iter()).is_some())
 }
 
-/// Whether a layer's unpainted sides are transparent, and `ground` would fill them.
-pub(super) fn shows_through(file: &File, shape: Grid, layer: &Layer, ground: Placed) -> bool {
-    side_color(file, shape, layer, [0; 3]).is_some_and(|edge| edge[3] < OPAQUE_ENOUGH)
-        && mean(&samples(file, shape, ground, None))[3] == 255.0
-}
-
 /// The tile outside a layer's set that looks most like the sides that have only this colour.
 pub(super) fn unmarked_tile(file: &File, shape: Grid, layer: &Layer, color: u8) -> Option<u32> {
     let edge = side_color(file, shape, layer, side(layer.only(color), 0))?;
@@ -105,28 +110,19 @@ pub(super) fn unmarked_tile(file: &File, shape: Grid, layer: &Layer, color: u8) 
     nearest(file, shape, edge, candidates(file, layer).filter(is_unmarked)).map(|tile| tile.id)
 }
 
-/// `None` if the layer hides whatever is beneath it. `others` are the Wang sets that are not in use.
-pub(super) fn choose(file: &File, shape: Grid, layer: &Layer, others: &[Layer]) -> Option<Base> {
-    let is_opaque = |tile: &Placed| mean(&samples(file, shape, *tile, None))[3] == 255.0;
-    let has_empty = layer.full_tile(0).is_some();
-    if !has_empty && (shape.is_isometric() || unflipped(layer).all(|(tile, _)| is_opaque(&tile))) {
-        return None;
-    }
-    let mut grounds = grounds(file, shape, layer, others).filter(is_opaque);
+/// Whether a layer hides whatever is beneath it.
+pub(super) fn needs_none(file: &File, shape: Grid, layer: &Layer) -> bool {
+    layer.full_tile(0).is_none()
+        && (shape.is_isometric() || unflipped(layer).all(|(tile, _)| is_opaque(file, shape, tile)))
+}
 
-    let edge = side_color(file, shape, layer, [0; 3]).unwrap_or_default();
-    if edge[3] < OPAQUE_ENOUGH {
-        return Some(grounds.next().map_or(Base::Color(NEUTRAL), Base::Tile));
-    }
-    // The tiles are drawn on some ground, and the empty ones have to match it.
-    let any = candidates(file, layer).filter(is_opaque);
-    let color = Base::Color([0, 1, 2].map(|channel| (edge[channel] * 255.0 / edge[3]).round() as u8));
-    Some(nearest(file, shape, edge, grounds).or_else(|| nearest(file, shape, edge, any)).map_or(color, Base::Tile))
+pub(super) fn is_opaque(file: &File, shape: Grid, tile: Placed) -> bool {
+    mean(&samples(file, shape, tile, None))[3] == 255.0
 }
 
 /// Each set's full tiles: land first, from the colour that most tiles have down. A colour that is drawn over the
 /// empty tile of `layer` is no ground for it.
-fn grounds<'a>(
+pub(super) fn grounds<'a>(
     file: &File,
     shape: Grid,
     layer: &'a Layer<'a>,
@@ -144,7 +140,12 @@ fn grounds<'a>(
 }
 
 /// The tile whose pixels lie nearest to `color`, if any is near enough.
-fn nearest(file: &File, shape: Grid, color: [f64; 4], tiles: impl Iterator<Item = Placed>) -> Option<Placed> {
+pub(super) fn nearest(
+    file: &File,
+    shape: Grid,
+    color: [f64; 4],
+    tiles: impl Iterator<Item = Placed>,
+) -> Option<Placed> {
     let apart = |sample: &[f64; 4]| {
         sample.iter().zip(color).map(|(own, wanted)| (own - wanted) * (own - wanted)).sum::<f64>().sqrt()
     };

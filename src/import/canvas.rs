@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
-use super::collection::{Collection, flipped, offset};
+use super::collection::{Collection, Piece, flipped, offset};
 use super::draft::{Names, Place};
 use super::tiled::{MAX_CELLS, Painting};
 use crate::grid::{Form, Grid};
@@ -107,8 +107,18 @@ impl Canvas {
     ) -> Result<(), PackError> {
         let (cell, rest) = self.nearest([0, 1].map(|axis| stroke.anchor[axis] + aside[axis]));
         let shift = [0, 1].map(|axis| rest[axis] + stroke.shift[axis]);
-        let id = tiles.adjusted(stroke.id, rect, offset(self.shape, [rect[2], rect[3]], stroke.flips, shift));
+        let mut piece = Piece { rect, offset: offset(self.shape, [rect[2], rect[3]], stroke.flips, shift) };
         let Layer { place, sheets, .. } = &mut self.layers[layer];
+        // The tiles of a finer grid would soon fill a cell's stack, but most are parts of one picture.
+        if stroke.own_cell[0] < self.shape.pixels[0] && stroke.flips == [false; 3] {
+            while let Some(sheet) = sheets.iter_mut().rfind(|sheet| sheet.contains_key(&cell))
+                && let Some(whole) = tiles.joined(stroke.id, piece, sheet[&cell])
+            {
+                sheet.remove(&cell);
+                piece = whole;
+            }
+        }
+        let id = tiles.adjusted(stroke.id, piece);
         self.painted_count += 1;
         let id = id.filter(|_| self.painted_count <= MAX_CELLS).ok_or_else(|| too_large(place))?;
         let flips: u32 = FLIP_BITS.iter().zip(stroke.flips).map(|(bit, is_set)| bit * u32::from(is_set)).sum();

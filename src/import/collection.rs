@@ -13,12 +13,38 @@ pub(super) const MAX_TILES: u32 = 1 << 17;
 /// Each collection has this many tile numbers, for its tiles and their copies.
 const NUMBERS: u32 = 1 << 19;
 
+/// A part of an image, and where it is drawn.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Piece {
+    pub rect: [u32; 4],
+    /// Of its bottom left corner, from that of its cell.
+    pub offset: [i32; 2],
+}
+
+impl Piece {
+    /// Where the top left corner of its image would be drawn.
+    fn image_corner(self) -> [i32; 2] {
+        let [left, top, _, height] = self.rect.map(|pixels| pixels as i32);
+        [self.offset[0] - left, self.offset[1] - top - height]
+    }
+
+    /// One that draws just what both do, if `before` lies to the left or above.
+    fn after(self, before: Self) -> Option<Self> {
+        let ([left, top, width, height], [x, y, across, down]) = (before.rect, self.rect);
+        let beside = ([x, y, down] == [left + width, top, height]).then_some([left, top, width + across, height]);
+        let below = ([x, y, across] == [left, top + height, width]).then_some([left, top, width, height + down]);
+        let rect = beside.or(below)?;
+        (self.image_corner() == before.image_corner())
+            .then_some(Self { rect, offset: [before.offset[0], self.offset[1]] })
+    }
+}
+
 pub(super) struct Collection {
     pub tileset: Tileset,
     /// The number that the next tile gets.
     pub next_id: u32,
-    /// The number of each copy, by its original, its part of the image and its offset.
-    copies: FxHashMap<(u32, [u32; 4], [i32; 2]), u32>,
+    /// The number of each copy, by its original.
+    copies: FxHashMap<(u32, Piece), u32>,
 }
 
 impl Collection {
@@ -48,21 +74,34 @@ impl Collection {
         self.next_id - 1
     }
 
-    /// A tile like `id` that shows `rect` at `offset`. `None` if there is no number left for one.
-    pub fn adjusted(&mut self, id: u32, rect: [u32; 4], offset: [i32; 2]) -> Option<u32> {
+    /// A piece of the tile `id` together with the tile `gid` beneath it, if they differ only in their parts of one image.
+    pub fn joined(&self, id: u32, piece: Piece, gid: u32) -> Option<Piece> {
+        let [own, other] =
+            [&self.tileset.tiles[&id], self.tileset.tiles.get(&gid.checked_sub(self.tileset.first_gid)?)?];
+        let ((picture, _), (other_picture, rect)) = own.picture.as_ref().zip(other.picture.as_ref())?;
+        let is_alike = picture.path == other_picture.path
+            && own.animation.is_empty()
+            && other.animation.is_empty()
+            && (&own.class, &own.properties, own.has_collision_shapes)
+                == (&other.class, &other.properties, other.has_collision_shapes);
+        piece.after(Piece { rect: *rect, offset: other.offset }).filter(|_| is_alike)
+    }
+
+    /// A tile like `id` that shows this piece. `None` if there is no number left for one.
+    pub fn adjusted(&mut self, id: u32, piece @ Piece { rect, offset }: Piece) -> Option<u32> {
         let tile = &self.tileset.tiles[&id];
         let (picture, own_rect) = tile.picture.as_ref()?;
         if (*own_rect, tile.offset) == (rect, offset) {
             return Some(id);
         }
-        if let Some(&copy) = self.copies.get(&(id, rect, offset)) {
+        if let Some(&copy) = self.copies.get(&(id, piece)) {
             return Some(copy);
         }
         if self.next_id == NUMBERS {
             return None;
         }
         let copy = self.add(TileInfo { picture: Some((picture.clone(), rect)), offset, ..tile.clone() });
-        self.copies.insert((id, rect, offset), copy);
+        self.copies.insert((id, piece), copy);
         Some(copy)
     }
 

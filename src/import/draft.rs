@@ -70,6 +70,11 @@ impl Picture {
         Ok(Self { path: document.path.clone(), pixels: pixels.into(), color_key: None, png })
     }
 
+    /// An export cannot refer to such a picture, since it is in no file.
+    pub fn is_composed(&self) -> bool {
+        self.png.is_some()
+    }
+
     /// A failure is a problem at `node`.
     pub fn load(document: &Document, node: &Node, named: &Path) -> Option<Self> {
         Self::load_at(document, &Place::of(document, node), named)
@@ -268,10 +273,6 @@ impl Draft {
     }
 
     pub fn finish(mut self) -> Result<Imported, PackError> {
-        if !self.composed.is_empty() {
-            // An export cannot refer to an image that is in no file, so it writes tilesets of its own.
-            self.origin = Origin::default();
-        }
         let (notes, origin) = (std::mem::take(&mut self.notes), std::mem::take(&mut self.origin));
         let pack = ParsedPack { notes, ..ParsedPack::new(self.into_source()?, Generator::default(), &mut |_| None)? };
         Ok(Imported { pack, origin, wangset: None, likeness: None })

@@ -104,8 +104,8 @@ fn import(document: &Document, options: &ImportOptions, base: Option<&Base>) -> 
         (None, _) => {
             return refuse("this is no tileset or map", "give a tileset, a map, a picture, or a pack's folder");
         }
-        (_, ImportOptions { subset: Some(_), .. }) => {
-            return refuse("only an mxgmn tileset has subsets", "choose a Wang set instead");
+        (Some(kind), ImportOptions { subset: Some(_), .. }) if kind != "ldtk" => {
+            return refuse("only an mxgmn tileset and an LDtk project have subsets", "choose a Wang set instead");
         }
         (Some("tileset"), ImportOptions { learn: true, .. }) => {
             return refuse("a tileset has no painted layers to learn from", "give a map that uses it");
@@ -123,7 +123,7 @@ fn import(document: &Document, options: &ImportOptions, base: Option<&Base>) -> 
             return refuse("generator 1 reads only Tiled's and mxgmn's files", "use a newer generator");
         }
         (Some("godot"), _) => godot::read(document, options)?,
-        (Some("ldtk"), _) => ldtk::read(document)?,
+        (Some("ldtk"), _) => ldtk::read(document, options.subset.as_deref())?,
         (Some("image"), _) => match sheet::read(document, options)? {
             Some(reading) => reading,
             None => return learn::bitmap(document, options),

@@ -2,8 +2,8 @@
 
 use toml::Table;
 
-use super::base::{self, Base};
-use super::draft::{Draft, LayerDraft, Names, Place, tile_entry};
+use super::base::Base;
+use super::draft::{Draft, LayerDraft, Names, Picture, Place, tile_entry};
 use super::tiled::{File, WangSet};
 use super::tree::Document;
 use super::wang_layer::Layer;
@@ -30,29 +30,38 @@ pub(super) fn all_sets(file: &File) -> Vec<Found<'_>> {
         .collect()
 }
 
-/// Starts the pack with its layers, on a base if they need one. `names` has those of the layers.
+/// Starts the pack with its layers, on their base. `names` has those of the layers.
 pub(super) fn write_layers(
     document: &Document,
     file: &File,
     layers: &[Layer],
-    unused: &[Layer],
+    base: Option<Base>,
     mut names: Names,
 ) -> Draft {
     let tileset = &file.tilesets[layers[0].tileset];
     let shape = file.shape.unwrap_or(tileset.shape);
-    let base = base::choose(file, shape, &layers[0], unused);
     let overhangs =
         |layer: &Layer| layer.tiles.iter().flat_map(|tile| tile.placed).any(|tile| file.overhangs(tile, shape));
-    let mut upright = matches!(base, Some(Base::Tile(tile)) if file.overhangs(tile, shape));
+    let mut upright = matches!(&base, Some(Base::Tiles(tiles)) if tiles.iter().any(|own| file.overhangs(own.0, shape)));
     let mut draft = file.draft(document, &tileset.name, shape, upright || layers.iter().any(overhangs));
-    file.refer(&mut draft, layers[0].tileset);
+    if !tileset.sheet.as_ref().is_some_and(Picture::is_composed) {
+        file.refer(&mut draft, layers[0].tileset);
+    }
     if let Some(base) = base {
         let name = names.unique("base");
-        let mut entry = tile_entry("base", 1.0);
+        let (mut tile_names, mut entries) = (Names::default(), Vec::new());
         match base {
-            Base::Tile(tile) => file.describe(&mut draft, &name, &mut entry, tile, Table::new()),
+            Base::Tiles(tiles) => {
+                for (tile, weight) in tiles {
+                    let mut entry = tile_entry(&tile_names.unique("base"), weight);
+                    file.describe(&mut draft, &name, &mut entry, tile, Table::new());
+                    entries.push(entry);
+                }
+            }
             Base::Color([r, g, b]) => {
+                let mut entry = tile_entry("base", 1.0);
                 entry.insert("sprite".into(), format!("#{r:02x}{g:02x}{b:02x}").into());
+                entries.push(entry);
             }
         }
         draft.layer(LayerDraft {
@@ -62,7 +71,7 @@ pub(super) fn write_layers(
             opt_in: false,
             place: &tileset.place,
             terrains: None,
-            tiles: vec![(entry, &tileset.place)],
+            tiles: entries.into_iter().map(|entry| (entry, &tileset.place)).collect(),
         });
     }
     for layer in layers {

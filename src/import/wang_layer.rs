@@ -50,6 +50,8 @@ pub(super) struct Layer<'a> {
     pub has_corners: bool,
     pub tiles: Vec<Tile>,
     pub role: Option<Role>,
+    /// Whether water shows where it is empty.
+    pub lies_in_sea: bool,
     /// For some colours, the keys that say where their terrains lie.
     pub layout: BTreeMap<u8, Table>,
 }
@@ -95,6 +97,7 @@ impl<'a> Layer<'a> {
             has_corners,
             tiles: Vec::new(),
             role: None,
+            lies_in_sea: false,
             layout: BTreeMap::new(),
         };
 

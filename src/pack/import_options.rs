@@ -13,14 +13,15 @@ use crate::generator::Generator;
 pub struct ImportOptions {
     /// The name of a Wang set, or several with commas between, to stack from the bottom up. Left out, it is the richest.
     pub wangset: Option<String>,
-    /// The name of a subset of an mxgmn tileset.
+    /// The name of a subset of an mxgmn tileset, or those of an LDtk project's levels with commas between.
     pub subset: Option<String>,
     /// Whether to learn from a map's painted layers. Generator 2 does so unless a `wangset` is named.
     pub learn: bool,
     /// The side of the windows to learn from a bitmap or a map, from 2 to 5. Left out, it is 3 for a bitmap, and the
     /// best for a map.
     pub pattern: Option<u32>,
-    /// How many of a window's turns and mirrors count too, from 1 to 8. Left out, it is 8 for a bitmap and 1 for a map.
+    /// How many of a window's turns and mirrors count too, from 1 to 8. Left out, it is 1 for a map, and for a bitmap 8, or 2
+    /// if that has a right way up.
     pub symmetry: Option<u32>,
     /// Whether a bitmap ends at its edges, where it would otherwise wrap.
     pub no_wrap: bool,

@@ -114,6 +114,49 @@ fn levels_side_by_side_are_not_neighbours() {
 }
 
 #[test]
+fn levels_with_other_tiles_are_left_out_unless_they_are_chosen() {
+    let named = |name: &str, tiles| with(level(&[layer(2, tiles)]), "identifier", name.into());
+    let levels = [named("House", tiles(SIDE, |_, _| 2)), named("Field", tiles(SIDE, |x, y| (x + y) % 2))];
+    let text = project(&levels).to_string();
+    let files = Files::in_memory([("w.ldtk", text.into()), ("art/land.png", sheet())]);
+    let open = |subset: Option<&str>| {
+        let mut options = ImportOptions::default();
+        options.subset = subset.map(str::to_owned);
+        Pack::import_from(&files, "w.ldtk", &options)
+    };
+    let pack = open(None).unwrap();
+    assert_eq!(manifest(&pack), manifest(&import(&project(&levels[1..]))));
+    let warnings = Vec::from_iter(pack.compile().unwrap().warnings().iter().map(ToString::to_string));
+    assert!(warnings.concat().contains("like `Field`, and not like `House`"), "{warnings:?}");
+    assert_eq!(manifest(&open(Some("House")).unwrap()), manifest(&import(&project(&levels[..1]))));
+    assert!(open(Some("Field, Hose")).unwrap_err().to_string().contains("no level `Hose`"));
+}
+
+#[test]
+fn levels_that_touch_in_their_world_are_one_example() {
+    let shifted = stripes().into_iter().map(|tile| {
+        let px = json!([tile["px"][0].as_u64().unwrap() + u64::from(LEVEL), tile["px"][1]]);
+        with(tile, "px", px)
+    });
+    let whole = with(level(&[layer(2, stripes().into_iter().chain(shifted).collect())]), "pxWid", (2 * LEVEL).into());
+    let halves = [0, -96].map(|left| with(level(&[layer(2, stripes())]), "worldX", left.into()));
+    assert_eq!(manifest(&import(&project(&halves))), manifest(&import(&project(&[whole]))));
+}
+
+#[test]
+fn a_picture_that_is_stamped_on_a_finer_grid_stays_whole() {
+    // The 16 pixels of the red tile are each a tile of their own, in every sixth cell.
+    let pieces = (0..16 * 4)
+        .map(|at| json!({"px": [at / 16 * 24 + at % 4, at % 16 / 4], "src": [13 + at % 4, 1 + at % 16 / 4]}));
+    let top = with(with(layer(1, pieces.collect()), "__gridSize", 1.into()), "__tilesetDefUid", 8.into());
+    let mut project = project(&[level(&[top, layer(2, tiles(SIDE, |_, _| 1))])]);
+    project["defs"]["tilesets"][2] =
+        json!({"uid": 8, "identifier": "Fine", "relPath": "art/land.png", "tileGridSize": 1});
+    let text = manifest(&import(&project));
+    assert!(text.contains("[13, 1, 4, 4]") && text.matches("[[layers]]").count() == 2, "{text}");
+}
+
+#[test]
 fn each_way_to_store_a_level_gives_the_same_pack() {
     let one = level(&[layer(2, stripes())]);
     let plain = project(std::slice::from_ref(&one));

@@ -239,6 +239,68 @@ fn a_bitmap_with_a_row_of_ground_gives_levels_that_stand_on_it() {
 }
 
 #[test]
+fn a_bitmap_does_not_wrap_where_that_would_make_a_seam() {
+    let folder = Folder::new();
+    let pixel = |x: u32, y: u32| match x * x + y * y {
+        0..40 => Rgba([0, 0, 255, 255]),
+        40..75 => Rgba([255, 255, 0, 255]),
+        _ => Rgba([0, 255, 0, 255]),
+    };
+    RgbaImage::from_fn(12, 12, pixel).save(folder.path("beach.png")).unwrap();
+    let map = world(&open(&folder.path("beach.png")), 64);
+    let color = |x, y| &name(&map, 0, Cell::new(x, y)).unwrap()[..6];
+    let cells = square(0, 0, 63).cells();
+    let pairs = BTreeSet::from_iter(
+        cells.flat_map(|Cell { x, y }| [[color(x, y), color(x + 1, y)], [color(x, y), color(x, y + 1)]]),
+    );
+    assert!(pairs.contains(&["00ff00", "ffff00"]) && pairs.contains(&["ffff00", "0000ff"]), "{pairs:?}");
+    assert!(!pairs.contains(&["00ff00", "0000ff"]) && !pairs.contains(&["0000ff", "00ff00"]), "{pairs:?}");
+}
+
+#[test]
+fn a_bitmap_with_a_right_way_up_is_not_turned() {
+    let folder = Folder::new();
+    let pixel = |x, y| match (x, y) {
+        (3..6, 2) | (2..7, 3) => Rgba([255, 0, 0, 255]),
+        (3..6, 4) | (3 | 5, 5) => Rgba([0, 255, 0, 255]),
+        _ => Rgba([0, 0, 0, 255]),
+    };
+    RgbaImage::from_fn(10, 9, pixel).save(folder.path("house.png")).unwrap();
+    let map = world(&open(&folder.path("house.png")), 64);
+    let is = |color: &str, x, y| name(&map, 0, Cell::new(x, y)).unwrap().starts_with(color);
+    let above = |top, low| square(0, 0, 63).cells().filter(|at| is(top, at.x, at.y) && is(low, at.x, at.y + 1)).count();
+    assert!(above("ff0000", "00ff00") > 30 && above("00ff00", "ff0000") == 0);
+}
+
+#[test]
+fn the_unused_rest_of_a_large_map_does_not_thin_out_its_world() {
+    let folder = Folder::new();
+    let huts = |x: i32, y| matches!((x, y), (80 | 81, 70 | 85) | (92 | 93, 77)).then(|| HUT[x as usize % 2]);
+    let rules = open(&map(&folder, 100, &[&|_, _| Some(GRASS), &huts], ""));
+    assert!(
+        rules.warnings().iter().any(|own| own.to_string().contains("24×24 cells in use")),
+        "{:?}",
+        rules.warnings()
+    );
+    let found = cells_of(&world(&rules, 144), 1, HUT[0]).len();
+    assert!((75..140).contains(&found), "{found}");
+}
+
+#[test]
+fn a_grid_that_is_finer_than_its_tiles_gives_the_world_of_theirs() {
+    let [plain, fine] = [Folder::new(), Folder::new()];
+    let sparse = |paint: fn(i32, i32) -> Option<u32>| {
+        move |x: i32, y: i32| paint(x / 2, y / 2).filter(|_| x % 2 == 0 && y % 2 == 1)
+    };
+    let path = map(&fine, 80, &[&sparse(lake), &sparse(things)], "");
+    fine.write("map.tmx", fine.read("map.tmx").replace("tilewidth='8' tileheight='8'", "tilewidth='4' tileheight='4'"));
+    let [expected, found] = [map(&plain, 40, &[&lake, &things], ""), path].map(|path| world(&open(&path), 64));
+    for (layer, cell) in (0..2).flat_map(|layer| square(0, 0, 64).cells().map(move |cell| (layer, cell))) {
+        assert_eq!(name(&found, layer, cell), name(&expected, layer, cell));
+    }
+}
+
+#[test]
 fn examples_past_a_limit_are_refused_with_it() {
     let folder = Folder::new();
     let refusal = |side: u32, pattern| {

@@ -296,6 +296,69 @@ fn a_tileset_with_no_terrains_keeps_only_the_tiles_that_fit() {
 }
 
 #[test]
+fn several_dual_grids_in_one_sheet_make_one_world() {
+    let folder = Folder::new();
+    let blocks = [GRASS, WATER, SAND].map(|color| sheet(&corner_tiles(color, CLEAR), 4, 0));
+    let pack = folder.import(&sheet(&blocks, 2, 0));
+    assert!(notes(&pack).contains("dual grid (45 in use: grass, water, sand)"), "{}", notes(&pack));
+    assert_seamless(&folder.picture(&pack), &[GRASS, WATER, SAND]);
+}
+
+/// A patch of 3×3 tiles, with a rim of ink this many pixels in.
+fn patch(fill: Color, around: Color, inset: u32) -> RgbaImage {
+    RgbaImage::from_fn(3 * SIDE, 3 * SIDE, |x, y| {
+        let [x, y] = [x, y].map(|at| at.min(3 * SIDE - 1 - at));
+        Rgba(match x.min(y) {
+            depth if depth < inset || x + y < 2 => around,
+            depth if depth < inset + 2 => INK,
+            _ => fill,
+        })
+    })
+}
+
+#[test]
+fn a_patch_gets_its_inner_corners_and_only_those_are_not_the_tilesets_own() {
+    let folder = Folder::new();
+    let mut image = RgbaImage::from_pixel(4 * SIDE, 3 * SIDE, Rgba(GRASS));
+    image::imageops::replace(&mut image, &patch(SAND, GRASS, 6), 0, 0);
+    let pack = Pack::import(folder.tileset(&image), &ImportOptions::default()).unwrap();
+    assert_seamless(&folder.picture(&pack), &[GRASS, SAND, INK]);
+    Exporter::default().write_tmj(&mut world(&pack), region(), &folder.path("map.tmj"), |_| ()).unwrap();
+    let map: serde_json::Value = serde_json::from_slice(&std::fs::read(folder.path("map.tmj")).unwrap()).unwrap();
+    assert_eq!(map["tilesets"][0]["source"], "bare.tsx");
+    let first_composed = map["tilesets"][1]["firstgid"].as_u64().unwrap();
+    let gids = BTreeSet::from_iter(map["layers"][0]["data"].as_array().unwrap().iter().flat_map(|gid| gid.as_u64()));
+    assert!(gids.range(13..first_composed).count() == 0 && gids.range(first_composed..).count() == 4, "{gids:?}");
+}
+
+#[test]
+fn a_path_or_an_islet_never_passes_for_ground() {
+    let folder = Folder::new();
+    let mut image = RgbaImage::new(4 * SIDE, 3 * SIDE);
+    image::imageops::replace(&mut image, &patch(SAND, GRASS, 6), 0, 0);
+    let path = tile(|x, _| [GRASS, GRASS, INK, SAND][x.min(SIDE - 1 - x) as usize / 2]);
+    for (row, own) in (0..).zip([path, prop(SAND, GRASS)]) {
+        image::imageops::replace(&mut image, &own, 48, 16 * row);
+    }
+    let picture = folder.picture(&Pack::import(folder.tileset(&image), &ImportOptions::default()).unwrap());
+    assert_seamless(&picture, &[GRASS, SAND]);
+    let count = |color| picture.pixels().filter(|pixel| pixel.0 == color).count();
+    assert!(count(GRASS) > count(SAND) && count(SAND) > 10 * count(INK));
+}
+
+#[test]
+fn a_page_of_a2_blocks_may_be_mostly_plain_and_its_fences_cover_no_areas() {
+    let folder = Folder::new();
+    let mut blocks = Vec::from_iter((0..32).map(|index| block(if index % 8 == 1 { SAND } else { GRASS }, GRASS)));
+    blocks[2] = RgbaImage::from_fn(2 * SIDE, 3 * SIDE, |x, _| Rgba(if x % 4 < 2 { WATER } else { CLEAR }));
+    let page = image::imageops::resize(&sheet(&blocks, 8, 0), 512, 384, image::imageops::Nearest);
+    let pack = folder.import(&page);
+    assert!(notes(&pack).contains("A2 autotiles"), "{}", notes(&pack));
+    let colors = colors(&folder.picture(&pack));
+    assert!(colors.contains(&SAND) && !colors.contains(&WATER), "{colors:?}");
+}
+
+#[test]
 fn roads_and_exact_edges_become_edge_sets() {
     let folder = Folder::new();
     let mut roads = Vec::from_iter([0, 5, 10, 3, 6, 12, 9, 7, 15].map(road_tile));

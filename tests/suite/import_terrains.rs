@@ -1,6 +1,6 @@
 //! How generator 2 lays out Wang sets, whole or imperfect.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use image::{Rgba, RgbaImage};
 use tileloom::check::Validator;
@@ -80,6 +80,26 @@ impl Tileset {
             .and_then(|pack| pack.compile())
             .unwrap_or_else(|error| panic!("{error}"))
     }
+}
+
+/// How many pixels of each colour a picture of its world has.
+fn shown(tileset: &Tileset) -> BTreeMap<[u8; 4], usize> {
+    let folder = tileset.write();
+    let rules = Pack::open(folder.path().join("t.tsx")).unwrap().compile().unwrap();
+    let (path, mut options) = (folder.path().join("map.png"), tileloom::export::PngOptions::default());
+    options.flat = true;
+    let region = Region::new(0, 0, 96, 96).unwrap();
+    tileloom::export::write_png(&mut world(&rules).build().unwrap(), region, &path, options, |_| ()).unwrap();
+    let mut counts = BTreeMap::new();
+    for pixel in image::open(path).unwrap().into_rgba8().pixels() {
+        *counts.entry(pixel.0).or_default() += 1;
+    }
+    counts
+}
+
+#[track_caller]
+fn assert_shows(tileset: &Tileset, colors: &[u8]) {
+    assert_eq!(BTreeSet::from_iter(shown(tileset).into_keys()), colors.iter().map(|&color| pixel(color).0).collect());
 }
 
 fn one_set(colors: &[&str], tiles: &[Labels]) -> Rules {
@@ -324,15 +344,55 @@ fn colours_past_the_limits_of_a_pack_are_named() {
 #[test]
 fn terrains_that_are_all_drawn_on_nothing_lie_on_grass() {
     let tiles = [1, 2, 3].map(|color| corners(0, color, 1..16)).concat();
-    let folder = Tileset::default().set("land", &["grass", "water", "rock"], &tiles).write();
-    let rules = Pack::open(folder.path().join("t.tsx")).unwrap().compile().unwrap();
-    let mut world = world(&rules).build().unwrap();
-    let (path, mut options) = (folder.path().join("map.png"), tileloom::export::PngOptions::default());
-    options.flat = true;
-    tileloom::export::write_png(&mut world, Region::new(0, 0, 96, 96).unwrap(), &path, options, |_| ()).unwrap();
-    let colors = BTreeSet::from_iter(image::open(path).unwrap().into_rgba8().pixels().map(|own| own.0));
-    assert_eq!(colors, BTreeSet::from([1, 2, 3].map(|color| pixel(color).0)));
-    assert!(rules.presets().any(|preset| preset == "grass"));
+    let three = Tileset::default().set("land", &["grass", "water", "rock"], &tiles);
+    assert_shows(&three, &[1, 2, 3]);
+    assert!(three.rules().presets().any(|preset| preset == "grass"));
+    assert_shows(&Tileset::default().set("land", &["grass", "water"], &tiles[..30]), &[1, 2]);
+
+    // Grass that has a border with rock is no mere base, or the rock could not show.
+    let bordered = [&tiles[..30], &corners(1, 3, 1..16)].concat();
+    assert!(shown(&Tileset::default().set("land", &["grass", "water", "rock"], &bordered)).contains_key(&pixel(3).0));
+}
+
+#[test]
+fn land_on_nothing_lies_in_the_tilesets_water_and_the_rest_on_that_land() {
+    let tiles = [1, 3].map(|color| corners(0, color, 1..16)).concat();
+    let mut tileset = Tileset::default().set("land", &["grass", "sea", "soil"], &tiles);
+    tileset.pictures.extend([[4; 8], [2; 8]]);
+    assert_shows(&tileset, &[1, 2, 3]);
+    let map = generate(world(&tileset.rules()), 128);
+    let name = |layer: usize, cell: Cell| crate::support::name(&map, layer, cell).unwrap_or_default();
+    let soil = Vec::from_iter(map.region().cells().filter(|&cell| name(2, cell) == "soil"));
+    assert!(soil.len() > 200 && soil.iter().all(|&cell| name(1, cell) == "grass"), "{}", soil.len());
+
+    // The other set is no ground for the first, but another season.
+    let mut seasons =
+        Tileset::default().set("summer", &["grass"], &tiles[..15]).set("dry", &["a", "b", "c"], &tiles[15..]);
+    seasons.pictures.push([2; 8]);
+    assert_shows(&seasons, &[1, 2]);
+}
+
+#[test]
+fn the_base_is_the_ground_that_the_tiles_are_drawn_on_with_its_variants() {
+    // The lake's outer corners are left unpainted, though they show grass.
+    let tiles = [corners(0, 2, 1..16), vec![[0, 1, 0, 1, 0, 1, 0, 1]; 3]].concat();
+    let mut tileset = Tileset::default().set("land", &["grass", "water"], &tiles);
+    tileset.pictures = [corners(1, 2, 1..16), vec![[1; 8], [3; 8], [4; 8]]].concat();
+    tileset.content = "<tile id='16' probability='0.1'/><tile id='17'><objectgroup><object width='8' height='8'/></objectgroup></tile>".to_owned();
+    assert_shows(&tileset, &[1, 2, 3]);
+    let counts = shown(&tileset);
+    assert!((7..14).contains(&(counts[&pixel(1).0] / counts[&pixel(3).0])), "{counts:?}");
+}
+
+#[test]
+fn a_richer_set_of_walls_gives_way_to_land() {
+    let walls = [corners(0, 3, 1..16), corners(0, 4, 1..16)].concat();
+    let tileset = Tileset::default().set("Houses", &["a wall", "b wall", "c wall", "d wall"], &walls).set(
+        "land",
+        &["grass", "water"],
+        &corners(0, 1, 1..16),
+    );
+    assert!(warnings(&tileset.rules()).contains("the world has `land`, and not `Houses`"));
 }
 
 #[test]

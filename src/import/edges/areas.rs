@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::family::{self, Candidate, Family};
 use super::ground::{Ground, MOST_GROUNDS};
-use super::marks::{Marks, on_corners};
-use super::swatch::{Swatch, average, distance};
+use super::marks::{Marks, name_of, on_corners};
+use super::swatch::{Swatch, average, corner, distance};
 
 /// The sides and outer corners of a patch of the one terrain, or of the other. Bits count clockwise from the top right.
 const RINGS: [&[usize]; 2] = [&[3, 6, 12, 9, 1, 2, 4, 8], &[3, 6, 12, 9, 14, 13, 11, 7]];
@@ -20,6 +20,8 @@ const WORSE: i64 = 14;
 const GOOD: i64 = 34;
 /// A kind of border is passed over if its best merit is this far below another's.
 const MUCH_WORSE: i64 = 18;
+/// What a border gains by having grass on one side. Of a tileset's lands, that is the one that most games start in.
+const GRASSY: u32 = 12;
 /// The share of a ground's cells that hold a flower or a stone.
 const DECORATED: f64 = 0.03;
 const MOST_VARIANTS: usize = 16;
@@ -31,6 +33,16 @@ struct Border<'a> {
     family: Family<'a>,
 }
 
+impl Border<'_> {
+    fn has_transparent_tips(&self) -> bool {
+        let is_transparent = |at: usize| {
+            let tip = self.family.members.iter().find(|member| member.pattern == 1 << (at ^ 2));
+            tip.is_some_and(|tip| tip.tile.mean(corner(at, 1))[3] < 128)
+        };
+        (0..4).all(is_transparent)
+    }
+}
+
 pub(super) fn find(swatches: &[Swatch], grounds: &[Ground]) -> Option<Marks> {
     let border = |inner: usize, outer: Option<usize>, beyond: Option<&Ground>| {
         Some(Border { inner, outer, family: between(swatches, &grounds[inner], beyond)? })
@@ -39,8 +51,11 @@ pub(super) fn find(swatches: &[Swatch], grounds: &[Ground]) -> Option<Marks> {
     let pairs = all().flat_map(|inner| (0..inner).map(move |outer| (inner, outer)));
     let nothing = Ground::nothing(swatches);
     let on_ground = choose(pairs.filter_map(|(inner, outer)| border(inner, Some(outer), Some(&grounds[outer]))));
-    let on_nothing = choose(all().filter_map(|inner| border(inner, None, Some(&nothing))));
-    let mut on_anything = choose(all().filter_map(|inner| border(inner, None, None)));
+    // A border may reach the very sides of its tiles, and leave only the tips of a patch transparent.
+    let (cut_out, opaque): (Vec<_>, Vec<_>) =
+        all().filter_map(|inner| border(inner, None, None)).partition(Border::has_transparent_tips);
+    let on_nothing = choose(all().filter_map(|inner| border(inner, None, Some(&nothing))).chain(cut_out));
+    let mut on_anything = choose(opaque.into_iter());
     // Two such patches need not lie on the same thing.
     on_anything.truncate(1);
 
@@ -87,6 +102,9 @@ fn between<'a>(swatches: &'a [Swatch], inner: &Ground, outer: Option<&Ground>) -
     // Where the terrains differ more, so does a pixel that is out of place.
     family.cost = family.cost * 400 / (300 + contrast);
     family.cost += inner.tile.unevenness().max(outer.map_or(0, |outer| outer.tile.unevenness())) / 4;
+    if [Some(inner), outer].into_iter().flatten().any(|own| own.look[3] == 255 && name_of(own.look) == "grass") {
+        family.cost = family.cost.saturating_sub(GRASSY);
+    }
     Some(family)
 }
 

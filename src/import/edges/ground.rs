@@ -25,15 +25,18 @@ pub(super) struct Ground<'a> {
     pub misfits: Vec<Misfit>,
 }
 
+/// Whether a tile could fill an area. An islet or a path has another colour in its middle.
+pub(in crate::import) fn is_plain(tile: &Swatch) -> bool {
+    let alpha = tile.mean(WHOLE)[3];
+    alpha >= 128
+        && tile.colors(WHOLE).all(|color| color[3].abs_diff(alpha) < 32)
+        && tile.unevenness() <= SAME + tile.grain() * 2 / 3
+        && distance(tile.mean(MIDDLE), tile.mean(WHOLE)) <= SAME + tile.grain() / 4
+}
+
 /// One for each look, from its most even tile.
 pub(super) fn find(swatches: &[Swatch]) -> Vec<Ground<'_>> {
-    let is_plain = |(_, tile): &(usize, &Swatch)| {
-        let alpha = tile.mean(WHOLE)[3];
-        alpha >= 128
-            && tile.colors(WHOLE).all(|color| color[3].abs_diff(alpha) < 32)
-            && tile.unevenness() <= SAME + tile.grain() * 2 / 3
-    };
-    let mut plain = Vec::from_iter(swatches.iter().enumerate().filter(is_plain));
+    let mut plain = Vec::from_iter(swatches.iter().enumerate().filter(|(_, tile)| is_plain(tile)));
     plain.sort_by_cached_key(|(_, tile)| tile.unevenness());
     let mut grounds = Vec::<Ground>::new();
     for (index, tile) in plain {

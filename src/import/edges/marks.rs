@@ -80,7 +80,8 @@ impl Marks {
     }
 }
 
-fn name_of([r, g, b, a]: Rgba) -> &'static str {
+/// A word for a colour that is not transparent.
+pub(in crate::import) fn name_of([r, g, b, a]: Rgba) -> &'static str {
     let [r, g, b] = [r, g, b].map(|channel| i32::from(channel) * 255 / i32::from(a));
     let light = r.max(g).max(b);
     let chroma = light - r.min(g).min(b);

@@ -4,9 +4,10 @@ mod areas;
 pub(super) mod blob;
 pub(super) mod corner16;
 mod family;
-mod ground;
+pub(super) mod ground;
 mod lines;
 pub(super) mod marks;
+pub(super) mod mitre;
 pub(super) mod swatch;
 
 use marks::{Marks, SET_NAME};
@@ -56,12 +57,13 @@ pub(super) fn mark(document: &Document, reading: &mut Reading) -> Result<(), Pac
         found = Some((0, marks));
         how = ", in tiles of twice the size,";
     }
-    let (at, marks) = found.ok_or_else(|| refuse("no group of its tiles fits together at the edges"))?;
+    let (at, mut marks) = found.ok_or_else(|| refuse("no group of its tiles fits together at the edges"))?;
     let message = format!("{lack}, so its pixels were read{how} as {}", marks.summary());
     reading.notes.push(file.tilesets[at].place.problem(message, "to choose the tiles, mark terrains in your editor"));
     for tileset in &mut file.tilesets {
         tileset.wangsets.clear();
     }
+    mitre::add_missing_corners(document, &mut file.tilesets[at], &mut marks)?;
     marks.apply(&mut file.tilesets[at], SET_NAME);
     Ok(())
 }
@@ -86,7 +88,7 @@ fn double(tileset: &mut Tileset, richness: usize) -> Option<Marks> {
 
 /// The most orderly thing that the tiles can be read as.
 pub(super) fn find(swatches: &[Swatch]) -> Option<Marks> {
-    corner16::find(swatches).or_else(|| blob::find(swatches)).or_else(|| {
+    corner16::find(swatches).or_else(|| corner16::in_blocks(swatches)).or_else(|| blob::find(swatches)).or_else(|| {
         let grounds = ground::find(swatches);
         let areas = areas::find(swatches, &grounds);
         if areas.as_ref().is_some_and(|marks| marks.colors.len() > 1) {
@@ -107,10 +109,12 @@ fn ids(tileset: &Tileset) -> impl Iterator<Item = u32> {
 
 /// One for each tile that just fills its cell, and is not blank.
 pub(super) fn swatches(tileset: &Tileset) -> Vec<Swatch> {
-    let swatch = |id| {
-        let (picture, rect) = tileset.still(id).filter(|(_, rect)| rect[2..] == tileset.shape.pixels)?;
-        let key = picture.color_key.as_ref().and_then(|key| u32::from_str_radix(key.get(1..)?, 16).ok());
-        Some(Swatch::new(id, &picture.pixels, rect, key.map(|rgb| (rgb << 8 | 255).to_be_bytes())))
-    };
-    ids(tileset).filter_map(swatch).filter(|swatch| !swatch.is_blank()).collect()
+    ids(tileset).filter_map(|id| swatch_of(tileset, id)).collect()
+}
+
+pub(super) fn swatch_of(tileset: &Tileset, id: u32) -> Option<Swatch> {
+    let (picture, rect) = tileset.still(id).filter(|(_, rect)| rect[2..] == tileset.shape.pixels)?;
+    let key = picture.color_key.as_ref().and_then(|key| u32::from_str_radix(key.get(1..)?, 16).ok());
+    Some(Swatch::new(id, &picture.pixels, rect, key.map(|rgb| (rgb << 8 | 255).to_be_bytes())))
+        .filter(|swatch| !swatch.is_blank())
 }

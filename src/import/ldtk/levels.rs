@@ -14,7 +14,10 @@ const MAX_LEVELS_MIB: usize = 256;
 
 /// A level with its visible layers.
 pub(super) struct Found {
+    pub name: String,
     pub place: Place,
+    /// Its top left pixel in its world.
+    pub corner: [i32; 2],
     pub pixels: [u32; 2],
     pub layers: Vec<(Layer, Place)>,
 }
@@ -61,7 +64,13 @@ fn found(document: &Document, node: &Node, level: Level) -> Result<Found, PackEr
     for (layer, place) in &layers {
         check_grid_size(layer.grid_size, place)?;
     }
-    Ok(Found { place: Place::of(document, node), pixels: [level.px_wid, level.px_hei], layers })
+    Ok(Found {
+        name: level.identifier,
+        place: Place::of(document, node),
+        corner: [level.world_x, level.world_y],
+        pixels: [level.px_wid, level.px_hei],
+        layers,
+    })
 }
 
 pub(super) fn check_grid_size(pixels: u32, place: &Place) -> Result<(), PackError> {

@@ -1,5 +1,7 @@
 //! Reads an LDtk project's levels as one painted example.
 
+mod arrange;
+mod choice;
 mod levels;
 mod painter;
 mod schema;
@@ -7,27 +9,20 @@ mod tileset;
 
 use std::collections::BTreeMap;
 
-use levels::{Found, SAVE_AGAIN};
+use levels::SAVE_AGAIN;
 use painter::{Frame, Painter};
 use schema::Project;
 
 use super::Reading;
-use super::canvas::{Canvas, too_large};
+use super::canvas::Canvas;
 use super::draft::Place;
-use super::tiled::{File, MAX_CELLS, MAX_TILESETS};
+use super::tiled::{File, MAX_TILESETS};
 use super::tree::Document;
 use crate::grid::Grid;
-use crate::pack::{PackError, Problem};
-use crate::rules::MAX_LAYERS;
+use crate::pack::PackError;
 
-/// Cells between levels, so that none seems to touch another.
-const GAP: u32 = 4;
-/// Levels are laid in rows of this many cells.
-const ROW_CELLS: u32 = 512;
-/// Of all levels, if there are several. They then fit however many layers they have.
-const MOST_CELLS: u64 = (MAX_CELLS / MAX_LAYERS) as u64;
-
-pub(super) fn read(document: &Document) -> Result<Reading, PackError> {
+/// `wanted` names levels, with commas between.
+pub(super) fn read(document: &Document, wanted: Option<&str>) -> Result<Reading, PackError> {
     let root = Place::of(document, &document.root);
     if document.root.child("layerInstances").is_some() {
         return Err(root.error("this is one level of an LDtk project, without its tilesets", "give the `.ldtk` file"));
@@ -40,14 +35,19 @@ pub(super) fn read(document: &Document) -> Result<Reading, PackError> {
     let mut parts = Vec::new();
     let mut levels = levels::read(document, &mut project, &mut parts)?;
     let mut painter = Painter::new(document, &project.defs, &levels);
-    let mut counts = BTreeMap::<_, usize>::new();
     for level in &mut levels {
         level.layers.retain(|(layer, _)| painter.count(layer) > 0);
-        for (layer, _) in &level.layers {
-            *counts.entry(layer.grid_size).or_default() += painter.count(layer);
-        }
     }
     levels.retain(|level| !level.layers.is_empty());
+    let mut notes = Vec::new();
+    match wanted {
+        Some(wanted) => choice::keep_named(&mut levels, wanted, &root)?,
+        None => choice::keep_alike(&mut levels, &painter, &mut notes),
+    }
+    let mut counts = BTreeMap::<_, usize>::new();
+    for (layer, _) in levels.iter().flat_map(|level| &level.layers) {
+        *counts.entry(layer.grid_size).or_default() += painter.count(layer);
+    }
     let nothing = || root.error("no level of this LDtk project has a visible tile", "paint a level to learn from");
     let (cell, _) = counts.into_iter().max_by_key(|&(_, count)| count).ok_or_else(nothing)?;
 
@@ -57,8 +57,7 @@ pub(super) fn read(document: &Document) -> Result<Reading, PackError> {
         let first = layers.find(|(layer, _)| layer.layer_def_uid == definition.uid);
         canvas.layer(&definition.identifier, first.map_or(&root, |(_, place)| place));
     }
-    let mut notes = Vec::new();
-    let rectangles = lay_out(&levels, cell, &mut notes)?;
+    let rectangles = arrange::rectangles(&levels, cell, &mut notes)?;
     for (level, &rectangle) in levels.iter().zip(&rectangles) {
         for (layer, place) in &level.layers {
             painter.paint(&mut canvas, &Frame { cell, rectangle }, layer, place)?;
@@ -75,34 +74,4 @@ pub(super) fn read(document: &Document) -> Result<Reading, PackError> {
     let mut file = File::new(painter.finish(&mut notes), Some(Grid::square(cell)));
     file.parts = parts;
     Ok(Reading { file, layers, notes })
-}
-
-/// The left, top, width and height in cells of as many levels as fit.
-fn lay_out(levels: &[Found], cell: u32, notes: &mut Vec<Problem>) -> Result<Vec<[u32; 4]>, PackError> {
-    let mut rectangles = Vec::new();
-    let [mut left, mut top, mut next_row] = [0; 3];
-    let mut total = 0;
-    for level in levels {
-        let [width, height] = level.pixels.map(|pixels| pixels.div_ceil(cell).max(1));
-        let cells = u64::from(width) * u64::from(height);
-        total += cells;
-        if total > MOST_CELLS && !rectangles.is_empty() {
-            let message = format!(
-                "the levels are past the limit of {MOST_CELLS} cells, so only the first {} are learnt from",
-                rectangles.len()
-            );
-            notes.push(level.place.problem(message, "put the levels that matter most first"));
-            break;
-        }
-        if cells > MAX_CELLS as u64 {
-            return Err(too_large(&level.place));
-        }
-        if left + width > ROW_CELLS {
-            [left, top] = [0, next_row];
-        }
-        rectangles.push([left, top, width, height]);
-        left += width + GAP;
-        next_row = next_row.max(top + height + GAP);
-    }
-    Ok(rectangles)
 }

@@ -38,6 +38,9 @@ impl Frame {
     }
 }
 
+/// What is painted in a cell: a tileset with a pixel of its image, or a layer with an IntGrid value.
+pub(super) type Mark = (Option<usize>, [u32; 2]);
+
 /// Paints layers, and makes their tiles as they are needed.
 pub(super) struct Painter<'a> {
     document: &'a Document,
@@ -72,10 +75,17 @@ impl<'a> Painter<'a> {
 
     /// How many tiles or values of a layer are to be painted.
     pub fn count(&self, layer: &Layer) -> usize {
+        self.marks(layer).len()
+    }
+
+    pub fn marks(&self, layer: &Layer) -> Vec<Mark> {
         match self.tileset(layer) {
-            _ if !self.has_art => layer.int_grid_csv.iter().filter(|&&value| value != 0).count(),
-            Some(at) if self.definitions.tilesets[at].rel_path.is_none() => 0,
-            _ => plain_tiles(layer).count(),
+            _ if !self.has_art => {
+                let definition = self.definition(layer);
+                layer.int_grid_csv.iter().filter(|&&value| value != 0).map(|&value| (definition, [value, 0])).collect()
+            }
+            Some(at) if self.definitions.tilesets[at].rel_path.is_none() => Vec::new(),
+            tileset => plain_tiles(layer).map(|tile| (tileset, tile.src)).collect(),
         }
     }
 

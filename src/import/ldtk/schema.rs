@@ -86,6 +86,13 @@ pub(super) struct CustomData {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Level {
+    #[serde(default)]
+    pub identifier: String,
+    /// A linear layout has -1 for both.
+    #[serde(default)]
+    pub world_x: i32,
+    #[serde(default)]
+    pub world_y: i32,
     pub px_wid: u32,
     pub px_hei: u32,
     pub external_rel_path: Option<String>,

@@ -49,8 +49,8 @@ pub(super) struct Layer {
 pub(super) struct Frame {
     pub size: [usize; 2],
     pub is_inside: Vec<bool>,
-    /// Whether opposite edges are neighbours.
-    pub wraps: bool,
+    /// For each axis, whether opposite edges are neighbours.
+    pub wraps: [bool; 2],
 }
 
 #[derive(Clone)]
@@ -62,7 +62,7 @@ pub(super) struct Example {
 
 impl Frame {
     pub fn whole(size: [usize; 2]) -> Self {
-        Self { size, is_inside: vec![true; size[0] * size[1]], wraps: false }
+        Self { size, is_inside: vec![true; size[0] * size[1]], wraps: [false; 2] }
     }
 
     pub fn cells(&self) -> impl Iterator<Item = usize> + Clone {
@@ -76,7 +76,7 @@ impl Frame {
     pub fn step(&self, cell: usize, by: [i32; 2]) -> Option<usize> {
         let along = |axis: usize| {
             let (at, side) = (self.xy(cell)[axis] + by[axis], self.size[axis] as i32);
-            (self.wraps || (0..side).contains(&at)).then(|| at.rem_euclid(side) as usize)
+            (self.wraps[axis] || (0..side).contains(&at)).then(|| at.rem_euclid(side) as usize)
         };
         Some(along(1)? * self.size[0] + along(0)?).filter(|&other| self.is_inside[other])
     }
@@ -178,6 +178,19 @@ impl Example {
     /// The steps to the neighbours that lie after a cell.
     pub fn steps(&self) -> Vec<[i32; 2]> {
         self.shape.sides(Half::Whole).map(|side| side.offset).filter(|&offset| offset > [0, 0]).collect()
+    }
+
+    /// The part with this top left cell and this size.
+    pub fn cropped(&self, [left, top]: [usize; 2], size: [usize; 2]) -> Self {
+        let cells =
+            || (top..top + size[1]).flat_map(|y| (left..left + size[0]).map(move |x| y * self.frame.size[0] + x));
+        let crop = |layer: &Layer| {
+            let looks = FxHashMap::from_iter(layer.tiles.iter().map(|tile| (tile.paint, tile.look)));
+            let paints = cells().map(|cell| layer.tiles[layer.cells[cell]].paint);
+            Layer::new(layer.name.clone(), &layer.place, paints, |paint| looks[&paint])
+        };
+        let frame = Frame { is_inside: cells().map(|cell| self.frame.is_inside[cell]).collect(), ..Frame::whole(size) };
+        Self { shape: self.shape, frame, layers: self.layers.iter().map(crop).collect() }
     }
 
     /// With a margin of cells that hold one stack of tiles. Cells that were outside hold it too.

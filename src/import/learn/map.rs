@@ -1,12 +1,12 @@
 //! Learns a painted map in several ways, and keeps the one whose world is most like it.
 
-use super::example::{EMPTY, Example};
+use super::example::Example;
 use super::kinds::Kinds;
 use super::quilt::Quilt;
 use super::terrains::Survey;
 use super::trial::{self, Tried};
 use super::write::Writer;
-use super::{ground, objects, quilt, transitions, windows};
+use super::{extent, ground, objects, quilt, transitions, windows};
 use crate::import::draft::Place;
 use crate::import::tree::Document;
 use crate::import::{Imported, Reading};
@@ -18,6 +18,8 @@ const GOOD: f64 = 0.85;
 const MARGIN: f64 = 0.03;
 /// What it costs if a world is all copies of large parts of its example.
 const COPY: f64 = 0.3;
+/// What it costs if it is all scraps of what hangs together in the example.
+const BROKEN: f64 = 0.3;
 /// What it costs if borders had to be joined by their corners alone.
 const LOOSE: f64 = 0.04;
 /// What a quilt costs for having only so many panels.
@@ -27,8 +29,6 @@ const MOST_NODES: usize = 256;
 /// A quilt gets a warning if it is more torn than this, or more of a copy.
 const MOST_TORN: f64 = 0.008;
 const MOST_COPIED: f64 = 0.7;
-/// Unpainted cells beside plain ground are no part of a map. In a map of few tiles, that holds only below this share.
-const MOST_UNPAINTED: f64 = 0.4;
 
 #[derive(Clone, Copy)]
 enum Way {
@@ -49,8 +49,14 @@ pub(in crate::import) fn map(
     let mut example = Example::of_map(document, reading, &mut notes)?;
     let is_hex = example.shape.hex().is_some();
     let mut kinds = kinds_of(&example);
-    if leave_out_unpainted(&mut example, &kinds) {
+    if extent::leave_out_unpainted(&mut example, &kinds) {
         kinds = kinds_of(&example);
+    }
+    if let Some(part) = extent::used_part(&example, &kinds) {
+        let [width, height] = part.frame.size;
+        let message = format!("most of this map is plain, so the world is like the {width}×{height} cells in use");
+        notes.push(place.problem(message, "for a sparser world, paint things further apart"));
+        (kinds, example) = (kinds_of(&part), part);
     }
     let side = windows::best_side(&example, &kinds);
     let ways = match options.pattern {
@@ -124,7 +130,8 @@ impl Learner<'_> {
         let Some((mut model, nodes)) = learnt.filter(|(model, _)| model.nodes.len() <= MOST_NODES) else {
             return Ok(None);
         };
-        let mut cost = COPY * objects::add(&mut model, &example, &kinds, &survey, &nodes);
+        let flaws = objects::add(&mut model, &example, &kinds, &survey, &nodes);
+        let mut cost = COPY * flaws.large + BROKEN * flaws.broken;
         let writer = Writer { example: &example, kinds: &kinds, ..self.writer() };
         let mut tried = trial::run(&writer, model.clone())?;
         if tried.fallback > 0.0 {
@@ -162,27 +169,4 @@ impl Learner<'_> {
         }
         Ok(Some(tried.scored(FEW_PANELS + COPY * copied * copied + quilt::TORN * torn)))
     }
-}
-
-/// A map need not fill its rectangle. But where walls face the unpainted cells, those are the space between rooms.
-fn leave_out_unpainted(example: &mut Example, kinds: &[Kinds]) -> bool {
-    let (frame, layers) = (&example.frame, &example.layers);
-    let is_plain = |cell: usize| {
-        layers
-            .iter()
-            .zip(kinds)
-            .any(|(layer, kinds)| layer.cells[cell] != EMPTY && kinds.area_of(layer.cells[cell]).is_some())
-    };
-    let groups = frame.groups(frame.cells().filter(|&cell| example.is_unpainted(cell)), |_, _, _| true);
-    let outer = groups.into_iter().filter(|group| group.iter().any(|&cell| frame.is_on_rim(cell))).flatten();
-    let outer = Vec::from_iter(outer);
-    let beside =
-        Vec::from_iter(outer.iter().flat_map(|&cell| frame.beside(cell)).filter(|&cell| !example.is_unpainted(cell)));
-    let is_small = (outer.len() as f64) < MOST_UNPAINTED * frame.cells().count() as f64;
-    let is_outside = (is_small || windows::best_side(example, kinds) == 1)
-        && 2 * beside.iter().filter(|&&cell| is_plain(cell)).count() > beside.len();
-    for cell in outer.into_iter().filter(|_| is_outside) {
-        example.frame.is_inside[cell] = false;
-    }
-    is_outside
 }

@@ -6,6 +6,7 @@
 
 mod bitmap;
 mod example;
+mod extent;
 mod ground;
 mod kinds;
 mod likeness;

@@ -1,5 +1,7 @@
 //! Cuts the objects out of an example, each whole, with the ground that it stands on.
 
+use std::collections::BTreeSet;
+
 use indexmap::IndexMap;
 
 use super::example::{EMPTY, Example, SIDES};
@@ -33,14 +35,22 @@ struct Cutter<'a> {
 /// Some cells, and the layers that count there.
 type Group = (Vec<usize>, std::ops::Range<usize>);
 
-/// `nodes` is the ground in each cell. Returns the share that large objects have of all that is not plain.
+/// Shares of all that is not plain ground.
+pub(super) struct Flaws {
+    /// In large objects, whose copies catch the eye.
+    pub large: f64,
+    /// In groups that had to be broken up, such as a town with its streets.
+    pub broken: f64,
+}
+
+/// `nodes` is the ground in each cell.
 pub(super) fn add(
     model: &mut Model,
     example: &Example,
     kinds: &[Kinds],
     survey: &Survey,
     nodes: &[Option<usize>],
-) -> f64 {
+) -> Flaws {
     let cutter = Cutter::new(example, kinds, survey);
     let mut areas = vec![0.0; survey.count];
     example.frame.cells().for_each(|cell| areas[survey.nearest[cell]] += 1.0);
@@ -50,7 +60,8 @@ pub(super) fn add(
         |&cell: &usize| survey.pure[cell] != Some(0) || cutter.kinds_at(cell, 0..kinds.len()).next().is_some();
     let busy = example.frame.cells().filter(is_busy).count();
     let longest = LARGE.min(example.frame.size[0].max(example.frame.size[1]) / 2);
-    for group in cutter.groups() {
+    let (groups, broken) = cutter.groups();
+    for group in groups {
         if let Some(object) = cutter.cut(model, nodes, &group) {
             large += if object.0.len().max(object.0[0].len()) > longest { group.0.len() } else { 0 };
             *found.entry(object).or_default() += 1.0;
@@ -75,7 +86,8 @@ pub(super) fn add(
     }
     // Large ones need room that small ones would take.
     model.objects.sort_by(|a, b| cells(&b.0).total_cmp(&cells(&a.0)));
-    large as f64 / busy.max(1) as f64
+    let [large, broken] = [large, broken].map(|cells| cells as f64 / busy.max(1) as f64);
+    Flaws { large, broken }
 }
 
 impl<'a> Cutter<'a> {
@@ -130,7 +142,9 @@ impl<'a> Cutter<'a> {
             && !cells.iter().any(|&cell| (0..4).any(|side| is_cut(cell, side)))
     }
 
-    fn groups(&self) -> Vec<Group> {
+    /// Also returns the number of cells in groups that were broken up.
+    fn groups(&self) -> (Vec<Group>, usize) {
+        let mut broken = BTreeSet::new();
         let (frame, count, mut all) = (&self.example.frame, self.kinds.len(), Vec::new());
         let split = |cells: &[usize], layers: std::ops::Range<usize>, is_fine: bool| {
             let holds = |cell: usize, side: usize, other: usize| {
@@ -163,12 +177,15 @@ impl<'a> Cutter<'a> {
                     continue;
                 }
                 0 => [split(&group.0, 0..1, false), split(&group.0, 1..count, false)].concat(),
-                1 => split(&group.0, group.1, true),
+                1 => {
+                    broken.extend(group.0.iter().copied());
+                    split(&group.0, group.1, true)
+                }
                 _ => continue,
             };
             next.extend(parts.into_iter().map(|part| (part, depth + 1)));
         }
-        all
+        (all, broken.len())
     }
 
     /// With the terrain that most of it lies on. `None` if the ground has no place for it.

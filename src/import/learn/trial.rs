@@ -14,7 +14,7 @@ use crate::pack::{Likeness, PackError};
 use crate::rules::Compiled;
 
 /// In the units of [`Sample::work`]: for all rounds of fitting, and for the sample that is measured.
-const WORK: [u64; 2] = [2_500_000_000, 1_000_000_000];
+const WORK: [u64; 2] = if cfg!(fuzzing) { [25_000_000, 10_000_000] } else { [2_500_000_000, 1_000_000_000] };
 const MOST_ROUNDS: u64 = 16;
 /// The least and the most chunks along a side of a sample.
 const CHUNKS: [usize; 2] = [2, 8];
@@ -40,6 +40,10 @@ impl Tried {
         (tiles + pairs + amount) / 3.0 - 2.0 * self.fallback
     }
 
+    pub fn is_unlike(&self) -> bool {
+        self.score() < UNLIKE
+    }
+
     /// With its score, less a cost.
     pub fn scored(self, cost: f64) -> (Self, f64) {
         let score = self.score() - cost;
@@ -48,7 +52,7 @@ impl Tried {
 
     /// Its pack, with a warning if the world is unlike the example.
     pub fn with_warning(mut self, place: &Place) -> Imported {
-        if self.score() < UNLIKE {
+        if self.is_unlike() {
             let unlike = |cause| format!("the world is like this example only by {}: {cause}", self.likeness);
             let message = match self.likeness {
                 _ if self.fallback > 0.1 => {

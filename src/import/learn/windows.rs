@@ -99,7 +99,7 @@ pub(super) fn learn(
     let commonest = counts.values().copied().fold(0.0, f64::max);
     let moved = model.prune();
     let lost: f64 = counts.values().zip(&moved).filter(|(_, moved)| moved.is_none()).map(|(count, _)| count).sum();
-    if frame.wraps && frame.size.iter().all(|&side| side <= MAX_NAMED_PERIOD) {
+    if frame.wraps == [true; 2] && frame.size.iter().all(|&side| side <= MAX_NAMED_PERIOD) {
         let row = |row: &[Option<usize>]| row.iter().filter_map(|&node| moved[node?]).collect();
         model.background = nodes.chunks(frame.size[0]).map(row).collect();
     } else {

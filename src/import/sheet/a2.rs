@@ -12,9 +12,20 @@ use crate::import::edges::swatch::{self, MIDDLE, Swatch, WHOLE, average, corner,
 /// In tiles.
 const BLOCK: [u32; 2] = [2, 3];
 const MAX_BLOCKS: u32 = 64;
+/// The blocks across and down one of RPG Maker's own pages.
+const PAGE: [u32; 2] = [8, 4];
+/// The sizes of its tiles, in VX and in MV.
+const PAGE_TILES: [[u32; 2]; 2] = [[32; 2], [48; 2]];
+/// The percentage of a sheet's blocks that must look like autotiles. A page has many that are plain, and needs fewer.
+const LEAST_LIKELIHOOD: usize = 40;
+const LEAST_LIKELIHOOD_OF_PAGE: usize = 12;
 const MOST_IN_ONE_SET: usize = 8;
 /// A border differs by at least this from what it surrounds.
 const LEAST_CONTRAST: u32 = 24;
+/// Art is often a little short of fully opaque.
+const OPAQUE: u8 = 240;
+/// A block whose fill is less opaque is a fence or a stain, and covers no areas.
+const DENSE: u8 = 204;
 
 struct Block {
     /// Its top left pixel.
@@ -71,7 +82,7 @@ impl Block {
 
     /// The ground that matches its rim, or the first block if its rim is transparent.
     fn lies_on<'a>(&self, grounds: &[Ground<'a>]) -> Option<Ground<'a>> {
-        let mut opaque = grounds.iter().copied().filter(|ground| ground.look[3] == 255);
+        let mut opaque = grounds.iter().copied().filter(|ground| ground.look[3] >= OPAQUE);
         if self.around[3] == 0 {
             return opaque.find(|ground| ground.block.is_some());
         }
@@ -90,13 +101,23 @@ impl<'a> Sheet<'a> {
             return None;
         }
         let start = |index| [index % columns * width, index / columns * height];
-        let blocks = Vec::from_iter((0..columns * rows).filter_map(|index| Block::new(image, start(index), tile_size)));
+        let mut blocks =
+            Vec::from_iter((0..columns * rows).filter_map(|index| Block::new(image, start(index), tile_size)));
+        if blocks.len() > MOST_IN_ONE_SET {
+            blocks.retain(|block| block.fill[3] >= DENSE);
+        }
         (!blocks.is_empty()).then_some(Self { image, tile_size, blocks })
     }
 
     /// The percentage of its blocks that look like autotiles.
     pub fn likelihood(&self) -> usize {
         100 * self.blocks.iter().filter(|block| block.is_likely).count() / self.blocks.len()
+    }
+
+    pub fn is_likely(&self) -> bool {
+        let page = [0, 1].map(|axis| self.tile_size[axis] * BLOCK[axis] * PAGE[axis]);
+        let is_page = page == <[u32; 2]>::from(self.image.dimensions()) && PAGE_TILES.contains(&self.tile_size);
+        self.likelihood() >= if is_page { LEAST_LIKELIHOOD_OF_PAGE } else { LEAST_LIKELIHOOD }
     }
 
     /// A row of 16 corner tiles for each block, premultiplied, and their marks.

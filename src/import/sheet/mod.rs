@@ -13,7 +13,7 @@ use super::Reading;
 use super::draft::{Picture, Place};
 use super::edges::marks::{Marks, SET_NAME};
 use super::edges::swatch::Swatch;
-use super::edges::{self, MAX_TILES, blob, corner16};
+use super::edges::{self, MAX_TILES, blob, corner16, mitre};
 use super::tiled::{File, Tileset};
 use super::tree::Document;
 use crate::pack::{ImportOptions, Layout, PackError};
@@ -27,8 +27,6 @@ const SAMPLE_COLORS: usize = 32;
 /// Smaller tiles fit together by chance, so only a whole layout, or the user, can vouch for them.
 const LEAST_SIDE: u32 = 8;
 const MOST_CUTTINGS: usize = 3;
-/// The percentage of a sheet's blocks that must look like A2 autotiles.
-const LEAST_LIKELIHOOD: usize = 40;
 const OPTIONS: &str = "say what it is with --layout corner16, blob47, a2, tiles or bitmap, and --tile-size WxH";
 
 struct Found {
@@ -79,7 +77,8 @@ pub(super) fn read(document: &Document, options: &ImportOptions) -> Result<Optio
     let message = format!("the image was cut into tiles of {width}×{height} pixels, and read as {what}");
     let is_guess = options.layout.is_none() || options.tile_size.is_none();
     let notes = Vec::from_iter(is_guess.then(|| place.problem(message, format!("if that is wrong, {OPTIONS}"))));
-    for (row, marks) in (1..).zip(sets) {
+    for (row, mut marks) in (1..).zip(sets) {
+        mitre::add_missing_corners(document, &mut tileset, &mut marks)?;
         marks.apply(&mut tileset, &if has_rows { format!("row {row}") } else { SET_NAME.to_owned() });
     }
     Ok(Some(Reading { file: File::new(vec![tileset], None), layers: Vec::new(), notes }))
@@ -125,7 +124,10 @@ impl<'a> Sheet<'a> {
 
     fn read_as(&self, layout: Layout) -> Result<Option<Found>, PackError> {
         Ok(match layout {
-            Layout::Corner16 => self.giving(15..=32).find_map(|cutting| self.cut(cutting, corner16::find)),
+            Layout::Corner16 => {
+                let several = || self.giving(32..=256).find_map(|cutting| self.cut(cutting, corner16::in_blocks));
+                self.giving(15..=32).find_map(|cutting| self.cut(cutting, corner16::find)).or_else(several)
+            }
             Layout::Blob47 => self.giving(47..=128).find_map(|cutting| self.cut(cutting, blob::find)),
             Layout::A2 => self.a2()?,
             Layout::Tiles => self.tiles(),
@@ -167,10 +169,7 @@ impl<'a> Sheet<'a> {
         let sizes = self.cuttings.iter().filter(|own| own.spacing == 0 && (is_named || own.tile_size[0] >= LEAST_SIDE));
         let sheets = sizes.filter_map(|own| Some((*own, a2::Sheet::new(&self.picture.pixels, own.tile_size)?)));
         let best = sheets.min_by_key(|(_, sheet)| Reverse(sheet.likelihood()));
-        let Some((cutting, sheet)) = best.filter(|(_, sheet)| is_named || sheet.likelihood() >= LEAST_LIKELIHOOD)
-        else {
-            return Ok(None);
-        };
+        let Some((cutting, sheet)) = best.filter(|(_, sheet)| is_named || sheet.is_likely()) else { return Ok(None) };
         let (tiles, sets) = sheet.compose();
         let picture = Picture::composed(self.document, tiles)?;
         Ok(Some(Found { tileset: cutting.tileset(self.document, picture), sets }))

@@ -1,9 +1,9 @@
 //! Guesses what the colours of a Wang set stand for, from their names, pixels and collisions.
 
-use super::overlay;
+use super::{overlay, surround};
 use crate::grid::Grid;
 use crate::import::base;
-use crate::import::tiled::File;
+use crate::import::tiled::{File, WangSet};
 use crate::import::wang_layer::Layer;
 
 const WATER: &[&str] = &["water", "sea", "seawater", "ocean", "lake", "river", "pond", "shallow"];
@@ -15,6 +15,7 @@ const WALL: &[&str] = &["wall", "ceiling", "fence"];
 const FLOOR: &[&str] = &["floor", "room", "corridor"];
 const INDOORS: &[&str] = &["dungeon", "cave", "interior", "indoor", "maze", "carpet"];
 const OUTDOORS: &[&str] = &["grass", "sand", "snow", "tree", "forest", "cliff", "hill", "mountain"];
+const STANDING: &[&str] = &["tree", "forest", "bush", "hedge", "cliff", "hill", "mountain", "tall"];
 const PLATFORM: &[&str] = &["platform", "platformer", "ledge"];
 
 #[derive(Clone, Copy)]
@@ -31,6 +32,8 @@ pub(super) struct Meaning {
     pub is_solid: bool,
     pub is_indoors: bool,
     pub is_outdoors: bool,
+    /// It is no ground, however green it is.
+    pub stands_on_land: bool,
     /// It is seen from the side.
     pub is_platform: bool,
 }
@@ -50,22 +53,41 @@ fn has_word(name: &str, words: &[&str]) -> bool {
         .any(|word| words.contains(&word.trim_end_matches('s')) || words.contains(&word))
 }
 
-/// Many tilesets draw every terrain on nothing, to be laid over each other. A side view has fewer.
+/// Whether all that a set has is the walls of buildings.
+pub(super) fn is_all_walls(set: &WangSet) -> bool {
+    set.colors.iter().all(|color| has_word(&color.name, WALL))
+}
+
+pub(super) fn has_grass(set: &WangSet) -> bool {
+    set.colors.iter().any(|color| has_word(&color.name, &["grass"]))
+}
+
+pub(super) fn is_water(name: &str) -> bool {
+    has_word(name, WATER)
+}
+
+/// Many tilesets draw every terrain on nothing, to be laid over each other. Of just two, only grass is surely the lower.
 fn bed(file: &File, shape: Grid, layer: &Layer) -> Option<u8> {
     let plain = |color: u8| Some((color, layer.tiles[layer.full_tile(color)?].placed?));
     let plain = Vec::from_iter((1..layer.colors.len() as u8).filter_map(plain));
     let is_only_set =
         file.tilesets.iter().flat_map(|own| &own.wangsets).filter(|set| !set.tiles.is_empty()).count() == 1;
+    let is_apart = |color: u8| {
+        let mixes = layer.tiles.iter().map(|tile| layer.colors_of(tile.labels));
+        mixes.filter(|mix| mix.contains(&color)).flatten().all(|own| own == 0 || own == color)
+    };
     let called = |word| {
         let mut named = plain.iter().filter(|(color, _)| has_word(layer.color_name(*color), &[word]));
-        named.find(|(_, tile)| base::shows_through(file, shape, layer, *tile)).map(|&(color, _)| color)
+        named.find(|&&(color, tile)| base::is_opaque(file, shape, tile) && is_apart(color)).map(|&(color, _)| color)
     };
-    BEDS.into_iter().filter(|_| is_only_set && layer.has_corners && plain.len() > 2).find_map(called)
+    let words = &BEDS[..if plain.len() > 2 { BEDS.len() } else { plain.len() / 2 }];
+    let is_on_nothing = is_only_set && layer.has_corners && surround::color(file, shape, layer).is_none();
+    words.iter().copied().filter(|_| is_on_nothing).find_map(called)
 }
 
 /// For each colour of a layer. Those of a set with one colour, or with a name of one word, go by that too.
 pub(super) fn of_colors(file: &File, shape: Grid, layer: &Layer, may_have_bed: bool) -> Vec<Meaning> {
-    let blank = overlay::blank(file, shape, layer);
+    let blank = overlay::blank(file, shape, layer).filter(|_| !layer.lies_in_sea);
     let bed = blank.filter(|&blank| blank == 0 && may_have_bed).and_then(|_| bed(file, shape, layer));
     let meaning = |color: u8| {
         let is_kind = blank.is_some_and(|blank| blank != color) && !layer.set.name.contains([' ', '_', '-']);
@@ -77,6 +99,7 @@ pub(super) fn of_colors(file: &File, shape: Grid, layer: &Layer, may_have_bed: b
         Meaning {
             is_blank: blank == Some(color),
             is_water: is(WATER)
+                || color == 0 && layer.lies_in_sea
                 || ![WALL, FLOOR, ROAD, OUTDOORS].into_iter().any(is) && base::is_watery(file, shape, layer, color),
             is_bed: bed == Some(color),
             is_shore: is(SHORE),
@@ -86,6 +109,7 @@ pub(super) fn of_colors(file: &File, shape: Grid, layer: &Layer, may_have_bed: b
             is_solid: color != 0 && tile.is_some_and(|tile| file.is_solid(tile, properties())),
             is_indoors: set_is(INDOORS),
             is_outdoors: is(OUTDOORS),
+            stands_on_land: is(STANDING),
             is_platform: is(PLATFORM) || set_is(PLATFORM),
         }
     };

@@ -3,6 +3,7 @@
 //! `repair` completes each set, and `overlay` parts its ground from what lies over that. `plan` settles what each layer
 //! shows, and `stamps`, `presets` and `knobs` write it.
 
+mod beneath;
 mod family;
 mod join;
 mod knobs;
@@ -16,19 +17,25 @@ mod presets;
 mod repair;
 mod stack;
 mod stamps;
+mod surround;
 
 pub(super) use join::add_joined_sets;
+use outlines::Outlines;
 use plan::Level;
 use stamps::Stamps;
 
-use super::Imported;
 use super::draft::{Draft, Names};
-use super::tiled::File;
+use super::tiled::{File, Placed};
 use super::tree::Document;
 use super::wang::{Found, all_sets, choose, write_layers};
+use super::wang_layer::Layer;
+use super::{Imported, base};
 use crate::grid::Grid;
 use crate::pack::{Base, PackError};
 use crate::rules::MAX_LAYERS;
+
+/// A set with fewer cannot outline a patch.
+const LEAST_PATTERNS: usize = 9;
 
 pub(super) fn import(document: &Document, file: &File, wanted: Option<&str>) -> Result<Imported, PackError> {
     let (all, (chosen, shape)) = (all_sets(file), sets(document, file, wanted)?);
@@ -51,10 +58,15 @@ pub(super) fn import_base(document: &Document, file: &File, base: &Base) -> Resu
     write(document, file, shape, &chosen, Some(base))?.finish()
 }
 
-/// Those that are named, or else the richest with all that go with it, from the bottom up.
+/// Those that are named, or else the richest with all that go with it, from the bottom up. Walls give way to land.
 fn sets<'a>(document: &Document, file: &'a File, wanted: Option<&str>) -> Result<(Vec<Found<'a>>, Grid), PackError> {
     let all = all_sets(file);
-    let chosen = choose(document, &all, wanted)?;
+    let mut chosen = choose(document, &all, wanted)?;
+    if wanted.is_none() && meaning::is_all_walls(chosen[0].set) {
+        let is_land = |found: &Found| meaning::has_grass(found.set) && found.set.richness() >= LEAST_PATTERNS;
+        let lands = Vec::from_iter(all.iter().copied().filter(is_land));
+        chosen = choose(document, &lands, None).unwrap_or(chosen);
+    }
     let shape = file.shape.unwrap_or(file.tilesets[chosen[0].tileset].shape);
     Ok((wanted.is_none().then(|| stack::around(file, shape, &all, chosen[0])).flatten().unwrap_or(chosen), shape))
 }
@@ -76,6 +88,7 @@ fn write(
     let overlays = layers.iter_mut().filter_map(|layer| overlay::split(file, shape, layer, &mut names));
     let overlays = Vec::from_iter(overlays.take(room));
     layers.extend(overlays);
+    let sea = (base.is_none() && layers.len() == 1).then(|| set_in_sea(file, shape, &mut layers, &mut names)).flatten();
 
     // A pack that extends the file lays out the upper layers itself, and all of them if it has biomes or a `cover`.
     let laid_out = base.map_or(layers.len(), |base| usize::from(!base.has_layout));
@@ -87,12 +100,27 @@ fn write(
     let unused = all_sets(file).into_iter().filter(|found| !chosen.contains(found));
     let unused = unused.filter_map(|found| repair::layer(file, shape, found, String::new(), &mut Vec::new()).ok());
     let layers = Vec::from_iter(levels.iter().map(|level| level.layer.clone()));
-    let mut draft = write_layers(document, file, &layers, &Vec::from_iter(unused.chain(levels[0].bed())), names);
+    let others = Vec::from_iter(unused.chain(levels[0].bed()));
+    let beneath =
+        sea.map(base::Base::tile).or_else(|| beneath::choose(file, shape, &layers[0], &levels[0].meanings, &others));
+    let mut draft = write_layers(document, file, &layers, beneath, names);
     draft.notes.extend(notes);
     if laid_out > 0 {
         write_layout(&mut draft, &levels[..laid_out], base.is_none());
     }
     Ok(draft)
+}
+
+/// Where all colours are drawn on nothing and the file has water, the lowest forms islands, and the others lie on those.
+/// Returns the water's tile.
+fn set_in_sea(file: &File, shape: Grid, layers: &mut Vec<Layer>, names: &mut Names) -> Option<Placed> {
+    let layer = &mut layers[0];
+    let meanings = meaning::of_colors(file, shape, layer, true);
+    let land = meanings.iter().position(|own| own.is_bed)? as u8;
+    let sea = beneath::sea(file, shape, layer, &meanings).filter(|_| Outlines::new(layer).is_free(0, land))?;
+    let above = overlay::split_from_land(layer, land, names);
+    layers.extend(above);
+    Some(sea)
 }
 
 /// Rooms and networks would take the place of the landmarks of a pack that extends the file, so it gets none.

@@ -35,3 +35,21 @@ pub(super) fn split<'a>(file: &File, shape: Grid, layer: &mut Layer<'a>, names: 
     layer.tiles = ground;
     Some(Layer { name: names.unique(&format!("{}_overlay", layer.name)), tiles: above, ..layer.clone() })
 }
+
+/// Leaves a layer just its `land`, as islands in a sea. Returns the other colours as a layer to lie on those, if there are any.
+pub(super) fn split_from_land<'a>(layer: &mut Layer<'a>, land: u8, names: &mut Names) -> Option<Layer<'a>> {
+    let colors = Vec::from_iter(layer.tiles.iter().map(|tile| layer.colors_of(tile.labels)));
+    let with = |test: &dyn Fn(&BTreeSet<u8>) -> bool| {
+        Vec::from_iter(layer.tiles.iter().zip(&colors).filter(|(_, own)| test(own)).map(|(tile, _)| tile.clone()))
+    };
+    let coast = BTreeSet::from([0, land]);
+    let (ground, above) = (with(&|own| own.is_subset(&coast)), with(&|own| !own.contains(&land)));
+    let has_shapes = above.iter().any(|tile| layer.colors_of(tile.labels).len() > 1);
+    let above = has_shapes.then(|| Layer {
+        name: names.unique(&format!("{}_overlay", layer.name)),
+        tiles: above,
+        ..layer.clone()
+    });
+    (layer.tiles, layer.lies_in_sea) = (ground, true);
+    above
+}

@@ -74,10 +74,11 @@ impl<'a> Level<'a> {
         self.root.filter(|_| self.layer.has_corners)
     }
 
-    /// A set of just the tile that lies beneath its colours, if one of them does.
+    /// A set of just the plain tiles that lie beneath its colours, if one of them does.
     pub fn bed(&self) -> Option<Layer<'a>> {
-        let tile = self.layer.full_tile(self.meanings.iter().position(|own| own.is_bed)? as u8)?;
-        Some(Layer { tiles: vec![self.layer.tiles[tile].clone()], ..self.layer.clone() })
+        let plain = self.layer.only(self.meanings.iter().position(|own| own.is_bed)? as u8);
+        let tiles = self.layer.tiles.iter().filter(|tile| tile.labels == plain).cloned().collect();
+        Some(Layer { tiles, ..self.layer.clone() })
     }
 
     /// Writes the keys of the regions.

@@ -3,7 +3,7 @@
 use serde_json::json;
 use toml::{Table, Value};
 
-use super::{File, Placed, Tileset};
+use super::{File, Placed, TileInfo, Tileset};
 use crate::grid::{Form, Grid};
 use crate::import::draft::{Draft, Picture, flip_letters};
 use crate::tiled::{FLIP_BITS, TURN_BIT, TilesetHome};
@@ -52,7 +52,8 @@ impl File {
         }
 
         // An export makes a tileset of its own for what Tiled could not draw from this one.
-        if info.is_some_and(|info| info.offset != [0; 2] || info.color.is_some()) {
+        let is_composed = self.tilesets[tile.tileset].cut(tile.id).is_some_and(|(picture, _)| picture.is_composed());
+        if is_composed || info.is_some_and(|info| info.offset != [0; 2] || info.color.is_some()) {
             return;
         }
         let flips: u32 = FLIP_BITS.iter().zip(tile.flips).map(|(bit, flipped)| bit * u32::from(flipped)).sum();
@@ -177,7 +178,9 @@ impl Tileset {
                 owner["transparentcolor"] = key.as_str().into();
             }
         };
-        let tiles = self.tiles.iter().map(|(id, tile)| {
+        let is_composed = |tile: &TileInfo| tile.picture.as_ref().is_some_and(|(picture, _)| picture.is_composed());
+        let in_files = || self.tiles.iter().filter(|(_, tile)| !is_composed(tile));
+        let tiles = in_files().map(|(id, tile)| {
             let frames = tile.animation.iter().map(|frame| json!({"tileid": frame.id, "duration": frame.ms}));
             let mut own = json!({
                 "id": id,
@@ -194,7 +197,7 @@ impl Tileset {
             }
             own
         });
-        let pictures = self.tiles.values().filter(|tile| tile.picture.is_some()).count() as u32;
+        let pictures = in_files().filter(|(_, tile)| tile.picture.is_some()).count() as u32;
         let mut own = json!({
             "name": self.name, "tilewidth": self.tile_size[0], "tileheight": self.tile_size[1], "margin": self.margin,
             "spacing": self.spacing, "tilecount": pictures.max(self.grid().iter().product()), "columns": self.grid()[0],

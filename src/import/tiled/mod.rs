@@ -1,5 +1,6 @@
 //! Reads Tiled's tilesets and maps, in XML and JSON, old and new.
 
+mod coarse;
 mod entry;
 mod layers;
 mod properties;
@@ -36,7 +37,10 @@ pub(super) struct File {
 pub(super) fn read(document: &Document, are_layers_wanted: bool) -> Result<Reading, PackError> {
     let file = File::read(document)?;
     let layers = if file.is_map && are_layers_wanted { painted_layers(document) } else { Vec::new() };
-    document.check().map(|()| Reading { file, layers, notes: Vec::new() })
+    document.check()?;
+    let mut reading = Reading { file, layers, notes: Vec::new() };
+    coarse::coarsen(&mut reading);
+    Ok(reading)
 }
 
 impl File {

@@ -1,5 +1,6 @@
 //! Imports Tiled's files as generator 1 does. Its world files depend on every number that is written here.
 
+mod base;
 mod learn;
 mod regions;
 mod wang;

@@ -1,6 +1,6 @@
 //! Turns Wang sets into a pack with a layer for each, laid out as regions.
 
-use super::regions;
+use super::{base, regions};
 use crate::import::Imported;
 use crate::import::draft::Names;
 use crate::import::tiled::File;
@@ -31,7 +31,8 @@ pub(super) fn import(document: &Document, file: &File, wanted: Option<&str>) -> 
         .filter_map(|found| Layer::new(file, found.tileset, found.set, String::new(), &mut Vec::new()).ok())
         .collect();
 
-    let mut draft = write_layers(document, file, &layers, &unused, names);
+    let shape = file.shape.unwrap_or(file.tilesets[layers[0].tileset].shape);
+    let mut draft = write_layers(document, file, &layers, base::choose(file, shape, &layers[0], &unused), names);
     draft.notes.extend(notes);
     regions::write(&mut draft, file, &layers);
     let mut pack = draft.finish()?;

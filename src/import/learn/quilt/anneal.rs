@@ -21,8 +21,8 @@ const STUCK: f32 = 4.0;
 /// The cells that are looked at for a stack, and at most for a window that is too common or too rare.
 const LOOKS: [usize; 2] = [40, 4];
 
-pub(super) struct Annealer<'a, 'b> {
-    canvas: Canvas<'a, 'b>,
+pub(super) struct Annealer<'a> {
+    canvas: Canvas<'a>,
     size: [usize; 2],
     dice: Dice,
     /// The cells that may change.
@@ -37,8 +37,8 @@ pub(super) struct Annealer<'a, 'b> {
 /// A cell of the canvas, and the place in the example to copy there.
 type Start = (usize, [i32; 2]);
 
-impl<'a, 'b> Annealer<'a, 'b> {
-    pub fn new(canvas: Canvas<'a, 'b>, size: [usize; 2], is_free: impl Fn([usize; 2]) -> bool, dice: Dice) -> Self {
+impl<'a> Annealer<'a> {
+    pub fn new(canvas: Canvas<'a>, size: [usize; 2], is_free: impl Fn([usize; 2]) -> bool, dice: Dice) -> Self {
         let cells = 0..size[0] * size[1];
         let is_free = |&cell: &usize| is_free([cell % size[0], cell / size[0]]);
         let reached = cells.clone().map(|cell| if is_free(&cell) { 0 } else { u32::MAX }).collect();

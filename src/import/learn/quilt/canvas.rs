@@ -43,9 +43,9 @@ struct Change {
     seams: [Seam; 4],
 }
 
-pub(super) struct Canvas<'a, 'b> {
+pub(super) struct Canvas<'a> {
     pub source: &'a Source,
-    seams: &'a mut Seams<'b>,
+    seams: &'a Seams<'a>,
     cells: Vec<Cell>,
     around: Vec<[u32; 9]>,
     tallies: Vec<Tally>,
@@ -60,10 +60,10 @@ pub(super) fn step(size: [usize; 2], cell: usize, by: [i32; 2]) -> usize {
     along(cell / size[0], 1) * size[0] + along(cell % size[0], 0)
 }
 
-impl<'a, 'b> Canvas<'a, 'b> {
+impl<'a> Canvas<'a> {
     pub fn new(
         source: &'a Source,
-        seams: &'a mut Seams<'b>,
+        seams: &'a Seams<'a>,
         size: [usize; 2],
         from: &[u32],
         shares: &[f32],

@@ -2,6 +2,7 @@
 
 use crate::hash::fold;
 
+#[derive(Clone)]
 pub(super) struct Dice {
     key: u32,
     rolls: u32,

@@ -4,6 +4,8 @@
 //! corner. Between two corners, a diamond around the edge is reworked. Last comes each panel, within its rim. So only
 //! what two panels must share is the same in both.
 
+use rayon::prelude::*;
+
 use super::anneal::Annealer;
 use super::canvas::{Canvas, step};
 use super::dice::Dice;
@@ -69,67 +71,78 @@ impl Panels {
     }
 }
 
+/// A canvas to anneal, with all that chance decides about it. So any number can run at once.
+struct Job {
+    /// Row by row, the example's cells that it starts with.
+    from: Vec<u32>,
+    shares: Vec<f32>,
+    key: u32,
+    tear: f32,
+}
+
 struct Maker<'a> {
     source: &'a Source,
     seams: Seams<'a>,
     size: [usize; 2],
-    dice: Dice,
-    tear: f32,
 }
 
 impl Maker<'_> {
-    fn rework(
-        &mut self,
-        from: impl Fn([usize; 2]) -> u32,
-        is_free: impl Fn([usize; 2]) -> bool,
-        (work, variety): (usize, f32),
-    ) -> Vec<u32> {
+    fn job(&self, from: impl Fn([usize; 2]) -> u32, variety: f32, tear: f32, dice: &mut Dice) -> Job {
         let [width, height] = self.size;
         let from = Vec::from_iter((0..width * height).map(|cell| from([cell % width, cell / width])));
-        let shares = self.source.shares(variety, &mut self.dice);
-        let canvas = Canvas::new(self.source, &mut self.seams, self.size, &from, &shares, self.tear);
-        Annealer::new(canvas, self.size, is_free, Dice::new(self.dice.roll())).run(if cfg!(fuzzing) {
-            work / 200
-        } else {
-            work
-        })
+        Job { from, shares: self.source.shares(variety, dice), key: dice.roll(), tear }
     }
 
-    fn base(&mut self) -> Vec<u32> {
-        let (source, size, plain) = (self.source, self.size, self.source.plain());
+    fn anneal(&self, job: &Job, is_free: impl Fn([usize; 2]) -> bool, work: usize) -> Vec<u32> {
+        let canvas = Canvas::new(self.source, &self.seams, self.size, &job.from, &job.shares, job.tear);
+        Annealer::new(canvas, self.size, is_free, Dice::new(job.key)).run(if cfg!(fuzzing) { work / 200 } else { work })
+    }
+
+    /// `work` is for each job.
+    fn run(&self, jobs: &[Job], is_free: impl Fn([usize; 2]) -> bool + Sync, work: usize) -> Vec<Vec<u32>> {
+        jobs.par_iter().map(|job| self.anneal(job, &is_free, work)).collect()
+    }
+
+    fn first_cell(&self, start: Start, key: u32, [x, y]: [usize; 2]) -> Option<u32> {
+        let (source, size) = (self.source, self.size);
+        let at = [(x + y / BRICK * (BRICK * 3 / 7)) % size[0], y];
+        let key = fold_xy(key, (at[0] / BRICK) as i32, (y / BRICK) as i32);
+        let along = |axis: usize, side: usize| match start {
+            Start::Bricks => at[axis] % BRICK + fold(key, axis as u32) as usize % (side.saturating_sub(BRICK) + 1),
+            Start::Tiled => [x, y][axis] + side.saturating_sub(size[axis]) / 2,
+        };
+        source.cell([0, 1].map(|axis| (along(axis, source.size[axis]) % source.size[axis]) as i32))
+    }
+
+    /// With the cost of a torn seam that gave it.
+    fn base(&self, dice: &mut Dice) -> (Vec<u32>, f32) {
+        let plain = self.source.plain();
+        let jobs = BASES.map(|(start, tear)| {
+            let key = dice.roll();
+            (self.job(|at| self.first_cell(start, key, at).unwrap_or(plain), 0.0, tear, dice), dice.clone())
+        });
+        // As many run at once as there are threads, which has no bearing on the result.
+        let anneal = |jobs: &[(Job, Dice)]| {
+            Vec::from_par_iter(jobs.par_iter().map(|(job, _)| self.anneal(job, |_| true, WORK[0])))
+        };
+        let bases = jobs.chunks(rayon::current_num_threads()).flat_map(anneal);
         let mut best = (f64::NEG_INFINITY, 0.0, Vec::new());
-        for (start, tear) in BASES {
-            let key = self.dice.roll();
-            let from = |[x, y]: [usize; 2]| {
-                let at = [(x + y / BRICK * (BRICK * 3 / 7)) % size[0], y];
-                let key = fold_xy(key, (at[0] / BRICK) as i32, (y / BRICK) as i32);
-                let along = |axis: usize, side: usize| match start {
-                    Start::Bricks => {
-                        at[axis] % BRICK + fold(key, axis as u32) as usize % (side.saturating_sub(BRICK) + 1)
-                    }
-                    Start::Tiled => [x, y][axis] + side.saturating_sub(size[axis]) / 2,
-                };
-                source
-                    .cell([0, 1].map(|axis| (along(axis, source.size[axis]) % source.size[axis]) as i32))
-                    .unwrap_or(plain)
-            };
-            self.tear = tear;
-            let base = self.rework(from, |_| true, (WORK[0], 0.0));
-            let likeness = source.likeness(&base, size[0]) - TORN * self.torn(&base, true);
+        for ((base, (start, tear)), (_, later)) in bases.zip(BASES).zip(&jobs) {
+            let likeness = self.source.likeness(&base, self.size[0]) - TORN * self.torn(&base, true);
             let score = likeness + if start == Start::Bricks { NEW_LAYOUT } else { 0.0 };
             if score > best.0 {
                 best = (score, tear, base);
             }
+            dice.clone_from(later);
             if likeness >= ALIKE {
                 break;
             }
         }
-        self.tear = best.1;
-        best.2
+        (best.2, best.1)
     }
 
     /// How much the seams show, for each cell. Only in the base are opposite edges neighbours.
-    fn torn(&mut self, copies: &[u32], wraps: bool) -> f64 {
+    fn torn(&self, copies: &[u32], wraps: bool) -> f64 {
         let (size, stack) = (self.size, |cell: usize| self.source.stacks[copies[cell] as usize]);
         let pairs = |cell| [(cell, step(size, cell, [1, 0]), 0), (cell, step(size, cell, [0, 1]), 1)];
         let seams = (0..copies.len()).flat_map(pairs).filter(|(a, b, _)| wraps || a < b);
@@ -143,7 +156,7 @@ pub(super) fn make(source: &Source, looks: &[Look]) -> Option<Panels> {
     source.firsts.first()?;
     let size = source.size.map(|side| (LEAST_SIDE.div_ceil(side) * side).min(MAX_PANEL_SIDE));
     let mut dice = Dice::new(0);
-    let mut maker = Maker { source, seams: Seams::new(source, looks, &mut dice), size, dice, tear: 0.0 };
+    let maker = Maker { source, seams: Seams::new(source, looks, &mut dice), size };
 
     let index = |[x, y]: [usize; 2]| y * size[0] + x;
     // Half a panel further along an axis: whether that is in the next canvas, and where.
@@ -157,31 +170,30 @@ pub(super) fn make(source: &Source, looks: &[Look]) -> Option<Panels> {
     let is_within_rim = |at: [usize; 2]| (0..2).all(|axis| (1..size[axis] - 1).contains(&at[axis]));
     let is_in_diamond = |at| off_middle(at, 0) + off_middle(at, 1) + 4 * (size[0] + size[1]) < size[0] * size[1];
 
-    let base = maker.base();
-    let corners = [(); COLORS].map(|()| maker.rework(|at| base[index(at)], is_within_rim, (WORK[1], VARIETY)));
-    let edges = [0, 1].map(|axis| {
-        let edge = |ends: usize| {
-            let between = |at| {
-                let (end, at) = shifted(at, axis);
-                corners[[ends % COLORS, ends / COLORS][end]][index(at)]
-            };
-            maker.rework(between, is_in_diamond, (WORK[2], VARIETY))
-        };
-        Vec::from_iter((0..COLORS * COLORS).map(edge))
-    });
+    let (base, tear) = maker.base(&mut dice);
+    let mut job = |from: &dyn Fn([usize; 2]) -> u32| maker.job(from, VARIETY, tear, &mut dice);
+    let corners = maker.run(&[(); COLORS].map(|()| job(&|at| base[index(at)])), is_within_rim, WORK[1]);
+    // By its axis, and then the colours of its ends.
+    let edge = |number: usize| {
+        job(&|at| {
+            let (end, at) = shifted(at, number / COLORS.pow(2));
+            corners[[number, number / COLORS][end] % COLORS][index(at)]
+        })
+    };
+    let edges = maker.run(&Vec::from_iter((0..2 * COLORS.pow(2)).map(edge)), is_in_diamond, WORK[2]);
     let sets = COLORS.pow(4);
     let count = sets * (CELLS.0 / (sets * size[0] * size[1])).clamp(1, CELLS.1);
+    let colors = |number: usize| [0, 1, 2, 3].map(|corner| number / COLORS.pow(corner) % COLORS);
     let panel = |number: usize| {
-        let colors = [0, 1, 2, 3].map(|corner| number / COLORS.pow(corner) % COLORS);
-        let nearest_edge = |at| {
+        job(&|at| {
             let axis = usize::from(off_middle(at, 0) > off_middle(at, 1));
             let (far, at) = shifted(at, 1 - axis);
-            let [a, b] = [[[0, 1], [2, 3]], [[0, 2], [1, 3]]][axis][far].map(|corner| colors[corner]);
-            edges[axis][a + COLORS * b][index(at)]
-        };
-        (colors, maker.rework(nearest_edge, is_within_rim, (WORK[3] / count, VARIETY)))
+            let [a, b] = [[[0, 1], [2, 3]], [[0, 2], [1, 3]]][axis][far].map(|corner| colors(number)[corner]);
+            edges[(axis * COLORS + b) * COLORS + a][index(at)]
+        })
     };
-    let all = Vec::from_iter((0..count).map(panel));
+    let panels = maker.run(&Vec::from_iter((0..count).map(panel)), is_within_rim, WORK[3] / count);
+    let all = Vec::from_iter((0..count).map(colors).zip(panels));
     let torn = all.iter().map(|(_, panel)| maker.torn(panel, false)).sum::<f64>() / count as f64;
     Some(Panels { size, all, torn })
 }

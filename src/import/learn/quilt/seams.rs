@@ -2,6 +2,8 @@
 //!
 //! A stack may take the place of one that is painted there, as far as the sides that face the seam look the same.
 
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+
 use super::dice::Dice;
 use super::source::Source;
 use crate::import::learn::example::SIDES;
@@ -41,7 +43,7 @@ pub(super) struct Seams<'a> {
     sides: Vec<[Side; 4]>,
     contrast: f32,
     /// For each pair and axis, or 0 until it is asked for.
-    known: Vec<u8>,
+    known: Vec<AtomicU8>,
 }
 
 impl<'a> Seams<'a> {
@@ -54,7 +56,7 @@ impl<'a> Seams<'a> {
             looks,
             sides: vec![Default::default(); count],
             contrast: apart[SAMPLES / 2].max(LEAST_CONTRAST),
-            known: vec![0; 2 * count * count],
+            known: (0..2 * count * count).map(|_| AtomicU8::new(0)).collect(),
         };
         for (stack, cell) in (0..count).flat_map(|stack| source.places[stack].iter().map(move |&cell| (stack, cell))) {
             let [x, y] = source.xy(cell);
@@ -71,12 +73,12 @@ impl<'a> Seams<'a> {
 
     /// With `second` to the east of `first`, or to its south.
     #[inline]
-    pub fn between(&mut self, first: u32, second: u32, axis: usize) -> Seam {
-        let index = 2 * (first as usize * self.sides.len() + second as usize) + axis;
-        if self.known[index] == 0 {
-            self.known[index] = self.judge(first as usize, second as usize, 1 + axis).0;
+    pub fn between(&self, first: u32, second: u32, axis: usize) -> Seam {
+        let known = &self.known[2 * (first as usize * self.sides.len() + second as usize) + axis];
+        if known.load(Relaxed) == 0 {
+            known.store(self.judge(first as usize, second as usize, 1 + axis).0, Relaxed);
         }
-        Seam(self.known[index])
+        Seam(known.load(Relaxed))
     }
 
     #[cold]
