@@ -51,6 +51,7 @@ impl Trial<'_> {
             strategy,
             weights: self.weights,
             sources,
+            zone_masks: None,
             key: 0,
         }
         .solve(block, observer)
@@ -83,15 +84,23 @@ impl Trial<'_> {
         let even = Trial { weights: &ComponentWeights { choices, ..self.weights.clone() }, ..*self };
         let mut block = Block::new(self.rules);
         even.solve(background, ladder, &sources, &mut block, observer);
-        let (mut placed, mut changed) = (vec![false; self.component.bits()], false);
-        for (layer, slice) in self.component.slices.iter().enumerate() {
-            for (index, &class) in block.classes[slice.plane].iter().enumerate() {
-                let cell =
-                    sources.chunk.block_origin().offset((index % BLOCK_SIDE) as i32, (index / BLOCK_SIDE) as i32);
-                changed |= class != background.at(cell)[layer];
+        let mut placed = vec![false; self.component.bits()];
+        for slice in &self.component.slices {
+            for &class in &block.classes[slice.plane] {
                 placed[slice.bits.start + usize::from(class)] = true;
             }
         }
-        placed.iter().filter(|&&placed| placed && changed).count()
+        if self.has_changed(background, sources.chunk, &block) { placed.iter().filter(|&&is| is).count() } else { 0 }
+    }
+
+    /// Whether a chunk's block has anything but the background.
+    pub fn has_changed(&self, background: &Background, chunk: Chunk, block: &Block) -> bool {
+        let cell = |index: usize| chunk.block_origin().offset((index % BLOCK_SIDE) as i32, (index / BLOCK_SIDE) as i32);
+        self.component.slices.iter().enumerate().any(|(layer, slice)| {
+            block.classes[slice.plane]
+                .iter()
+                .enumerate()
+                .any(|(index, &class)| class != background.at(cell(index))[layer])
+        })
     }
 }

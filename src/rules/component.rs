@@ -5,6 +5,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use super::links::Link;
+use super::plane_rules::PlaneRules;
 use super::{Layer, MAX_CLASSES, Strategy, TileId};
 use crate::pack::Problems;
 
@@ -61,6 +62,8 @@ pub(crate) struct Component {
     pub fan_table: Vec<CacheLine>,
     /// The same for their rows.
     pub fan_rows: Vec<CacheLine>,
+    /// If it has at most two layers and 64 classes, few sockets and no diagonal links.
+    pub plane_rules: Option<PlaneRules>,
     /// If strict attempts keep out some classes whose weight is 0, a domain of all the others.
     pub weighted: Option<Vec<u32>>,
     pub strategy: Strategy,
@@ -89,7 +92,18 @@ impl Component {
             interleaved(tables.each_ref().map(Vec::as_slice), words)
         };
         let fan_rows = interleaved(std::array::from_fn(|side| &outward[side].rows[..]), words);
-        Self { slices, words, outward, inward, fan_table, fan_rows, weighted: None, strategy: Strategy::default() }
+        let plane_rules = plane_rules(&slices, words, &inward, &outward);
+        Self {
+            slices,
+            words,
+            outward,
+            inward,
+            fan_table,
+            fan_rows,
+            plane_rules,
+            weighted: None,
+            strategy: Strategy::default(),
+        }
     }
 
     /// Classes in all its layers.
@@ -112,6 +126,20 @@ impl Component {
     pub fn closes_at_once(&self) -> bool {
         self.slices.len() <= 2
     }
+}
+
+fn plane_rules(slices: &[Slice], words: usize, inward: &[Channel], outward: &[Channel]) -> Option<PlaneRules> {
+    let bits = slices.last().filter(|_| slices.len() <= 2 && words <= 2)?.bits.end;
+    let has = |domain: &[u32], bit: usize| domain[bit / 32] >> (bit % 32) & 1 != 0;
+    let needs = |channel: &Channel| {
+        let sources = |target| (0..bits).filter(move |source| has(&channel.rows[source * words..], target));
+        let targets = (0..bits).filter(|&target| !has(&channel.untouched, target));
+        Vec::from_iter(targets.map(|target| (target, sources(target).map(|source| 1 << source).sum())))
+    };
+    let layers = slices.iter().map(|slice| slice.bits.clone().map(|bit| 1 << bit).sum()).collect();
+    let side = |offset| outward.iter().filter(|channel| channel.offset == offset).flat_map(needs).collect();
+    let has_diagonals = outward.iter().any(|channel| !FAN.contains(&channel.offset));
+    PlaneRules::new(layers, inward.iter().flat_map(needs).collect(), FAN.map(side)).filter(|_| !has_diagonals)
 }
 
 /// A domain of each table in turn.

@@ -58,7 +58,7 @@ structs! {
     Compiled { layers tiles components stand_ins warp biomes stamps landmarks knobs presets + prefabs; quilt goals tile_classes generator shape line_tags reached_tags kinds }
     Layer { name half follows down_for_pins crowding terrains + density; spots family span opt_in tiles classes plane }
     Tile { name weight corners is_phantom; span entry sockets is_empty footprint prop is_part otherwise gameplay }
-    Component { strategy; slices words outward inward fan_table fan_rows weighted }
+    Component { strategy; slices words outward inward fan_table fan_rows plane_rules weighted }
     Background { period classes }
     StandIn { needs fails otherwise }
     NoiseWave { shift amplitude ridged }

@@ -36,6 +36,9 @@ pub(crate) struct ComponentWeights {
     pub allowed: Vec<u32>,
     /// For each zone, the first one that wants and allows the same.
     pub alike: Vec<u16>,
+    /// A domain: the classes that some zone halves at another corner than the first. The odds of all others depend only
+    /// on their cell's own zone.
+    pub cornered: Vec<u32>,
 }
 
 /// Under `plain` there is only the first zone.
@@ -58,6 +61,8 @@ impl Weights {
         }
         for (own, component) in weights.components.iter_mut().zip(&rules.components) {
             own.find_alike(4 * component.words);
+            let halved = own.choices.iter().enumerate().filter(|(_, choice)| choice.halvings >> 8 != 0);
+            own.cornered = component.mask(halved.map(|(index, _)| index % component.bits()));
         }
         weights
     }

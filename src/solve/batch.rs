@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Job, Settings};
+use super::{ChunkTiles, Job, Settings};
 use crate::fields::Lattice;
 
 /// The most jobs in a [`Run`].
@@ -17,11 +17,13 @@ pub(crate) struct Batch {
     pub chunks: Vec<Job>,
     /// For each chunk, whether the host needs its tiles.
     pub on_host: Vec<bool>,
+    /// Earlier results, whose memory the Rust solver fills again. Fresh pages would cost as much as composing.
+    pub spare: Vec<ChunkTiles>,
 }
 
 impl Batch {
     pub fn new(settings: Arc<Settings>) -> Self {
-        Self { settings, blocks: Vec::new(), chunks: Vec::new(), on_host: Vec::new() }
+        Self { settings, blocks: Vec::new(), chunks: Vec::new(), on_host: Vec::new(), spare: Vec::new() }
     }
 
     pub fn is_empty(&self) -> bool {

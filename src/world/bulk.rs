@@ -35,7 +35,7 @@ impl World {
         let [across, down] = region.chunks().size();
         let mut done = 0.0;
         self.solve_all(self.strips(region.chunks()), true, |FinishedChunk { chunk, tiles, .. }| {
-            map.fill(chunk, tiles.as_deref().unwrap_or_default());
+            map.fill(*chunk, tiles.as_deref().unwrap_or_default());
             done += 1.0;
             progress(done / f64::from(across) / f64::from(down));
         })?;
@@ -62,12 +62,12 @@ impl World {
         &mut self,
         chunks: impl Iterator<Item = Chunk>,
         on_host: bool,
-        mut take: impl FnMut(FinishedChunk),
+        mut take: impl FnMut(&FinishedChunk),
     ) -> Result<Vec<(&'static str, f64)>, WorldError> {
         self.finish_batch()?;
         let capacity = self.pipeline.solver.capacity();
         let mut chunks = chunks.peekable();
-        let mut stages = IndexMap::new();
+        let (mut stages, mut spare) = (IndexMap::new(), Vec::new());
         loop {
             let planner = &mut self.pipeline.planner;
             let mut batch = planner.begin_batch(&self.generation.settings);
@@ -84,10 +84,12 @@ impl World {
             }
             let finished = self.wait_unless_interrupted(batch.is_empty() || self.pipeline.is_full())?;
             if !batch.is_empty() {
+                batch.spare = std::mem::take(&mut spare);
                 self.submit(batch)?;
             }
             for chunk in finished.chunks {
-                take(chunk);
+                take(&chunk);
+                spare.extend(chunk.tiles);
             }
             for (stage, seconds) in finished.stage_seconds {
                 *stages.entry(stage).or_default() += seconds;

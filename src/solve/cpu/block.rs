@@ -6,107 +6,62 @@
 
 use bytemuck::Zeroable;
 
+use super::Block;
 use super::cells::{List, PLACES, Rows, STORED, bits, place};
 use super::domain::{self, Domain, Fan, Layout, Table};
+use super::freeing::frees_weightless;
 use super::odds::OddsCache;
+use super::planes::Planes;
 use super::ring::Rim;
-use super::{Block, Sources};
+use super::task::{Report, Stage, StageObserver, Task};
+use super::zone_masks::Corners;
 use crate::fields::{BlockZones, ZONE_STRIDE};
 use crate::grid::{BLOCK_CELLS, BLOCK_SIDE};
 use crate::hash::{fold, fold_xy};
 use crate::landmarks::FixedTiles;
-use crate::rules::{CacheLine, Component, ComponentWeights, Order, Slice, Strategy};
+use crate::rules::{CacheLine, Order, Slice};
 use crate::simd::{bit_of_each, dispatch, mask};
-use crate::solve::{SECTORS, WEIGHTLESS_REPAIR_PERIOD};
-
-/// A part of the work on a block.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Stage {
-    /// Long waves, paint and landmarks.
-    Plan,
-    Fields,
-    Reset,
-    Propagate,
-    Collapse,
-    Store,
-    Compose,
-}
-
-/// Is told as each stage begins.
-pub(crate) trait StageObserver {
-    /// Whether it counts or watches rounds. If not, a block whose result is foregone takes none.
-    const SEES_ROUNDS: bool = true;
-
-    fn enter(&mut self, _stage: Stage) {}
-
-    /// Is asked before each round. With `false`, the block falls back. Only trials may refuse.
-    fn allows_round(&mut self, _so_far: &Report) -> bool {
-        true
-    }
-
-    /// Is shown the domain at any x and y: as an attempt starts, which is round 0, and as each round has propagated.
-    fn watch<'a>(&mut self, _component: &Component, _round: u32, _domain: impl Fn(usize, usize) -> &'a [u32]) {}
-}
-
-impl StageObserver for () {
-    const SEES_ROUNDS: bool = false;
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Report {
-    /// False if every attempt failed, and the block kept what was there before.
-    pub solved: bool,
-    pub rounds: u32,
-    pub repairs: u32,
-    /// Cells whose domain was pushed to their neighbours.
-    pub visits: u32,
-}
-
-pub(crate) struct Task<'a> {
-    /// For each tile, its position among the classes of its layer.
-    pub tile_classes: &'a [u16],
-    pub component: &'a Component,
-    pub strategy: &'a Strategy,
-    pub weights: &'a ComponentWeights,
-    pub sources: &'a Sources<'a>,
-    /// From the seed and the component.
-    pub key: u32,
-}
+use crate::solve::SECTORS;
 
 impl Task<'_> {
     /// Fills in this component's planes of `block`.
     pub fn solve(&self, block: &mut Block, observer: &mut impl StageObserver) -> Report {
         match self.component.words {
-            1 => self.solve_in::<1, _>(block, observer),
-            2 => self.solve_in::<2, _>(block, observer),
-            4 => self.solve_in::<4, _>(block, observer),
-            8 => self.solve_in::<8, _>(block, observer),
-            16 => self.solve_in::<16, _>(block, observer),
-            _ => self.solve_in::<32, _>(block, observer),
+            1 => self.solve_in::<1>(block, observer),
+            2 => self.solve_in::<2>(block, observer),
+            4 => self.solve_in::<4>(block, observer),
+            8 => self.solve_in::<8>(block, observer),
+            16 => self.solve_in::<16>(block, observer),
+            _ => self.solve_in::<32>(block, observer),
         }
     }
 
-    fn solve_in<const W: usize, O: StageObserver>(&self, block: &mut Block, observer: &mut O) -> Report {
+    fn solve_in<const W: usize>(&self, block: &mut Block, observer: &mut impl StageObserver) -> Report {
         observer.enter(Stage::Reset);
-        let (breaks, rim) = (
-            breaks(&block.zones, &self.weights.alike),
-            Rim::new(self.component, self.sources, &self.strategy.background),
-        );
-        if !O::SEES_ROUNDS
-            && let Some(domain) = self.foregone(block, &breaks, &rim)
-        {
-            for slice in &self.component.slices {
-                let class =
-                    domain::only(&domain::both(domain, domain::from_bits(slice.bits.clone()))) - slice.bits.start;
-                block.classes[slice.plane].fill(class as u16);
+        let rim = Rim::new(self.component, self.sources, &self.strategy.background);
+        let block_key = fold_xy(self.key, self.sources.chunk.x, self.sources.chunk.y);
+        let mut failed = 0;
+        if let Some(zones) = self.zone_masks.map(|masks| masks.merged(&self.weights.alike)) {
+            if let Some(domain) = self.foregone(block, &zones, &rim) {
+                for slice in &self.component.slices {
+                    let bit = domain::only(&domain::both(domain, domain::from_bits(slice.bits.clone())));
+                    block.classes[slice.plane].fill((bit - slice.bits.start) as u16);
+                }
+                return Report { solved: true, ..Report::default() };
             }
-            return Report { solved: true, rounds: 1, ..Report::default() };
+            if let Some(mut planes) = Planes::new(self, &block.zones, &zones, &block.fixed, &rim) {
+                if planes.attempt(fold(block_key, 0), observer) {
+                    observer.enter(Stage::Store);
+                    planes.store(&mut block.classes);
+                    return Report { solved: true, ..Report::default() };
+                }
+                failed = 1;
+            }
         }
         let mut lines = vec![CacheLine::zeroed(); (STORED * W).div_ceil(16)];
         let domains = &mut bytemuck::cast_slice_mut::<_, Domain<W>>(&mut lines).as_chunks_mut().0[0];
-        let mut wave = Wave::new(self, block, breaks, &rim, domains);
-        let block_key = fold_xy(self.key, self.sources.chunk.x, self.sources.chunk.y);
-        let solved = self.strategy.ladder.iter().enumerate().any(|(attempt, &order)| {
+        let mut wave = Wave::new(self, block, &rim, domains);
+        let solved = self.strategy.ladder.iter().enumerate().skip(failed).any(|(attempt, &order)| {
             wave.most_pushed = self.strategy.most_pushed.filter(|_| attempt == 0).unwrap_or(u32::MAX);
             wave.attempt(fold(block_key, attempt as u32), order, attempt < self.strategy.strict_attempts(), observer)
         });
@@ -126,11 +81,10 @@ impl Task<'_> {
     }
 
     /// The domain of every cell, if the zones want one class in each layer throughout, and that fits itself and the ring.
-    fn foregone<const W: usize>(&self, block: &Block, breaks: &Rows, rim: &Rim<W>) -> Option<Domain<W>> {
-        let (component, alike) = (self.component, |corner: usize| self.weights.alike[usize::from(block.zones[corner])]);
-        let is_uniform = breaks.iter().all(|&row| row == 1)
-            && (1..=BLOCK_SIDE).all(|y| alike(y * ZONE_STRIDE) == alike(0))
-            && component.slices.iter().all(|slice| block.fixed.plane(slice.layer).is_none());
+    fn foregone<const W: usize>(&self, block: &Block, zones: &[(u16, Corners)], rim: &Rim<W>) -> Option<Domain<W>> {
+        let component = self.component;
+        let is_uniform =
+            zones.len() == 1 && component.slices.iter().all(|slice| block.fixed.plane(slice.layer).is_none());
         if !is_uniform || self.strategy.rounds == 0 || self.strategy.ladder.is_empty() {
             return None;
         }
@@ -195,18 +149,12 @@ pub(super) struct Wave<'a, const W: usize> {
 
 impl<'a, const W: usize> Wave<'a, W> {
     #[inline(always)]
-    fn new(
-        task: &'a Task,
-        block: &'a Block,
-        breaks: Rows,
-        rim: &'a Rim<W>,
-        domains: &'a mut [Domain<W>; STORED],
-    ) -> Self {
+    fn new(task: &'a Task, block: &'a Block, rim: &'a Rim<W>, domains: &'a mut [Domain<W>; STORED]) -> Self {
         let component = task.component;
         Self {
             task,
             zones: &block.zones,
-            breaks,
+            breaks: breaks(&block.zones, &task.weights.alike),
             fixed: &block.fixed,
             rim,
             layout: Layout::new(component),
@@ -246,7 +194,7 @@ impl<'a, const W: usize> Wave<'a, W> {
             observer.watch(self.task.component, round + 1, |x, y| &self.domains[place(x, y)]);
             if self.any_dead {
                 observer.enter(Stage::Reset);
-                self.repair(strict && !(round + 1 - collapses).is_multiple_of(WEIGHTLESS_REPAIR_PERIOD));
+                self.repair(strict && !frees_weightless(round, collapses));
             } else if !self.find_open() {
                 return true;
             } else {

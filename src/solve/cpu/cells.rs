@@ -26,6 +26,15 @@ pub(super) fn cell_at(place: usize) -> (usize, usize) {
     (place % STRIDE - 1, place / STRIDE - 1)
 }
 
+/// The place in every sector that a lattice round collapses. Successive places lie far apart,
+/// and the first four fix every corner of a terrain.
+pub(super) fn lattice_place(attempt_key: u32, collapses: u32) -> (usize, usize) {
+    let (coarse, fine) = (collapses & 3, collapses >> 2 & 3);
+    let x = ((coarse ^ coarse >> 1) & 1) * 2 + ((fine ^ fine >> 1) & 1);
+    let y = (coarse & 1) * 2 + (fine & 1);
+    (((x + (attempt_key & 3)) & 3) as usize, ((y + (attempt_key >> 2 & 3)) & 3) as usize)
+}
+
 /// The position of each set bit, in rising order.
 #[inline(always)]
 pub(super) fn bits(mut rest: u64) -> impl Iterator<Item = usize> {

@@ -5,7 +5,7 @@
 //! so that no cell is forced by distant choices.
 
 use super::block::{RANKED, Wave};
-use super::cells::{ROW, cell_at, place};
+use super::cells::{ROW, cell_at, lattice_place, place};
 use super::domain::{self, both};
 use super::propagate::close;
 use crate::grid::BLOCK_SIDE;
@@ -18,15 +18,6 @@ const NO_OFFER: u32 = u32::MAX;
 /// What a round uses each of [`Wave::lists`] for.
 const OFFERED: usize = 0;
 const CHOSEN: usize = 1;
-
-/// The place in every sector that a lattice round collapses. Successive places lie far apart,
-/// and the first four fix every corner of a terrain.
-fn lattice_place(attempt_key: u32, collapses: u32) -> (usize, usize) {
-    let (coarse, fine) = (collapses & 3, collapses >> 2 & 3);
-    let x = ((coarse ^ coarse >> 1) & 1) * 2 + ((fine ^ fine >> 1) & 1);
-    let y = (coarse & 1) * 2 + (fine & 1);
-    (((x + (attempt_key & 3)) & 3) as usize, ((y + (attempt_key >> 2 & 3)) & 3) as usize)
-}
 
 /// The cell that `grow` starts from where no earlier block lies around: one of the 16×16 in the middle.
 fn grow_start(attempt_key: u32) -> (usize, usize) {

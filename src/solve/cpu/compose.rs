@@ -17,8 +17,17 @@ const STRETCHES: [(usize, usize); 3] = [(0, EDGE), (EDGE, SIDE - 2 * EDGE), (SID
 
 /// `sources` holds the chunk's own block and its neighbours of higher passes.
 pub(crate) fn compose(settings: &Settings, sources: &Sources) -> ChunkTiles {
+    compose_in(None, settings, sources)
+}
+
+/// The same in the memory of a `spare` result.
+pub(super) fn compose_in(spare: Option<ChunkTiles>, settings: &Settings, sources: &Sources) -> ChunkTiles {
     let rules = &settings.rules;
-    let mut tiles = vec![0; chunk_len(rules)].into_boxed_slice();
+    let mut tiles = Vec::from(spare.unwrap_or_default());
+    tiles.clear();
+    tiles.reserve_exact(chunk_len(rules));
+    tiles.resize(chunk_len(rules), 0);
+    let mut tiles = tiles.into_boxed_slice();
     let Some((zones, planes)) = tiles.as_chunks_mut::<CHUNK_CELLS>().0.split_last_mut() else { return tiles };
     if let Some(own) = sources.blocks[4] {
         for (y, row) in zones.chunks_mut(SIDE).enumerate() {

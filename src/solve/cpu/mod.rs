@@ -5,23 +5,29 @@ mod cells;
 mod collapse;
 mod compose;
 mod domain;
+mod freeing;
 mod odds;
+mod planes;
 mod propagate;
 mod repair;
 mod ring;
 mod sources;
 mod sync_solver;
+mod task;
 mod timer;
+mod zone_masks;
 
-use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
+use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard};
 
-pub(crate) use block::{Report, Stage, StageObserver, Task};
 pub(crate) use compose::compose;
 use rayon::prelude::*;
 pub(crate) use sources::{Block, Sources};
 pub(crate) use sync_solver::SyncSolver;
+pub(crate) use task::{Report, Stage, StageObserver, Task};
 
+use compose::compose_in;
 use timer::{Meter, Timer};
+use zone_masks::ZoneMasks;
 
 use super::{
     Batch, Capacity, Job, NO_SLOT, Outcome, RUN_JOBS, Run, STILL_BUDGET_SCALE, Settings, SolveError, Solver, chunk_len,
@@ -77,7 +83,7 @@ impl Solver for CpuSolver {
         let blocks = self.blocks.clone();
         let run = if self.timed { run::<Timer> } else { run::<()> };
         let is_parallel = matches!(self.workers, Workers::Pool(_));
-        self.running = Some(self.workers.spawn(move || run(&batch, &blocks, is_parallel)));
+        self.running = Some(self.workers.spawn(move || run(batch, &blocks, is_parallel)));
         Ok(())
     }
 
@@ -101,8 +107,8 @@ impl Solver for CpuSolver {
     }
 }
 
-fn run<M: Meter>(batch: &Batch, blocks: &[RwLock<Block>], is_parallel: bool) -> Outcome {
-    let settings = &*batch.settings;
+fn run<M: Meter>(batch: Batch, blocks: &[RwLock<Block>], is_parallel: bool) -> Outcome {
+    let (settings, spare) = (&*batch.settings, Mutex::new(batch.spare));
     let plan = |jobs: &&[Job]| {
         let mut meter = M::default();
         meter.enter(Stage::Plan);
@@ -119,7 +125,8 @@ fn run<M: Meter>(batch: &Batch, blocks: &[RwLock<Block>], is_parallel: bool) -> 
     let finish = |job: &Job| {
         let mut meter = M::default();
         meter.enter(Stage::Compose);
-        (Some(with_sources(job, blocks, |sources| compose(settings, sources))), meter.stop())
+        let spare = spare.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        (Some(with_sources(job, blocks, |sources| compose_in(spare, settings, sources))), meter.stop())
     };
     let planned = map_jobs(&Vec::from_iter(batch.blocks.chunks(RUN_JOBS)), is_parallel.then_some(1), plan);
     let (runs, mut readings): (Vec<_>, Vec<_>) = planned.into_iter().unzip();
@@ -181,12 +188,14 @@ fn block_of(settings: &Settings, chunk: Chunk, add_more: impl FnOnce(&mut Job, &
 }
 
 /// Solves every component of a block whose zones are filled in, and adds up their reports.
-pub(crate) fn solve_block(
+pub(crate) fn solve_block<O: StageObserver>(
     settings: &Settings,
     sources: &Sources,
     block: &mut Block,
-    observer: &mut impl StageObserver,
+    observer: &mut O,
 ) -> Report {
+    observer.enter(Stage::Reset);
+    let zone_masks = (!O::SEES_ROUNDS).then(|| ZoneMasks::new(&block.zones, settings.rules.zones()));
     let components = settings.rules.components.iter().zip(&settings.weights.components);
     components.enumerate().fold(Report { solved: true, ..Report::default() }, |sum, (index, (component, weights))| {
         let key = crate::hash::fold(settings.fields.table.solve_key, index as u32);
@@ -196,6 +205,7 @@ pub(crate) fn solve_block(
             strategy: &settings.strategies[index],
             weights,
             sources,
+            zone_masks: zone_masks.as_ref(),
             key,
         }
         .solve(block, observer);

@@ -117,6 +117,8 @@ pub(super) struct OddsCache<'a, const W: usize> {
     choices: &'a [Choice],
     bits: usize,
     zones: &'a BlockZones,
+    /// See [`ComponentWeights::cornered`].
+    cornered: Domain<W>,
     /// Empty until a cell is open.
     entries: Vec<Odds<W>>,
     /// Since it last grew.
@@ -125,7 +127,8 @@ pub(super) struct OddsCache<'a, const W: usize> {
 
 impl<'a, const W: usize> OddsCache<'a, W> {
     pub fn new(component: &Component, weights: &'a ComponentWeights, zones: &'a BlockZones) -> Self {
-        Self { choices: &weights.choices, bits: component.bits(), zones, entries: Vec::new(), misses: 0 }
+        let cornered = std::array::from_fn(|word| weights.cornered[word]);
+        Self { choices: &weights.choices, bits: component.bits(), zones, cornered, entries: Vec::new(), misses: 0 }
     }
 
     /// The odds in a cell, and a way to its choices.
@@ -136,7 +139,10 @@ impl<'a, const W: usize> OddsCache<'a, W> {
             self.grow();
         }
         let corners = &self.zones[y * ZONE_STRIDE + x..][..ZONE_STRIDE + 2];
-        let corners = [corners[0], corners[1], corners[ZONE_STRIDE], corners[ZONE_STRIDE + 1]];
+        let corners = match domain::same(&domain::both(*candidates, self.cornered), &[0; W]) {
+            true => [corners[0]; 4],
+            false => [corners[0], corners[1], corners[ZONE_STRIDE], corners[ZONE_STRIDE + 1]],
+        };
         let (zones, all, bits) = (bytemuck::cast::<_, u64>(corners), self.choices, self.bits);
         let choices = move || CornerChoices::new(all, bits, corners);
         let hash = (domain::digest(candidates) ^ zones.wrapping_mul(SPREAD)).wrapping_mul(SPREAD);

@@ -4,13 +4,12 @@
 use super::block::Wave;
 use super::cells::{ROW, Rows, bits, place};
 use super::domain::{Domain, both};
+use super::freeing::{Freed, Reset, facing_background};
 use crate::fields::ZONE_STRIDE;
-use crate::grid::{BLOCK_SIDE, MARGIN};
+use crate::grid::BLOCK_SIDE;
 use crate::landmarks::FREE;
 use crate::simd::{dispatch, mask};
-use crate::solve::{MAX_REPAIR_RADIUS, SECTOR_SIDE, SECTORS_ACROSS};
 
-const EDGE: usize = MARGIN as usize;
 const LAST: usize = BLOCK_SIDE - 1;
 const FILL_STRIDE: usize = 8;
 
@@ -21,30 +20,7 @@ fn at_corners<const W: usize>(table: &[[Domain<W>; 4]], zones: &[u16], x: usize)
     both(both(at(0), at(1)), both(at(2), at(3)))
 }
 
-/// What the cells that are reset start from.
-#[derive(Clone, Copy)]
-struct Reset {
-    /// Only the classes that the zones at their corners want, and not all that stamps allow.
-    is_strict: bool,
-    /// Without the classes whose weight is 0, in each cell that has others in every layer.
-    avoids_weightless: bool,
-}
-
 impl<const W: usize> Wave<'_, W> {
-    /// The cells of a row that lie in a margin which faces the background. A later pass solves those again.
-    /// Stamps and fixed tiles are waived there, since the background knows nothing of them, and weightless classes stay,
-    /// since it may take them to reach it.
-    #[inline(always)]
-    fn facing_background(&self, y: usize) -> u64 {
-        const SIDE_MARGINS: u64 = ROW & !(ROW >> (2 * EDGE) << EDGE);
-        let chunk = self.task.sources.chunk;
-        match (chunk.x & 1 == 0, chunk.y & 1 == 0 && SIDE_MARGINS >> y & 1 != 0) {
-            (_, true) => ROW,
-            (true, false) => SIDE_MARGINS,
-            (false, false) => 0,
-        }
-    }
-
     /// Begins an attempt, with every cell reset.
     pub(super) fn start(&mut self, is_strict: bool) {
         self.strikes.fill(0);
@@ -59,24 +35,8 @@ impl<const W: usize> Wave<'_, W> {
 
     /// Frees the cells around each sector's dead ones, whatever the biomes want.
     pub(super) fn repair(&mut self, avoids_weightless: bool) {
-        let (mut reset, mut woken): (Rows, Rows) = ([0; _], [0; _]);
-        for top in (0..BLOCK_SIDE).step_by(SECTOR_SIDE) {
-            let band = &self.dead[top..][..SECTOR_SIDE];
-            let mut columns = band.iter().fold(0, |any, row| any | row);
-            while columns != 0 {
-                let left = columns.trailing_zeros() as usize / SECTOR_SIDE * SECTOR_SIDE;
-                let xs = columns & 0xf << left;
-                let ys = (0..SECTOR_SIDE).fold(0_u64, |ys, y| ys | u64::from(band[y] & xs != 0) << (top + y));
-                let strikes = &mut self.strikes[top / SECTOR_SIDE * SECTORS_ACROSS + left / SECTOR_SIDE];
-                let radius = (*strikes % MAX_REPAIR_RADIUS + 1) as usize;
-                *strikes += 1;
-                mark(&mut reset, xs, ys, radius);
-                // The cells just outside must narrow the freed ones again.
-                mark(&mut woken, xs, ys, radius + 1);
-                columns &= !xs;
-                self.report.repairs += 1;
-            }
-        }
+        let Freed { reset, woken, repairs } = Freed::around(&self.dead, &mut self.strikes);
+        self.report.repairs += repairs;
         self.reset(&reset, Reset { is_strict: false, avoids_weightless });
         self.wake(&woken);
     }
@@ -104,7 +64,8 @@ impl<const W: usize> Wave<'_, W> {
         let weighted = self.task.component.weighted.as_ref().filter(|_| reset.avoids_weightless);
         let table: &[[Domain<W>; 4]] =
             bytemuck::cast_slice(if reset.is_strict { &weights.wanted } else { &weights.allowed });
-        let waived = if reset.is_strict && weighted.is_none() { 0 } else { self.facing_background(y) };
+        let waived =
+            if reset.is_strict && weighted.is_none() { 0 } else { facing_background(self.task.sources.chunk, y) };
         let changes = |bits: u64| bits ^ bits << 1;
         let zoned = if table.is_empty() {
             0
@@ -142,7 +103,7 @@ impl<const W: usize> Wave<'_, W> {
             let Some(plane) = self.fixed.plane(slice.layer) else { continue };
             for (y, row) in plane.as_chunks::<BLOCK_SIDE>().0.iter().enumerate().filter(|(y, _)| cells[*y] != 0) {
                 let fixed = mask::<BLOCK_SIDE>(|x| row[x] != FREE);
-                for x in bits(cells[y] & fixed & !self.facing_background(y)) {
+                for x in bits(cells[y] & fixed & !facing_background(self.task.sources.chunk, y)) {
                     let bit = slice.bits.start + usize::from(self.task.tile_classes[usize::from(row[x])]);
                     let domain = &mut self.domains[place(x, y)];
                     *domain = std::array::from_fn(|word| domain[word] & !self.layers[index][word]);
@@ -173,13 +134,4 @@ impl<const W: usize> Wave<'_, W> {
             }
         }
     }
-}
-
-/// Marks the box around the columns `xs` and the rows `ys`, grown by `radius`.
-fn mark(cells: &mut Rows, xs: u64, ys: u64, radius: usize) {
-    let span = |bits: u64| {
-        ((bits.trailing_zeros() as usize).saturating_sub(radius), (bits.ilog2() as usize + radius).min(LAST))
-    };
-    let ((left, right), (top, bottom)) = (span(xs), span(ys));
-    cells[top..=bottom].iter_mut().for_each(|row| *row |= (2 << right) - (1 << left));
 }
