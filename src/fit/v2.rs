@@ -49,8 +49,17 @@ pub(super) fn choose(plain: &Trial, zoned: Option<Zoned>, mut progress: impl FnM
             strategy.plain_ladder = std::mem::replace(&mut strategy.ladder, own);
         }
     }
+    let is_frozen = is_frozen && !thaws(plain, &strategy, bare, share);
     progress(1.0);
     Some((strategy, is_frozen))
+}
+
+/// Whether the chosen order changes some block. Equal weights and the cheap orders may fail where it does not.
+fn thaws(trial: &Trial, strategy: &Strategy, blocks: [Block; PASSES], work: u64) -> bool {
+    let trial = Trial { most_pushed: strategy.most_pushed, has_many_starts: strategy.has_many_starts, ..*trial };
+    let mut budget = Budget::new(trial.component, trial.most_pushed, work);
+    let (solved, _) = trial.solve_passes(&strategy.background, strategy.ladder_for(true)[0], blocks, &mut budget);
+    (0..PASSES).any(|pass| trial.has_changed(&strategy.background, trial::chunk_of(pass), &solved[pass]))
 }
 
 /// Each cheap order gets an attempt in both halves, since some blocks that no trial has seen yield only to one.

@@ -287,6 +287,29 @@ fn the_unused_rest_of_a_large_map_does_not_thin_out_its_world() {
 }
 
 #[test]
+fn a_wide_sea_beside_the_part_in_use_is_plain_too() {
+    let folder = Folder::new();
+    let huts = |x: i32, y| matches!((x, y), (40 | 41, 50 | 60) | (52 | 53, 55)).then(|| HUT[x as usize % 2]);
+    let rules = open(&map(&folder, 100, &[&|_, y| Some(if y < 64 { GRASS } else { WATER }), &huts], ""));
+    let is_cropped = rules.warnings().iter().any(|own| own.to_string().contains("24×24 cells in use"));
+    assert!(is_cropped, "{:?}", rules.warnings());
+}
+
+#[test]
+fn a_bitmap_whose_world_varies_is_not_called_frozen() {
+    let pixel = |x: u32, y: u32| {
+        let is_room = (3..=16).contains(&x) && y <= 8 && (x == 3 || x == 16 || y == 0 || y == 8);
+        let is_door = y == 5 || [(7, 0), (8, 8)].contains(&(x, y));
+        let is_block = (10..17).contains(&y) && x != 0 && x != 3;
+        Rgba(if is_room && !is_door || is_block { [0, 0, 0, 255] } else { [255; 4] })
+    };
+    let folder = Folder::new();
+    RgbaImage::from_fn(18, 18, pixel).save(folder.path("plan.png")).unwrap();
+    let rules = open(&folder.path("plan.png"));
+    assert!(rules.warnings().is_empty(), "{:?}", rules.warnings());
+}
+
+#[test]
 fn a_grid_that_is_finer_than_its_tiles_gives_the_world_of_theirs() {
     let [plain, fine] = [Folder::new(), Folder::new()];
     let sparse = |paint: fn(i32, i32) -> Option<u32>| {

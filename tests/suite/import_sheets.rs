@@ -245,6 +245,17 @@ fn a_tileset_that_halves_its_art_is_read_at_the_size_of_the_art() {
 }
 
 #[test]
+fn a_tileset_that_joins_four_tiles_of_its_art_is_read_at_the_size_of_the_art() {
+    let folder = Folder::new();
+    let path = folder.tileset(&sheet(&corner_tiles(GRASS, WATER), 4, 0));
+    let text = std::fs::read_to_string(&path).unwrap();
+    std::fs::write(&path, text.replace(&format!("{SIDE}'"), &format!("{}'", 2 * SIDE))).unwrap();
+    let pack = Pack::import(&path, &ImportOptions::default()).unwrap();
+    assert!(notes(&pack).contains("half the size"), "{}", notes(&pack));
+    assert_seamless(&folder.picture(&pack), &[GRASS, WATER]);
+}
+
+#[test]
 fn composed_tiles_are_saved_exported_and_extended() {
     let folder = Folder::new();
     let pack = folder.import(&block(SAND, CLEAR));

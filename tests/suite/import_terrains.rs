@@ -430,3 +430,22 @@ fn wrong_rectangles_and_connected_presets_are_refused() {
         assert!(error.contains(why), "{error}");
     }
 }
+
+#[test]
+fn a_painted_corner_that_shows_nothing_counts_as_unpainted() {
+    let inner = [7, 11, 13, 14];
+    let patch = corners(0, 1, OUTER_CORNERS_AND_SIDES.into_iter().chain([15]));
+    let tiles = |beneath| [corners(beneath, 1, inner), patch.clone(), corners(0, 2, 1..16)].concat();
+    let clean = Tileset::default().set("land", &["moss", "water"], &tiles(0));
+    let mut slipped = Tileset::default().set("land", &["moss", "water"], &tiles(2));
+    slipped.pictures = clean.pictures.clone();
+    assert_eq!(shown(&slipped), shown(&clean));
+}
+
+#[test]
+fn grassland_wins_over_a_set_that_is_hardly_richer() {
+    let desert = Tileset::default().set("desert", &["a", "b", "sand", "rock"], &pair(3, 4));
+    let tileset =
+        desert.set("meadow", &["grass", "water"], &corners(1, 2, (0..16).filter(|shape| ![6, 9].contains(shape))));
+    assert_shows(&tileset, &[1, 2]);
+}

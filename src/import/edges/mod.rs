@@ -22,6 +22,8 @@ use crate::pack::PackError;
 
 /// The most tiles whose pixels are compared.
 pub(super) const MAX_TILES: u32 = 32_768;
+/// The least side, in pixels, of a tile that is cut at half the stated size.
+const LEAST_HALVED: u32 = 8;
 
 /// Gives a tileset a Wang set from its edge pixels, if the file has no set with tiles.
 pub(super) fn mark(document: &Document, reading: &mut Reading) -> Result<(), PackError> {
@@ -50,12 +52,11 @@ pub(super) fn mark(document: &Document, reading: &mut Reading) -> Result<(), Pac
     }
     let found = file.tilesets.iter().enumerate().rev().filter_map(|(at, own)| Some((at, find(&swatches(own))?)));
     let mut found = found.max_by_key(|(_, marks)| marks.richness());
-    let mut how = "";
+    let mut how = String::new();
     if let ([tileset], None) = (&mut file.tilesets[..], file.shape)
-        && let Some(marks) = double(tileset, found.as_ref().map_or(0, |(_, marks)| marks.richness()))
+        && let Some((marks, size)) = recut(tileset, found.as_ref().map_or(0, |(_, marks)| marks.richness()))
     {
-        found = Some((0, marks));
-        how = ", in tiles of twice the size,";
+        (found, how) = (Some((0, marks)), format!(", in tiles of {size} the size,"));
     }
     let (at, mut marks) = found.ok_or_else(|| refuse("no group of its tiles fits together at the edges"))?;
     let message = format!("{lack}, so its pixels were read{how} as {}", marks.summary());
@@ -68,22 +69,29 @@ pub(super) fn mark(document: &Document, reading: &mut Reading) -> Result<(), Pac
     Ok(())
 }
 
-/// Art is often cut at half the size that it was drawn for. This doubles a tileset's tiles if that gives more than
+/// Art is often cut at half or twice the size that it was drawn for. This cuts a tileset again if that gives more than
 /// twice the `richness`, and nothing is said of single tiles.
-fn double(tileset: &mut Tileset, richness: usize) -> Option<Marks> {
+fn recut(tileset: &mut Tileset, richness: usize) -> Option<(Marks, &'static str)> {
     if tileset.spacing > 0 || !tileset.tiles.is_empty() {
         return None;
     }
     let resize = |tileset: &mut Tileset, size| (tileset.tile_size, tileset.shape.pixels) = (size, size);
     let size = tileset.tile_size;
-    resize(tileset, size.map(|side| 2 * side));
-    let marks = find(&swatches(tileset)).filter(|marks| marks.richness() > 2 * richness);
-    match marks {
-        // Its file has other tile numbers, so an export must not refer to that.
-        Some(_) => tileset.file = None,
-        None => resize(tileset, size),
+    // The quarters of any tile have borders of their own, so halving is only the last resort.
+    let can_halve = richness == 0 && size.iter().all(|&side| side % 2 == 0 && side >= 2 * LEAST_HALVED);
+    let halved = can_halve.then(|| (size.map(|side| side / 2), "half"));
+    for (size, name) in [(size.map(|side| 2 * side), "twice")].into_iter().chain(halved) {
+        resize(tileset, size);
+        if ids(tileset).nth(MAX_TILES as usize).is_none()
+            && let Some(marks) = find(&swatches(tileset)).filter(|marks| marks.richness() > 2 * richness)
+        {
+            // Its file has other tile numbers, so an export must not refer to that.
+            tileset.file = None;
+            return Some((marks, name));
+        }
     }
-    marks
+    resize(tileset, size);
+    None
 }
 
 /// The most orderly thing that the tiles can be read as.

@@ -9,6 +9,8 @@ const MOST_UNPAINTED: f64 = 0.4;
 /// A map is mostly unused if it has this many cells, and all that is not plain lies in this share of them.
 const LEAST_CELLS: usize = 48 * 48;
 const MOST_USED: f64 = 0.2;
+/// The share of a map at which a stack of tiles counts as plain.
+const LEAST_PLAIN: f64 = 0.1;
 /// The plain cells that stay around that, and the least side of what stays.
 const MARGIN: usize = 4;
 const LEAST_SIDE: usize = 24;
@@ -43,16 +45,19 @@ pub(super) fn used_part(example: &Example, kinds: &[Kinds]) -> Option<Example> {
     for cell in frame.cells() {
         counts[cells[cell]] += 1;
     }
-    let plain = (0..counts.len()).max_by_key(|&stack| counts[stack])?;
-    let used = frame.cells().filter(|&cell| cells[cell] != plain);
-    let range = |axis: usize| {
-        let along = used.clone().map(|cell| frame.xy(cell)[axis] as usize);
-        let (first, last) = along.clone().min().zip(along.max())?;
-        let side = (last - first + 1 + 2 * MARGIN).max(LEAST_SIDE).min(frame.size[axis]);
-        Some(((first + last + 1).saturating_sub(side).div_ceil(2).min(frame.size[axis] - side), side))
-    };
-    let [(left, width), (top, height)] = [range(0)?, range(1)?];
     let all = frame.cells().count();
-    (all >= LEAST_CELLS && (width * height) as f64 <= MOST_USED * all as f64)
-        .then(|| example.cropped([left, top], [width, height]))
+    let around = |least: usize| {
+        let used = frame.cells().filter(|&cell| counts[cells[cell]] < least);
+        let range = |axis: usize| {
+            let along = used.clone().map(|cell| frame.xy(cell)[axis] as usize);
+            let (first, last) = along.clone().min().zip(along.max())?;
+            let side = (last - first + 1 + 2 * MARGIN).max(LEAST_SIDE).min(frame.size[axis]);
+            Some(((first + last + 1).saturating_sub(side).div_ceil(2).min(frame.size[axis] - side), side))
+        };
+        let [(left, width), (top, height)] = [range(0)?, range(1)?];
+        (all >= LEAST_CELLS && (width * height) as f64 <= MOST_USED * all as f64)
+            .then(|| example.cropped([left, top], [width, height]))
+    };
+    // The commonest stack is plain. Failing that, so are all that fill wide stretches, such as a sea beside a forest.
+    around(*counts.iter().max()?).or_else(|| around((LEAST_PLAIN * all as f64) as usize))
 }

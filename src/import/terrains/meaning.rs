@@ -58,8 +58,9 @@ pub(super) fn is_all_walls(set: &WangSet) -> bool {
     set.colors.iter().all(|color| has_word(&color.name, WALL))
 }
 
-pub(super) fn has_grass(set: &WangSet) -> bool {
-    set.colors.iter().any(|color| has_word(&color.name, &["grass"]))
+/// How many of its colours are a kind of grass.
+pub(super) fn grasses(set: &WangSet) -> usize {
+    set.colors.iter().filter(|color| has_word(&color.name, &["grass"])).count()
 }
 
 pub(super) fn is_water(name: &str) -> bool {

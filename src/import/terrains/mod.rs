@@ -36,6 +36,8 @@ use crate::rules::MAX_LAYERS;
 
 /// A set with fewer cannot outline a patch.
 const LEAST_PATTERNS: usize = 9;
+/// A set with grass wins if it has this much of the richest one's patterns.
+const LAND_PERCENT: usize = 85;
 
 pub(super) fn import(document: &Document, file: &File, wanted: Option<&str>) -> Result<Imported, PackError> {
     let (all, (chosen, shape)) = (all_sets(file), sets(document, file, wanted)?);
@@ -58,14 +60,20 @@ pub(super) fn import_base(document: &Document, file: &File, base: &Base) -> Resu
     write(document, file, shape, &chosen, Some(base))?.finish()
 }
 
-/// Those that are named, or else the richest with all that go with it, from the bottom up. Walls give way to land.
+/// Those that are named, or else the richest with all that go with it, from the bottom up. Walls give way to
+/// grassland, and so does any set that is hardly richer.
 fn sets<'a>(document: &Document, file: &'a File, wanted: Option<&str>) -> Result<(Vec<Found<'a>>, Grid), PackError> {
     let all = all_sets(file);
     let mut chosen = choose(document, &all, wanted)?;
-    if wanted.is_none() && meaning::is_all_walls(chosen[0].set) {
-        let is_land = |found: &Found| meaning::has_grass(found.set) && found.set.richness() >= LEAST_PATTERNS;
-        let lands = Vec::from_iter(all.iter().copied().filter(is_land));
-        chosen = choose(document, &lands, None).unwrap_or(chosen);
+    if wanted.is_none() {
+        let richest = chosen[0].set;
+        let least = if meaning::is_all_walls(richest) { 0 } else { richest.richness() * LAND_PERCENT / 100 };
+        let is_land =
+            |found: &&Found| meaning::grasses(found.set) > 0 && found.set.richness() >= least.max(LEAST_PATTERNS);
+        let lands = all.iter().rev().filter(is_land);
+        if let Some(&land) = lands.max_by_key(|found| (meaning::grasses(found.set), found.set.richness())) {
+            chosen = vec![land];
+        }
     }
     let shape = file.shape.unwrap_or(file.tilesets[chosen[0].tileset].shape);
     Ok((wanted.is_none().then(|| stack::around(file, shape, &all, chosen[0])).flatten().unwrap_or(chosen), shape))

@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::grid::Grid;
+use crate::grid::{Form, Grid};
 use crate::import::base;
+use crate::import::edges::{swatch, swatch_of};
 use crate::import::tiled::{File, Labels, WangTile};
 use crate::import::wang::Found;
 use crate::import::wang_layer::{Layer, painted_tiles, side};
@@ -24,6 +25,8 @@ pub(super) fn layer<'a>(
         add_corners(&mut tiles);
     } else if as_painted.has_edges {
         add_midpoints(&mut tiles);
+    } else if shape.form == Form::Square {
+        clear_bare_corners(file, shape, &as_painted, &mut tiles);
     }
     let mut layer = Layer::of_tiles(file, tileset, set, as_painted.name, &tiles);
     if layer.has_corners {
@@ -41,6 +44,33 @@ pub(super) fn layer<'a>(
         }
     }
     Ok(layer)
+}
+
+/// Where a tile shows nothing, its corner is sometimes painted with the colour that the author lays beneath it.
+/// Such a corner is unpainted, if that colour is opaque elsewhere and the set has unpainted corners.
+fn clear_bare_corners(file: &File, shape: Grid, layer: &Layer, tiles: &mut [WangTile]) {
+    const CORNERS: [usize; 4] = [1, 3, 5, 7];
+    if layer.full_tile(0).is_none() {
+        return;
+    }
+    let is_opaque = |color: u8| {
+        layer
+            .full_tile(color)
+            .and_then(|at| layer.tiles[at].placed)
+            .is_some_and(|own| base::is_opaque(file, shape, own))
+    };
+    for tile in tiles.iter_mut().filter(|tile| tile.flips == [false; 3]) {
+        let colors = CORNERS.map(|at| tile.labels[at]);
+        if colors.contains(&0) || colors == [colors[0]; 4] {
+            continue;
+        }
+        let Some(look) = swatch_of(&file.tilesets[layer.tileset], tile.id) else { continue };
+        for (corner, at) in CORNERS.into_iter().enumerate() {
+            if look.mean(swatch::corner(corner, 3))[3] == 0 && is_opaque(colors[corner]) {
+                tile.labels[at] = 0;
+            }
+        }
+    }
 }
 
 /// A side's axis and the colours of its ends, the same for both tiles that share it.
