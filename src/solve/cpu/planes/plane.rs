@@ -22,13 +22,13 @@ pub(super) fn planes_in(lines: &mut [CacheLine]) -> &mut [Plane] {
 
 #[inline(always)]
 pub(super) fn of_rows(row: impl Fn(usize) -> u64) -> Plane {
-    let mut plane = EMPTY;
+    let [mut even, mut odd] = EMPTY;
     for pair in 0..PAIRS {
         let (upper, lower) = (row(2 * pair), row(2 * pair + 1));
-        plane[0][pair] = upper & UPPER[0] | lower & UPPER[1];
-        plane[1][pair] = upper & UPPER[1] | lower & UPPER[0];
+        even[pair] = upper & UPPER[0] | lower & UPPER[1];
+        odd[pair] = upper & UPPER[1] | lower & UPPER[0];
     }
-    plane
+    [even, odd]
 }
 
 #[inline(always)]

@@ -27,10 +27,10 @@ fn planes_give_the_classes_of_domains_through_repairs_and_failures() {
         // With few rounds, some first attempts fail.
         for rounds in [200, 3] {
             let mut settings = Settings::by_default(rules.compiled(), 5.into());
-            for strategy in &mut settings.strategies {
+            for strategy in &mut Arc::get_mut(&mut settings).unwrap().strategies {
                 (strategy.ladder, strategy.rounds) = (vec![Order::Lattice, Order::Scatter], rounds);
             }
-            let mut solver = SyncSolver::new(Arc::new(settings));
+            let mut solver = SyncSolver::new(settings);
             for chunk in (0..36).map(|index| Chunk::new(index % 6 - 3, index / 6 - 3)) {
                 let (expected, report) = solver.solve(chunk, &mut Onlooker);
                 let (found, own) = solver.solve(chunk, &mut ());
