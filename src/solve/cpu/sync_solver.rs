@@ -7,6 +7,7 @@ use std::sync::Arc;
 use lru::LruCache;
 use rustc_hash::FxBuildHasher;
 
+use super::task::Onlooker;
 use super::{Block, Report, Sources, StageObserver, compose, solve_block, zoned_block};
 use crate::grid::Chunk;
 use crate::solve::Settings;
@@ -46,6 +47,11 @@ impl SyncSolver {
         let block = Arc::new(block);
         self.blocks.put(chunk, block.clone());
         (block, report)
+    }
+
+    /// Solves a chunk's block afresh, and counts all its rounds and repairs.
+    pub fn report(&mut self, chunk: Chunk) -> Report {
+        self.solve(chunk, &mut Onlooker).1
     }
 
     fn block(&mut self, chunk: Chunk) -> Arc<Block> {

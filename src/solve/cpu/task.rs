@@ -37,6 +37,12 @@ impl StageObserver for () {
     const SEES_ROUNDS: bool = false;
 }
 
+/// Does nothing but see rounds, so that a [`Report`] has them all.
+pub(super) struct Onlooker;
+
+impl StageObserver for Onlooker {}
+
+/// Shortcuts add nothing to its counts.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Report {
     /// False if every attempt failed, and the block kept what was there before.

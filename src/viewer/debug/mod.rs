@@ -150,8 +150,7 @@ impl Debug {
         };
         for chunk in chunks.iter() {
             if !self.reports.contains_key(&chunk) && Instant::now() < deadline {
-                let (_, report) = self.sync_solver.solve(chunk, &mut ());
-                self.reports.insert(chunk, report);
+                self.reports.insert(chunk, self.sync_solver.report(chunk));
             }
             let report = self.reports.get(&chunk);
             let outline = square(chunk.origin(), CHUNK_SIDE);

@@ -171,7 +171,7 @@ mod tests {
             World::builder(Pack::builtin("overworld").unwrap().compile().unwrap()).preset("highlands").build().unwrap();
         let mut sync_solver = SyncSolver::new(world.settings().clone());
         let with_repairs = |chunk| {
-            let (_, report) = sync_solver.solve(chunk, &mut ());
+            let report = sync_solver.report(chunk);
             (report.repairs > 0).then_some((chunk, report))
         };
         let (chunk, report) = (0..50).map(|x| Chunk::new(x, 0)).find_map(with_repairs).unwrap();

@@ -5,13 +5,9 @@ use std::sync::Arc;
 use crate::grid::Chunk;
 use crate::rules::Order;
 use crate::solve::Settings;
-use crate::solve::cpu::{StageObserver, SyncSolver};
+use crate::solve::cpu::SyncSolver;
+use crate::solve::cpu::task::Onlooker;
 use crate::{Generator, Pack};
-
-/// It sees rounds, so its blocks take no shortcuts.
-struct Onlooker;
-
-impl StageObserver for Onlooker {}
 
 #[test]
 fn planes_give_the_classes_of_domains_through_repairs_and_failures() {
