@@ -40,8 +40,8 @@
 //! # }
 //! ```
 //!
-//! A pack can come from any [`Files`], work runs on an [`Executor`] of your choice, and any engine can draw from
-//! [`ChunkSnapshot`]s. Errors implement [`std::error::Error`] and [`miette::Diagnostic`].
+//! A pack can come from any [`Files`], work runs on an [`Executor`] of your choice, and any engine can draw
+//! [`ChunkSnapshot`]s with an `Atlas`. Errors implement [`std::error::Error`] and [`miette::Diagnostic`].
 //!
 //! With no default features, the crate generates on the CPU and depends on neither wgpu nor winit.
 
@@ -96,8 +96,11 @@ mod compile;
 mod world;
 
 #[cfg(feature = "art")]
-#[cfg_attr(not(any(feature = "render", feature = "export")), expect(dead_code, reason = "`check` only loads art"))]
+#[cfg_attr(not(any(feature = "render", feature = "export")), expect(dead_code, reason = "only those paint and shade"))]
 mod art;
+
+#[cfg(feature = "art")]
+mod draw;
 
 pub mod check;
 
@@ -123,6 +126,8 @@ mod skip;
 #[cfg(feature = "save")]
 pub use compile::FitCache;
 pub use compile::{Pack, Rules};
+#[cfg(feature = "art")]
+pub use draw::{Atlas, AtlasFrame, AtlasPage, DrawItem, Sprite};
 pub use edit::{Edit, Misfit, PIN_REACH, Pin};
 pub use executor::Executor;
 pub use fields::{Brush, Dab, Heightmap, HeightmapError, Level};
@@ -134,6 +139,7 @@ pub use glam;
 pub use gpu::{Gpu, GpuError};
 pub use grid::{CHUNK_SIDE, Cell, Chunk, Grid, Half, Region, RegionError, WORLD_LIMIT};
 pub use hash::Seed;
+pub use landmarks::{LandmarkId, Site, Way};
 pub use noise;
 pub use pack::{ImportOptions, Layout, Likeness};
 pub use pack::{PackError, Problem};

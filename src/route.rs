@@ -6,7 +6,7 @@ use std::str::FromStr;
 use crate::grid::Cell;
 
 /// What a [`Route`] lays.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum RouteKind {
     /// It keeps to the ground that the pack's roads do, where it can, and crosses rivers straight.

@@ -1,7 +1,7 @@
 //! How long pins take: one at a time, in a growing pond, and many from a world file.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use tileloom::{Cell, Pin, Region, Rules, World, WorldBuilder, WorldFile};
 
@@ -114,6 +114,35 @@ pub fn loading(rules: &Rules) -> Result {
         println!(
             "{name}: {count} pins load and show in {time:.0} ms, {:.1}× a world without",
             time / *empty.get_or_insert(time)
+        );
+    }
+    Ok(())
+}
+
+/// A player digs a trench with a cell in each frame, at 120 frames a second. The time is that of the edit and the update.
+pub fn digs(rules: &Rules) -> Result {
+    const DIGS: i32 = 1000;
+    const FRAME: Duration = Duration::from_micros(8333);
+    type Dig = fn(&mut World, Cell, &str) -> std::result::Result<(), tileloom::WorldError>;
+    let site = dry_site(rules)?;
+    for (name, dig) in [("pin", World::pin as Dig), ("queue_pin", World::queue_pin), ("set", World::set)] {
+        let mut world = World::builder(rules.clone()).build()?;
+        world.add_focus(site, VIEW_RADIUS);
+        world.settle()?;
+        let mut times = Vec::new();
+        for step in 0..DIGS {
+            let (start, cell) = (Instant::now(), site + Cell::new(step % 50, step / 50 * 3));
+            times.push(milliseconds(|| Ok(dig(&mut world, cell, "water").and_then(|()| world.update().map(drop))?))?);
+            std::thread::sleep(FRAME.saturating_sub(start.elapsed()));
+        }
+        let behind = world.queued_pins().len();
+        let [early, late] = [&times[..100], &times[900..]].map(|own| median(own.iter().copied()));
+        times.sort_by(f64::total_cmp);
+        let [middle, high, worst] = [500, 990, 999].map(|rank| times[rank]);
+        println!(
+            "{name}: {middle:.3} ms a frame, {high:.3} at the 99th percentile and {worst:.3} at worst; \
+            late digs take {:.2}× early ones, and {behind} are still queued",
+            late / early
         );
     }
     Ok(())

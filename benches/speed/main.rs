@@ -54,6 +54,7 @@ fn main() -> Result {
         ("packs", Bench::packs),
         ("edits", Bench::edits),
         ("pond", |bench| edits::pond(&bench.overworld)),
+        ("digs", |bench| edits::digs(&bench.overworld)),
         ("exports", |bench| [&bench.meadow, &bench.overworld].into_iter().try_for_each(exports::compare)),
         ("stages", Bench::stages),
         ("scaling", Bench::scaling),

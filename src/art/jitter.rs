@@ -2,6 +2,7 @@
 //! Tiles never depend on it.
 
 use crate::appearance::Jitter;
+use crate::grid::Grid;
 use crate::hash::mix;
 
 /// The point of a tile's cell that stays still as its picture grows: about where a trunk meets the ground.
@@ -9,7 +10,7 @@ pub(crate) const PIVOT: [f32; 2] = [0.5, 0.7];
 /// How red, green and blue move as a tint leans warm.
 pub(crate) const WARMTH: [f32; 3] = [0.7, 0.0, -0.4];
 
-pub(super) struct Pose {
+pub(crate) struct Pose {
     /// In cells.
     pub offset: [f32; 2],
     pub scale: f32,
@@ -25,6 +26,13 @@ impl Pose {
             scale: 1.0 + size * jitter.scale,
             tint: WARMTH.map(|lean| 1.0 + (light + lean * warmth) * jitter.tint),
         }
+    }
+
+    /// Where it moves the top left of a picture to. Both count pixels from the top left of the cell's box.
+    pub fn moved(&self, shape: Grid, place: [i32; 2]) -> [f32; 2] {
+        let [still, moved] = [PIVOT, [0, 1].map(|axis| PIVOT[axis] + self.offset[axis])]
+            .map(|point| shape.to_pixels(point.map(f64::from)));
+        [0, 1].map(|axis| place[axis] as f32 * self.scale + (moved[axis] - still[axis] * f64::from(self.scale)) as f32)
     }
 }
 

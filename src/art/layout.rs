@@ -69,6 +69,13 @@ impl Layout {
         size
     }
 
+    /// Puts cells that are listed row by row in the order in which they are drawn: from the top of the picture down.
+    pub fn sort(&self, cells: &mut [Cell]) {
+        if self.shape.steps()[0][1] != 0.0 {
+            cells.sort_by_cached_key(|&cell| (self.corner(cell)[1], cell.x));
+        }
+    }
+
     /// The top left of a cell's box.
     pub fn corner(&self, cell: Cell) -> [i64; 2] {
         let ([column, row], [width, height]) = (self.place(cell), self.shape.pixels.map(i64::from));

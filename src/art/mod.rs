@@ -4,6 +4,7 @@ mod jitter;
 #[cfg(any(feature = "export", feature = "render"))]
 mod layout;
 mod load;
+mod order;
 #[cfg(any(feature = "export", feature = "render"))]
 mod painter;
 mod palette;
@@ -23,10 +24,12 @@ use image::RgbaImage;
 pub(crate) use jitter::{PIVOT, WARMTH};
 #[cfg(feature = "export")]
 pub(crate) use layout::Layout;
+pub(crate) use order::{Pass, Shown};
 #[cfg(any(feature = "export", feature = "render"))]
 pub(crate) use painter::{Canvas, Painter};
 #[cfg(feature = "export")]
-pub(crate) use pixels::{lay_over, tinted};
+pub(crate) use pixels::lay_over;
+use pixels::tinted;
 #[cfg(feature = "render")]
 pub(crate) use shade::{MOST_RELIEF, SHADE_COLOR};
 
@@ -52,13 +55,16 @@ pub(crate) struct Variant {
     /// In cells.
     pub size: [u32; 2],
     /// Where its original lies, in pixels.
-    #[cfg_attr(
-        all(feature = "render", not(feature = "export")),
-        expect(dead_code, reason = "only exports need originals")
-    )]
     corner: [i32; 2],
     /// If it is ground on a hex or triangle grid, the part of a cell that it fills. Its pictures are then of that part's box.
     cut_to: Option<Half>,
+}
+
+impl Variant {
+    /// How long each frame shows. It is 0 if they never change.
+    pub fn frame_ms(&self) -> u32 {
+        if self.fps > 0.0 && self.frames.len() > 1 { (1000.0 / self.fps).round() as u32 } else { 0 }
+    }
 }
 
 #[derive(Debug)]
@@ -122,7 +128,6 @@ impl Art {
     }
 
     /// A frame of a variant as it was drawn, with its place in pixels from the top left of its cell's box.
-    #[cfg(feature = "export")]
     pub fn as_drawn(&self, variant: &Variant, frame: usize) -> (&RgbaImage, [i32; 2]) {
         match self.originals.get(variant.frames.start + frame) {
             Some(original) => (original, variant.corner),
@@ -131,6 +136,25 @@ impl Art {
                 variant.origin.map(|cells| cells * self.cell_pixels as i32),
             ),
         }
+    }
+
+    /// The part of a variant's frames that shows, with `tint`, and its place from the top left of its cell's box.
+    pub fn trimmed(&self, variant: &Variant, tint: [f32; 3]) -> (Vec<RgbaImage>, [i32; 2]) {
+        let frames = (0..variant.frames.len()).map(|frame| self.as_drawn(variant, frame).0);
+        let ([left, top, right, bottom], (_, corner)) = (visible_part(frames.clone()), self.as_drawn(variant, 0));
+        let cut = |frame: &RgbaImage| {
+            let mut frame = image::imageops::crop_imm(frame, left, top, right - left, bottom - top).to_image();
+            for pixel in frame.pixels_mut() {
+                pixel.0 = tinted(pixel.0, tint);
+            }
+            frame
+        };
+        (frames.map(cut).collect(), [corner[0] + left as i32, corner[1] + top as i32])
+    }
+
+    /// For one who has its pictures in another form, and only asks what shows where.
+    pub fn without_pictures(self) -> Self {
+        Self { pictures: Vec::new(), originals: Vec::new(), ..self }
     }
 
     /// A picture with `scale` pixels to a cell.

@@ -5,12 +5,11 @@ use std::sync::Arc;
 
 use image::RgbaImage;
 
-use super::jitter::{PIVOT, Pose};
+use super::Art;
 use super::layout::Layout;
+use super::order::{Pass, Shown};
 use super::pixels::{between_pixels, lay_over, tinted};
 use super::shade::{SHADE_COLOR, Shades};
-use super::{Art, TileArt};
-use crate::appearance::Jitter;
 use crate::grid::{Cell, Grid, Region};
 use crate::solve::Settings;
 
@@ -84,59 +83,29 @@ impl Painter {
     pub fn paint(&self, settings: &Settings, canvas: &Canvas, plane: impl Fn(Cell, usize) -> Option<u16>) -> RgbaImage {
         let (rules, layout) = (&settings.rules, self.layout(canvas.region));
         let mut image = RgbaImage::new(layout.size()[0] as u32, canvas.rows.len() as u32);
-        let mut cells: Vec<_> =
-            canvas.cells.cells().filter_map(|cell| Some((cell, plane(cell, rules.layers.len())?))).collect();
-        if self.shape.steps()[0][1] != 0.0 {
-            cells.sort_by_cached_key(|&(cell, _)| (layout.corner(cell)[1], cell.x));
-        }
-        let draw = |image: &mut RgbaImage, layers: Range<usize>, upright: bool| {
-            for &(cell, zone) in cells.iter().filter(|(cell, _)| upright || layout.contains(*cell)) {
-                let skin_table = self.art.skin_table(settings, zone);
-                for (layer, id) in
-                    layers.clone().filter_map(|layer| Some((layer, skin_table + usize::from(plane(cell, layer)?))))
-                {
-                    let tile = &self.art.tiles[id];
-                    let both = tile.underlay.map(|id| &self.art.tiles[id]).into_iter().chain([tile]);
-                    both.filter(|tile| tile.upright == upright)
-                        .for_each(|tile| self.draw_tile(image, settings, canvas, cell, layer, tile));
-                }
+        let mut cells = Vec::from_iter(canvas.cells.cells().filter(|&cell| plane(cell, 0).is_some()));
+        layout.sort(&mut cells);
+        for pass in Pass::all(rules.layers.len(), canvas.layer_by_layer) {
+            for &cell in cells.iter().filter(|&&cell| pass.upright || layout.contains(cell)) {
+                let own = (cell, |layer| plane(cell, layer).unwrap_or(0));
+                self.art.show(settings, &pass, own, canvas.jittered, |shown| {
+                    self.draw(&mut image, settings, canvas, shown)
+                });
             }
-        };
-        let all = 0..rules.layers.len();
-        draw(&mut image, all.clone(), false);
-        if let Some(shading) = self.art.shading(settings).filter(|_| canvas.shaded) {
-            self.shade(&mut image, canvas, &Shades::new(shading, settings, canvas.cells.grown([1; 2])));
-        }
-        match canvas.layer_by_layer {
-            true => all.for_each(|layer| draw(&mut image, layer..layer + 1, true)),
-            false => draw(&mut image, all, true),
+            if let Some(shading) = self.art.shading(settings).filter(|_| canvas.shaded && !pass.upright) {
+                self.shade(&mut image, canvas, &Shades::new(shading, settings, canvas.cells.grown([1; 2])));
+            }
         }
         image
     }
 
-    fn draw_tile(
-        &self,
-        image: &mut RgbaImage,
-        settings: &Settings,
-        canvas: &Canvas,
-        cell: Cell,
-        layer: usize,
-        tile: &TileArt,
-    ) {
-        let hash = Art::hash(settings, layer, cell);
-        let Some((picture, place)) = tile.variant(hash).map(|variant| &self.variants[variant]) else { return };
-        let jitter = if canvas.jittered { self.art.appearance.layers[layer].jitter } else { Jitter::default() };
-        let pose =
-            Pose::new(if tile.upright { jitter } else { Jitter { tint: jitter.tint, ..Jitter::default() } }, hash);
-        let own_tint = self.art.tint(settings, layer);
+    fn draw(&self, image: &mut RgbaImage, settings: &Settings, canvas: &Canvas, shown: Shown) {
+        let Shown { cell, layer, variant, pose } = shown;
+        let ((picture, place), own_tint) = (&self.variants[variant], self.art.tint(settings, layer));
         let tint = [0, 1, 2].map(|channel| own_tint[channel] * pose.tint[channel]);
 
         // Pixels count from the cell's corner, so a picture comes out the same in whichever region it is drawn.
-        let corner = self.corner(canvas, cell);
-        let [still, moved] = [PIVOT, [0, 1].map(|axis| PIVOT[axis] + pose.offset[axis])]
-            .map(|point| self.shape.to_pixels(point.map(f64::from)));
-        let start = [0, 1]
-            .map(|axis| place[axis] as f32 * pose.scale + (moved[axis] - still[axis] * f64::from(pose.scale)) as f32);
+        let (corner, start) = (self.corner(canvas, cell), pose.moved(self.shape, *place));
         let is_exact = pose.scale == 1.0 && pose.offset == [0.0; 2];
         let overlap = |axis: usize, length: u32, limit: u32| {
             let end = (start[axis] + length as f32 * pose.scale).ceil() as i64;

@@ -1,8 +1,9 @@
 //! `tileloom generate`.
 
-use std::path::PathBuf;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
 
-use tileloom::export::PngOptions;
+use tileloom::export::{ExportError, JsonOptions, PngOptions, Report};
 use tileloom::{CHUNK_SIDE, Cell, Chunk, Level, Region, World};
 
 use super::options::{WorldOptions, WriteOptions};
@@ -18,8 +19,8 @@ pub struct Generate {
     /// The top left cell, then the width and height in cells
     #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true, value_parser = values::region)]
     region: [i64; 4],
-    /// The file to write. Its extension picks the format: .json, .png, .tmx, .tmj or .csv
-    #[arg(short, long, value_name = "OUT", value_parser = values::file(&["json", "png", "tmx", "tmj", "csv"]))]
+    /// The file to write. Its extension picks the format: .json, .png, .tmx, .tmj or .csv. With -, JSON goes to stdout
+    #[arg(short, long, value_name = "OUT", value_parser = values::file_or_dash(&["json", "png", "tmx", "tmj", "csv"]))]
     output: PathBuf,
     /// Make the region a finite level, with this terrain or tile all round its rim
     #[arg(long, value_name = "[LAYER/]NAME")]
@@ -30,6 +31,9 @@ pub struct Generate {
     /// Draw a PNG as Tiled draws the map: no shading, no jitter, and no sprites from outside the region
     #[arg(long)]
     flat: bool,
+    /// Add to JSON the list of sprites to draw, from `tileloom atlas`. With --flat, they have no jitter
+    #[arg(long)]
+    draw: bool,
     #[command(flatten)]
     writing: WriteOptions,
     #[command(flatten)]
@@ -41,7 +45,12 @@ impl Generate {
         let [x, y, width, height] = self.region;
         let region = Region::new(x, y, width, height)?;
         let (exporter, path) = (self.writing.exporter(), &self.output);
-        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        let extension = path.extension().unwrap_or("json".as_ref()).to_ascii_lowercase();
+        if self.draw && extension != "json" {
+            return Err(miette::miette!("only JSON has a draw list, so --draw needs -o NAME.json or -o -"));
+        }
+        let mut json = JsonOptions::default();
+        (json.draw, json.flat) = (self.draw, self.flat);
         let mut builder = self.world.builder(self.pack.as_deref())?.pool_chunks(1);
         if let Some(edge) = &self.edge {
             builder = builder.level(Level::new(region, edge).staggered(extension != "json" && extension != "csv"));
@@ -58,7 +67,13 @@ impl Generate {
                 Some("tmx") => exporter.write_tmx(&mut world, region, path, progress),
                 Some("tmj") => exporter.write_tmj(&mut world, region, path, progress),
                 Some("csv") => exporter.write_csv(&mut world, region, path, progress),
-                _ => exporter.write_json(&mut world, region, path, progress),
+                _ if path != Path::new("-") => exporter.write_json_with(&mut world, region, path, json, progress),
+                _ => match exporter.stream_json(&mut world, region, &mut std::io::stdout().lock(), json, progress) {
+                    Err(ExportError::Write { cause, .. }) if cause.kind() == ErrorKind::BrokenPipe => {
+                        Ok(Report::default())
+                    }
+                    streamed => streamed.map(|()| Report::default()),
+                },
             }
         })?;
         output::list_files(&report);

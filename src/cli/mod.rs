@@ -1,11 +1,13 @@
 //! The command line: a file for each subcommand, and what they share.
 
+mod atlas;
 mod bench;
 mod cache;
 mod check;
 mod completions;
 mod diagnosis;
 mod editing;
+mod find;
 mod fly;
 mod frames;
 mod generate;
@@ -56,6 +58,15 @@ enum Command {
         \n  tileloom generate --region -32,-32,64,64 -o map.tmx\
         \n  tileloom generate dungeon --region 0,0,48,48 --scale 16 -o dungeon.png")]
     Generate(generate::Generate),
+    /// Write a pack's pictures as an atlas, for the draw lists of `generate --draw`
+    #[command(after_help = "Examples:\
+        \n  tileloom atlas dungeon -o dungeon-art")]
+    Atlas(atlas::Atlas),
+    /// Find the nearest sites or biome of a kind, with nothing solved
+    #[command(after_help = "Examples:\
+        \n  tileloom find --site village --near 1000,-200\
+        \n  tileloom find meadow --biome desert --json")]
+    Find(find::Find),
     /// Measure chunks per second, or frame times
     #[command(after_help = "Examples:\
         \n  tileloom bench meadow --solver cpu --chunks 1000 --json")]
@@ -105,6 +116,8 @@ impl Arguments {
             None => fly::window_or_picture(&self.world, &self.view, &self.reading),
             Some(Command::Fly(command)) => command.run(),
             Some(Command::Generate(command)) => command.run(),
+            Some(Command::Atlas(command)) => command.run(),
+            Some(Command::Find(command)) => command.run(),
             Some(Command::Bench(command)) => command.run(),
             Some(Command::Check(command)) => command.run(),
             Some(Command::New(command)) => command.run(),

@@ -55,9 +55,20 @@ pub fn setting(text: &str) -> Result<(String, f64), String> {
 /// A path that ends in one of these extensions, in either case.
 pub fn file(extensions: &'static [&str]) -> impl clap::builder::TypedValueParser<Value = PathBuf> {
     clap::builder::TypedValueParser::try_map(clap::builder::PathBufValueParser::new(), |path: PathBuf| {
-        let known = extensions.iter().any(|extension| has_extension(&path, extension));
-        if known { Ok(path) } else { Err(format!("the name must end in .{}", extensions.join(" or ."))) }
+        ending_in(extensions, path)
     })
+}
+
+/// The same, or `-` for stdout.
+pub fn file_or_dash(extensions: &'static [&str]) -> impl clap::builder::TypedValueParser<Value = PathBuf> {
+    clap::builder::TypedValueParser::try_map(clap::builder::PathBufValueParser::new(), |path: PathBuf| {
+        if path.as_os_str() == "-" { Ok(path) } else { ending_in(extensions, path) }
+    })
+}
+
+fn ending_in(extensions: &[&str], path: PathBuf) -> Result<PathBuf, String> {
+    let known = extensions.iter().any(|extension| has_extension(&path, extension));
+    if known { Ok(path) } else { Err(format!("the name must end in .{}", extensions.join(" or ."))) }
 }
 
 /// A path at which there is something.

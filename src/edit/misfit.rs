@@ -11,6 +11,8 @@ use crate::route::Route;
 pub enum Edit {
     /// A fixed tile.
     Pin(Pin),
+    /// A tile that was [set](crate::World::set).
+    Set(Pin),
     /// A touch of a brush.
     Dab(Dab),
     /// The height map.
@@ -34,7 +36,7 @@ impl Misfit {
     /// Where the edit is, unless it is the height map.
     pub fn cell(&self) -> Option<Cell> {
         match &self.edit {
-            Edit::Pin(pin) => Some(pin.cell),
+            Edit::Pin(pin) | Edit::Set(pin) => Some(pin.cell),
             Edit::Dab(dab) => Some(dab.centre),
             Edit::Route(route) => Some(route.from),
             Edit::Heightmap => None,
@@ -50,6 +52,7 @@ pub(crate) fn conflict(other: &Pin) -> String {
 fn describe(edit: &Edit) -> String {
     match edit {
         Edit::Pin(pin) => format!("the pin `{}` at {}", pin.tile, pin.cell),
+        Edit::Set(pin) => format!("the tile `{}` that is set at {}", pin.tile, pin.cell),
         Edit::Dab(dab) => format!("the paint at {}", dab.centre),
         Edit::Route(route) => format!("the {} from {} to {}", route.kind, route.from, route.to),
         Edit::Heightmap => "the height map".to_owned(),

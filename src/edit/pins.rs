@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::grid::{Cell, Chunk};
+use crate::grid::{CHUNK_CELLS, Cell, Chunk};
 use crate::rules::{Compiled, TileId, tiles_named};
 
-/// A tile that a user has fixed in one layer of a cell.
+/// A tile that a user has pinned or set in one layer of a cell.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub struct Pin {
@@ -32,10 +32,17 @@ impl Pin {
     }
 
     /// Its layer and tile in a pack, if that has them.
-    pub(super) fn resolve(&self, rules: &Compiled) -> Option<(usize, TileId)> {
+    pub(crate) fn resolve(&self, rules: &Compiled) -> Option<(usize, TileId)> {
         let layer = rules.layers.iter().position(|layer| layer.name == self.layer)?;
         let tile = rules.layers[layer].tiles.clone().find(|&tile| rules.tiles[tile].name == self.tile)?;
         Some((layer, TileId(tile as u16)))
+    }
+
+    /// Puts its tile into the planes of its chunk, if the pack has that.
+    pub(crate) fn write(&self, rules: &Compiled, planes: &mut [u16]) {
+        if let Some((layer, tile)) = self.resolve(rules) {
+            planes[layer * CHUNK_CELLS + self.cell.index_in_chunk()] = tile.0;
+        }
     }
 
     fn place(&self) -> (Cell, &str) {
@@ -78,8 +85,20 @@ impl Pins {
         from_cell.iter().map(|pin| &**pin).take_while(move |pin| pin.cell == cell)
     }
 
+    /// The one in the same layer of the same cell.
+    pub fn in_place_of(&self, pin: &Pin) -> Option<&Pin> {
+        self.at(pin.cell).find(|other| other.layer == pin.layer)
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &Pin> + Clone {
         self.0.values().flatten().map(|pin| &**pin)
+    }
+
+    /// Writes those of a chunk into its planes as they are, and mends nothing.
+    pub fn lay_over(&self, rules: &Compiled, chunk: Chunk, planes: &mut [u16]) {
+        for pin in self.within(chunk) {
+            pin.write(rules, planes);
+        }
     }
 
     pub fn chunks(&self) -> impl Iterator<Item = Chunk> {

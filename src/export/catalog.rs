@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::ExportError;
 use super::error::at_most;
-use crate::art::{Art, TileArt, tinted};
+use crate::art::{Art, TileArt};
 use crate::rules::{Gameplay, Property, Tile};
 use crate::solve::Settings;
 use crate::tiled::{FLIP_BITS, Origin, TURN_BIT, TilesetHome, tiled_property};
@@ -167,13 +167,8 @@ fn variants<'a>(tiles: impl Iterator<Item = &'a TileArt>) -> impl Iterator<Item 
     })
 }
 
-/// Upright tiles are sorted by row across all layers, which only objects can be. That needs rows that run straight across.
-pub(super) fn has_objects(art: &Art) -> bool {
-    !art.appearance.layer_by_layer && art.shape.steps()[0][1] == 0.0
-}
-
 pub(super) fn is_object(art: &Art, tile: &TileArt) -> bool {
-    tile.upright && has_objects(art)
+    tile.upright && art.has_objects()
 }
 
 impl<'a> Slot<'a> {
@@ -186,22 +181,9 @@ impl<'a> Slot<'a> {
             frame_ms: 0,
         };
         let Some(variant) = key.variant.map(|variant| &art.variants[variant]) else { return slot };
-        let frames = (0..variant.frames.len()).map(|frame| {
-            let (picture, _) = art.as_drawn(variant, frame);
-            picture
-        });
-        let (_, corner) = art.as_drawn(variant, 0);
-        let [left, top, right, bottom] = crate::art::visible_part(frames.clone());
-        let cut = |frame: &RgbaImage| {
-            let mut frame = imageops::crop_imm(frame, left, top, right - left, bottom - top).to_image();
-            for pixel in frame.pixels_mut() {
-                pixel.0 = tinted(pixel.0, art.tint(settings, layer));
-            }
-            frame
-        };
-        slot.frames = frames.map(cut).collect();
-        slot.extent = [(left, 0), (top, 1), (right, 0), (bottom, 1)].map(|(pixels, axis)| corner[axis] + pixels as i32);
-        slot.frame_ms = if variant.fps > 0.0 { (1000.0 / variant.fps).round() as u32 } else { 0 };
+        let (frames, [left, top]) = art.trimmed(variant, art.tint(settings, layer));
+        slot.extent = [left, top, left + frames[0].width() as i32, top + frames[0].height() as i32];
+        (slot.frames, slot.frame_ms) = (frames, variant.frame_ms());
         slot
     }
 

@@ -122,6 +122,14 @@ impl Interruption {
     pub fn by(error: impl Into<ExportError>) -> Self {
         Self::Other(error.into())
     }
+
+    /// As the error of writing to a path.
+    pub fn at(self, path: &std::path::Path) -> ExportError {
+        match self {
+            Self::File(cause) => ExportError::Write { path: path.to_owned(), cause },
+            Self::Other(error) => error,
+        }
+    }
 }
 
 impl<E: Into<std::io::Error>> From<E> for Interruption {

@@ -1,17 +1,32 @@
 //! Writes a region, or a pack's rules, as JSON.
 
+use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::atlas::DrawList;
+use super::error::Interruption;
 use super::output::Output;
 use super::spool::{Spool, Word, each_strip, unstaggered};
 use super::{ExportError, Exporter, Report};
+use crate::staging::folder_of;
+use crate::text::printable;
 use crate::{Link, Region, Rules, Stats, World};
 
 const FORMAT: u32 = 1;
+
+/// What a JSON map has beside its tiles. Start from the default, and set what should differ.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct JsonOptions {
+    /// Add the list `draw`, of the sprites of [`Exporter::write_atlas`] that a picture of the region shows.
+    pub draw: bool,
+    /// Leave the jitter out of that, as [`PngOptions::flat`](super::PngOptions::flat) does.
+    pub flat: bool,
+}
 
 impl Exporter {
     /// Generates a region and writes it to `path` as one JSON object, in the format of `docs/commands.md`.
@@ -30,7 +45,45 @@ impl Exporter {
         path: &Path,
         progress: impl FnMut(f64),
     ) -> Result<Report, ExportError> {
-        write_map(Output::of_tiles(self, world, path), world, region, progress)
+        self.write_json_with(world, region, path, JsonOptions::default(), progress)
+    }
+
+    /// Like [`write_json`](Self::write_json), with options.
+    ///
+    /// # Errors
+    ///
+    /// With a draw list, also [`ExportError::Limit`] for more than 2²² cells, or as many pixels a side, and
+    /// [`ExportError::Pack`] if the art cannot be loaded.
+    pub fn write_json_with(
+        &self,
+        world: &mut World,
+        region: Region,
+        path: &Path,
+        options: JsonOptions,
+        progress: impl FnMut(f64),
+    ) -> Result<Report, ExportError> {
+        let mut output = Output::of_tiles(self, world, path);
+        let folder = folder_of(&output.main).to_owned();
+        output.stage(output.claim_main()?, |file| write_map(file, &folder, world, region, options, progress))?;
+        output.commit_unless_interrupted(world)
+    }
+
+    /// Writes the same to any stream, with its scratch files in the system's temporary folder.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`write_json_with`](Self::write_json_with). [`ExportError::Write`] then has the path `-`.
+    pub fn stream_json(
+        &self,
+        world: &mut World,
+        region: Region,
+        stream: &mut dyn Write,
+        options: JsonOptions,
+        progress: impl FnMut(f64),
+    ) -> Result<(), ExportError> {
+        let mut stream = BufWriter::new(stream);
+        let written = write_map(&mut stream, &std::env::temp_dir(), world, region, options, progress);
+        written.and_then(|()| Ok(stream.flush()?)).map_err(|interruption| interruption.at(Path::new("-")))
     }
 
     /// Writes the [`Rules::links`] of a world's pack to `path` as JSON, in the format of `docs/commands.md`.
@@ -45,42 +98,46 @@ impl Exporter {
     }
 }
 
+/// Its scratch files lie in `folder`. It may go to a terminal, so all control characters are escaped.
 fn write_map(
-    mut output: Output,
+    file: &mut dyn Write,
+    folder: &Path,
     world: &mut World,
     region: Region,
+    options: JsonOptions,
     progress: impl FnMut(f64),
-) -> Result<Report, ExportError> {
-    let path = &output.main.clone();
-    output.stage(output.claim_main()?, |file| {
-        let rules = world.rules().clone();
-        let before = world.stats();
-        let mut spools = rules.layers().map(|_| Spool::beside(path)).collect::<Result<Vec<_>, _>>()?;
-        let positions = rules.layers().flat_map(|layer| rules.tiles(layer).enumerate());
-        let words: Vec<_> = positions.map(|(position, _)| Word::new(position)).collect();
-        each_strip(world, unstaggered(region), progress, |map, _| {
-            for (layer, spool) in rules.layers().zip(&mut spools) {
-                spool.start_item(",")?;
-                spool.push_words(map.layer(layer).iter().map(|tile| &words[tile.index()]))?;
-            }
-            Ok(())
-        })?;
-        write!(file, "{{")?;
-        for (key, value) in heading(world, region, &before) {
-            write!(file, "\"{key}\":{value},")?;
+) -> Result<(), Interruption> {
+    let draw_list = options.draw.then(|| DrawList::new(world, region, options.flat));
+    let draw_list = draw_list.transpose().map_err(Interruption::by)?;
+    let (rules, before) = (world.rules().clone(), world.stats());
+    let mut spools = rules.layers().map(|_| Spool::within(folder)).collect::<Result<Vec<_>, _>>()?;
+    let positions = rules.layers().flat_map(|layer| rules.tiles(layer).enumerate());
+    let words: Vec<_> = positions.map(|(position, _)| Word::new(position)).collect();
+    each_strip(world, unstaggered(region), progress, |map, _| {
+        for (layer, spool) in rules.layers().zip(&mut spools) {
+            spool.start_item(",")?;
+            spool.push_words(map.layer(layer).iter().map(|tile| &words[tile.index()]))?;
         }
-        write!(file, "\"layers\":[")?;
-        for (layer, spool) in rules.layers().zip(spools) {
-            let comma = if layer.index() > 0 { "," } else { "" };
-            let name = json!(rules.layer_name(layer));
-            let tiles = Value::from_iter(rules.tiles(layer).map(|tile| rules.tile_name(tile)));
-            write!(file, "{comma}{{\"name\":{name},\"tiles\":{tiles},\"cells\":[")?;
-            spool.copy_to(file)?;
-            write!(file, "]}}")?;
-        }
-        Ok(writeln!(file, "]}}")?)
+        Ok(())
     })?;
-    output.commit_unless_interrupted(world)
+    write!(file, "{{")?;
+    for (key, value) in heading(world, region, &before) {
+        write!(file, "\"{key}\":{},", printable(value))?;
+    }
+    write!(file, "\"layers\":[")?;
+    for (layer, spool) in rules.layers().zip(spools) {
+        let comma = if layer.index() > 0 { "," } else { "" };
+        let name = printable(json!(rules.layer_name(layer)));
+        let tiles = printable(Value::from_iter(rules.tiles(layer).map(|tile| rules.tile_name(tile))));
+        write!(file, "{comma}{{\"name\":{name},\"tiles\":{tiles},\"cells\":[")?;
+        spool.copy_to(file)?;
+        write!(file, "]}}")?;
+    }
+    if let Some(list) = draw_list {
+        write!(file, "],\"draw\":[")?;
+        list.write(world, file)?;
+    }
+    Ok(writeln!(file, "]}}")?)
 }
 
 /// The members that come before the layers. `before` is from before the region was generated.

@@ -19,6 +19,7 @@
 //! One with art may also fail with [`ExportError::OutsideImage`], if it would hold an image from outside the pack's
 //! folder, and with [`ExportError::Pack`], if it has to load the art and cannot.
 
+mod atlas;
 mod catalog;
 mod csv;
 mod error;
@@ -38,6 +39,7 @@ mod xml;
 use std::path::{Path, PathBuf};
 
 pub use error::ExportError;
+pub use json::JsonOptions;
 pub use pack::write_starter_pack;
 
 pub use self::png::PngOptions;

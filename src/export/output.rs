@@ -109,10 +109,7 @@ impl Output {
         claim: Claim,
         write: impl FnOnce(&mut dyn Write) -> Result<(), Interruption>,
     ) -> Result<(), ExportError> {
-        let file = staging::stage(&claim.path, write).map_err(|interruption| match interruption {
-            Interruption::File(cause) => unwritable(&claim.path)(cause),
-            Interruption::Other(error) => error,
-        })?;
+        let file = staging::stage(&claim.path, write).map_err(|interruption| interruption.at(&claim.path))?;
         self.staged.push((claim, file));
         Ok(())
     }

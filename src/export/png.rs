@@ -7,7 +7,6 @@ use std::sync::Arc;
 
 use image::RgbaImage;
 
-use super::catalog::has_objects;
 use super::error::Interruption;
 use super::output::{Claim, Output};
 use super::{ExportError, Exporter, Report};
@@ -91,7 +90,7 @@ fn write_region(
     }
     let row_pixels = layout.pitch()[1].max(1) as u32;
     let strip_rows = (STRIP_PIXELS / (width as u32 * row_pixels)).clamp(1, 8 * CHUNK_SIDE as u32);
-    let layer_by_layer = if options.flat { !has_objects(&painter.art) } else { painter.art.appearance.layer_by_layer };
+    let layer_by_layer = painter.art.is_layer_by_layer(options.flat);
     encode(&mut output, claim, [width as u32, height as u32], (png::ColorType::Rgba, Default::default()), |pixels| {
         // A row of an isometric picture crosses the whole region, so that is generated only once.
         let whole =
@@ -148,10 +147,16 @@ pub(super) fn write_opaque(mut output: Output, size: [u32; 2], rgba: &[u8]) -> R
 }
 
 pub(super) fn stage_premultiplied(output: &mut Output, claim: Claim, image: RgbaImage) -> Result<(), ExportError> {
-    let size = image.dimensions().into();
-    encode(output, claim, size, (png::ColorType::Rgba, ATLAS_DEFLATE), |pixels| {
-        Ok(pixels.write_all(&straightened(image))?)
-    })
+    stage_straight(output, claim, image.dimensions().into(), &straightened(image))
+}
+
+pub(super) fn stage_straight(
+    output: &mut Output,
+    claim: Claim,
+    size: [u32; 2],
+    rgba: &[u8],
+) -> Result<(), ExportError> {
+    encode(output, claim, size, (png::ColorType::Rgba, ATLAS_DEFLATE), |pixels| Ok(pixels.write_all(rgba)?))
 }
 
 fn encode(

@@ -75,7 +75,11 @@ pub(super) struct Spool {
 impl Spool {
     /// It lies beside `path`, since the system's temporary folder is often in memory. It has no name, so nothing is left behind.
     pub fn beside(path: &Path) -> io::Result<Self> {
-        let file = tempfile::tempfile_in(folder_of(path))?;
+        Self::within(folder_of(path))
+    }
+
+    pub fn within(folder: &Path) -> io::Result<Self> {
+        let file = tempfile::tempfile_in(folder)?;
         Ok(Self { file, buffer: vec![0; BUFFER_BYTES], filled: 0, is_empty: true })
     }
 

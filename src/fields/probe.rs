@@ -118,7 +118,7 @@ impl Probe {
 
     /// The biome at the top left corner of `cell`, which takes four nodes.
     pub fn biome_at_corner(&mut self, fields: &Fields, cell: Cell) -> usize {
-        fields.biome(cell, |field| (self.corner(fields, field, cell) * f64::from(ONE)) as i32)
+        fields.biome(cell, |field| (self.corner(fields, field, cell) * f64::from(ONE)).floor() as i32)
     }
 
     /// A field at the top left corner of `cell`, before the jitter of its blend.

@@ -189,3 +189,11 @@ impl Chunk {
         std::array::from_fn(|i| Self::new(self.x + i as i32 % 3 - 1, self.y + i as i32 / 3 - 1))
     }
 }
+
+/// The steps that are `radius` long on one axis, and no longer on the other, row by row.
+pub(crate) fn ring(radius: i32) -> impl Iterator<Item = [i32; 2]> {
+    (-radius..=radius).flat_map(move |dy| {
+        let gap = if dy.abs() == radius { 1 } else { 2 * radius as usize };
+        (-radius..=radius).step_by(gap).map(move |dx| [dx, dy])
+    })
+}

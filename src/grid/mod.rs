@@ -7,6 +7,7 @@ mod topology;
 
 use std::ops::Range;
 
+pub(crate) use cell::ring;
 pub use cell::{Cell, Chunk};
 pub(crate) use topology::{Form, Side};
 pub use topology::{Grid, Half};

@@ -28,7 +28,6 @@ pub(crate) fn premultiplied([r, g, b, a]: [u8; 4]) -> [u8; 4] {
 }
 
 /// Undoes premultiplying.
-#[cfg(any(feature = "import", feature = "export"))]
 pub(crate) fn straightened(mut image: RgbaImage) -> RgbaImage {
     for pixel in image.pixels_mut().filter(|pixel| !matches!(pixel[3], 0 | u8::MAX)) {
         let alpha = u32::from(pixel[3]);

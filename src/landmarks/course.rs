@@ -1,6 +1,6 @@
 //! Holds strokes so that those near a place are quick to find.
 
-use super::{Extent, Stroke};
+use super::{Extent, Kind, Point, Stroke};
 
 /// Strokes that follow each other lie together, so this many share a rectangle.
 const RUN: usize = 8;
@@ -22,6 +22,12 @@ impl Course {
 
     pub fn bytes(&self) -> usize {
         size_of::<Self>() + size_of_val(&*self.strokes) + size_of_val(&*self.runs)
+    }
+
+    /// Its middle line, without any lakes.
+    pub fn line(&self) -> Vec<Point> {
+        let mut strokes = self.strokes.iter().filter(|stroke| stroke.kind != Kind::Lake).peekable();
+        strokes.peek().map(|first| first.from).into_iter().chain(strokes.map(|stroke| stroke.to)).collect()
     }
 
     /// Visits those whose rectangles touch an area, in order.

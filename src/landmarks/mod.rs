@@ -12,6 +12,7 @@ mod fixed;
 mod floor;
 mod geometry;
 mod lanes;
+mod listing;
 mod memo;
 mod paths;
 mod prefabs;
@@ -33,6 +34,7 @@ pub(crate) use connectivity::GROUP;
 use course::Course;
 pub(crate) use fixed::{FREE, FixedTiles};
 pub(crate) use geometry::{Extent, Kind, Point, Stroke};
+pub use listing::{LandmarkId, Site, Way};
 pub(crate) use prefabs::Placed;
 use recent::Recent;
 

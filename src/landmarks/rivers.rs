@@ -43,6 +43,14 @@ impl LandmarkPlanner<'_> {
         };
         let area = area.grown(rivers.bands.widest());
         let mut strokes = self.landmark_routes(RouteKind::River, area);
+        for (_, river) in self.river_courses(rivers, area) {
+            river.within(area, |&stroke| strokes.push(stroke));
+        }
+        strokes
+    }
+
+    /// Those that may touch an area, each with the square of its source.
+    pub(super) fn river_courses(&mut self, rivers: &Rivers, area: Extent) -> Vec<(Square, Arc<Course>)> {
         let mut sources = Vec::new();
         for square in Square::touching(area, BASIN_SIDE) {
             let basin = self.cache.basins.recall(square, || self.basin(rivers, square));
@@ -51,15 +59,11 @@ impl LandmarkPlanner<'_> {
         // Row by row, since the first of two strokes that are equally near counts.
         sources.sort_unstable_by_key(|source| (source.1, source.0));
         sources.dedup();
-        let all = self.cache.rivers.recall_all(sources.into_iter(), |square| {
+        self.cache.rivers.recall_all(sources.into_iter(), |square| {
             let own =
                 if self.is_first_generator() { self.river(rivers, square) } else { self.shaped_river(rivers, square) };
             Arc::new(Course::new(own))
-        });
-        for (_, river) in all {
-            river.within(area, |&stroke| strokes.push(stroke));
-        }
-        strokes
+        })
     }
 
     /// The valleys that touch a square, each with the square of its source.

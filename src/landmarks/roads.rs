@@ -13,7 +13,7 @@ use crate::route::RouteKind;
 use crate::rules::Roads;
 
 /// The squares that a site's own roads lead to. The last road is that of the spawn, which stays in its square.
-const LINKS: [(i32, i32); 5] = [(1, 0), (0, 1), (1, 1), (-1, 1), (0, 0)];
+pub(super) const LINKS: [(i32, i32); 5] = [(1, 0), (0, 1), (1, 1), (-1, 1), (0, 0)];
 const SPAWN_LINK: usize = 4;
 
 /// Of two roads that are one tile wide and share a site, the one with the lower rank is laid whole. No two of one rank
@@ -31,10 +31,20 @@ impl LandmarkPlanner<'_> {
 
     /// The same without routes.
     pub(super) fn planned_roads(&mut self, area: Extent) -> Vec<Stroke> {
+        let (area, mut strokes) =
+            (area.grown(self.rules.landmarks.roads.as_ref().map_or(0.0, |own| own.bands.widest())), Vec::new());
+        for (_, road) in self.road_courses(area) {
+            road.within(area, |&stroke| strokes.push(stroke));
+        }
+        strokes
+    }
+
+    /// Those that may touch an area, each with the square that it starts in and its position among [`LINKS`].
+    pub(super) fn road_courses(&mut self, area: Extent) -> Vec<((Square, usize), Arc<Course>)> {
         let Some(roads) = self.rules.landmarks.roads.as_ref().filter(|_| !self.preset.is_plain) else {
             return Vec::new();
         };
-        let (area, side) = (area.grown(roads.bands.widest()), self.rules.landmarks.site_spacing);
+        let side = self.rules.landmarks.site_spacing;
         let may_reach = |&(square, link): &(Square, usize)| {
             let other = Square(square.0 + LINKS[link].0, square.1 + LINKS[link].1);
             let stays_within = square.extent(side).with(other.extent(side)).grown(OVERREACH);
@@ -44,11 +54,7 @@ impl LandmarkPlanner<'_> {
         let links = squares.flat_map(|square| [SPAWN_LINK, 0, 1, 2, 3].map(|link| (square, link))).filter(may_reach);
         let cache = self.cache;
         let work_out = |(square, link)| Arc::new(Course::new(self.road_strokes(roads, square, link)));
-        let mut strokes = Vec::new();
-        for (_, road) in cache.roads.recall_all(links, work_out) {
-            road.within(area, |&stroke| strokes.push(stroke));
-        }
-        strokes
+        cache.roads.recall_all(links, work_out)
     }
 
     fn terminus(&mut self, square: Square) -> Option<Site> {

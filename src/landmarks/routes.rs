@@ -35,14 +35,26 @@ impl LandmarkPlanner<'_> {
 
     fn routes_within(&mut self, area: Extent, is_wanted: impl Fn(&Route, &Surface) -> bool) -> Vec<Stroke> {
         let mut all = Vec::new();
+        for (_, course) in self.route_courses(area, is_wanted) {
+            course.within(area, |&stroke| all.push(stroke));
+        }
+        all
+    }
+
+    /// Those that may touch an area, each with its position among the routes.
+    pub(super) fn route_courses(
+        &mut self,
+        area: Extent,
+        is_wanted: impl Fn(&Route, &Surface) -> bool,
+    ) -> Vec<(usize, Arc<Course>)> {
+        let mut all = Vec::new();
         for (index, (route, surface)) in self.routes.iter().enumerate() {
             // An end may move to the entrance of a prefab.
             let slack = Lattice::slack([route.from, route.to]) + 256.0;
             if is_wanted(route, surface)
                 && Extent::between(route.from.into(), route.to.into()).grown(slack).touches(area)
             {
-                let course = self.cache.routes.recall(index, || Arc::new(Course::new(self.route(index))));
-                course.within(area, |&stroke| all.push(stroke));
+                all.push((index, self.cache.routes.recall(index, || Arc::new(Course::new(self.route(index))))));
             }
         }
         all

@@ -154,20 +154,4 @@ impl LandmarkPlanner<'_> {
         }
         None
     }
-
-    /// The sites around a cell, each with the position of its kind, from the nearest square out. It looks no further than
-    /// `rings` squares.
-    #[cfg(feature = "viewer")]
-    pub fn sites_around(&mut self, cell: Cell, rings: i32) -> impl Iterator<Item = (Cell, usize)> {
-        let middle = Square::of(cell.into(), self.rules.landmarks.site_spacing);
-        let has_sites = !self.preset.is_plain && !self.rules.landmarks.sites.is_empty();
-        let ring = |ring: i32| {
-            let all = (-ring..=ring).flat_map(move |dy| (-ring..=ring).map(move |dx: i32| (dx, dy)));
-            all.filter(move |(dx, dy)| dx.abs().max(dy.abs()) == ring)
-        };
-        let squares = (0..rings).filter(move |_| has_sites).flat_map(ring);
-        squares
-            .filter_map(move |(dx, dy)| self.site(Square(middle.0 + dx, middle.1 + dy)))
-            .map(|site| (site.at.cell(), site.kind))
-    }
 }

@@ -8,6 +8,7 @@ use super::format::{
     RouteRecord, SeedText,
 };
 use super::{Viewpoint, fingerprint};
+use crate::edit::Pins;
 use crate::{Heightmap, World, staging};
 
 /// Paths on the disk are stored from `folder`, if the file has one. All others are stored as they were given.
@@ -27,6 +28,10 @@ pub(super) fn describe(world: &World, view: Option<Viewpoint>, folder: Option<&P
     };
     let (rules, theme) = (world.rules(), &world.themes.chosen);
     let address = rules.pack().address.clone();
+    let mut pins = Pins::default();
+    for pin in world.pins().chain(world.queued_pins()) {
+        pins.insert(pin.clone());
+    }
     Ok(Record {
         format: FORMAT,
         generator: GeneratorRecord(world.generator()),
@@ -41,7 +46,8 @@ pub(super) fn describe(world: &World, view: Option<Viewpoint>, folder: Option<&P
         paint: world.dabs().iter().cloned().map(DabRecord).collect(),
         level: world.level().cloned().map(LevelRecord),
         routes: world.routes().iter().cloned().map(RouteRecord).collect(),
-        pins: world.pins().map(PinRecord::from).collect(),
+        pins: pins.iter().map(PinRecord::from).collect(),
+        set_tiles: world.set_tiles().map(PinRecord::from).collect(),
         pack: PackRecord {
             id: rules.id().to_owned(),
             version: rules.version().to_owned(),

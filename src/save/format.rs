@@ -40,6 +40,8 @@ pub(super) struct Record {
     pub routes: Vec<RouteRecord>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub pins: Vec<PinRecord>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub set_tiles: Vec<PinRecord>,
     /// It comes last, so a file that is cut short anywhere lacks its hash.
     pub pack: PackRecord,
 }
@@ -232,6 +234,12 @@ pub(super) struct PinRecord {
     pub tile: String,
 }
 
+impl From<&PinRecord> for Pin {
+    fn from(record: &PinRecord) -> Self {
+        Self::new(record.at.0, &record.layer, &record.tile)
+    }
+}
+
 impl From<&Pin> for PinRecord {
     fn from(pin: &Pin) -> Self {
         Self { at: At(pin.cell), layer: pin.layer.clone(), tile: pin.tile.clone() }
@@ -282,14 +290,14 @@ impl Record {
             }
         }
         let record: Self = toml::from_str(text).map_err(invalid)?;
-        let mut places = rustc_hash::FxHashSet::default();
-        match record.pins.iter().find(|pin| !places.insert((pin.at.0, &pin.layer))) {
-            Some(pin) => Err(damaged(
-                text.find("pins").unwrap_or(0),
-                &format!("the layer `{}` has two pins at {}", pin.layer, pin.at.0),
-            )),
-            None => Ok(record),
+        for (key, pins) in [("pins", &record.pins), ("set_tiles", &record.set_tiles)] {
+            let mut places = rustc_hash::FxHashSet::default();
+            if let Some(pin) = pins.iter().find(|pin| !places.insert((pin.at.0, &pin.layer))) {
+                let cause = format!("the layer `{}` has two {} at {}", pin.layer, key.replace('_', " "), pin.at.0);
+                return Err(damaged(text.find(key).unwrap_or(0), &cause));
+            }
         }
+        Ok(record)
     }
 
     /// With a line for each edit, so that two versions compare and merge well.

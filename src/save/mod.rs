@@ -209,7 +209,8 @@ impl WorldFile {
         };
         let mut builder = World::builder(rules.clone())
             .seed(seed)
-            .pins(pins.iter().map(|pin| Pin::new(pin.at.0, &pin.layer, &pin.tile)))
+            .pins(pins.iter().map(Pin::from))
+            .set_tiles(self.record.set_tiles.iter().map(Pin::from))
             .dabs(paint.iter().map(|dab| dab.0.clone()))
             .routes(routes.iter().map(|route| route.0.clone()));
         if let Some(level) = level {

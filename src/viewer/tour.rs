@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::{Cell, World};
+use crate::{Cell, Site, World};
 
 /// How many rings of the sites' squares are searched.
 const RINGS: i32 = 160;
@@ -19,17 +19,17 @@ impl Tour {
     /// A near site that it has not shown lately, with the name of its kind.
     pub fn next(&mut self, world: &World, from: Cell) -> Option<(Cell, String)> {
         let kinds = &world.rules().compiled().landmarks.sites;
-        let is_village = |kind: usize| kinds[kind].name.contains("village");
-        let has_villages = (0..kinds.len()).any(is_village);
-        let is_new = |&(cell, kind): &(Cell, usize)| {
-            (is_village(kind) || !has_villages)
-                && cell.distance(from) > HERE
-                && self.visited.iter().all(|own| own.distance(cell) > HERE)
+        let is_village = |kind: &str| kind.contains("village");
+        let has_villages = kinds.iter().any(|kind| is_village(&kind.name));
+        let is_new = |site: &Site| {
+            (is_village(&site.kind) || !has_villages)
+                && site.cell.distance(from) > HERE
+                && self.visited.iter().all(|own| own.distance(site.cell) > HERE)
         };
-        let (cell, kind) =
-            world.settings().with_landmarks(|landmarks| landmarks.sites_around(from, RINGS).find(is_new))?;
+        let around = |ring| world.settings().with_landmarks(|landmarks| landmarks.sites_in_ring(from, ring));
+        let site = (0..RINGS).flat_map(around).find(is_new)?;
         self.visited.push_front(from);
         self.visited.truncate(MOST_REMEMBERED);
-        Some((cell.within_limit().ok()?, kinds[kind].name.clone()))
+        Some((site.cell, site.kind))
     }
 }

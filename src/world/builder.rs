@@ -43,6 +43,7 @@ pub struct WorldBuilder {
     knobs: Vec<(String, f64)>,
     theme: Option<(Files, PathBuf)>,
     pins: Pins,
+    sets: Pins,
     painting: Painting,
     pub(crate) saved: Saved,
     interrupt: Arc<AtomicBool>,
@@ -80,6 +81,7 @@ impl WorldBuilder {
             knobs: Vec::new(),
             theme: None,
             pins: Pins::default(),
+            sets: Pins::default(),
             painting: Painting::default(),
             saved: Saved::default(),
             interrupt: Arc::default(),
@@ -126,6 +128,14 @@ impl WorldBuilder {
     pub fn pins(mut self, pins: impl IntoIterator<Item = Pin>) -> Self {
         for pin in pins {
             self.pins.insert(pin);
+        }
+        self
+    }
+
+    /// Starts with these tiles [set](World::set). Of two in one layer of a cell, the later counts.
+    pub fn set_tiles(mut self, tiles: impl IntoIterator<Item = Pin>) -> Self {
+        for tile in tiles {
+            self.sets.insert(tile);
         }
         self
     }
@@ -244,7 +254,8 @@ impl WorldBuilder {
         Ok(World {
             streaming: Streaming::new(pipeline.solver.capacity().chunk_slots, generation.settings.clone()),
             patches: Patches::new(generation.settings.clone()),
-            edit_log: EditLog::new(self.pins),
+            edit_log: EditLog::new(self.pins, self.sets),
+            pin_queue: Default::default(),
             generation,
             themes,
             pipeline,
@@ -265,7 +276,7 @@ impl WorldBuilder {
         if let Some(name) = self.saved.field_sources.iter().find(|name| !sourced().any(|field| field == *name)) {
             return Err(WorldError::MissingSource { name: name.clone() });
         }
-        for pin in self.pins.iter() {
+        for pin in self.pins.iter().chain(self.sets.iter()) {
             pin.cell.within_limit()?;
         }
         for route in &self.painting.routes {

@@ -31,6 +31,7 @@ impl World {
         if cells > most {
             return Err(WorldError::TooLarge { cells, most });
         }
+        self.finish_pin_queue()?;
         let mut map = Map::new(&self.generation, region);
         let [across, down] = region.chunks().size();
         let mut done = 0.0;

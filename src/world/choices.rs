@@ -97,6 +97,7 @@ impl World {
             _ = self.set_theme_from(&Files::none(), name);
         }
         self.edit_log = other.edit_log.clone();
+        self.pin_queue.waiting = other.pin_queue.waiting.clone();
         self.replace_generation(Generation::new(rules, choices, other.settings().painting.clone()));
     }
 

@@ -1,4 +1,4 @@
-//! Records edits as changes that can be undone and redone. It holds the pins, and solves nothing.
+//! Records edits as changes that can be undone and redone. It holds the pins and the set tiles, and solves nothing.
 
 use std::sync::Arc;
 
@@ -10,6 +10,8 @@ use crate::route::Route;
 pub(super) enum Change {
     AddPin(Pin),
     RemovePin(Pin),
+    AddSet(Pin),
+    RemoveSet(Pin),
     AddDab(Dab),
     /// It is the last one.
     RemoveDab(Dab),
@@ -30,10 +32,20 @@ impl Change {
         }
     }
 
+    /// The tile that it sets or takes back.
+    pub fn set(&self) -> Option<&Pin> {
+        match self {
+            Self::AddSet(set) | Self::RemoveSet(set) => Some(set),
+            _ => None,
+        }
+    }
+
     fn inverse(self) -> Self {
         match self {
             Self::AddPin(pin) => Self::RemovePin(pin),
             Self::RemovePin(pin) => Self::AddPin(pin),
+            Self::AddSet(set) => Self::RemoveSet(set),
+            Self::RemoveSet(set) => Self::AddSet(set),
             Self::AddDab(dab) => Self::RemoveDab(dab),
             Self::RemoveDab(dab) => Self::AddDab(dab),
             Self::AddRoute(index, route) => Self::RemoveRoute(index, route),
@@ -48,9 +60,10 @@ pub(super) fn inverse(changes: &[Change]) -> Vec<Change> {
     changes.iter().rev().cloned().map(Change::inverse).collect()
 }
 
-/// A painting after some changes, or `None` if they only change pins.
+/// A painting after some changes, or `None` if they only change pins and set tiles.
 pub(super) fn repainted(painting: &Painting, changes: &[Change]) -> Option<Painting> {
-    let mut painting = changes.iter().any(|change| change.pin().is_none()).then(|| painting.clone())?;
+    let mut painting =
+        changes.iter().any(|change| change.pin().or(change.set()).is_none()).then(|| painting.clone())?;
     for change in changes {
         match change {
             Change::AddDab(dab) => painting.dabs.push(dab.clone()),
@@ -58,7 +71,7 @@ pub(super) fn repainted(painting: &Painting, changes: &[Change]) -> Option<Paint
             Change::AddRoute(index, route) => painting.routes.insert(*index, route.clone()),
             Change::RemoveRoute(index, _) => _ = painting.routes.remove(*index),
             Change::Heightmap { to, .. } => painting.heightmap = to.as_deref().cloned(),
-            Change::AddPin(_) | Change::RemovePin(_) => {}
+            Change::AddPin(_) | Change::RemovePin(_) | Change::AddSet(_) | Change::RemoveSet(_) => {}
         }
     }
     Some(painting)
@@ -79,6 +92,8 @@ enum Group {
 pub(super) struct EditLog {
     /// A running batch shares these, as they were when it started.
     pub pins: Arc<Pins>,
+    /// The tiles that lie over all else.
+    pub sets: Pins,
     /// Counts edits, undos and redos.
     pub edition: u64,
     done: Vec<Vec<Change>>,
@@ -87,16 +102,16 @@ pub(super) struct EditLog {
 }
 
 impl EditLog {
-    pub fn new(pins: Pins) -> Self {
-        Self { pins: Arc::new(pins), ..Self::default() }
+    pub fn new(pins: Pins, sets: Pins) -> Self {
+        Self { pins: Arc::new(pins), sets, ..Self::default() }
     }
 
-    /// Adds and removes the pins among some changes, and records nothing.
-    pub fn change_pins(&mut self, changes: &[Change]) {
+    /// Adds and removes the set tiles among some changes, and records nothing.
+    pub fn change_sets(&mut self, changes: &[Change]) {
         for change in changes {
             match change {
-                Change::AddPin(pin) => Arc::make_mut(&mut self.pins).insert(pin.clone()),
-                Change::RemovePin(pin) => Arc::make_mut(&mut self.pins).remove(pin),
+                Change::AddSet(set) => self.sets.insert(set.clone()),
+                Change::RemoveSet(set) => self.sets.remove(set),
                 _ => {}
             }
         }

@@ -1,13 +1,10 @@
 //! A world's methods for what a user changes by hand: pins, dabs of a brush, routes and a height map, with undo.
 
-use std::collections::BTreeSet;
-
-use super::edit_log::{Change, inverse, repainted};
-use super::patches::Revision;
+use super::edit_log::{Change, repainted};
 use super::{World, WorldError};
-use crate::edit::{Edit, Misfit, Pin, conflict};
+use crate::edit::{Edit, Misfit, Pin};
 use crate::fields::{Dab, Heightmap, Painting};
-use crate::grid::Cell;
+use crate::grid::{Cell, Chunk};
 use crate::route::Route;
 use crate::rules::Surface;
 
@@ -19,20 +16,12 @@ impl World {
     ///
     /// `tile` is a tile's or a terrain's name, or `LAYER/NAME` if several layers have it. The caller's thread solves
     /// the pin's surroundings, so it shows in [`tile`](Self::tile) at once. It is refused if it does not fit, or if
-    /// another pin then would not.
+    /// another pin then would not. That may take milliseconds, which [`queue_pin`](Self::queue_pin) spares a frame.
     pub fn pin(&mut self, cell: Cell, tile: &str) -> Result<(), WorldError> {
-        let pin = Pin::named(self.rules().compiled(), cell.within_limit()?, tile)
-            .map_err(|reason| WorldError::UnknownTile { name: tile.to_owned(), reason })?;
-        let replaced = self.pins_at(cell).find(|other| other.layer == pin.layer).cloned();
-        let changes: Vec<_> =
-            replaced.iter().cloned().map(Change::RemovePin).chain([Change::AddPin(pin.clone())]).collect();
-        let revisions = self.patches.revise(&mut self.edit_log, &changes);
-        if let Some(misfit) = objection(&pin, &revisions) {
-            self.patches.revise(&mut self.edit_log, &inverse(&changes));
-            return Err(Box::new(misfit).into());
-        }
-        if replaced != Some(pin) {
-            self.show(&revisions);
+        let pin = self.named(cell, tile)?;
+        let (changes, altered) = self.patches.add(&mut self.edit_log.pins, pin)?;
+        if !changes.is_empty() {
+            self.show(altered);
             self.edit_log.record(changes);
         }
         Ok(())
@@ -160,6 +149,10 @@ impl World {
         }
         misfits.extend(self.routes().iter().filter_map(|route| self.route_misfit(route)));
         misfits.extend(self.patches.misfits().cloned());
+        for set in self.set_tiles().filter(|set| set.resolve(self.rules().compiled()).is_none()) {
+            let reason = format!("the pack has no such tile in a layer `{}`", set.layer);
+            misfits.push(Misfit { edit: Edit::Set(set.clone()), reason });
+        }
         misfits
     }
 
@@ -174,44 +167,35 @@ impl World {
         self.edit_log.edition
     }
 
-    fn edit(&mut self, changes: Vec<Change>) {
+    pub(super) fn named(&self, cell: Cell, tile: &str) -> Result<Pin, WorldError> {
+        Pin::named(self.rules().compiled(), cell.within_limit()?, tile)
+            .map_err(|reason| WorldError::UnknownTile { name: tile.to_owned(), reason })
+    }
+
+    pub(super) fn edit(&mut self, changes: Vec<Change>) {
         self.apply(&changes);
         self.edit_log.record(changes);
     }
 
     fn apply(&mut self, changes: &[Change]) {
-        let revisions = self.patches.revise(&mut self.edit_log, changes);
-        self.show(&revisions);
+        let mut altered = self.patches.change(&mut self.edit_log.pins, changes);
+        self.edit_log.change_sets(changes);
+        altered.extend(changes.iter().filter_map(|change| Some(change.set()?.cell.chunk())));
+        self.show(altered);
         // A field steers rivers and roads far away, so no chunk is safe from paint.
         if let Some(painting) = repainted(&self.settings().painting, changes) {
             self.replace_generation(self.generation.repainted(painting));
         }
     }
 
-    /// Brings the chunks that are resident, or being solved, up to date with a change of pins.
-    fn show(&mut self, revisions: &[Revision]) {
-        let changed: BTreeSet<_> = revisions.iter().flat_map(|own| own.before.differences(&own.after)).collect();
-        for chunk in changed {
-            self.streaming
-                .replace(chunk, &mut *self.pipeline.solver, || self.patches.tiles(&self.edit_log.pins, chunk));
+    /// Makes some chunks again with their pins and set tiles, if they are resident or being solved.
+    pub(super) fn show(&mut self, chunks: impl IntoIterator<Item = Chunk>) {
+        for chunk in chunks {
+            self.streaming.replace(chunk, &mut *self.pipeline.solver, || {
+                let mut tiles = self.patches.tiles(&self.edit_log.pins, chunk);
+                self.edit_log.sets.lay_over(&self.generation.settings.rules, chunk, &mut tiles);
+                tiles
+            });
         }
     }
-}
-
-/// Why a new pin is refused: because it does not fit, or because another no longer does.
-fn objection(pin: &Pin, revisions: &[Revision]) -> Option<Misfit> {
-    let edit = Edit::Pin(pin.clone());
-    if let Some(own) = revisions.iter().flat_map(|own| &own.after.misfits).find(|misfit| misfit.edit == edit) {
-        return Some(own.clone());
-    }
-    for Revision { before, after } in revisions {
-        for misfit in &after.misfits {
-            if let Edit::Pin(other) = &misfit.edit
-                && before.misfits.iter().all(|known| known.edit != misfit.edit)
-            {
-                return Some(Misfit { edit, reason: conflict(other) });
-            }
-        }
-    }
-    None
 }

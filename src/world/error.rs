@@ -37,6 +37,17 @@ pub enum WorldError {
         /// The likely typo, or the choices.
         advice: String,
     },
+    /// The pack has no biome, or no kind of site, of this name.
+    #[error("the pack has no {what} `{name}`; {advice}")]
+    #[non_exhaustive]
+    UnknownPlace {
+        /// `biome` or `site`.
+        what: &'static str,
+        /// The name given.
+        name: String,
+        /// The likely typo, or the choices.
+        advice: String,
+    },
     /// A saved world took a field from a game's own noise, which a file cannot hold.
     #[error("this world's field `{name}` comes from the program that saved it, so only that can open it")]
     #[diagnostic(help("give the same noise to `WorldBuilder::field_source`"))]
@@ -101,11 +112,11 @@ pub enum WorldError {
     #[error(transparent)]
     #[diagnostic(transparent)]
     Pack(#[from] PackError),
-    /// A builder's option is zero or too large.
+    /// A builder's option is zero or too large, or so is a region to list.
     #[error("{option} cannot be {value}; the limit is 1 to {most}")]
     #[non_exhaustive]
     OutOfRange {
-        /// The builder's method.
+        /// The builder's method, or what else it is.
         option: &'static str,
         /// The value given.
         value: usize,

@@ -2,7 +2,7 @@
 //!
 //! [`World`] is a front for parts with one job each: `generation` holds what its tiles depend on, `themes` how they
 //! look, `edit_log` its edits, `patches` what its pins do, `pipeline` the solver, and `streaming` the resident chunks.
-//! Its methods are in `choices`, `stream`, `edits`, `bulk` and `device`.
+//! Its methods are in `choices`, `stream`, `edits`, `play`, `places`, `bulk` and `device`.
 
 pub mod bench;
 mod builder;
@@ -18,8 +18,11 @@ mod focus;
 mod generation;
 mod map;
 mod patches;
+mod pin_queue;
 mod pipeline;
+mod places;
 mod plan;
+mod play;
 mod snapshot;
 mod solver_options;
 mod stack;
@@ -42,6 +45,7 @@ pub use focus::{FocusId, ViewFocus};
 use generation::Generation;
 pub use map::Map;
 use patches::Patches;
+use pin_queue::PinQueue;
 pub use pipeline::Stats;
 use pipeline::{Finished, Pipeline};
 pub use snapshot::ChunkSnapshot;
@@ -85,6 +89,7 @@ pub struct World {
     pub(crate) themes: Themes,
     edit_log: EditLog,
     patches: Patches,
+    pin_queue: PinQueue,
     pipeline: Pipeline,
     streaming: Streaming,
     interrupt: Arc<AtomicBool>,
@@ -168,7 +173,10 @@ impl World {
         self.generation = generation;
     }
 
-    fn submit(&mut self, batch: Batch) -> Result<(), WorldError> {
+    fn submit(&mut self, mut batch: Batch) -> Result<(), WorldError> {
+        for (job, on_host) in batch.chunks.iter().zip(&mut batch.on_host) {
+            *on_host |= !self.edit_log.sets.within(job.chunk()).is_empty();
+        }
         Ok(self.pipeline.submit(batch, &self.patches, &self.edit_log.pins)?)
     }
 
@@ -177,6 +185,14 @@ impl World {
         let mut finished = self.pipeline.collect(wait)?;
         if let Some(patched) = finished.as_mut().and_then(|finished| finished.patched.take()) {
             self.patches.learn_from(patched, &self.edit_log.pins);
+        }
+        let (sets, rules) = (&self.edit_log.sets, &self.generation.settings.rules);
+        let chunks = finished.iter_mut().flat_map(|finished| &mut finished.chunks);
+        for own in chunks.filter(|own| !sets.within(own.chunk).is_empty()) {
+            // It has no tiles on the host if its first was set after its batch began.
+            let tiles = own.tiles.get_or_insert_with(|| self.patches.tiles(&self.edit_log.pins, own.chunk));
+            sets.lay_over(rules, own.chunk, tiles);
+            self.pipeline.solver.overwrite(own.slot, tiles);
         }
         Ok(finished)
     }

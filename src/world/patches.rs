@@ -1,18 +1,18 @@
 //! Works out what a world's pins do to its tiles: at once for an edit, and beside the solver for a batch.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::edit_log::{Change, EditLog};
-use crate::edit::{Misfit, Patch, PinSolver, Pins};
+use super::edit_log::{Change, inverse};
+use crate::edit::{Edit, Misfit, Patch, Pin, PinSolver, Pins, conflict};
 use crate::executor::{Pending, Workers};
 use crate::grid::Chunk;
 use crate::solve::{Batch, ChunkTiles, Settings};
 
 /// What a change of pins does to the patch of one chunk.
-pub(super) struct Revision {
-    pub before: Arc<Patch>,
-    pub after: Arc<Patch>,
+struct Revision {
+    before: Arc<Patch>,
+    after: Arc<Patch>,
 }
 
 /// What the pins do to a batch.
@@ -49,13 +49,47 @@ impl Patches {
         self.solver.tiles(pins, chunk)
     }
 
-    /// Changes the log's pins, and solves what depends on that.
-    pub fn revise(&mut self, log: &mut EditLog, changes: &[Change]) -> Vec<Revision> {
+    /// A copy for another thread, to be [joined](Self::join) again.
+    pub fn fork(&self) -> Self {
+        Self { solver: self.solver.clone(), misfits: BTreeMap::new() }
+    }
+
+    pub fn join(&mut self, fork: Self) {
+        self.solver = fork.solver;
+        self.misfits.extend(fork.misfits);
+    }
+
+    /// Adds a pin, unless it does not fit or another then would not. Returns the changes, which are none if it was
+    /// there already, and the chunks whose tiles they alter.
+    pub fn add(&mut self, pins: &mut Arc<Pins>, pin: Pin) -> Result<(Vec<Change>, BTreeSet<Chunk>), Box<Misfit>> {
+        let replaced = pins.in_place_of(&pin).cloned();
+        let is_known = replaced.as_ref() == Some(&pin);
+        let changes = Vec::from_iter(replaced.map(Change::RemovePin).into_iter().chain([Change::AddPin(pin.clone())]));
+        let revisions = self.revise(pins, &changes);
+        if let Some(misfit) = objection(&pin, &revisions) {
+            self.revise(pins, &inverse(&changes));
+            return Err(Box::new(misfit));
+        }
+        Ok(if is_known { Default::default() } else { (changes, altered(&revisions)) })
+    }
+
+    /// Adds and removes the pins among some changes. Returns the chunks whose tiles that alters.
+    pub fn change(&mut self, pins: &mut Arc<Pins>, changes: &[Change]) -> BTreeSet<Chunk> {
+        altered(&self.revise(pins, changes))
+    }
+
+    fn revise(&mut self, pins: &mut Arc<Pins>, changes: &[Change]) -> Vec<Revision> {
         let changed = changes.iter().filter_map(|change| Some(change.pin()?.cell.chunk()));
-        let chunks = PinSolver::dependents(&log.pins, changed);
-        let patches_before: Vec<_> = chunks.iter().map(|&chunk| self.solver.patch(&log.pins, chunk)).collect();
-        log.change_pins(changes);
-        let patches_after = self.solver.revise(&log.pins, &patches_before);
+        let chunks = PinSolver::dependents(pins, changed);
+        let patches_before: Vec<_> = chunks.iter().map(|&chunk| self.solver.patch(pins, chunk)).collect();
+        for change in changes {
+            match change {
+                Change::AddPin(pin) => Arc::make_mut(pins).insert(pin.clone()),
+                Change::RemovePin(pin) => Arc::make_mut(pins).remove(pin),
+                _ => {}
+            }
+        }
+        let patches_after = self.solver.revise(pins, &patches_before);
         let mut revisions = Vec::new();
         for ((chunk, before), after) in chunks.into_iter().zip(patches_before).zip(patches_after) {
             self.misfits.insert(chunk, after.misfits.clone());
@@ -99,4 +133,26 @@ impl Patches {
             self.solver = batch.solver;
         }
     }
+}
+
+fn altered(revisions: &[Revision]) -> BTreeSet<Chunk> {
+    revisions.iter().flat_map(|own| own.before.differences(&own.after)).collect()
+}
+
+/// Why a new pin is refused: because it does not fit, or because another no longer does.
+fn objection(pin: &Pin, revisions: &[Revision]) -> Option<Misfit> {
+    let edit = Edit::Pin(pin.clone());
+    if let Some(own) = revisions.iter().flat_map(|own| &own.after.misfits).find(|misfit| misfit.edit == edit) {
+        return Some(own.clone());
+    }
+    for Revision { before, after } in revisions {
+        for misfit in &after.misfits {
+            if let Edit::Pin(other) = &misfit.edit
+                && before.misfits.iter().all(|known| known.edit != misfit.edit)
+            {
+                return Some(Misfit { edit, reason: conflict(other) });
+            }
+        }
+    }
+    None
 }

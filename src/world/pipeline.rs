@@ -74,7 +74,7 @@ pub(super) struct Pipeline {
     pub options: SolverOptions,
     pub solver: Box<dyn Solver>,
     pub planner: Planner,
-    workers: Workers,
+    pub workers: Workers,
     /// From the oldest on.
     running: VecDeque<Running>,
     /// A batch that has failed never ends, so every later call reports this again.

@@ -34,7 +34,7 @@ pub struct ChunkSnapshot {
     pub(super) revision: u64,
     pub(super) tiles: Option<Arc<ChunkTiles>>,
     /// The world's present ones.
-    pub(super) settings: Arc<Settings>,
+    pub(crate) settings: Arc<Settings>,
     /// Whether it was solved before the latest painting.
     pub(super) is_outdated: bool,
 }

@@ -27,7 +27,7 @@ pub(super) enum Arrival {
     Solved,
     /// Solved, but with a painting that has changed since.
     Outdated,
-    /// Changed by a pin.
+    /// Changed by a pin or a set tile.
     Edited,
 }
 

@@ -42,6 +42,7 @@ impl World {
     /// It returns the events since the last call, in their order. A chunk may have despawned again by the end of them.
     pub fn update(&mut self) -> Result<Vec<Event>, WorldError> {
         self.streaming.foci.count_update();
+        self.advance_pin_queue(false)?;
         self.take_in(false)?;
         if self.pipeline.is_idle() {
             let capacity = self.pipeline.solver.capacity();
@@ -58,6 +59,7 @@ impl World {
 
     /// Like [`settle`](Self::settle), and leaves the events for the next [`update`](Self::update).
     pub fn wait_until_settled(&mut self) -> Result<(), WorldError> {
+        self.finish_pin_queue()?;
         while !self.is_settled() {
             self.finish_batch()?;
             self.request(self.pipeline.solver.capacity().batch_jobs)?;
@@ -65,9 +67,9 @@ impl World {
         Ok(())
     }
 
-    /// Whether all that the foci want, and the pool can hold, is ready.
+    /// Whether all that the foci want, and the pool can hold, is ready, and no pin is queued.
     pub fn is_settled(&self) -> bool {
-        self.pipeline.is_idle() && self.streaming.is_planned()
+        self.pipeline.is_idle() && self.streaming.is_planned() && self.pin_queue.waiting.is_empty()
     }
 
     /// A resident chunk. Clone it to keep it.

@@ -68,6 +68,21 @@ impl Streaming {
         }
     }
 
+    /// Changes the tiles that the host has of a chunk, with nothing solved. Returns false if it is resident without any.
+    pub fn amend(&mut self, chunk: Chunk, solver: &mut dyn Solver, change: impl Fn(&mut [u16])) -> bool {
+        self.store.note_change();
+        if let Some(Some(replaced)) = self.awaited.get_mut(&chunk) {
+            change(replaced);
+        }
+        let Some(resident) = self.store.get(chunk) else { return true };
+        let Some(mut tiles) = resident.planes().map(ChunkTiles::from) else { return false };
+        change(&mut tiles);
+        solver.overwrite(resident.slot, &tiles);
+        let arrival = if resident.is_outdated { Arrival::Outdated } else { Arrival::Edited };
+        self.store.admit(chunk, resident.slot, Some(tiles), arrival);
+        true
+    }
+
     pub fn take_in(&mut self, finished: Finished, solver: &mut dyn Solver) {
         let arrival = if finished.is_outdated { Arrival::Outdated } else { Arrival::Solved };
         for FinishedChunk { chunk, slot, tiles } in finished.chunks {

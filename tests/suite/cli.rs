@@ -187,7 +187,7 @@ fn every_command_has_examples_that_work_and_completions() {
     let tileloom = |arguments: &str| run(&mut command(folder.path(), arguments));
     let scripts =
         ["bash", "zsh", "fish", "powershell", "elvish"].map(|shell| tileloom(&format!("completions {shell}")).1);
-    for name in ["", "generate", "bench", "check", "new", "pin", "packs", "completions", "fly"] {
+    for name in ["", "generate", "atlas", "find", "bench", "check", "new", "pin", "packs", "completions", "fly"] {
         assert!(scripts.iter().all(|script| script.contains(name) && script.contains("heightmap")), "{name}");
         let help = tileloom(&format!("{name} --help")).1;
         let examples = Vec::from_iter(help.split_once("Examples:\n").unwrap().1.lines());
