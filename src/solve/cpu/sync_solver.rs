@@ -7,7 +7,6 @@ use std::sync::Arc;
 use lru::LruCache;
 use rustc_hash::FxBuildHasher;
 
-use super::task::Onlooker;
 use super::{Block, Report, Sources, StageObserver, compose, solve_block, zoned_block};
 use crate::grid::Chunk;
 use crate::solve::Settings;
@@ -50,8 +49,9 @@ impl SyncSolver {
     }
 
     /// Solves a chunk's block afresh, and counts all its rounds and repairs.
+    #[cfg(feature = "viewer")]
     pub fn report(&mut self, chunk: Chunk) -> Report {
-        self.solve(chunk, &mut Onlooker).1
+        self.solve(chunk, &mut super::task::Onlooker).1
     }
 
     fn block(&mut self, chunk: Chunk) -> Arc<Block> {

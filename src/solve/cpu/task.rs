@@ -38,8 +38,10 @@ impl StageObserver for () {
 }
 
 /// Does nothing but see rounds, so that a [`Report`] has them all.
+#[cfg(any(test, feature = "viewer"))]
 pub(super) struct Onlooker;
 
+#[cfg(any(test, feature = "viewer"))]
 impl StageObserver for Onlooker {}
 
 /// Shortcuts add nothing to its counts.
