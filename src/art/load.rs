@@ -126,7 +126,7 @@ impl<'a> Loader<'a> {
     /// Adds each variant of a sprite.
     fn add_variants(&mut self, skinned: &SkinnedTile, sprite: &Sprite) -> Result<(), Fault> {
         let shape = self.art.shape;
-        let layer = self.rules.layers.partition_point(|layer| layer.tiles.end <= skinned.tile);
+        let layer = self.rules.layer_of(skinned.tile);
         let placement = Placement {
             half: self.rules.layers[layer].half,
             footprint: self.rules.tiles[skinned.tile].footprint,

@@ -74,7 +74,7 @@ impl Atlas {
         let (mut pictures, mut sprites) = (IndexSet::new(), Vec::new());
         for (index, tile) in art.tiles.iter().enumerate() {
             let id = index % rules.tiles.len();
-            let layer = &rules.layers[rules.layers.partition_point(|layer| layer.tiles.end <= id)];
+            let layer = &rules.layers[rules.layer_of(id)];
             for variant in tile.variants.clone() {
                 if variants[variant].is_some() {
                     continue;

@@ -1,5 +1,7 @@
 //! Holds strokes so that those near a place are quick to find.
 
+use std::sync::Arc;
+
 use super::{Extent, Kind, Point, Stroke};
 
 /// Strokes that follow each other lie together, so this many share a rectangle.
@@ -28,6 +30,15 @@ impl Course {
     pub fn line(&self) -> Vec<Point> {
         let mut strokes = self.strokes.iter().filter(|stroke| stroke.kind != Kind::Lake).peekable();
         strokes.peek().map(|first| first.from).into_iter().chain(strokes.map(|stroke| stroke.to)).collect()
+    }
+
+    /// The strokes of several whose rectangles touch an area, in order. Each comes with a key, which is ignored.
+    pub fn strokes_within<K>(courses: Vec<(K, Arc<Self>)>, area: Extent) -> Vec<Stroke> {
+        let mut strokes = Vec::new();
+        for (_, course) in courses {
+            course.within(area, |&stroke| strokes.push(stroke));
+        }
+        strokes
     }
 
     /// Visits those whose rectangles touch an area, in order.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::roads::LINKS;
+use super::roads::linked;
 use super::{Course, Extent, Kind, LandmarkPlanner, Point, Square};
 use crate::grid::{Cell, Region};
 use crate::route::RouteKind;
@@ -104,8 +104,7 @@ impl LandmarkPlanner<'_> {
         let (area, mut courses) = (extent(region), Vec::new());
         match (kind, self.rules.landmarks.rivers.as_ref().filter(|_| self.preset.has_rivers())) {
             (RouteKind::Road, _) => {
-                let ends =
-                    |(from, link): (Square, usize)| [from, Square(from.0 + LINKS[link].0, from.1 + LINKS[link].1)];
+                let ends = |(from, link): (Square, usize)| [from, linked(from, link)];
                 courses.extend(self.road_courses(area).into_iter().map(|(key, own)| (Name::Road(ends(key)), own)));
             }
             (RouteKind::River, Some(rivers)) => {

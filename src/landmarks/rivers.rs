@@ -43,9 +43,7 @@ impl LandmarkPlanner<'_> {
         };
         let area = area.grown(rivers.bands.widest());
         let mut strokes = self.landmark_routes(RouteKind::River, area);
-        for (_, river) in self.river_courses(rivers, area) {
-            river.within(area, |&stroke| strokes.push(stroke));
-        }
+        strokes.extend(Course::strokes_within(self.river_courses(rivers, area), area));
         strokes
     }
 

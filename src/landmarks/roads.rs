@@ -13,8 +13,13 @@ use crate::route::RouteKind;
 use crate::rules::Roads;
 
 /// The squares that a site's own roads lead to. The last road is that of the spawn, which stays in its square.
-pub(super) const LINKS: [(i32, i32); 5] = [(1, 0), (0, 1), (1, 1), (-1, 1), (0, 0)];
+const LINKS: [(i32, i32); 5] = [(1, 0), (0, 1), (1, 1), (-1, 1), (0, 0)];
 const SPAWN_LINK: usize = 4;
+
+/// The square that one of a square's roads leads to.
+pub(super) fn linked(square: Square, link: usize) -> Square {
+    Square(square.0 + LINKS[link].0, square.1 + LINKS[link].1)
+}
 
 /// Of two roads that are one tile wide and share a site, the one with the lower rank is laid whole. No two of one rank
 /// share a site.
@@ -31,12 +36,8 @@ impl LandmarkPlanner<'_> {
 
     /// The same without routes.
     pub(super) fn planned_roads(&mut self, area: Extent) -> Vec<Stroke> {
-        let (area, mut strokes) =
-            (area.grown(self.rules.landmarks.roads.as_ref().map_or(0.0, |own| own.bands.widest())), Vec::new());
-        for (_, road) in self.road_courses(area) {
-            road.within(area, |&stroke| strokes.push(stroke));
-        }
-        strokes
+        let area = area.grown(self.rules.landmarks.roads.as_ref().map_or(0.0, |own| own.bands.widest()));
+        Course::strokes_within(self.road_courses(area), area)
     }
 
     /// Those that may touch an area, each with the square that it starts in and its position among [`LINKS`].
@@ -46,7 +47,7 @@ impl LandmarkPlanner<'_> {
         };
         let side = self.rules.landmarks.site_spacing;
         let may_reach = |&(square, link): &(Square, usize)| {
-            let other = Square(square.0 + LINKS[link].0, square.1 + LINKS[link].1);
+            let other = linked(square, link);
             let stays_within = square.extent(side).with(other.extent(side)).grown(OVERREACH);
             if link == SPAWN_LINK { square == ORIGIN } else { stays_within.touches(area) }
         };
@@ -112,8 +113,7 @@ impl LandmarkPlanner<'_> {
         let work_out = |landmarks: &mut Self| {
             let Some(line) = landmarks.road(roads, square, link) else { return Cells::default() };
             let grid = landmarks.rules.shape;
-            let (dx, dy) = LINKS[link];
-            let [at_start, at_end] = [square, Square(square.0 + dx, square.1 + dy)].map(|site| {
+            let [at_start, at_end] = [square, linked(square, link)].map(|site| {
                 let leaving = LINKS
                     .into_iter()
                     .enumerate()

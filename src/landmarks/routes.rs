@@ -34,11 +34,7 @@ impl LandmarkPlanner<'_> {
     }
 
     fn routes_within(&mut self, area: Extent, is_wanted: impl Fn(&Route, &Surface) -> bool) -> Vec<Stroke> {
-        let mut all = Vec::new();
-        for (_, course) in self.route_courses(area, is_wanted) {
-            course.within(area, |&stroke| all.push(stroke));
-        }
-        all
+        Course::strokes_within(self.route_courses(area, is_wanted), area)
     }
 
     /// Those that may touch an area, each with its position among the routes.

@@ -129,7 +129,11 @@ impl Component {
 }
 
 fn plane_rules(slices: &[Slice], words: usize, inward: &[Channel], outward: &[Channel]) -> Option<PlaneRules> {
-    let bits = slices.last().filter(|_| slices.len() <= 2 && words <= 2)?.bits.end;
+    let has_diagonals = outward.iter().any(|channel| !FAN.contains(&channel.offset));
+    if slices.len() > 2 || words > 2 || has_diagonals {
+        return None;
+    }
+    let bits = slices.last()?.bits.end;
     let has = |domain: &[u32], bit: usize| domain[bit / 32] >> (bit % 32) & 1 != 0;
     let needs = |channel: &Channel| {
         let sources = |target| (0..bits).filter(move |source| has(&channel.rows[source * words..], target));
@@ -138,8 +142,7 @@ fn plane_rules(slices: &[Slice], words: usize, inward: &[Channel], outward: &[Ch
     };
     let layers = slices.iter().map(|slice| slice.bits.clone().map(|bit| 1 << bit).sum()).collect();
     let side = |offset| outward.iter().filter(|channel| channel.offset == offset).flat_map(needs).collect();
-    let has_diagonals = outward.iter().any(|channel| !FAN.contains(&channel.offset));
-    PlaneRules::new(layers, inward.iter().flat_map(needs).collect(), FAN.map(side)).filter(|_| !has_diagonals)
+    PlaneRules::new(layers, inward.iter().flat_map(needs).collect(), FAN.map(side))
 }
 
 /// A domain of each table in turn.

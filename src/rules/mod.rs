@@ -328,6 +328,12 @@ impl Compiled {
         self.biomes.len().max(1)
     }
 
+    /// The position of a tile's layer.
+    #[cfg(feature = "art")]
+    pub fn layer_of(&self, tile: usize) -> usize {
+        self.layers.partition_point(|layer| layer.tiles.end <= tile)
+    }
+
     /// Rows in each weight table. A *zone* is a biome, alone or under one stamp.
     pub fn zones(&self) -> usize {
         self.biome_rows() * (self.stamps.len() + 1)

@@ -6,15 +6,18 @@ use crate::grid::BLOCK_SIDE;
 use crate::rules::CacheLine;
 use crate::solve::cpu::cells::{ROW, Rows, bits};
 
+/// The pairs of rows in a block.
 pub(super) const PAIRS: usize = BLOCK_SIDE / 2;
 /// For each shade, its columns in the upper row of a pair.
 pub(super) const UPPER: [u64; 2] = [ROW / 3, ROW / 3 * 2];
 
+/// The cells of one shade.
 pub(super) type Half = [u64; PAIRS];
 pub(super) type Plane = [Half; 2];
 
 pub(super) const EMPTY: Plane = [[0; _]; _];
 
+/// Planes are kept in cache lines only so that they are aligned.
 #[inline(always)]
 pub(super) fn planes_in(lines: &mut [CacheLine]) -> &mut [Plane] {
     bytemuck::cast_slice_mut(lines)
