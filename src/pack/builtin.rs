@@ -2,12 +2,15 @@
 //!
 //! The folder `NAME` is a pack's first version, and `NAME@2` its second, which needs generator 2.
 
-use include_dir::{Dir, include_dir};
+use include_dir::Dir;
 
 use super::MANIFEST;
 use crate::generator::Generator;
 
-pub(crate) static BUILTIN: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/packs");
+#[cfg(not(no_builtin_packs))]
+pub(crate) static BUILTIN: Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/assets/packs");
+#[cfg(no_builtin_packs)]
+pub(crate) static BUILTIN: Dir = Dir::new("", &[]);
 
 /// Without versions.
 pub(crate) fn names() -> Vec<&'static str> {
