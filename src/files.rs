@@ -7,7 +7,7 @@ use std::panic::AssertUnwindSafe;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-const MAX_FILE_MIB: u64 = 64;
+pub(crate) const MAX_FILE_MIB: u64 = 64;
 
 /// Where packs, imported files, themes and height maps are read from: the disk, memory, or a game's own archive.
 ///
@@ -148,7 +148,7 @@ impl Files {
     }
 
     #[cfg(feature = "art")]
-    fn names_in(&self, folder: &Path) -> std::collections::BTreeSet<std::ffi::OsString> {
+    pub(crate) fn names_in(&self, folder: &Path) -> std::collections::BTreeSet<std::ffi::OsString> {
         match &self.0 {
             Some(archive) => archive.names_in(folder).map(Into::into).collect(),
             None => {

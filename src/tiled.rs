@@ -14,10 +14,11 @@ pub(crate) const FLIP_BITS: [u32; 3] = [1 << 29, 1 << 31, 1 << 30];
 pub(crate) const TURN_BIT: u32 = 1 << 28;
 
 #[derive(Clone, Debug)]
-pub(crate) enum TilesetHome {
-    File(PathBuf),
-    /// It was inside a map. This is its JSON form, with each image's path as it was opened.
-    Embedded(serde_json::Value),
+pub(crate) struct TilesetHome {
+    /// `None` if it is inside a map.
+    pub file: Option<PathBuf>,
+    /// Its JSON form, with each image's path as it was opened.
+    pub content: serde_json::Value,
 }
 
 /// It is empty for a pack that does not come from Tiled.

@@ -178,16 +178,22 @@ impl Art {
     }
 }
 
-/// The files that [`Art::load`] reads for a theme, each once.
+/// The images that [`Art::load`] reads for a theme, each with whether the theme names it, and not the pack.
 #[cfg(feature = "export")]
-pub(crate) fn image_files(rules: &crate::Rules, theme: &Theme) -> Vec<crate::pack::images::ImageFile> {
+pub(crate) fn image_names<'a>(rules: &'a crate::Rules, theme: &'a Theme) -> indexmap::IndexSet<(bool, &'a str)> {
     let mut names = indexmap::IndexSet::new();
     for skinned in skin_table::SkinTables::new(rules, theme).skinned_tiles {
         names.extend(skinned.sprites.iter().flat_map(|sprite| sprite.images()).map(|name| (skinned.is_swapped, name)));
     }
+    names
+}
+
+/// Those of them that are on the disk.
+#[cfg(feature = "export")]
+pub(crate) fn image_files(rules: &crate::Rules, theme: &Theme) -> Vec<crate::pack::images::ImageFile> {
     let file =
         |(is_swapped, name)| if is_swapped { &theme.source } else { &rules.appearance().source }.image_file(name);
-    names.into_iter().filter_map(file).collect()
+    image_names(rules, theme).into_iter().filter_map(file).collect()
 }
 
 /// Left, top, right and bottom of the pixels that show in any of some pictures.

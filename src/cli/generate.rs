@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use tileloom::export::{ExportError, JsonOptions, PngOptions, Report};
+use tileloom::export::{ExportError, Exporter, JsonOptions, PngOptions, Report};
 use tileloom::{CHUNK_SIDE, Cell, Chunk, Level, Region, World};
 
 use super::options::{WorldOptions, WriteOptions};
@@ -14,7 +14,7 @@ const MOST_PLACES: usize = 12;
 
 #[derive(clap::Args)]
 pub struct Generate {
-    /// A built-in pack's name, a pack folder, or a tileset, map or picture to import [default: the world file's, or else overworld]
+    /// A built-in pack's name, a pack folder, a bundle, or a tileset, map or picture to import [default: the world file's, or else overworld]
     pack: Option<PathBuf>,
     /// The top left cell, then the width and height in cells
     #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true, value_parser = values::region)]
@@ -34,6 +34,12 @@ pub struct Generate {
     /// Add to JSON the list of sprites to draw, from `tileloom atlas`. With --flat, they have no jitter
     #[arg(long)]
     draw: bool,
+    /// Share tilesets with other Tiled maps: they are NAME_tiles and NAME_objects, and only the first map writes them
+    #[arg(long, value_name = "NAME")]
+    tilesets: Option<PathBuf>,
+    /// Put the tilesets inside a Tiled map, as Phaser needs
+    #[arg(long)]
+    embed_tilesets: bool,
     #[command(flatten)]
     writing: WriteOptions,
     #[command(flatten)]
@@ -44,10 +50,15 @@ impl Generate {
     pub fn run(self) -> miette::Result<()> {
         let [x, y, width, height] = self.region;
         let region = Region::new(x, y, width, height)?;
-        let (exporter, path) = (self.writing.exporter(), &self.output);
+        let path = &self.output;
+        let exporter = self.tilesets.iter().fold(self.writing.exporter(), Exporter::share_tilesets);
+        let exporter = exporter.embed_tilesets(self.embed_tilesets);
         let extension = path.extension().unwrap_or("json".as_ref()).to_ascii_lowercase();
         if self.draw && extension != "json" {
             return Err(miette::miette!("only JSON has a draw list, so --draw needs -o NAME.json or -o -"));
+        }
+        if (self.tilesets.is_some() || self.embed_tilesets) && extension != "tmx" && extension != "tmj" {
+            return Err(miette::miette!("--tilesets and --embed-tilesets need -o NAME.tmx or -o NAME.tmj"));
         }
         let mut json = JsonOptions::default();
         (json.draw, json.flat) = (self.draw, self.flat);

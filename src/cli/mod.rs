@@ -2,6 +2,7 @@
 
 mod atlas;
 mod bench;
+mod bundle;
 mod cache;
 mod check;
 mod completions;
@@ -62,6 +63,10 @@ enum Command {
     #[command(after_help = "Examples:\
         \n  tileloom atlas dungeon -o dungeon-art")]
     Atlas(atlas::Atlas),
+    /// Write a pack as one file, which opens at once and needs no other
+    #[command(after_help = "Examples:\
+        \n  tileloom bundle dungeon -o dungeon.tileloom")]
+    Bundle(bundle::Bundle),
     /// Find the nearest sites or biome of a kind, with nothing solved
     #[command(after_help = "Examples:\
         \n  tileloom find --site village --near 1000,-200\
@@ -117,6 +122,7 @@ impl Arguments {
             Some(Command::Fly(command)) => command.run(),
             Some(Command::Generate(command)) => command.run(),
             Some(Command::Atlas(command)) => command.run(),
+            Some(Command::Bundle(command)) => command.run(),
             Some(Command::Find(command)) => command.run(),
             Some(Command::Bench(command)) => command.run(),
             Some(Command::Check(command)) => command.run(),

@@ -54,7 +54,7 @@ impl PackOptions {
     }
 
     /// Opens the pack that the user has named.
-    pub fn open(&self, path: &Path, generator: Generator) -> Result<Pack, PackError> {
+    pub fn open(&self, path: &Path, generator: Option<Generator>) -> Result<Pack, PackError> {
         let builtin = path.to_str().filter(|name| Pack::builtin_names().contains(name));
         let is_imported = Pack::is_foreign(path) && (self.is_given() || builtin.is_none());
         if let Some(name) = builtin
@@ -72,17 +72,17 @@ impl PackOptions {
     fn import_or(
         &self,
         foreign: Option<&Path>,
-        generator: Generator,
+        generator: Option<Generator>,
         open: impl FnOnce() -> Result<Pack, PackError>,
     ) -> Result<Pack, PackError> {
         let mut options = self.import_options();
-        options.generator = generator;
+        options.generator = generator.unwrap_or_default();
         let pack =
             progress::during("reading the pack", |_| foreign.map_or_else(open, |path| Pack::import(path, &options)))?;
         if self.is_given() && foreign.is_none() {
             output::note("warning: --wangset, --subset, --learn and the like are only for files that are imported");
         }
-        Ok(pack)
+        Ok(generator.into_iter().fold(pack, Pack::generator))
     }
 }
 
@@ -134,7 +134,7 @@ pub struct WorldOptions {
     /// Open the world file even if its pack or height map has changed, which gives other tiles
     #[arg(long)]
     accept_changes: bool,
-    /// The version of the algorithms, for a new world. A world file keeps its own [default: the newest]
+    /// The version of the algorithms, for a new world. A world file keeps its own [default: the newest, or a bundle's]
     #[arg(long, value_name = "N")]
     generator: Option<Generator>,
     /// A number or any text [default: 1]
@@ -172,7 +172,7 @@ impl WorldOptions {
 
     /// Loads the pack that is named, or else the file's, and prints its warnings.
     pub fn rules(&self, pack: Option<&Path>, file: Option<&WorldFile>) -> Result<Rules, PackError> {
-        let generator = file.map(WorldFile::generator).or(self.generator).unwrap_or_default();
+        let generator = file.map(WorldFile::generator).or(self.generator);
         let pack = match (pack, file) {
             (Some(path), _) => self.pack.open(path, generator)?,
             (None, Some(file)) => {
@@ -181,7 +181,7 @@ impl WorldOptions {
             }
             (None, None) => self.pack.import_or(None, generator, || Pack::builtin(Pack::DEFAULT))?,
         };
-        compile(&pack.generator(generator))
+        compile(&pack)
     }
 
     /// Starts a world on the CPU.

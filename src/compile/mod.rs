@@ -50,6 +50,7 @@ pub struct Pack {
 pub(crate) struct Address {
     /// `None` if it is built in, or was made from text.
     pub path: Option<PathBuf>,
+    pub is_on_disk: bool,
     /// How a foreign file was read.
     pub options: ImportOptions,
     /// If it is one: the options as they were given, which may leave more open.
@@ -76,12 +77,15 @@ pub struct Rules {
     compiled: Arc<Compiled>,
     appearance: Arc<Appearance>,
     warnings: Arc<[Problem]>,
+    /// What fitting chose, as a cache keeps it.
+    #[cfg_attr(not(all(feature = "bundle", feature = "export")), expect(dead_code, reason = "only bundles hold it"))]
+    fit_entry: Arc<[u8]>,
 }
 
-/// `fit` runs the trial solves, or knows their outcome.
+/// `fit` runs the trial solves, or knows their outcome. It also returns that as an entry of a cache.
 fn compile(
     pack: &Pack,
-    fit: impl FnOnce(&mut Arc<Compiled>, &mut Problems) -> Result<Outcome, PackError>,
+    fit: impl FnOnce(&mut Arc<Compiled>, &mut Problems) -> Result<(Outcome, Vec<u8>), PackError>,
 ) -> Result<Rules, PackError> {
     let pack = &pack.for_its_generator()?;
     let ParsedPack { manifest, source, notes } = &*pack.parsed;
@@ -94,11 +98,13 @@ fn compile(
     compiled.link(manifest, &mut problems, &mut warnings)?;
     let of_links = warnings.take();
     let mut compiled = Arc::new(compiled);
-    fit(&mut compiled, &mut problems)?.warn(&compiled, &mut warnings);
+    let (outcome, fit_entry) = fit(&mut compiled, &mut problems)?;
+    outcome.warn(&compiled, &mut warnings);
     Ok(Rules {
         pack: pack.clone(),
         compiled,
         appearance: Arc::new(appearance),
         warnings: [notes.clone(), of_links, warnings.take()].concat().into(),
+        fit_entry: fit_entry.into(),
     })
 }

@@ -1,4 +1,4 @@
-//! The ways to open a pack: built in, from a folder, from text, or by importing a foreign file.
+//! The ways to open a pack: built in, from a folder, a bundle or text, or by importing a foreign file.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -14,16 +14,25 @@ impl Pack {
     /// The built-in pack that is used when none is named.
     pub const DEFAULT: &str = "overworld";
 
-    fn parse(source: Source, path: Option<&Path>) -> Result<Self, PackError> {
+    fn parse(source: Source, path: Option<(&Files, &Path)>) -> Result<Self, PackError> {
         let (parsed, origin) = super::open::parse(source, Generator::default())?;
-        Ok(Self {
+        let pack = Self {
             parsed: Arc::new(parsed),
             origin: Arc::new(origin),
-            address: Address { path: path.map(Path::to_owned), ..Address::default() },
+            address: Address {
+                path: path.map(|(_, path)| path.to_owned()),
+                is_on_disk: path.is_some_and(|(files, _)| files.is_disk()),
+                ..Address::default()
+            },
             likeness: None,
             generator: Generator::default(),
             opened_for: Generator::default(),
-        })
+        };
+        #[cfg(feature = "bundle")]
+        if let Some(bundle) = pack.parsed.source.bundle() {
+            return Ok(Self { likeness: bundle.index.likeness, generator: bundle.generator, ..pack });
+        }
+        Ok(pack)
     }
 
     /// Itself, or else opened again as its generator imports it, or with the versions of built-in packs that it has.
@@ -47,14 +56,15 @@ impl Pack {
         Ok(Self { parsed: Arc::new(parsed), origin: Arc::new(origin), opened_for: self.generator, ..self.clone() })
     }
 
-    /// Reads a pack folder, or the `pack.toml` in one. Its art is read only when it is first drawn.
+    /// Reads a pack folder, the `pack.toml` in one, or with the feature `bundle` a `.tileloom` file.
+    /// Its art is read only when it is first drawn.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, PackError> {
         Self::load_from(&Files::disk(), path)
     }
 
     /// Like [`load`](Self::load), from any [`Files`].
     pub fn load_from(files: &Files, path: impl AsRef<Path>) -> Result<Self, PackError> {
-        Self::parse(Source::folder(files, path.as_ref())?, Some(path.as_ref()))
+        Self::parse(Source::folder(files, path.as_ref())?, Some((files, path.as_ref())))
     }
 
     /// One of the packs that are embedded in this crate. `overworld@1` is that major version, and a bare name means the
@@ -91,7 +101,13 @@ impl Pack {
         Self::parse(Source::text(text), None)
     }
 
-    /// Has it compile for another generator than the default.
+    /// Reads the bytes of a `.tileloom` file, of at most 64 MiB. It compiles with no trial solves, and reads nothing else.
+    #[cfg(feature = "bundle")]
+    pub fn from_bundle(bytes: impl Into<Vec<u8>>) -> Result<Self, PackError> {
+        Self::parse(crate::pack::bundle::open(bytes.into(), Path::new("<bundle>"))?, None)
+    }
+
+    /// Has it compile for another generator than the default, which is the newest or a bundle's own.
     #[must_use]
     pub fn generator(self, generator: Generator) -> Self {
         Self { generator, ..self }
@@ -106,7 +122,10 @@ impl Pack {
 
     /// Like [`compile`](Self::compile), and tells `progress` the share of the trial solves that is done, from 0 to 1.
     pub fn compile_with_progress(&self, progress: impl FnMut(f64)) -> Result<Rules, PackError> {
-        super::compile(self, |rules, problems| crate::fit::run(rules, problems, progress))
+        #[cfg(feature = "save")]
+        return self.compile_with(None, progress);
+        #[cfg(not(feature = "save"))]
+        super::compile(self, |rules, problems| Ok((crate::fit::run(rules, problems, progress)?, Vec::new())))
     }
 
     /// Like [`compile_with_progress`](Self::compile_with_progress), but runs no trial solves if `cache` has their outcome.
@@ -116,8 +135,21 @@ impl Pack {
         cache: &mut dyn super::FitCache,
         progress: impl FnMut(f64),
     ) -> Result<Rules, PackError> {
+        self.compile_with(Some(cache), progress)
+    }
+
+    #[cfg(feature = "save")]
+    fn compile_with(
+        &self,
+        cache: Option<&mut dyn super::FitCache>,
+        progress: impl FnMut(f64),
+    ) -> Result<Rules, PackError> {
+        #[cfg(feature = "bundle")]
+        let bundled = self.parsed.source.chain().find_map(|own| own.bundle()?.fit());
+        #[cfg(not(feature = "bundle"))]
+        let bundled = None;
         super::compile(self, |rules, problems| {
-            super::cache::fit(cache, rules, |rules| crate::fit::run(rules, problems, progress))
+            super::cache::fit(bundled, cache, rules, |rules| crate::fit::run(rules, problems, progress))
         })
     }
 }
@@ -143,6 +175,7 @@ impl Pack {
             origin: if files.is_disk() { Arc::new(imported.origin) } else { Arc::default() },
             address: Address {
                 path: Some(path.as_ref().to_owned()),
+                is_on_disk: files.is_disk(),
                 options: ImportOptions { wangset: options.wangset.clone().or(imported.wangset), ..options.clone() },
                 given: Some(options.clone()),
             },

@@ -42,6 +42,11 @@ impl Rules {
         &self.pack
     }
 
+    #[cfg(all(feature = "bundle", feature = "export"))]
+    pub(crate) fn fit_entry(&self) -> &[u8] {
+        &self.fit_entry
+    }
+
     /// Itself, or its pack compiled again if it was compiled for another generator.
     pub(crate) fn for_generator(self, generator: Generator) -> Result<Self, PackError> {
         if self.generator() == generator { Ok(self) } else { self.pack.generator(generator).compile() }

@@ -50,7 +50,10 @@ impl Atlas {
         let corner = |cell: Cell| self.pixel_of(cell - origin);
         let mut cells =
             Vec::from_iter((0..CHUNK_CELLS as i32).map(|at| origin.offset(at % CHUNK_SIDE, at / CHUNK_SIDE)));
-        cells.sort_by(|&a, &b| corner(a)[1].total_cmp(&corner(b)[1]).then(a.x.cmp(&b.x)));
+        // Unless rows run straight across, they are not in the order of their height.
+        if self.art.shape.steps()[0][1] != 0.0 {
+            cells.sort_by(|&a, &b| corner(a)[1].total_cmp(&corner(b)[1]).then(a.x.cmp(&b.x)));
+        }
         let plane = |cell: Cell, plane: usize| planes[plane * CHUNK_CELLS + cell.index_in_chunk()];
         self.list(&chunk.settings, &cells, corner, plane, false, |item| items.push(item));
         items

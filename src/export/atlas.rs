@@ -10,7 +10,7 @@ use super::output::Output;
 use super::png::stage_straight;
 use super::{ExportError, Exporter, Report};
 use crate::art::Layout;
-use crate::{Atlas, DrawItem, Region, World};
+use crate::{Atlas, DrawItem, Map, Region, World, WorldError};
 
 /// Past these, a list would take gigabytes, and its places would no longer be exact.
 const MAX_DRAWN_CELLS: u64 = 1 << 22;
@@ -58,10 +58,14 @@ impl DrawList {
         Ok(Self { atlas: Atlas::new(world)?, layout, flat })
     }
 
-    /// Writes its items, with commas between them.
-    pub fn write(&self, world: &mut World, file: &mut dyn Write) -> Result<(), Interruption> {
-        let around = self.layout.around(0..self.layout.region.height());
-        let map = around.map_err(Into::into).and_then(|around| world.generate(around)).map_err(Interruption::by)?;
+    /// Writes its items, with commas between them. Staggered rows have other cells than `generated`.
+    pub fn write(&self, world: &mut World, generated: Option<Map>, file: &mut dyn Write) -> Result<(), Interruption> {
+        let around = self.layout.around(0..self.layout.region.height()).map_err(WorldError::from);
+        let map = around.and_then(|around| match generated {
+            Some(map) if map.region() == around => Ok(map),
+            _ => world.generate(around),
+        });
+        let map = map.map_err(Interruption::by)?;
         let (mut comma, mut outcome) = ("", Ok(()));
         self.atlas.draw_layout(&map, self.layout, self.flat, |item| {
             if outcome.is_ok() {

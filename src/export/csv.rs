@@ -36,10 +36,8 @@ impl Exporter {
         let rules = world.rules().clone();
         let mut claims = claim_layers(&output, &rules)?;
         let words: Vec<_> = rules.layers().flat_map(|layer| words(&rules, layer)).map(Word::new).collect();
-        let main = output.main.clone();
-        let mut spools = Vec::new();
+        let mut spools: Vec<_> = rules.layers().map(|_| Spool::within(output.folder().as_deref())).collect();
         output.stage(claims.remove(0), |file| {
-            spools = rules.layers().map(|_| Spool::beside(&main)).collect::<Result<_, _>>()?;
             each_strip(world, unstaggered(region), progress, |map, _| {
                 for (layer, spool) in rules.layers().zip(&mut spools) {
                     for row in map.layer(layer).chunks(region.width() as usize) {

@@ -74,6 +74,14 @@ pub enum ExportError {
         /// The path that the other export was given.
         owner: PathBuf,
     },
+    /// A file of the shared tilesets is there already, and differs.
+    #[error("`{}` is not what this map needs, and other maps may use it", path.display())]
+    #[diagnostic(help("maps share tilesets within one pack, theme and preset; choose another name, or pass --force"))]
+    #[non_exhaustive]
+    OtherTilesets {
+        /// The file.
+        path: PathBuf,
+    },
     /// The export would hold an image from outside the pack's folder and those of its bases.
     #[error("the pack reads the image `{}`, which is outside its folder", path.display())]
     #[diagnostic(help("if exports may copy it, pass --allow-read with the folder `{}`", folder_of(path).display()))]

@@ -12,7 +12,6 @@ use super::error::Interruption;
 use super::output::Output;
 use super::spool::{Spool, Word, each_strip, unstaggered};
 use super::{ExportError, Exporter, Report};
-use crate::staging::folder_of;
 use crate::text::printable;
 use crate::{Link, Region, Rules, Stats, World};
 
@@ -63,8 +62,9 @@ impl Exporter {
         progress: impl FnMut(f64),
     ) -> Result<Report, ExportError> {
         let mut output = Output::of_tiles(self, world, path);
-        let folder = folder_of(&output.main).to_owned();
-        output.stage(output.claim_main()?, |file| write_map(file, &folder, world, region, options, progress))?;
+        let folder = output.folder();
+        output
+            .stage(output.claim_main()?, |file| write_map(file, folder.as_deref(), world, region, options, progress))?;
         output.commit_unless_interrupted(world)
     }
 
@@ -82,7 +82,7 @@ impl Exporter {
         progress: impl FnMut(f64),
     ) -> Result<(), ExportError> {
         let mut stream = BufWriter::new(stream);
-        let written = write_map(&mut stream, &std::env::temp_dir(), world, region, options, progress);
+        let written = write_map(&mut stream, Some(&std::env::temp_dir()), world, region, options, progress);
         written.and_then(|()| Ok(stream.flush()?)).map_err(|interruption| interruption.at(Path::new("-")))
     }
 
@@ -101,7 +101,7 @@ impl Exporter {
 /// Its scratch files lie in `folder`. It may go to a terminal, so all control characters are escaped.
 fn write_map(
     file: &mut dyn Write,
-    folder: &Path,
+    folder: Option<&Path>,
     world: &mut World,
     region: Region,
     options: JsonOptions,
@@ -110,14 +110,17 @@ fn write_map(
     let draw_list = options.draw.then(|| DrawList::new(world, region, options.flat));
     let draw_list = draw_list.transpose().map_err(Interruption::by)?;
     let (rules, before) = (world.rules().clone(), world.stats());
-    let mut spools = rules.layers().map(|_| Spool::within(folder)).collect::<Result<Vec<_>, _>>()?;
+    let mut spools: Vec<_> = rules.layers().map(|_| Spool::within(folder)).collect();
     let positions = rules.layers().flat_map(|layer| rules.tiles(layer).enumerate());
     let words: Vec<_> = positions.map(|(position, _)| Word::new(position)).collect();
+    // A region with a draw list is no more than one strip.
+    let mut strip = None;
     each_strip(world, unstaggered(region), progress, |map, _| {
         for (layer, spool) in rules.layers().zip(&mut spools) {
             spool.start_item(",")?;
             spool.push_words(map.layer(layer).iter().map(|tile| &words[tile.index()]))?;
         }
+        strip = options.draw.then_some(map);
         Ok(())
     })?;
     write!(file, "{{")?;
@@ -135,7 +138,7 @@ fn write_map(
     }
     if let Some(list) = draw_list {
         write!(file, "],\"draw\":[")?;
-        list.write(world, file)?;
+        list.write(world, strip, file)?;
     }
     Ok(writeln!(file, "]}}")?)
 }

@@ -20,10 +20,13 @@
 //! folder, and with [`ExportError::Pack`], if it has to load the art and cannot.
 
 mod atlas;
+#[cfg(feature = "bundle")]
+mod bundle;
 mod catalog;
 mod csv;
 mod error;
 mod json;
+mod memory;
 mod output;
 mod pack;
 mod png;
@@ -34,18 +37,20 @@ mod sources;
 mod spelling;
 mod spool;
 mod tiled;
+mod tilesets;
 mod xml;
 
 use std::path::{Path, PathBuf};
 
 pub use error::ExportError;
 pub use json::JsonOptions;
+pub use memory::in_memory;
 pub use pack::write_starter_pack;
 
 pub use self::png::PngOptions;
 use crate::{Pack, Region, Rules, TileId, World};
 
-/// Writes exports, with leave to do what the [default rules](self) refuse.
+/// Writes exports, with options, and with leave to do what the [default rules](self) refuse.
 ///
 /// ```
 /// use tileloom::export::Exporter;
@@ -63,6 +68,10 @@ use crate::{Pack, Region, Rules, TileId, World};
 pub struct Exporter {
     force: bool,
     readable: Vec<PathBuf>,
+    shared_tilesets: Option<PathBuf>,
+    embeds_tilesets: bool,
+    /// Where files go in place of the disk.
+    memory: Option<memory::Memory>,
 }
 
 impl Exporter {
@@ -75,6 +84,19 @@ impl Exporter {
     pub fn allow_read(mut self, folder: impl Into<PathBuf>) -> Self {
         self.readable.push(folder.into());
         self
+    }
+
+    /// Has Tiled maps share their tilesets, as `art/land_tiles.tsx` and `art/land_tiles.png` for the `name` `art/land`.
+    ///
+    /// The first map writes those. If a later one would change them, as another theme would, it fails with
+    /// [`ExportError::OtherTilesets`], unless it is [forced](Self::force).
+    pub fn share_tilesets(self, name: impl Into<PathBuf>) -> Self {
+        Self { shared_tilesets: Some(name.into()), ..self }
+    }
+
+    /// With `true`, a Tiled map has its tilesets inside it, as Phaser needs. Only their images are files.
+    pub fn embed_tilesets(self, embeds_tilesets: bool) -> Self {
+        Self { embeds_tilesets, ..self }
     }
 }
 
@@ -214,6 +236,16 @@ pub fn write_contact_sheet(world: &World, groups: &[Vec<TileId>], path: &Path) -
 /// Those of [`Exporter::write_pack`].
 pub fn write_pack(pack: &Pack, folder: &Path) -> Result<(), ExportError> {
     Exporter::default().write_pack(pack, folder).map(drop)
+}
+
+/// The bytes that [`Exporter::write_bundle`] would write by the [default rules](self).
+///
+/// # Errors
+///
+/// Those of [`Exporter::write_bundle`].
+#[cfg(feature = "bundle")]
+pub fn bundle(rules: &Rules) -> Result<Vec<u8>, ExportError> {
+    Ok(Exporter::default().bundle(rules, Path::new("<bundle>"))?.0)
 }
 
 /// The first of `tileloom-1.png`, `tileloom-2.png` and so on that does not exist in `folder`.

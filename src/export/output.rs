@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::error::Interruption;
+use super::memory::{self, Memory};
 use super::receipt::{self, Receipt, companion, hash_of};
 use super::{ExportError, Exporter, Report, sources};
 use crate::staging::{self, Staged, folder_of, link_target};
@@ -12,8 +13,15 @@ use crate::{World, WorldError};
 /// A place that an export may write to.
 pub(super) struct Claim {
     pub path: PathBuf,
-    /// `None` for the main file.
-    suffix: Option<String>,
+    role: Role,
+}
+
+enum Role {
+    Main,
+    /// The [`companion`] with this suffix, which the receipt lists.
+    Beside(String),
+    /// Other exports use it too, so it may be written again only as it is.
+    Shared,
 }
 
 pub(super) struct Output {
@@ -24,15 +32,28 @@ pub(super) struct Output {
     /// For the report.
     pub copied: Vec<PathBuf>,
     staged: Vec<(Claim, Staged)>,
+    memory: Option<Memory>,
 }
 
 fn unwritable(path: &Path) -> impl Fn(io::Error) -> ExportError {
     move |cause| ExportError::Write { path: path.to_owned(), cause }
 }
 
+/// How a file in `folder` names another. Without a folder, both are in memory.
+pub(super) fn reference(target: &Path, folder: Option<&Path>) -> io::Result<String> {
+    folder.map_or_else(|| Ok(memory::file_name(target)), |folder| staging::relative_path(target, folder))
+}
+
 impl Output {
     pub fn new(exporter: &Exporter, inputs: Vec<PathBuf>, path: &Path) -> Self {
-        Self { main: link_target(path), force: exporter.force, inputs, copied: Vec::new(), staged: Vec::new() }
+        let Exporter { force, memory, .. } = exporter.clone();
+        let main = if memory.is_some() { path.to_owned() } else { link_target(path) };
+        Self { main, force, inputs, copied: Vec::new(), staged: Vec::new(), memory }
+    }
+
+    /// Where its files and its scratch files go, unless that is memory.
+    pub fn folder(&self) -> Option<PathBuf> {
+        self.memory.is_none().then(|| folder_of(&self.main).to_owned())
     }
 
     /// For an export that holds none of a world's art.
@@ -46,15 +67,19 @@ impl Output {
     }
 
     pub fn claim_main(&self) -> Result<Claim, ExportError> {
-        let claim = Claim { path: self.main.clone(), suffix: None };
+        let claim = Claim { path: self.main.clone(), role: Role::Main };
         self.check(&claim).map(|()| claim)
     }
 
     /// Claims the [`companion`] with this suffix.
     pub fn claim_beside(&self, suffix: String) -> Result<Claim, ExportError> {
-        let claim = Claim { path: companion(&self.main, &suffix), suffix: Some(suffix) };
-        self.check(&claim)?;
-        self.check_receipt().map(|()| claim)
+        let claim = Claim { path: companion(&self.main, &suffix), role: Role::Beside(suffix) };
+        self.check(&claim).map(|()| claim)
+    }
+
+    pub fn claim_shared(&self, path: PathBuf) -> Result<Claim, ExportError> {
+        let claim = Claim { path, role: Role::Shared };
+        self.check(&claim).map(|()| claim)
     }
 
     /// The `usual` suffix unless another export has that file, as `map.tmx` may have the image that `map.tmj` wants.
@@ -62,7 +87,7 @@ impl Output {
     pub fn choose_suffix(&self, usual: String, spare: String) -> String {
         let has = |suffix| Receipt::read(&self.main).is_some_and(|own| own.files.contains_key(suffix));
         let is_taken = || !receipt::owners(&companion(&self.main, &usual)).is_empty();
-        if has(&spare) || (!has(&usual) && is_taken()) { spare } else { usual }
+        if self.memory.is_none() && (has(&spare) || (!has(&usual) && is_taken())) { spare } else { usual }
     }
 
     /// No force overrules this.
@@ -75,21 +100,40 @@ impl Output {
         staging::check_replaceable(path).map_err(unwritable(path))
     }
 
-    fn check(&self, Claim { path, suffix }: &Claim) -> Result<(), ExportError> {
+    fn check(&self, Claim { path, role }: &Claim) -> Result<(), ExportError> {
+        if self.memory.is_some() {
+            return Ok(());
+        }
         self.check_writable(path)?;
+        match role {
+            Role::Main => self.check_owner(path, None),
+            Role::Beside(suffix) => self.check_owner(path, Some(suffix)).and_then(|()| self.check_receipt()),
+            Role::Shared => Ok(()),
+        }
+    }
+
+    fn check_unchanged(&self, Claim { path, role }: &Claim, file: &Staged) -> Result<(), ExportError> {
+        let differs = || hash_of(path).ok() != hash_of(file.temporary_path()).ok();
+        if matches!(role, Role::Shared) && !self.force && path.exists() && differs() {
+            return Err(ExportError::OtherTilesets { path: path.clone() });
+        }
+        Ok(())
+    }
+
+    fn check_owner(&self, path: &Path, suffix: Option<&String>) -> Result<(), ExportError> {
         if self.force || path.symlink_metadata().is_err() {
             return Ok(());
         }
         let still_holds = |hash: &String| hash_of(path).is_ok_and(|present| present == *hash);
-        let written = suffix.as_ref().and_then(|suffix| Receipt::read(&self.main)?.files.remove(suffix));
+        let written = suffix.and_then(|suffix| Receipt::read(&self.main)?.files.remove(suffix));
         if written.as_ref().is_some_and(still_holds) {
             return Ok(());
         }
         if let Some((owner, _)) = receipt::owners(path).into_iter().find(|(_, hash)| still_holds(hash)) {
-            return Err(ExportError::OtherExport { path: path.clone(), owner });
+            return Err(ExportError::OtherExport { path: path.to_owned(), owner });
         }
         match suffix {
-            Some(_) => Err(ExportError::InTheWay { path: path.clone(), was_changed: written.is_some() }),
+            Some(_) => Err(ExportError::InTheWay { path: path.to_owned(), was_changed: written.is_some() }),
             None => Ok(()),
         }
     }
@@ -109,7 +153,13 @@ impl Output {
         claim: Claim,
         write: impl FnOnce(&mut dyn Write) -> Result<(), Interruption>,
     ) -> Result<(), ExportError> {
-        let file = staging::stage(&claim.path, write).map_err(|interruption| interruption.at(&claim.path))?;
+        let failed = |interruption: Interruption| interruption.at(&claim.path);
+        if let Some(memory) = &self.memory {
+            let mut bytes = Vec::new();
+            return write(&mut bytes).map(|()| memory.push(&claim.path, bytes)).map_err(failed);
+        }
+        let file = staging::stage(&claim.path, write).map_err(failed)?;
+        self.check_unchanged(&claim, &file)?;
         self.staged.push((claim, file));
         Ok(())
     }
@@ -121,16 +171,20 @@ impl Output {
 
     /// Puts the files in their places, in the order that they were staged. Until now, a failure leaves the old set whole.
     pub fn commit(self) -> Result<Report, ExportError> {
+        if self.memory.is_some() {
+            return Ok(Report::default());
+        }
         let mut hashes = Vec::new();
         for (claim, file) in &self.staged {
-            if let Some(suffix) = &claim.suffix {
+            if let Role::Beside(suffix) = &claim.role {
                 hashes.push((suffix.clone(), hash_of(file.temporary_path()).map_err(unwritable(&claim.path))?));
             }
         }
         // An export can take minutes, in which someone may have saved one of its files.
         let _turn = staging::lock_folder(folder_of(&self.main));
-        for (claim, _) in &self.staged {
+        for (claim, file) in &self.staged {
             self.check(claim)?;
+            self.check_unchanged(claim, file)?;
         }
 
         let mut report = Report { copied: self.copied, ..Report::default() };

@@ -18,7 +18,8 @@ impl Exporter {
     /// Writes a pack, with its art and themes, into `folder`, which is made if need be. It gives the same worlds
     /// from there.
     ///
-    /// An imported pack becomes a `pack.toml`, with its images in `art/`. The manifest takes its place last.
+    /// An imported pack becomes a `pack.toml`, with its images in `art/`, and a bundle one that extends a copy of it.
+    /// The manifest takes its place last.
     ///
     /// # Errors
     ///
@@ -28,6 +29,8 @@ impl Exporter {
     /// - [`ExportError::Pack`] or [`ExportError::World`] if a pack from a folder cannot be compiled, or its art loaded.
     pub fn write_pack(&self, pack: &Pack, folder: &Path) -> Result<Report, ExportError> {
         let source = &pack.parsed.source;
+        #[cfg(feature = "bundle")]
+        let extending;
         let mut contents = vec![(PathBuf::from(MANIFEST), source.manifest().as_bytes())];
         let mut copies = Vec::new();
         let mut images = Vec::new();
@@ -58,6 +61,13 @@ impl Exporter {
                 contents.extend(composed.iter().map(|(name, png)| (name.into(), &png[..])));
                 images.extend(named.keys().filter_map(|name| source.image_file(name)));
                 copies.extend(named.iter().map(|(name, file)| (name.into(), file.clone())));
+            }
+            #[cfg(feature = "bundle")]
+            Home::Bundled { bundle, .. } => {
+                let crate::pack::manifest::Manifest { id, version, .. } = &pack.parsed.manifest;
+                let [id, version] = [id.get_ref(), version].map(|text| toml::Value::from(text.as_str()));
+                extending = format!("format = 1\nid = {id}\nversion = {version}\nextends = \"base.tileloom\"\n");
+                contents = vec![(MANIFEST.into(), extending.as_bytes()), ("base.tileloom".into(), &bundle.bytes[..])];
             }
             Home::Nowhere => {}
         }

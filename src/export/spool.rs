@@ -1,14 +1,12 @@
 //! Generates a region in strips, and keeps each layer's text in a temporary file. A map lists one layer after another,
 //! and this spares both holding it and generating it again.
 
-use std::fs::File;
 use std::io::{self, BufReader, Seek, Write};
 use std::ops::Range;
 use std::path::Path;
 
 use super::error::{Interruption, at_most};
 use crate::art::Layout;
-use crate::staging::folder_of;
 use crate::{Grid, Map, Region, World};
 
 const STRIP_CELLS: u32 = 1 << 22;
@@ -26,7 +24,7 @@ pub(super) fn each_strip(
     world: &mut World,
     layout: Layout,
     mut progress: impl FnMut(f64),
-    mut visit: impl FnMut(&Map, Range<u32>) -> io::Result<()>,
+    mut visit: impl FnMut(Map, Range<u32>) -> io::Result<()>,
 ) -> Result<(), Interruption> {
     let width = layout.region.width();
     let height = layout.region.height();
@@ -39,7 +37,7 @@ pub(super) fn each_strip(
         let done = |share: f64| progress((f64::from(top) + share * rows.len() as f64) / f64::from(height));
         let map =
             layout.around(rows.clone()).map_err(Into::into).and_then(|strip| world.generate_with_progress(strip, done));
-        visit(&map.map_err(Interruption::by)?, rows)?;
+        visit(map.map_err(Interruption::by)?, rows)?;
     }
     Ok(())
 }
@@ -65,7 +63,7 @@ impl Word {
 
 /// A list of items that is kept on disk.
 pub(super) struct Spool {
-    file: File,
+    file: tempfile::SpooledTempFile,
     buffer: Vec<u8>,
     /// How much of `buffer` is waiting to be written.
     filled: usize,
@@ -73,14 +71,14 @@ pub(super) struct Spool {
 }
 
 impl Spool {
-    /// It lies beside `path`, since the system's temporary folder is often in memory. It has no name, so nothing is left behind.
-    pub fn beside(path: &Path) -> io::Result<Self> {
-        Self::within(folder_of(path))
-    }
-
-    pub fn within(folder: &Path) -> io::Result<Self> {
-        let file = tempfile::tempfile_in(folder)?;
-        Ok(Self { file, buffer: vec![0; BUFFER_BYTES], filled: 0, is_empty: true })
+    /// It lies in the export's folder, since the system's temporary one is often in memory. It has no name, so nothing
+    /// is left behind. Without a folder it stays in memory.
+    pub fn within(folder: Option<&Path>) -> Self {
+        let file = match folder {
+            Some(folder) => tempfile::spooled_tempfile_in(0, folder),
+            None => tempfile::spooled_tempfile(usize::MAX),
+        };
+        Self { file, buffer: vec![0; BUFFER_BYTES], filled: 0, is_empty: true }
     }
 
     /// Starts an item, with `separator` unless it is the first.

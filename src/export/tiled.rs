@@ -5,10 +5,8 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::catalog::{Atlas, Catalog, is_object};
+use super::catalog::{Catalog, is_object};
 use super::output::Output;
-use super::png::stage_premultiplied;
-use super::receipt::companion;
 use super::spelling::{Spellings, Syntax};
 use super::spool::{Spool, each_strip};
 use super::xml::XmlWriter;
@@ -16,12 +14,11 @@ use super::{ExportError, Exporter, Report};
 use crate::art::{Art, Layout};
 use crate::grid::Form;
 use crate::solve::Settings;
-use crate::staging::{folder_of, relative_path};
-use crate::tiled::{TilesetHome, tiled_property};
+use crate::tiled::{Origin, tiled_property};
 use crate::{Cell, Map, Region, World};
 
 /// The version of Tiled's formats that is written.
-const VERSION: &str = "1.10";
+pub(super) const VERSION: &str = "1.10";
 /// Some loaders refuse a map that names no release of Tiled.
 const TILED_VERSION: &str = "1.10.2";
 
@@ -29,7 +26,8 @@ impl Exporter {
     /// Generates a region and writes it to `path` as a finite map in Tiled's XML.
     ///
     /// The map refers to the tilesets that its pack was imported from. For any other tiles, tilesets and their images
-    /// are written beside it, as in `map_tiles.tsx` and `map_tiles.png`. Shading and jitter are left out, since Tiled
+    /// are written beside it, as in `map_tiles.tsx` and `map_tiles.png`, unless they are [shared](Self::share_tilesets) or
+    /// [embedded](Self::embed_tilesets). Shading and jitter are left out, since Tiled
     /// has neither. `progress` is told the share that is done, from 0 to 1.
     ///
     /// # Errors
@@ -44,7 +42,7 @@ impl Exporter {
         path: &Path,
         progress: impl FnMut(f64),
     ) -> Result<Report, ExportError> {
-        write(Output::of_art(self, world, path)?, world, region, Syntax::Xml, progress)
+        write(self, path, world, region, Syntax::Xml, progress)
     }
 
     /// Like [`write_tmx`](Self::write_tmx), in Tiled's JSON. Its tilesets end in `.tsj`.
@@ -59,7 +57,7 @@ impl Exporter {
         path: &Path,
         progress: impl FnMut(f64),
     ) -> Result<Report, ExportError> {
-        write(Output::of_art(self, world, path)?, world, region, Syntax::Json, progress)
+        write(self, path, world, region, Syntax::Json, progress)
     }
 }
 
@@ -95,12 +93,14 @@ struct Writer {
 }
 
 fn write(
-    mut output: Output,
+    exporter: &Exporter,
+    path: &Path,
     world: &mut World,
     region: Region,
     syntax: Syntax,
     progress: impl FnMut(f64),
 ) -> Result<Report, ExportError> {
+    let mut output = Output::of_art(exporter, world, path)?;
     let settings = world.settings().clone();
     let art = Art::load(world.rules(), &world.themes.chosen)?;
     let layout = Layout { region, shape: art.shape };
@@ -108,20 +108,23 @@ fn write(
         return Err(ExportError::NoTriangles);
     }
     let claim = output.claim_main()?;
-    let path = &output.main.clone();
-    let (mut catalog, atlases) = Catalog::new(&settings, &art, &world.rules().pack().origin)?;
+    let folder = output.folder();
+    let folder = folder.as_deref();
+    // A map in memory has no way to a tileset on the disk.
+    let origin = if folder.is_some() { &world.rules().pack().origin } else { &Origin::default() };
+    let (mut catalog, atlases) = Catalog::new(&settings, &art, origin)?;
     // A map that refers to Tiled's own tilesets copies nothing from them.
     if !catalog.tilesets.is_empty() {
         output.copied.clear();
     }
-    catalog.tilesets.extend(stage_atlases(&mut output, atlases, syntax)?);
+    catalog.tilesets.extend(exporter.stage_atlases(&mut output, atlases, syntax)?);
     output.stage(claim, |file| {
-        let planes = planes(&settings, &art, &catalog, path)?;
+        let planes = planes(&settings, &art, &catalog, folder);
         let rules = &settings.rules;
         let skin_tables: Vec<_> = (0..rules.zones()).map(|zone| art.skin_table(&settings, zone as u16)).collect();
         let spellings = Spellings::new(syntax, &rules.tiles, &art, &catalog);
         let object_layers = object_layers(&settings, &art, &spellings);
-        let objects = Spool::beside(path)?;
+        let objects = Spool::within(folder);
         let mut writer =
             Writer { syntax, region, art, catalog, spellings, planes, object_layers, objects, object_count: 0 };
         let mut places = Vec::new();
@@ -135,19 +138,20 @@ fn write(
                     let index = map.index(cell);
                     Place { cell, index, skin_table: skin_tables[usize::from(zones[index])] }
                 }));
-                writer.add_tiles(map, &places)?;
-                writer.add_objects(map, &places)?;
+                writer.add_tiles(&map, &places)?;
+                writer.add_objects(&map, &places)?;
             }
             Ok(())
         })?;
-        let heading = writer.heading(world, path)?;
+        let tilesets = writer.catalog.tilesets.iter().map(|tileset| exporter.listed(tileset, folder));
+        let heading = writer.heading(world, tilesets.collect::<io::Result<_>>()?);
         Ok(writer.finish(&heading, file)?)
     })?;
     output.commit_unless_interrupted(world)
 }
 
 /// The tile layers that can have anything in them, from the bottom up.
-fn planes(settings: &Settings, art: &Art, catalog: &Catalog, path: &Path) -> io::Result<Vec<Plane>> {
+fn planes(settings: &Settings, art: &Art, catalog: &Catalog, folder: Option<&Path>) -> Vec<Plane> {
     let rules = &settings.rules;
     let mut planes = Vec::new();
     for (index, layer) in rules.layers.iter().enumerate() {
@@ -158,7 +162,7 @@ fn planes(settings: &Settings, art: &Art, catalog: &Catalog, path: &Path) -> io:
         };
         if tiles().any(|(tile, _)| tile.underlay.is_some()) {
             let name = format!("{} (beneath)", layer.name);
-            planes.push(Plane { name, layer: index, is_beneath: true, gids: Spool::beside(path)? });
+            planes.push(Plane { name, layer: index, is_beneath: true, gids: Spool::within(folder) });
         }
         let has_tiles = tiles().any(|(tile, id)| {
             tile.variant(0).is_none_or(|_| !is_object(art, tile)) && catalog.entry(id, tile.variant(0)).gid != 0
@@ -168,64 +172,17 @@ fn planes(settings: &Settings, art: &Art, catalog: &Catalog, path: &Path) -> io:
                 name: layer.name.clone(),
                 layer: index,
                 is_beneath: false,
-                gids: Spool::beside(path)?,
+                gids: Spool::within(folder),
             });
         }
     }
-    Ok(planes)
+    planes
 }
 
 fn object_layers(settings: &Settings, art: &Art, spellings: &Spellings) -> Vec<usize> {
     let rules = &settings.rules;
     let is_ever_object = |id| (id..art.tiles.len()).step_by(rules.tiles.len()).any(|tile| spellings.has_object(tile));
     (0..rules.layers.len()).filter(|&layer| rules.layers[layer].tiles.clone().any(is_ever_object)).collect()
-}
-
-/// Stages an image and a tileset for each atlas, once all are claimed. Returns the tilesets with their first numbers.
-fn stage_atlases(
-    output: &mut Output,
-    atlases: Vec<Atlas>,
-    syntax: Syntax,
-) -> Result<Vec<(u32, TilesetHome)>, ExportError> {
-    let map = output.main.clone();
-    let (map_form, tileset_form) = syntax.extensions();
-    let mut claims = Vec::new();
-    for Atlas { kind, .. } in &atlases {
-        let image = output.choose_suffix(format!("{kind}.png"), format!("{kind}_{map_form}.png"));
-        claims.push((output.claim_beside(image)?, output.claim_beside(format!("{kind}.{tileset_form}"))?));
-    }
-    let mut homes = Vec::new();
-    for (Atlas { kind, first_gid, mut tileset, image }, (image_file, tileset_file)) in atlases.into_iter().zip(claims) {
-        tileset["type"] = "tileset".into();
-        tileset["version"] = VERSION.into();
-        tileset["name"] = companion(&map, kind).file_name().unwrap_or_default().to_string_lossy().into();
-        tileset["image"] = image_file.path.to_string_lossy().into();
-        homes.push((first_gid, TilesetHome::File(tileset_file.path.clone())));
-        stage_premultiplied(output, image_file, image)?;
-        output.stage(tileset_file, |file| {
-            let tileset = as_written(tileset, &map)?;
-            match syntax {
-                Syntax::Xml => XmlWriter::document(file)?.tileset(&tileset)?,
-                Syntax::Json => writeln!(file, "{tileset}")?,
-            }
-            Ok(())
-        })?;
-    }
-    Ok(homes)
-}
-
-/// A tileset or a tile with relative paths and, since loaders take any animation to have frames, no empty lists.
-fn as_written(mut owner: Value, map: &Path) -> io::Result<Value> {
-    if let Some(members) = owner.as_object_mut() {
-        members.retain(|_, value| value.as_array().is_none_or(|list| !list.is_empty()));
-    }
-    if let Some(image) = owner["image"].as_str() {
-        owner["image"] = relative_path(Path::new(image), folder_of(map))?.into();
-    }
-    for tile in owner.get_mut("tiles").and_then(Value::as_array_mut).into_iter().flatten() {
-        *tile = as_written(tile.take(), map)?;
-    }
-    Ok(owner)
 }
 
 impl Writer {
@@ -262,15 +219,7 @@ impl Writer {
     }
 
     /// All of the map but its layers.
-    fn heading(&self, world: &World, path: &Path) -> io::Result<Value> {
-        let tileset = |(first_gid, home): &(u32, TilesetHome)| {
-            let mut own = match home {
-                TilesetHome::File(file) => json!({"source": relative_path(file, folder_of(path))?}),
-                TilesetHome::Embedded(own) => as_written(own.clone(), path)?,
-            };
-            own["firstgid"] = (*first_gid).into();
-            Ok(own)
-        };
+    fn heading(&self, world: &World, tilesets: Vec<Value>) -> Value {
         let first = self.region.first();
         let shape = self.art.shape;
         let [tile_width, tile_height] = world.rules().pack().origin.map_tile_size.unwrap_or(shape.pixels);
@@ -294,7 +243,7 @@ impl Writer {
             "tilewidth": tile_width, "tileheight": tile_height,
             "nextlayerid": self.planes.len() + 2, "nextobjectid": self.object_count + 1,
             "properties": Vec::from_iter(named.chain(knobs).chain(places).map(|(name, value)| tiled_property(&name, value))),
-            "tilesets": self.catalog.tilesets.iter().map(tileset).collect::<io::Result<Vec<_>>>()?,
+            "tilesets": tilesets,
         });
         if let Form::Hex { is_flat, side } = shape.form {
             let (axis, line) = if is_flat { ("x", first.x) } else { ("y", first.y) };
@@ -303,7 +252,7 @@ impl Writer {
             heading["staggeraxis"] = axis.into();
             heading["staggerindex"] = if line & 1 == 0 { "odd" } else { "even" }.into();
         }
-        Ok(heading)
+        heading
     }
 
     fn finish(self, heading: &Value, file: &mut dyn Write) -> io::Result<()> {

@@ -29,6 +29,27 @@ pub(super) fn candidates(component: &Component, weights: &ComponentWeights) -> V
     found
 }
 
+/// Whether it has a class for each layer of each cell, and repeats by the component's rules.
+#[cfg(feature = "save")]
+pub(super) fn is_legal(component: &Component, background: &Background) -> bool {
+    let (Background { period, classes }, slices) = (background, &component.slices);
+    let is_whole = period.iter().all(|side| (1..=crate::rules::MAX_NAMED_PERIOD).contains(side))
+        && classes.len() == period[0] * period[1] * slices.len()
+        && classes.iter().zip(slices.iter().cycle()).all(|(&class, slice)| usize::from(class) < slice.bits.len());
+    let domain = |cell| {
+        component.mask(background.at(cell).iter().zip(slices).map(|(&class, own)| own.bits.start + usize::from(class)))
+    };
+    let mut cells =
+        (0..period[1]).flat_map(|y| (0..period[0]).map(move |x| crate::grid::Cell::new(x as i32, y as i32)));
+    is_whole
+        && cells.all(|cell| {
+            component.outward.iter().chain(&component.inward).all(|channel| {
+                let beside = domain(cell.offset(channel.offset[0], channel.offset[1]));
+                beside.iter().zip(support(channel, &domain(cell))).all(|(word, allowed)| word & !allowed == 0)
+            })
+        })
+}
+
 /// Backtracking on a torus.
 struct Search<'a> {
     component: &'a Component,

@@ -25,6 +25,21 @@ impl Outcome {
         }
     }
 
+    /// Whether the trials could have found it for these rules. A bundle's may come from anyone.
+    #[cfg(feature = "save")]
+    pub fn suits(&self, rules: &Compiled) -> bool {
+        let suits = |(component, (own, _)): (&crate::rules::Component, &(Strategy, bool))| {
+            own.rounds == component.strategy.rounds
+                && (1..=crate::rules::MAX_LADDER).contains(&own.ladder.len())
+                && [0, own.ladder.len()].contains(&own.plain_ladder.len())
+                && own.most_pushed.is_none_or(|most| component.words > 2 && most >= super::v2::LEAST_MOST_PUSHED)
+                && super::background::is_legal(component, &own.background)
+        };
+        self.strategies.len() == rules.components.len()
+            && rules.components.iter().zip(&self.strategies).all(suits)
+            && self.numbers.iter().all(|&bits| (0.0..1e30).contains(&f64::from_bits(bits)))
+    }
+
     /// Does to rules what the trials did to the same ones.
     #[cfg(feature = "save")]
     pub fn apply(&self, rules: &mut Compiled) {

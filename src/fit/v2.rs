@@ -18,7 +18,7 @@ const CLOSE_PERCENT: usize = 5;
 /// In 64ths of a bit: how much rarer, by their weights, the tiles of many starts may be on average than those of few.
 const MOST_ADDED_SURPRISE: usize = 8;
 /// With a lower limit, too many contradictions are found too late.
-const LEAST_MOST_PUSHED: u32 = 16;
+pub(super) const LEAST_MOST_PUSHED: u32 = 16;
 /// For a component whose trials tell nothing.
 const UNTRIED: [Order; 3] = [Order::Grow, Order::Sweep, Order::Scatter];
 

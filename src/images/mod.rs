@@ -13,7 +13,25 @@ pub(crate) const FORMATS: &str = "art is PNG, SVG, JPEG, GIF, BMP, WebP or Asepr
 
 /// Decodes a file of this name, premultiplied.
 pub(crate) fn decode(name: &str, bytes: &[u8]) -> Result<RgbaImage, String> {
-    if name.to_lowercase().ends_with(".svg") { svg(bytes) } else { raster(bytes) }
+    if is_svg(name, bytes) { svg(bytes) } else { raster(bytes) }
+}
+
+/// In a bundle, the name of an SVG stands for a PNG.
+fn is_svg(name: &str, bytes: &[u8]) -> bool {
+    name.to_lowercase().ends_with(".svg") && image::guess_format(bytes).is_err()
+}
+
+/// The file itself or, for an SVG, a PNG that decodes to the same pixels.
+#[cfg(all(feature = "bundle", feature = "export"))]
+pub(crate) fn as_raster(name: &str, bytes: std::borrow::Cow<[u8]>) -> Option<Vec<u8>> {
+    use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+    if !is_svg(name, &bytes) {
+        return Some(bytes.into_owned());
+    }
+    let mut png = Vec::new();
+    let encoder = PngEncoder::new_with_quality(&mut png, CompressionType::Default, FilterType::Adaptive);
+    straightened(svg(&bytes).ok()?).write_with_encoder(encoder).ok()?;
+    Some(png)
 }
 
 /// Whether a file starts as an image of pixels does.

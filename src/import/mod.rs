@@ -64,7 +64,10 @@ fn file_of(files: &Files, path: &Path) -> PathBuf {
 /// Whether what is at a path has to be imported.
 pub(crate) fn is_foreign(files: &Files, path: &Path) -> bool {
     let is_toml = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
-    files.is_file(&file_of(files, path)) && !is_toml && !files.exists(&path.join(MANIFEST))
+    files.is_file(&file_of(files, path))
+        && !is_toml
+        && !crate::pack::is_bundle(path)
+        && !files.exists(&path.join(MANIFEST))
 }
 
 pub(crate) fn read(files: &Files, path: &Path, options: &ImportOptions) -> Result<Imported, PackError> {

@@ -12,7 +12,7 @@ use crate::files::Files;
 use crate::generator::Generator;
 
 /// The longest chain of packs, which also ends a loop.
-const MOST_DEPTH: usize = 8;
+pub(super) const MOST_DEPTH: usize = 8;
 /// The keys of one of these belong together, so a new one replaces the old whole.
 const WHOLE: [&str; 5] = ["sprite", "sheet", "when", "octaves", "ridges"];
 
@@ -39,6 +39,11 @@ impl Resolver<'_> {
     /// Opens the pack that `source` extends, and so on.
     pub fn resolve(&mut self, source: &mut Source, depth: usize) -> Result<(), PackError> {
         let header = header(source)?;
+        // A bundle comes with its bases.
+        #[cfg(feature = "bundle")]
+        if source.bundle().is_some() {
+            return Ok(());
+        }
         let mut wangset = header.wangset;
         if let Some(name) = header.extends {
             if name.get_ref().is_empty() {

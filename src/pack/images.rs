@@ -77,7 +77,7 @@ impl Source {
                     folders.extend(folder.as_deref().and_then(real));
                     tiled_files.extend(named_files.iter().flatten().filter_map(|file| real(file)));
                 }
-                Home::Builtin(_) | Home::Nowhere => {}
+                _ => {}
             }
         }
         tiled_files.retain(|file| !folders.iter().any(|folder| file.starts_with(folder)));
@@ -125,6 +125,10 @@ impl Source {
                 let path = normal(Path::new(&format!("{pack}/{name}")));
                 let file = path.and_then(|path| BUILTIN.get_file(path)).ok_or(ErrorKind::NotFound)?;
                 Ok(Location::Bytes(file.contents()))
+            }
+            #[cfg(feature = "bundle")]
+            Home::Bundled { bundle, theme } => {
+                in_files(bundle.image(theme.as_deref(), name).ok_or(ErrorKind::NotFound)?, Namer::Pack)
             }
             Home::Nowhere => Err(no_files()),
         }

@@ -5,7 +5,7 @@ use std::fmt;
 /// How much a trial world is like the example that its pack was learnt from. Each figure is from 0 to 1, which is the same.
 ///
 /// Each layer's commonest tile is left out, so that plain ground hides no miss.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
 #[non_exhaustive]
 pub struct Likeness {
     /// The part of their mixes of tiles that they have in common.

@@ -1,6 +1,8 @@
 //! Reads a pack's manifest as it was authored, with the place of each value.
 
 pub(crate) mod builtin;
+#[cfg(feature = "bundle")]
+pub(crate) mod bundle;
 mod error;
 pub(crate) mod extend;
 #[cfg(feature = "art")]
@@ -68,6 +70,11 @@ impl ParsedPack {
     pub fn depends_on_generator(&self) -> bool {
         self.source.chain().any(|own| own.bare_name.is_some())
     }
+}
+
+/// Whether a path names a bundle.
+pub(crate) fn is_bundle(path: &std::path::Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tileloom"))
 }
 
 fn read<T: serde::de::DeserializeOwned>(source: &Source) -> Result<T, PackError> {

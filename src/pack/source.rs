@@ -1,4 +1,4 @@
-//! Where a pack's files are: in a folder of some [`Files`], or in the crate itself.
+//! Where a pack's files are: in a folder of some [`Files`], in a bundle, or in the crate itself.
 
 use std::collections::BTreeSet;
 use std::io;
@@ -28,6 +28,12 @@ pub(crate) enum Home {
         folder: Option<PathBuf>,
         /// If a pack names Tiled's files, and not the user: those files. Their images are then confined.
         named_files: Option<Vec<PathBuf>>,
+    },
+    #[cfg(feature = "bundle")]
+    Bundled {
+        bundle: Arc<super::bundle::Bundle>,
+        /// For a theme: the folder that it had.
+        theme: Option<String>,
     },
     Nowhere,
 }
@@ -107,11 +113,44 @@ impl Source {
         Some(home.join(name.replace('\\', "/")))
     }
 
+    #[cfg(feature = "bundle")]
+    pub fn bundle(&self) -> Option<&super::bundle::Bundle> {
+        if let Home::Bundled { bundle, .. } = &self.home { Some(bundle) } else { None }
+    }
+
+    /// The folder among its files where a licence of its art would lie.
+    #[cfg(all(feature = "bundle", feature = "export"))]
+    pub fn folder_of_notices(&self) -> Option<&Path> {
+        match &self.home {
+            Home::Folder(folder) => Some(folder),
+            #[cfg(feature = "import")]
+            Home::Imported { images, .. } => images.values().next()?.parent(),
+            Home::Bundled { .. } => Some(Path::new("")),
+            Home::Builtin(_) | Home::Nowhere => None,
+        }
+    }
+
+    /// A pack's folder, the manifest in one, or a bundle.
     pub fn folder(files: &Files, path: &Path) -> Result<Self, PackError> {
         if !files.exists(path) {
             return Err(PackError::NotFound { path: path.to_owned(), builtin: builtin::names() });
         }
+        if super::is_bundle(path) && files.is_file(path) {
+            return Self::bundled(files, path);
+        }
         Self::read(files, path, MANIFEST)
+    }
+
+    #[cfg(feature = "bundle")]
+    fn bundled(files: &Files, path: &Path) -> Result<Self, PackError> {
+        let bytes = files.read(path).map_err(|cause| PackError::Read { path: path.to_owned(), cause })?;
+        super::bundle::open(bytes, path).inspect(|source| source.note(files, path))
+    }
+
+    #[cfg(not(feature = "bundle"))]
+    fn bundled(_: &Files, path: &Path) -> Result<Self, PackError> {
+        let cause = io::Error::other("tileloom was built without its `bundle` feature");
+        Err(PackError::Read { path: path.to_owned(), cause })
     }
 
     /// A theme's folder, or the `theme.toml` in one.
@@ -126,6 +165,8 @@ impl Source {
         let own = match &self.home {
             Home::Folder(home) => self.theme_at(&self.files, &home.join(&folder)),
             Home::Builtin(home) => Self::embedded(&format!("{home}/{folder}"), THEME),
+            #[cfg(feature = "bundle")]
+            Home::Bundled { bundle, .. } => bundle.theme(&folder),
             _ => Err(PackError::Read { path: folder.as_str().into(), cause: no_files() }),
         };
         match own {
@@ -139,6 +180,8 @@ impl Source {
         let home = match &self.home {
             Home::Folder(home) => Home::Folder(home.join(folder)),
             Home::Builtin(home) => Home::Builtin(format!("{home}/{folder}")),
+            #[cfg(feature = "bundle")]
+            Home::Bundled { bundle, .. } => Home::Bundled { bundle: bundle.clone(), theme: Some(folder.to_owned()) },
             _ => Home::Nowhere,
         };
         let base = self.base.as_ref().map(|base| Box::new(base.within(folder)));

@@ -64,19 +64,22 @@ pub(crate) use preset::Preset;
 pub(crate) use quilt::Quilt;
 pub(crate) use reader::{Bounds, Reader, listed};
 pub(crate) use rectangles::Rectangles;
+#[cfg(feature = "save")]
+pub(crate) use solver_table::MAX_LADDER;
 #[cfg(feature = "gpu")]
 pub(crate) use spots::SPOT_PERIOD;
 pub(crate) use spots::Spots;
 pub(crate) use stamp::{Force, Stamp};
 pub(crate) use stand_ins::StandIn;
+#[cfg(any(feature = "import", feature = "save"))]
+pub(crate) use strategy::MAX_NAMED_PERIOD;
 pub(crate) use strategy::{Background, MAX_PERIOD, Strategy};
 pub(crate) use surface::{Fill, Surface};
 pub(crate) use tiles::{Entry, Tile};
 pub(crate) use weights::{Choice, ComponentWeights, Weights};
 #[cfg(feature = "import")]
 pub(crate) use {
-    prefab::MAX_PANEL_SIDE, prefab::MAX_PREFAB_SIDE, prefab::MAX_PREFABS, strategy::MAX_NAMED_PERIOD,
-    tiles::MAX_TILES_IN_LAYER, tiles::MAX_WEIGHT,
+    prefab::MAX_PANEL_SIDE, prefab::MAX_PREFAB_SIDE, prefab::MAX_PREFABS, tiles::MAX_TILES_IN_LAYER, tiles::MAX_WEIGHT,
 };
 
 use crate::generator::Generator;

@@ -10,7 +10,7 @@ use crate::pack::manifest::{Name, PresetSpec, SolverSpec};
 /// Layer, then rows of tile names.
 type Grids = indexmap::IndexMap<Name, Vec<Vec<Name>>>;
 
-const MAX_LADDER: usize = 16;
+pub(crate) const MAX_LADDER: usize = 16;
 const DEFAULT_ROUNDS: u32 = 600;
 const MAX_ROUNDS: u32 = 10_000;
 

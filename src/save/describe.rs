@@ -51,7 +51,7 @@ pub(super) fn describe(world: &World, view: Option<Viewpoint>, folder: Option<&P
         pack: PackRecord {
             id: rules.id().to_owned(),
             version: rules.version().to_owned(),
-            path: address.path.map(|path| stored(&path, rules.pack().parsed.source.files.is_disk())).transpose()?,
+            path: address.path.map(|path| stored(&path, address.is_on_disk)).transpose()?,
             wangset: address.options.wangset,
             subset: address.options.subset,
             learn: address.options.learn,

@@ -100,11 +100,9 @@ fn take_origin(pack: &ParsedPack, draft: &mut Draft, origin: &mut Origin) {
     draft.tilesets.clear();
     let mut positions = Vec::new();
     for (home, count) in own.tilesets {
-        let is_same = |(other, _): &(TilesetHome, u32)| match (other, &home) {
-            (TilesetHome::File(a), TilesetHome::File(b)) => {
-                identity(&pack.source.files, a) == identity(&pack.source.files, b)
-            }
-            (TilesetHome::Embedded(a), TilesetHome::Embedded(b)) => a == b,
+        let is_same = |(other, _): &(TilesetHome, u32)| match (&other.file, &home.file) {
+            (Some(a), Some(b)) => identity(&pack.source.files, a) == identity(&pack.source.files, b),
+            (None, None) => other.content == home.content,
             _ => false,
         };
         positions.push(origin.tilesets.iter().position(is_same).unwrap_or_else(|| {

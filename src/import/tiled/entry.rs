@@ -127,7 +127,7 @@ impl File {
         let (position, is_new) = draft.tilesets.insert_full(tileset);
         let tileset = &self.tilesets[tileset];
         if is_new {
-            let home = tileset.file.clone().map_or_else(|| TilesetHome::Embedded(tileset.to_json()), TilesetHome::File);
+            let home = TilesetHome { file: tileset.file.clone(), content: tileset.to_json() };
             draft.origin.tilesets.push((home, tileset.count()));
         }
         position
