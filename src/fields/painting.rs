@@ -70,6 +70,11 @@ impl Dab {
         Self { centre, radius_cells, brush }
     }
 
+    /// How far from its centre it changes anything, on each axis. Along a slanted one, a disc is up to a sixth wider.
+    pub(crate) fn reach_cells(&self) -> u32 {
+        self.radius_cells.min(Self::MAX_RADIUS) * 6 / 5 + 1
+    }
+
     /// Why it cannot be painted on any world.
     pub(crate) fn flaw(&self) -> Option<String> {
         match self.brush {
@@ -184,8 +189,7 @@ impl Coat {
         };
         for dab in &painting.dabs {
             let Ok(effect) = dab.effect(rules, preset) else { continue };
-            // Along a slanted axis, a disc is up to a sixth more cells across.
-            let reach = dab.radius_cells as i32 * 6 / 5 + 1;
+            let reach = dab.reach_cells() as i32;
             let [[left, top], [right, bottom]] = [-reach, reach].map(|by| square_of(dab.centre.offset(by, by)));
             for square in (top..=bottom).flat_map(|y| (left..=right).map(move |x| [x, y])) {
                 coat.squares.entry(square).or_default().push(Disc {

@@ -25,17 +25,20 @@ pub(super) enum Change {
 }
 
 impl Change {
-    pub fn pin(&self) -> Option<&Pin> {
+    /// The pin that it changes, and whether it adds that.
+    pub fn pin(&self) -> Option<(&Pin, bool)> {
         match self {
-            Self::AddPin(pin) | Self::RemovePin(pin) => Some(pin),
+            Self::AddPin(pin) => Some((pin, true)),
+            Self::RemovePin(pin) => Some((pin, false)),
             _ => None,
         }
     }
 
-    /// The tile that it sets or takes back.
-    pub fn set(&self) -> Option<&Pin> {
+    /// The same for a set tile.
+    pub fn set(&self) -> Option<(&Pin, bool)> {
         match self {
-            Self::AddSet(set) | Self::RemoveSet(set) => Some(set),
+            Self::AddSet(set) => Some((set, true)),
+            Self::RemoveSet(set) => Some((set, false)),
             _ => None,
         }
     }
@@ -52,6 +55,18 @@ impl Change {
             Self::RemoveRoute(index, route) => Self::AddRoute(index, route),
             Self::Heightmap { from, to } => Self::Heightmap { from: to, to: from },
         }
+    }
+}
+
+/// The changes that put a pin or a set tile in the place of any other, where `add` makes the kind of change.
+pub(super) fn replacing(pins: &Pins, pin: &Pin, add: fn(Pin) -> Change) -> Vec<Change> {
+    pins.in_place_of(pin).map(|old| add(old.clone()).inverse()).into_iter().chain([add(pin.clone())]).collect()
+}
+
+/// Adds or removes each in turn.
+pub(super) fn change_pins<'a>(pins: &mut Pins, changes: impl IntoIterator<Item = (&'a Pin, bool)>) {
+    for (pin, is_added) in changes {
+        if is_added { pins.insert(pin.clone()) } else { pins.remove(pin) }
     }
 }
 
@@ -104,17 +119,6 @@ pub(super) struct EditLog {
 impl EditLog {
     pub fn new(pins: Pins, sets: Pins) -> Self {
         Self { pins: Arc::new(pins), sets, ..Self::default() }
-    }
-
-    /// Adds and removes the set tiles among some changes, and records nothing.
-    pub fn change_sets(&mut self, changes: &[Change]) {
-        for change in changes {
-            match change {
-                Change::AddSet(set) => self.sets.insert(set.clone()),
-                Change::RemoveSet(set) => self.sets.remove(set),
-                _ => {}
-            }
-        }
     }
 
     pub fn set_grouped(&mut self, is_grouped: bool) {

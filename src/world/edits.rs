@@ -1,6 +1,6 @@
 //! A world's methods for what a user changes by hand: pins, dabs of a brush, routes and a height map, with undo.
 
-use super::edit_log::{Change, repainted};
+use super::edit_log::{Change, change_pins, repainted};
 use super::{World, WorldError};
 use crate::edit::{Edit, Misfit, Pin};
 use crate::fields::{Dab, Heightmap, Painting};
@@ -37,8 +37,8 @@ impl World {
         Ok(had_any)
     }
 
-    /// Paints a biome, or raises or lowers a field. Later updates solve every resident chunk again, and each keeps its
-    /// old tiles until then.
+    /// Paints a biome, or raises or lowers a field. It solves nothing itself: later updates solve the chunks that it
+    /// has reached, and each keeps its old tiles until then.
     pub fn paint(&mut self, dab: Dab) -> Result<(), WorldError> {
         if let Err(reason) = dab.effect(self.rules().compiled(), self.settings().preset()) {
             return Err(Box::new(Misfit { edit: Edit::Dab(dab), reason }).into());
@@ -84,7 +84,7 @@ impl World {
         Some(Misfit { edit: Edit::Route(route.clone()), reason })
     }
 
-    /// Lays an image over the field `elevation`, or takes it away. Chunks follow as they do for [`paint`](Self::paint).
+    /// Lays an image over the field `elevation`, or takes it away. Later updates solve every resident chunk again.
     pub fn set_heightmap(&mut self, heightmap: Option<Heightmap>) -> Result<(), WorldError> {
         if let Some(reason) = heightmap.as_ref().and(Painting::elevation(self.settings().preset()).err()) {
             return Err(Box::new(Misfit { edit: Edit::Heightmap, reason }).into());
@@ -179,12 +179,16 @@ impl World {
 
     fn apply(&mut self, changes: &[Change]) {
         let mut altered = self.patches.change(&mut self.edit_log.pins, changes);
-        self.edit_log.change_sets(changes);
-        altered.extend(changes.iter().filter_map(|change| Some(change.set()?.cell.chunk())));
+        change_pins(&mut self.edit_log.sets, changes.iter().filter_map(Change::set));
+        altered.extend(changes.iter().filter_map(|change| Some(change.set()?.0.cell.chunk())));
         self.show(altered);
-        // A field steers rivers and roads far away, so no chunk is safe from paint.
         if let Some(painting) = repainted(&self.settings().painting, changes) {
-            self.replace_generation(self.generation.repainted(painting));
+            let generation = self.generation.repainted(painting);
+            if changes.iter().any(|change| matches!(change, Change::Heightmap { .. })) {
+                self.replace_generation(generation);
+            } else {
+                self.repaint(generation);
+            }
         }
     }
 

@@ -23,12 +23,14 @@ mod pipeline;
 mod places;
 mod plan;
 mod play;
+mod reach;
 mod snapshot;
 mod solver_options;
 mod stack;
 mod store;
 mod stream;
 mod streaming;
+mod survey;
 mod themes;
 #[cfg(feature = "gpu")]
 mod warm_up;
@@ -167,9 +169,20 @@ impl World {
 
     /// Resident chunks keep their tiles until they are solved again.
     fn replace_generation(&mut self, generation: Generation) {
+        self.streaming.outdate(&generation.settings);
+        self.go_on_with(generation);
+    }
+
+    /// The same for one that differs only in its dabs and routes, which leave most chunks as they are.
+    fn repaint(&mut self, generation: Generation) {
+        let pinned = |chunk| self.edit_log.pins.around(chunk).next().is_some();
+        self.streaming.repaint([&self.generation.settings, &generation.settings], pinned);
+        self.go_on_with(generation);
+    }
+
+    fn go_on_with(&mut self, generation: Generation) {
         self.patches = Patches::new(generation.settings.clone());
         self.pipeline.outdate();
-        self.streaming.outdate(&generation.settings);
         self.generation = generation;
     }
 

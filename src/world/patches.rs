@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::edit_log::{Change, inverse};
+use super::edit_log::{Change, change_pins, inverse, replacing};
 use crate::edit::{Edit, Misfit, Patch, Pin, PinSolver, Pins, conflict};
 use crate::executor::{Pending, Workers};
 use crate::grid::Chunk;
@@ -62,9 +62,8 @@ impl Patches {
     /// Adds a pin, unless it does not fit or another then would not. Returns the changes, which are none if it was
     /// there already, and the chunks whose tiles they alter.
     pub fn add(&mut self, pins: &mut Arc<Pins>, pin: Pin) -> Result<(Vec<Change>, BTreeSet<Chunk>), Box<Misfit>> {
-        let replaced = pins.in_place_of(&pin).cloned();
-        let is_known = replaced.as_ref() == Some(&pin);
-        let changes = Vec::from_iter(replaced.map(Change::RemovePin).into_iter().chain([Change::AddPin(pin.clone())]));
+        let is_known = pins.in_place_of(&pin) == Some(&pin);
+        let changes = replacing(pins, &pin, Change::AddPin);
         let revisions = self.revise(pins, &changes);
         if let Some(misfit) = objection(&pin, &revisions) {
             self.revise(pins, &inverse(&changes));
@@ -79,15 +78,11 @@ impl Patches {
     }
 
     fn revise(&mut self, pins: &mut Arc<Pins>, changes: &[Change]) -> Vec<Revision> {
-        let changed = changes.iter().filter_map(|change| Some(change.pin()?.cell.chunk()));
+        let changed = changes.iter().filter_map(|change| Some(change.pin()?.0.cell.chunk()));
         let chunks = PinSolver::dependents(pins, changed);
         let patches_before: Vec<_> = chunks.iter().map(|&chunk| self.solver.patch(pins, chunk)).collect();
-        for change in changes {
-            match change {
-                Change::AddPin(pin) => Arc::make_mut(pins).insert(pin.clone()),
-                Change::RemovePin(pin) => Arc::make_mut(pins).remove(pin),
-                _ => {}
-            }
+        if !chunks.is_empty() {
+            change_pins(Arc::make_mut(pins), changes.iter().filter_map(Change::pin));
         }
         let patches_after = self.solver.revise(pins, &patches_before);
         let mut revisions = Vec::new();

@@ -1,6 +1,6 @@
 //! A world's methods for edits during play, which never hold up a frame.
 
-use super::edit_log::Change;
+use super::edit_log::{Change, change_pins, replacing};
 use super::pin_queue::Tried;
 use super::{World, WorldError};
 use crate::edit::{Misfit, Pin};
@@ -28,12 +28,11 @@ impl World {
     /// in [`tile`](Self::tile) at once. The time that it takes does not grow with the number of edits.
     pub fn set(&mut self, cell: Cell, tile: &str) -> Result<(), WorldError> {
         let set = self.named(cell, tile)?;
-        let replaced = self.edit_log.sets.in_place_of(&set).cloned();
-        if replaced.as_ref() == Some(&set) {
+        if self.edit_log.sets.in_place_of(&set) == Some(&set) {
             return Ok(());
         }
-        let changes = Vec::from_iter(replaced.map(Change::RemoveSet).into_iter().chain([Change::AddSet(set.clone())]));
-        self.edit_log.change_sets(&changes);
+        let changes = replacing(&self.edit_log.sets, &set, Change::AddSet);
+        change_pins(&mut self.edit_log.sets, changes.iter().filter_map(Change::set));
         self.edit_log.record(changes);
         let write = |planes: &mut [u16]| set.write(&self.generation.settings.rules, planes);
         if !self.streaming.amend(cell.chunk(), &mut *self.pipeline.solver, write) {

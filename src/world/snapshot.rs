@@ -35,8 +35,17 @@ pub struct ChunkSnapshot {
     pub(super) tiles: Option<Arc<ChunkTiles>>,
     /// The world's present ones.
     pub(crate) settings: Arc<Settings>,
-    /// Whether it was solved before the latest painting.
-    pub(super) is_outdated: bool,
+    pub(super) age: Age,
+}
+
+/// Whether a chunk has the tiles of the world's present paint.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Age {
+    Current,
+    /// It has those of a survey's base of this id, which may be the same.
+    InDoubt(u64),
+    /// It is to be solved again.
+    Outdated,
 }
 
 impl ChunkSnapshot {

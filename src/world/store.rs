@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::snapshot::ChunkSnapshot;
+use super::snapshot::{Age, ChunkSnapshot};
 use crate::grid::Chunk;
 use crate::solve::{ChunkTiles, Settings};
 
@@ -25,10 +25,10 @@ pub enum Event {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Arrival {
     Solved,
-    /// Solved, but with a painting that has changed since.
-    Outdated,
     /// Changed by a pin or a set tile.
     Edited,
+    /// From tiles of this age, which the paint may have left behind.
+    Aged(Age),
 }
 
 pub(super) struct Store {
@@ -67,14 +67,20 @@ impl Store {
         self.revision += 1;
     }
 
-    /// Marks every resident chunk as solved with other settings than these.
-    pub fn outdate(&mut self, settings: &Arc<Settings>) {
+    /// Goes on with other settings. `aged` tells what becomes of each resident chunk's age.
+    pub fn outdate(&mut self, settings: &Arc<Settings>, mut aged: impl FnMut(Chunk, Age) -> Age) {
         self.note_change();
         self.settings = settings.clone();
         for resident in self.resident.values_mut() {
-            resident.is_outdated = true;
+            resident.age = aged(resident.chunk, resident.age);
             resident.settings = settings.clone();
         }
+    }
+
+    /// Returns false, and changes nothing, unless the chunk still has the tiles of that base.
+    pub fn resolve_doubt(&mut self, chunk: Chunk, base: u64, age: Age) -> bool {
+        let resident = self.resident.get_mut(&chunk).filter(|resident| resident.age == Age::InDoubt(base));
+        resident.map(|resident| resident.age = age).is_some()
     }
 
     /// Takes in a chunk's tiles, which are `None` if they are only on the device.
@@ -87,7 +93,7 @@ impl Store {
         }
         let revision = match before {
             // It was composed again only to be read back.
-            Some(before) if !before.is_outdated && arrival == Arrival::Solved => before.revision,
+            Some(before) if before.age == Age::Current && arrival == Arrival::Solved => before.revision,
             _ => {
                 self.revision += u64::from(self.revision > 0);
                 self.revision
@@ -99,7 +105,7 @@ impl Store {
             revision,
             tiles: tiles.map(Arc::new),
             settings: self.settings.clone(),
-            is_outdated: arrival == Arrival::Outdated,
+            age: if let Arrival::Aged(age) = arrival { age } else { Age::Current },
         };
         self.resident.insert(chunk, snapshot);
     }

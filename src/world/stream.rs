@@ -5,6 +5,7 @@ use super::snapshot::ChunkSnapshot;
 use super::store::Event;
 use super::{Stack, World, WorldError};
 use crate::grid::{Cell, Chunk, Region};
+use crate::solve::SolveError;
 
 /// Streaming.
 impl World {
@@ -44,6 +45,7 @@ impl World {
         self.streaming.foci.count_update();
         self.advance_pin_queue(false)?;
         self.take_in(false)?;
+        self.advance_survey(false)?;
         if self.pipeline.is_idle() {
             let capacity = self.pipeline.solver.capacity();
             self.request(if self.streaming.foci.are_still() { capacity.still_jobs } else { capacity.frame_jobs })?;
@@ -62,6 +64,7 @@ impl World {
         self.finish_pin_queue()?;
         while !self.is_settled() {
             self.finish_batch()?;
+            self.advance_survey(true)?;
             self.request(self.pipeline.solver.capacity().batch_jobs)?;
         }
         Ok(())
@@ -98,6 +101,10 @@ impl World {
             self.take_in(true)?;
         }
         Ok(())
+    }
+
+    fn advance_survey(&mut self, wait: bool) -> Result<(), SolveError> {
+        Ok(self.streaming.advance_survey(&self.pipeline.workers, wait)?)
     }
 
     fn take_in(&mut self, wait: bool) -> Result<(), WorldError> {

@@ -8,13 +8,17 @@ use rustc_hash::FxHashMap;
 use super::focus::Foci;
 use super::pipeline::{Finished, FinishedChunk};
 use super::plan::Planner;
+use super::snapshot::Age;
 use super::store::{Arrival, Store};
+use super::survey::Survey;
+use crate::executor::{Stopped, Workers};
 use crate::grid::Chunk;
 use crate::solve::{Batch, ChunkTiles, Settings, Solver};
 
 pub(super) struct Streaming {
     pub foci: Foci,
     pub store: Store,
+    survey: Survey,
     /// Wanted chunks that are not ready, nearest first, each with whether the host needs it.
     missing: VecDeque<(Chunk, bool)>,
     /// The chunks that are awaited from the running batch. Any others that it brings are dropped.
@@ -27,6 +31,7 @@ impl Streaming {
         Self {
             foci: Foci::new(),
             store: Store::new(slots, settings),
+            survey: Survey::default(),
             missing: VecDeque::new(),
             awaited: FxHashMap::default(),
         }
@@ -42,13 +47,27 @@ impl Streaming {
 
     /// Has every resident chunk solved again with these settings, in its place.
     pub fn outdate(&mut self, settings: &Arc<Settings>) {
-        self.store.outdate(settings);
+        self.store.outdate(settings, |_, _| Age::Outdated);
+        self.survey = Survey::default();
         self.foci.forget_wanted();
+    }
+
+    /// The same for only those that are `pinned`, and those that the dabs and routes which differ have reached.
+    pub fn repaint(&mut self, before_and_after: [&Arc<Settings>; 2], pinned: impl Fn(Chunk) -> bool) {
+        self.survey.begin(&mut self.store, before_and_after, pinned);
+        self.foci.forget_wanted();
+    }
+
+    pub fn advance_survey(&mut self, workers: &Workers, wait: bool) -> Result<(), Stopped> {
+        if self.survey.advance(&mut self.store, workers, wait)? {
+            self.foci.forget_wanted();
+        }
+        Ok(())
     }
 
     /// Whether all that the foci want has been asked for.
     pub fn is_planned(&self) -> bool {
-        !self.foci.have_changed() && self.missing.is_empty()
+        !self.foci.have_changed() && self.missing.is_empty() && self.survey.is_done()
     }
 
     /// Gives other tiles to a chunk that is resident or awaited. For any other, `tiles` is not called.
@@ -78,13 +97,12 @@ impl Streaming {
         let Some(mut tiles) = resident.planes().map(ChunkTiles::from) else { return false };
         change(&mut tiles);
         solver.overwrite(resident.slot, &tiles);
-        let arrival = if resident.is_outdated { Arrival::Outdated } else { Arrival::Edited };
-        self.store.admit(chunk, resident.slot, Some(tiles), arrival);
+        self.store.admit(chunk, resident.slot, Some(tiles), Arrival::Aged(resident.age));
         true
     }
 
     pub fn take_in(&mut self, finished: Finished, solver: &mut dyn Solver) {
-        let arrival = if finished.is_outdated { Arrival::Outdated } else { Arrival::Solved };
+        let arrival = if finished.is_outdated { Arrival::Aged(Age::Outdated) } else { Arrival::Solved };
         for FinishedChunk { chunk, slot, tiles } in finished.chunks {
             match self.awaited.remove(&chunk) {
                 None => {}
@@ -92,7 +110,7 @@ impl Streaming {
                 Some(Some(replaced)) => {
                     solver.overwrite(slot, &replaced);
                     // The device may have been drawn from while the slot held the batch's own tiles.
-                    let arrival = if finished.is_outdated { Arrival::Outdated } else { Arrival::Edited };
+                    let arrival = if finished.is_outdated { arrival } else { Arrival::Edited };
                     self.store.admit(chunk, slot, Some(replaced), arrival);
                 }
             }
@@ -125,13 +143,15 @@ impl Streaming {
         let store = &mut self.store;
         let wanted = self.foci.wanted(store.slots);
         let is_unwanted = |chunk| !wanted.chunks.contains_key(&chunk);
-        store.despawn(|own| !wanted.keeps(own.chunk) || own.is_outdated && is_unwanted(own.chunk), usize::MAX);
+        store.despawn(|own| !wanted.keeps(own.chunk) || own.age == Age::Outdated && is_unwanted(own.chunk), usize::MAX);
         let absent = wanted.chunks.keys().filter(|&&chunk| store.get(chunk).is_none()).count();
         if absent > store.free_slots.len() {
             store.despawn(|own| is_unwanted(own.chunk), absent - store.free_slots.len());
         }
         let is_ready = |chunk, on_host: bool| {
-            store.get(chunk).is_some_and(|resident| !resident.is_outdated && (!on_host || resident.tiles.is_some()))
+            store
+                .get(chunk)
+                .is_some_and(|resident| resident.age != Age::Outdated && (!on_host || resident.tiles.is_some()))
         };
         self.missing = wanted.chunks.into_iter().filter(|&(chunk, on_host)| !is_ready(chunk, on_host)).collect();
     }

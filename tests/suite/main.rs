@@ -3,6 +3,7 @@
 
 mod batches;
 mod built_in;
+mod bundles;
 mod cache;
 mod cli;
 mod connect;
@@ -13,6 +14,7 @@ mod embedding;
 mod export;
 mod export_files;
 mod export_images;
+mod export_pieces;
 mod extends;
 #[cfg(target_os = "linux")]
 mod faults;

@@ -2,7 +2,7 @@
 //!
 //! A painted world is legal and the same on both solvers. Chunks change in place, and height maps blend in.
 
-use tileloom::{Brush, Cell, Dab, Event, Heightmap, Region, World};
+use tileloom::{Brush, Cell, Dab, Event, Executor, Heightmap, Region, Route, RouteKind, World};
 
 use crate::support::{changed, is_streamed, meadow, obeys_links, on_both_solvers, overworld, small, square};
 
@@ -54,6 +54,59 @@ fn the_world_regenerates_in_place_under_the_brush_and_undo_is_exact() {
         assert!(step(&mut world).unwrap());
         world.settle().unwrap();
         assert!(is_streamed(&world, map));
+    }
+}
+
+#[test]
+fn paint_solves_only_what_it_reaches() {
+    let region = square(-320, -320, 640);
+    for builder in [World::builder(meadow()).executor(Executor::inline(16)), World::builder(overworld())] {
+        let mut world = builder.build().unwrap();
+        world.add_focus(Cell::default(), 320);
+        world.settle().unwrap();
+        let revisions = |world: &World| Vec::from_iter(world.chunks().map(|own| own.revision()));
+        let (resident, before) = (world.chunks().len(), world.stats().chunks);
+        world.paint(biome(90_000, 20, "desert")).unwrap();
+        assert!(world.settle().unwrap().is_empty());
+        assert!(world.stats().chunks == before && revisions(&world).iter().all(|&revision| revision == 0));
+
+        world.paint(biome(100, 10, "desert")).unwrap();
+        assert!(!world.settle().unwrap().is_empty());
+        let solved = (world.stats().chunks - before) as usize;
+        assert!(solved < resident / 4, "{solved} of {resident}");
+        let whole = world.generate(region).unwrap();
+        assert!(is_streamed(&world, &whole));
+    }
+}
+
+#[test]
+fn paint_routes_and_pins_at_any_moment_give_the_world_that_is_solved_whole() {
+    let region = square(-192, -192, 384);
+    for seed in 0..3_i32 {
+        let mut world = World::builder(overworld()).seed(seed as u64).executor(Executor::inline(12)).build().unwrap();
+        let focus = world.add_focus(Cell::default(), 192);
+        world.settle().unwrap();
+        for step in 0..14 {
+            let dice = |salt: i32, sides: i32| {
+                (seed * 7919 + step * 104_729 + salt).wrapping_mul(salt * 31 + 40_503) / 7 % sides
+            };
+            let at = Cell::new(dice(1, 500) % 250, dice(2, 500) % 250);
+            match (step + seed) % 7 {
+                0 | 1 => world.paint(Dab::new(at, 40, raise(0, 1, [-0.5, 0.4][step as usize % 2]).brush)).unwrap(),
+                2 => world.add_route(Route::new(at, Cell::new(-150, 100), RouteKind::Road)).unwrap(),
+                3 => _ = world.undo().unwrap(),
+                4 => world.paint(Dab::new(at, 12, Brush::Biome("desert".into()))).unwrap(),
+                5 => _ = world.pin(at, "water"),
+                _ => world.move_focus(focus, Cell::new(dice(3, 90), 0)),
+            }
+            (0..dice(4, 4).abs()).for_each(|_| drop(world.update().unwrap()));
+            if step % 7 == 6 {
+                world.move_focus(focus, Cell::default());
+                world.settle().unwrap();
+                let whole = world.generate(region).unwrap();
+                assert!(is_streamed(&world, &whole), "seed {seed}, step {step}");
+            }
+        }
     }
 }
 

@@ -35,6 +35,16 @@ fn pack(folder: &Folder, keys: &str) -> Rules {
 }
 
 #[test]
+fn a_bundle_has_the_tileset_and_the_prefabs_that_its_pack_builds_on() {
+    let folder = Folder::new();
+    write_tileset(&folder, "tiles");
+    folder.write("pack/huts.tmx", map("../tiles/land.tsx", 2, &[&[1, 1, 1, 1], &[48, 0, 0, 48]], ""));
+    let rules = pack(&folder, &format!("{COVER}{SITES}"));
+    let bundled = crate::bundles::through_a_bundle(&rules);
+    assert!(bundled.layers().len() > 1);
+}
+
+#[test]
 fn a_pack_builds_on_a_tileset_and_stays_tied_to_it() {
     let folder = Folder::new();
     write_tileset(&folder, "tiles");
