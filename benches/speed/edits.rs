@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::time::{Duration, Instant};
 
-use tileloom::{Cell, Pin, Region, Rules, World, WorldBuilder, WorldFile};
+use tileloom::{Brush, Cell, Dab, Pin, Region, Rules, World, WorldBuilder, WorldFile};
 
 use crate::Result;
 use crate::measure::median;
@@ -116,6 +116,25 @@ pub fn loading(rules: &Rules) -> Result {
             time / *empty.get_or_insert(time)
         );
     }
+    Ok(())
+}
+
+/// Small dabs in a wide view: the call, and then all that follows from it, beside solving that view.
+pub fn paint(rules: &Rules) -> Result {
+    let mut world = World::builder(rules.clone()).threads(1).build()?;
+    world.add_focus(Cell::default(), 5 * VIEW_RADIUS);
+    let whole = milliseconds(|| Ok(world.settle().map(drop)?))?;
+    let mut turns = Vec::new();
+    for step in 0..21 {
+        let dab = Dab::new(Cell::new(step * 37 - 370, step * 23 % 200), 12, Brush::Biome("desert".into()));
+        let before = world.stats().chunks;
+        let call = milliseconds(|| Ok(world.paint(dab)?))?;
+        let rest = milliseconds(|| Ok(world.settle().map(drop)?))?;
+        turns.push([call, rest / whole, (world.stats().chunks - before) as f64]);
+    }
+    let [call, share, solved] = [0, 1, 2].map(|part| median(turns.iter().map(|turn| turn[part])));
+    let (pack, resident) = (rules.id(), world.chunks().len());
+    println!("{pack}: {call:.3} ms, then {solved} of {resident} chunks in {share:.2}× the time of all");
     Ok(())
 }
 

@@ -55,6 +55,7 @@ fn main() -> Result {
         ("edits", Bench::edits),
         ("pond", |bench| edits::pond(&bench.overworld)),
         ("digs", |bench| edits::digs(&bench.overworld)),
+        ("paint", |bench| [&bench.meadow, &bench.overworld].into_iter().try_for_each(edits::paint)),
         ("exports", |bench| [&bench.meadow, &bench.overworld].into_iter().try_for_each(exports::compare)),
         ("stages", Bench::stages),
         ("scaling", Bench::scaling),

@@ -110,7 +110,7 @@ fn it_opens_wherever_a_pack_does_once_its_sources_are_gone() {
     }
     folder.write("child/pack.toml", format!("{HEADER}extends = '../out/land.tileloom'"));
     folder.succeeds("new copy --from out/land.tileloom");
-    folder.succeeds("pin saves/my.world out/land.tileloom --solver cpu --at 900,900 --tile water");
+    folder.succeeds("pin saves/my.world --pack out/land.tileloom --solver cpu --at 900,900 --tile water");
     let bytes = |name| std::fs::read(folder.path(name)).unwrap();
     for pack in ["out/land.tileloom", "child", "copy", "--world saves/my.world"] {
         folder.succeeds(&format!("generate {pack} {region} -o got.png"));
@@ -129,7 +129,7 @@ fn its_generator_is_the_default_and_another_is_fitted_anew() {
     let maps = [pack.generator(Generator::V2).compile().unwrap(), meadow()]
         .map(|rules| small(&rules).build().unwrap().generate(square(0, 0, 64)).unwrap());
     assert!(changed(&maps[0], &maps[1]).is_empty());
-    folder.succeeds("pin my.world old.tileloom --solver cpu --at 0,0 --tile water");
+    folder.succeeds("pin my.world --pack old.tileloom --solver cpu --at 0,0 --tile water");
     assert!(folder.read("my.world").contains("generator = 1\n"));
 }
 
