@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::time::{Duration, Instant};
 
-use tileloom::{Brush, Cell, Dab, Pin, Region, Rules, World, WorldBuilder, WorldFile};
+use tileloom::{Brush, Camera, Cell, Dab, Gpu, Offscreen, Pin, Region, Rules, World, WorldBuilder, WorldFile};
 
 use crate::Result;
 use crate::measure::median;
@@ -139,19 +139,31 @@ pub fn paint(rules: &Rules) -> Result {
 }
 
 /// A player digs a trench with a cell in each frame, at 120 frames a second. The time is that of the edit and the update.
-pub fn digs(rules: &Rules) -> Result {
+/// With an adapter, the last row is of whole frames, which are drawn too.
+pub fn digs(rules: &Rules, gpu: Option<&Gpu>) -> Result {
     const DIGS: i32 = 1000;
     const FRAME: Duration = Duration::from_micros(8333);
     type Dig = fn(&mut World, Cell, &str) -> std::result::Result<(), tileloom::WorldError>;
     let site = dry_site(rules)?;
-    for (name, dig) in [("pin", World::pin as Dig), ("queue_pin", World::queue_pin), ("set", World::set)] {
+    let ways = [("pin", World::pin as Dig, None), ("queue_pin", World::queue_pin, None), ("set", World::set, None)];
+    let drawn = gpu.map(|gpu| ("queue_pin, drawn", World::queue_pin as Dig, Some(gpu)));
+    for (name, dig, gpu) in ways.into_iter().chain(drawn) {
         let mut world = World::builder(rules.clone()).build()?;
         world.add_focus(site, VIEW_RADIUS);
         world.settle()?;
+        let camera = Camera::new(site + Cell::new(25, 30), 12.0);
+        let mut screen = gpu.map(|gpu| Offscreen::new(gpu, &world, [1280, 720])).transpose()?;
+        if let Some(screen) = &mut screen {
+            screen.settled_frame(&mut world, &camera, 0.0)?;
+        }
         let mut times = Vec::new();
         for step in 0..DIGS {
             let (start, cell) = (Instant::now(), site + Cell::new(step % 50, step / 50 * 3));
-            times.push(milliseconds(|| Ok(dig(&mut world, cell, "water").and_then(|()| world.update().map(drop))?))?);
+            times.push(milliseconds(|| {
+                dig(&mut world, cell, "water")?;
+                world.update()?;
+                Ok(screen.iter_mut().try_for_each(|screen| screen.frame(&world, &camera, 0.0).map(drop))?)
+            })?);
             std::thread::sleep(FRAME.saturating_sub(start.elapsed()));
         }
         let behind = world.queued_pins().len();

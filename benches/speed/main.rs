@@ -54,7 +54,7 @@ fn main() -> Result {
         ("packs", Bench::packs),
         ("edits", Bench::edits),
         ("pond", |bench| edits::pond(&bench.overworld)),
-        ("digs", |bench| edits::digs(&bench.overworld)),
+        ("digs", |bench| edits::digs(&bench.overworld, bench.gpu.as_ref())),
         ("paint", |bench| [&bench.meadow, &bench.overworld].into_iter().try_for_each(edits::paint)),
         ("exports", |bench| [&bench.meadow, &bench.overworld].into_iter().try_for_each(exports::compare)),
         ("stages", Bench::stages),

@@ -67,7 +67,8 @@ fn altered(bytes: &[u8], name: &str, from: &str, to: &str) -> Vec<u8> {
 
 fn pond(folder: &Folder, sprite: &str) -> Rules {
     folder.paint("pond/water.png", [10, 20, 200]);
-    let tiles = format!("[{{ name = 'water', sprite = '{sprite}', weight = 2 }}, {{ name = 'mud', sprite = '#654' }}]");
+    let tiles =
+        format!("[{{ name = 'water', sprite = '{sprite}', weight = 2 }}, {{ name = 'mud', sprite = '#665544' }}]");
     open(&folder.write("pond/pack.toml", format!("{HEADER}cell_pixels = 8\n[[layers]]\nname = 'l'\ntiles = {tiles}")))
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use serde_json::json;
 use tileloom::{FitCache, Generator, Pack, Rules, WorldFile};
 
 use crate::fixtures::Folder;
@@ -50,6 +51,35 @@ fn an_entry_gives_the_same_rules_and_one_that_is_damaged_or_anothers_is_ignored(
     entries[0].truncate(5);
     cache.0.values_mut().zip(entries).for_each(|(entry, other)| *entry = other);
     compile_all(&mut cache, true);
+}
+
+#[test]
+fn an_entry_that_no_trial_could_have_found_is_ignored_whatever_its_checksum() {
+    let tiles = "[{ name = 'a', edges = ['x', 'x', 'x', 'x'] }, { name = 'b', edges = ['x', 'x', 'y', 'x'] }, \
+        { name = 'c', edges = ['y', 'x', 'x', 'x'] }]";
+    let pack = Pack::from_toml(&format!("{HEADER}[[layers]]\nname = 'l'\ntiles = {tiles}")).unwrap();
+    let mut cache = Memory::default();
+    let expected = hashed(&pack.compile_with_cache(&mut cache, drop).unwrap());
+    let (key, entry) = cache.0.drain().next().unwrap();
+    for (place, value, is_possible) in [
+        ("background", json!({"period": [1, 1], "classes": [1]}), false),
+        ("background", json!({"period": [1, 1], "classes": [900]}), false),
+        ("background", json!({"period": [0, 0], "classes": []}), false),
+        ("background", json!({"period": [2, 2], "classes": [0]}), false),
+        ("ladder", json!([]), false),
+        ("plain_ladder", json!(["grow"]), false),
+        ("most_pushed", json!(0), false),
+        ("rounds", json!(4_000_000_000_u32), false),
+        ("plain_ladder", json!([]), true),
+    ] {
+        let mut outcome: serde_json::Value = serde_json::from_slice(&entry[16..]).unwrap();
+        outcome["strategies"][0][0][place] = value;
+        let checksum = twox_hash::XxHash64::oneshot(0, format!("{key}{outcome}").as_bytes());
+        cache.store(&key, format!("{checksum:016x}{outcome}").as_bytes());
+        let mut has_run = false;
+        assert_eq!(hashed(&pack.compile_with_cache(&mut cache, |_| has_run = true).unwrap()), expected);
+        assert_eq!(has_run, !is_possible, "{outcome}");
+    }
 }
 
 #[test]
