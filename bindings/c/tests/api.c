@@ -143,6 +143,23 @@ static void chunks_follow_a_focus(const TlPack *pack) {
     OK(tl_free(chunk.handle));
 }
 
+static void a_focus_may_be_huge_and_at_the_edge(const TlPack *pack) {
+    const TlCell corner = {1 << 30, -(1 << 30)};
+    TlHandle world, focus;
+    TlAtlas atlas;
+    TlMap chunk;
+    TlListDrawItem items;
+    OK(tl_world_new(pack->handle, &(TlOptions){.inline_blocks = 8, .pool_chunks = 4}, &world));
+    OK(tl_focus_new(world, corner, UINT32_MAX, &focus));
+    settle(world, TL_EVENT_KIND_READY);
+    OK(tl_world_chunk(world, corner, &chunk));
+    OK(tl_atlas_new(world, &atlas));
+    OK(tl_atlas_draw(atlas.handle, chunk.handle, &items));
+    CHECK(chunk.region.x == corner.x && items.items[0].cell.y == corner.y);
+    TlHandle handles[] = {world, focus, atlas.handle, chunk.handle, items.handle};
+    for (int at = 0; at < 5; at++) OK(tl_free(handles[at]));
+}
+
 static void collision_covers_the_solid_cells(TlMap map) {
     TlListRegion rects;
     OK(tl_map_collision(map.handle, &rects));
@@ -301,6 +318,7 @@ void use(const TlPack *pack) {
     a_pack_describes_itself(pack);
     choices_can_be_made_at_first_or_later(pack);
     chunks_follow_a_focus(pack);
+    a_focus_may_be_huge_and_at_the_edge(pack);
     places_are_found(pack);
 
     TlHandle world = new_world(pack), focus;
