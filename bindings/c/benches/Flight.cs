@@ -10,11 +10,11 @@ static class Flight
 
     static void Main(string[] arguments)
     {
-        var legCells = (arguments.Length > 0 ? int.Parse(arguments[0]) : 200000) / Legs;
+        var legCells = (arguments.Length > 1 ? int.Parse(arguments[1]) : 200000) / Legs;
         var place = new Cell(0, 0);
         var mib = new double[Legs];
         var chunks = 0;
-        using (var pack = Pack.Open("overworld"))
+        using (var pack = Pack.Open(arguments.Length > 0 ? arguments[0] : "meadow"))
         using (var world = new World(pack))
         using (var atlas = world.MakeAtlas())
         using (var focus = world.AddFocus(place, RadiusCells))

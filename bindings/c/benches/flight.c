@@ -1,5 +1,5 @@
-// Flies east over `overworld`, reads and draws every chunk, and compares the process's memory late and early. It needs
-// Linux. Its argument is the cells to fly.
+// Flies east over a pack, reads and draws every chunk, and compares the process's memory late and early. It needs
+// Linux. Its arguments are the pack, and the cells to fly.
 
 #include <unistd.h>
 
@@ -30,12 +30,12 @@ static void read_chunk(TlHandle world, TlHandle atlas, TlCell origin) {
 }
 
 int main(int count, char **arguments) {
-    int leg_cells = (count > 1 ? atoi(arguments[1]) : 200000) / LEGS;
+    int leg_cells = (count > 2 ? atoi(arguments[2]) : 200000) / LEGS;
     TlPack pack;
     TlAtlas atlas;
     TlHandle world, focus;
     TlCell place = {0, 0};
-    OK(tl_pack_open("overworld", 0, &pack));
+    OK(tl_pack_open(count > 1 ? arguments[1] : "meadow", 0, &pack));
     OK(tl_world_new(pack.handle, NULL, &world));
     OK(tl_atlas_new(world, &atlas));
     OK(tl_focus_new(world, place, RADIUS_CELLS, &focus));
