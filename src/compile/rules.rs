@@ -101,6 +101,11 @@ impl Rules {
         indexmap::IndexSet::<_>::from_iter(self.compiled.biomes.iter().map(|biome| biome.name.as_str())).into_iter()
     }
 
+    /// The kinds of site, as [`World::nearest_sites`](crate::World::nearest_sites) takes them.
+    pub fn site_kinds(&self) -> impl Iterator<Item = &str> + Clone {
+        self.compiled.landmarks.sites.iter().map(|site| site.name.as_str())
+    }
+
     /// The fields' names.
     pub fn fields(&self) -> impl Iterator<Item = &str> + Clone {
         self.compiled.fields().iter().map(|field| field.name.as_str())

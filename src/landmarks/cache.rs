@@ -129,8 +129,20 @@ impl LandmarkCache {
 
     /// It waits for all notes to come back, so the caller must hold none.
     pub fn clear(&self) {
+        for slot in &self.notes {
+            *slot.0.lock().unwrap_or_else(PoisonError::into_inner) = None;
+        }
+        for _ in 0..2 {
+            self.age();
+            self.routes.age();
+        }
+    }
+
+    /// Forgets what has not been asked for since the last call, but for routes.
+    pub fn age(&self) {
         let Self {
-            notes,
+            notes: _,
+            routes: _,
             valleys,
             basins,
             floors,
@@ -141,23 +153,18 @@ impl LandmarkCache {
             lanes,
             scattered,
             rectangles,
-            routes,
             patches,
         } = self;
-        for slot in notes {
-            *slot.0.lock().unwrap_or_else(PoisonError::into_inner) = None;
-        }
-        valleys.clear();
-        basins.clear();
-        floors.clear();
-        rivers.clear();
-        sites.clear();
-        roads.clear();
-        streams.clear();
-        lanes.clear();
-        scattered.clear();
-        rectangles.clear();
-        routes.clear();
-        patches.clear();
+        valleys.age();
+        basins.age();
+        floors.age();
+        rivers.age();
+        sites.age();
+        roads.age();
+        streams.age();
+        lanes.age();
+        scattered.age();
+        rectangles.age();
+        patches.age();
     }
 }

@@ -31,6 +31,14 @@ impl<K, V> Default for Shard<K, V> {
     }
 }
 
+impl<K, V> Shard<K, V> {
+    /// Returns the old entries. Freeing them takes long, and needs no lock.
+    fn age(&mut self) -> FxHashMap<K, Slot<V>> {
+        self.young_bytes = 0;
+        std::mem::replace(&mut self.old, std::mem::take(&mut self.young))
+    }
+}
+
 /// Anything forgotten comes out the same again.
 #[derive(Debug)]
 pub(super) struct Memo<K, V> {
@@ -45,9 +53,11 @@ impl<K: Copy + Eq + Hash, V: Clone> Memo<K, V> {
         Self { shards: (0..SHARDS).map(|_| Mutex::default()).collect(), shard_bytes: bytes / SHARDS, heap_bytes }
     }
 
-    pub fn clear(&self) {
+    /// Forgets what has not been asked for since the last call.
+    pub fn age(&self) {
         for shard in &self.shards {
-            *shard.lock().unwrap_or_else(PoisonError::into_inner) = Shard::default();
+            let forgotten = shard.lock().unwrap_or_else(PoisonError::into_inner).age();
+            drop(forgotten);
         }
     }
 
@@ -83,15 +93,9 @@ impl<K: Copy + Eq + Hash, V: Clone> Memo<K, V> {
         let old = shard.old.remove(&key);
         let is_new = old.is_none();
         let slot = old.unwrap_or_default();
-        let mut forgotten = FxHashMap::default();
-        if shard.young_bytes > self.shard_bytes {
-            let young = std::mem::take(&mut shard.young);
-            forgotten = std::mem::replace(&mut shard.old, young);
-            shard.young_bytes = 0;
-        }
+        let forgotten = (shard.young_bytes > self.shard_bytes).then(|| shard.age());
         shard.young_bytes += ENTRY_BYTES + size_of::<V>() + slot.get().map_or(0, self.heap_bytes);
         shard.young.insert(key, slot.clone());
-        // Freeing takes long, and needs no lock.
         drop(shard);
         drop(forgotten);
         (slot, is_new)
@@ -126,5 +130,10 @@ mod tests {
         assert_eq!(worked_out, 20_000);
         let shards = memo.shards.iter().map(|shard| shard.lock().unwrap());
         assert!(shards.map(|shard| shard.young.len() + shard.old.len()).sum::<usize>() < 2100);
+
+        memo.age();
+        assert_eq!(memo.recall(0, || 1), 0);
+        memo.age();
+        assert_eq!([0, 19_999].map(|key| memo.recall(key, || 1)), [0, 1]);
     }
 }

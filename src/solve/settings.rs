@@ -109,6 +109,11 @@ impl Settings {
         self.landmarks.clear();
     }
 
+    /// Forgets the landmarks that have not been asked for since the last call.
+    pub fn age_landmarks(&self) {
+        self.landmarks.age();
+    }
+
     /// A field at the top left corner of a cell, if the preset has one of this name.
     pub fn field(&self, name: &str, cell: Cell) -> Option<f64> {
         let field = self.turned.fields.iter().position(|field| field.name == name)?;

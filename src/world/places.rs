@@ -60,7 +60,7 @@ impl World {
     /// Up to `count` sites of a kind, the nearest first. It looks as far as 64 times the sites' `spacing`.
     pub fn nearest_sites(&self, kind: &str, near: Cell, count: usize) -> Result<Vec<Site>, WorldError> {
         let (near, landmarks) = (near.within_limit()?, &self.settings().rules.landmarks);
-        check_name("site", kind, landmarks.sites.iter().map(|own| own.name.as_str()))?;
+        check_name("site", kind, self.rules().site_kinds())?;
         let mut found = Vec::<Site>::new();
         for ring in 0..=SITE_RINGS {
             let least = LEAST_STRETCH * f64::from(ring - 2) * landmarks.site_spacing;

@@ -111,6 +111,10 @@ impl World {
         if let Some(finished) = self.collect(wait)? {
             self.streaming.take_in(finished, &mut *self.pipeline.solver);
         }
+        if self.streaming.ends_age() {
+            let settings = self.settings().clone();
+            self.pipeline.workers.spawn(move || settings.age_landmarks());
+        }
         Ok(())
     }
 

@@ -15,6 +15,9 @@ use crate::executor::{Stopped, Workers};
 use crate::grid::Chunk;
 use crate::solve::{Batch, ChunkTiles, Settings, Solver};
 
+/// Landmarks that no chunk has needed are forgotten after this many chunks, or twice as many as are resident.
+const LEAST_CHUNKS_TO_AN_AGE: usize = 1024;
+
 pub(super) struct Streaming {
     pub foci: Foci,
     pub store: Store,
@@ -24,6 +27,8 @@ pub(super) struct Streaming {
     /// The chunks that are awaited from the running batch. Any others that it brings are dropped.
     /// One that was [replaced](Self::replace) meanwhile has its tiles here, which count in place of the batch's.
     awaited: FxHashMap<Chunk, Option<ChunkTiles>>,
+    /// Those that have been taken in since the landmarks were last aged.
+    chunks_of_age: usize,
 }
 
 impl Streaming {
@@ -34,6 +39,7 @@ impl Streaming {
             survey: Survey::default(),
             missing: VecDeque::new(),
             awaited: FxHashMap::default(),
+            chunks_of_age: 0,
         }
     }
 
@@ -103,6 +109,7 @@ impl Streaming {
 
     pub fn take_in(&mut self, finished: Finished, solver: &mut dyn Solver) {
         let arrival = if finished.is_outdated { Arrival::Aged(Age::Outdated) } else { Arrival::Solved };
+        self.chunks_of_age += finished.chunks.len();
         for FinishedChunk { chunk, slot, tiles } in finished.chunks {
             match self.awaited.remove(&chunk) {
                 None => {}
@@ -115,6 +122,16 @@ impl Streaming {
                 }
             }
         }
+    }
+
+    /// Whether it is time to forget the landmarks that the foci have left behind. Their caches are sized for huge
+    /// regions, and would otherwise grow for an hour of flight.
+    pub fn ends_age(&mut self) -> bool {
+        let has_ended = self.chunks_of_age >= LEAST_CHUNKS_TO_AN_AGE.max(2 * self.store.iter().len());
+        if has_ended {
+            self.chunks_of_age = 0;
+        }
+        has_ended
     }
 
     /// The nearest missing chunks that fit in `most_jobs` blocks. No batch is running.
