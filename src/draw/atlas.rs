@@ -68,8 +68,17 @@ pub struct Atlas {
 impl Atlas {
     /// Loads the art of a world's present theme.
     pub fn new(world: &World) -> Result<Self, PackError> {
-        let rules = world.rules().compiled();
-        let art = Art::load(world.rules(), &world.themes.chosen)?;
+        Self::loader(world)()
+    }
+
+    /// Like [`new`](Self::new), but leaves the work to a function that needs no world, so another thread can do it.
+    pub fn loader(world: &World) -> impl FnOnce() -> Result<Self, PackError> + Send + use<> {
+        let (rules, theme) = (world.rules().clone(), world.themes.chosen.clone());
+        move || Art::load(&rules, &theme).map(|art| Self::from_art(&rules, art))
+    }
+
+    fn from_art(shared: &Rules, art: Art) -> Self {
+        let rules = shared.compiled();
         let mut variants = vec![None; art.variants.len()];
         let (mut pictures, mut sprites) = (IndexSet::new(), Vec::new());
         for (index, tile) in art.tiles.iter().enumerate() {
@@ -98,13 +107,7 @@ impl Atlas {
             name,
             frames: frames.into_iter().map(|picture| AtlasFrame { ms, ..places[picture] }).collect(),
         };
-        Ok(Self {
-            rules: world.rules().clone(),
-            art,
-            variants,
-            pages,
-            sprites: sprites.into_iter().map(sprite).collect(),
-        })
+        Self { rules: shared.clone(), art, variants, pages, sprites: sprites.into_iter().map(sprite).collect() }
     }
 
     /// Its images. None is larger than 2,048 pixels a side, unless one picture is.

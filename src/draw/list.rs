@@ -41,6 +41,11 @@ impl Atlas {
         [0, 1].map(|axis| f64::from(cell.x) * along[axis] + f64::from(cell.y) * down[axis])
     }
 
+    /// The highest [`DrawItem::pass`] that a list can have. A game's own characters belong in it.
+    pub fn last_pass(&self) -> u8 {
+        Pass::all(self.rules.layers().len(), self.art.is_layer_by_layer(false)).count() as u8 - 1
+    }
+
     /// What a chunk shows, in pixels from the [`pixel_of`](Self::pixel_of) its origin. Sprites may reach outside it.
     ///
     /// The list is empty if the chunk is of another pack, or its tiles are only on a device.

@@ -55,13 +55,13 @@ impl Grid {
     }
 
     /// Where a point, in cells from a cell's own corner, lies in pixels from the top left of that cell's box.
-    pub(crate) fn to_pixels(self, [x, y]: [f64; 2]) -> [f64; 2] {
+    pub fn to_pixels(self, [x, y]: [f64; 2]) -> [f64; 2] {
         let ([along, down], origin) = (self.steps(), self.pixel_origin());
         [0, 1].map(|axis| origin[axis] + x * along[axis] + y * down[axis])
     }
 
     /// The reverse of [`to_pixels`](Self::to_pixels).
-    pub(crate) fn to_cells(self, pixels: [f64; 2]) -> [f64; 2] {
+    pub fn to_cells(self, pixels: [f64; 2]) -> [f64; 2] {
         let ([along, down], origin) = (self.steps(), self.pixel_origin());
         let ([x, y], area) = ([0, 1].map(|axis| pixels[axis] - origin[axis]), along[0] * down[1] - along[1] * down[0]);
         [(x * down[1] - y * down[0]) / area, (y * along[0] - x * along[1]) / area]
