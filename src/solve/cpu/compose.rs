@@ -173,8 +173,13 @@ fn copy_classes(sources: &Sources, stored: usize, plane: &mut [u16; CHUNK_CELLS]
         for (left, width) in STRETCHES {
             let Some((block, first)) = sources.cover(left as i32 + MARGIN, top as i32 + MARGIN) else { continue };
             for y in 0..height {
-                plane[(top + y) * SIDE + left..][..width]
-                    .copy_from_slice(&block.classes[stored][first + y * BLOCK_SIDE..][..width]);
+                let from = &block.classes[stored][first + y * BLOCK_SIDE..];
+                let to = &mut plane[(top + y) * SIDE + left..];
+                to[..EDGE].copy_from_slice(&from[..EDGE]);
+                // Copies of a constant length need no call, which in WebAssembly would leave the module.
+                if width > EDGE {
+                    to[EDGE..SIDE - 2 * EDGE].copy_from_slice(&from[EDGE..SIDE - 2 * EDGE]);
+                }
             }
         }
     }

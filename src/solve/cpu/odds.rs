@@ -5,6 +5,7 @@
 use super::domain::{self, Domain};
 use crate::fields::{BlockZones, ZONE_STRIDE};
 use crate::rules::{Choice, Component, ComponentWeights};
+use crate::simd::count_at_most;
 use crate::solve::log_64ths;
 
 /// The entries of a cache at first. Setting up more would cost an easy block more than it gains.
@@ -180,7 +181,7 @@ impl<'a, const W: usize> OddsCache<'a, W> {
         if !odds.is_listed {
             return odds.search(&choices(), target);
         }
-        let passed: usize = odds.sums[1..].iter().map(|&sum| usize::from(sum <= target)).sum();
-        odds.classes[passed % LISTED].into()
+        // The first sum is 0.
+        odds.classes[(count_at_most(&odds.sums, target) - 1) % LISTED].into()
     }
 }

@@ -4,7 +4,7 @@ use super::plane::{EMPTY, PAIRS, combine, is_empty, planes_in};
 use super::state::Planes;
 use crate::grid::BLOCK_SIDE;
 use crate::hash::fold;
-use crate::simd::dispatch;
+use crate::simd::{dispatch, transposed};
 use crate::solve::cpu::cells::{ROW, bits, lattice_place};
 use crate::solve::cpu::domain::Domain;
 use crate::solve::{SECTOR_SIDE, SECTORS_ACROSS};
@@ -28,7 +28,7 @@ impl<const W: usize> Planes<'_, W> {
             || {
                 let (left, top) = lattice_place(attempt_key, collapses);
                 let shade = (left ^ top) & 1;
-                let mut open = [EMPTY; 2];
+                let (mut open, mut picks) = ([EMPTY; 2], [0; 64]);
                 for (open, &layer) in open.iter_mut().zip(&self.rules.layers) {
                     let classes = self.present & self.undecided & layer;
                     for (shade, open) in open.iter_mut().enumerate() {
@@ -47,7 +47,7 @@ impl<const W: usize> Planes<'_, W> {
                 for y in (top..BLOCK_SIDE).step_by(SECTOR_SIDE) {
                     let chosen = [0, 1].map(|layer| open[layer][shade][y / 2] >> left & SECTOR_STARTS);
                     if chosen != [0, 0] {
-                        self.pending[shade] |= self.decide_row(left, y, chosen, fold(attempt_key, round));
+                        self.pending[shade] |= self.decide_row(left, y, chosen, fold(attempt_key, round), &mut picks);
                     }
                 }
             },
@@ -55,21 +55,18 @@ impl<const W: usize> Planes<'_, W> {
     }
 
     /// `chosen` has the cells of each layer, counted from `left`. Returns the classes that any has lost.
+    /// `picks` is scratch space, which is all zeros before and after.
     #[inline(always)]
-    fn decide_row(&mut self, left: usize, y: usize, chosen: [u64; 2], round_key: u32) -> u64 {
+    fn decide_row(&mut self, left: usize, y: usize, chosen: [u64; 2], round_key: u32, picks: &mut [u64; 64]) -> u64 {
         let (planes, shade) = (planes_in(&mut self.lines), (left ^ y) & 1);
         let mut layers = [0; 2];
         for (index, &layer) in self.rules.layers.iter().enumerate() {
             layers[index] = if chosen[index] == 0 { 0 } else { layer };
         }
-        let mut domains = [0; SECTORS_ACROSS.next_multiple_of(4)];
-        for class in bits(self.present & (layers[0] | layers[1])) {
-            let row = planes[class][shade][y / 2] >> left;
-            for (sector, domain) in domains.iter_mut().enumerate() {
-                *domain |= (row >> (SECTOR_SIDE * sector) & 1) << class;
-            }
-        }
-        let (mut picks, mut lost) = ([0; 64], 0);
+        let classes = bits(self.present & (layers[0] | layers[1]));
+        let rows = classes.map(|class| (class, planes[class][shade][y / 2] >> left));
+        let mut domains: [u64; SECTORS_ACROSS.next_multiple_of(4)] = transposed(rows, SECTOR_SIDE);
+        let mut lost = 0;
         for (index, layer) in layers.into_iter().enumerate() {
             let mut drawn = 0;
             for start in bits(chosen[index]) {
@@ -88,8 +85,9 @@ impl<const W: usize> Planes<'_, W> {
             }
             for class in bits(self.present & layer) {
                 let word = &mut planes[class][shade][y / 2];
-                lost |= u64::from(*word & drawn != picks[class]) << class;
-                *word = *word & !drawn | picks[class];
+                let picked = std::mem::take(&mut picks[class]);
+                lost |= u64::from(*word & drawn != picked) << class;
+                *word = *word & !drawn | picked;
             }
         }
         lost

@@ -4,6 +4,7 @@
 
 use crate::grid::BLOCK_SIDE;
 use crate::rules::CacheLine;
+use crate::simd::are_zero;
 use crate::solve::cpu::cells::{ROW, Rows, bits};
 
 /// The pairs of rows in a block.
@@ -54,18 +55,16 @@ pub(super) fn combine(mut half: Half, other: &Half, with: impl Fn(u64, u64) -> u
 
 #[inline(always)]
 pub(super) fn is_empty(half: &Half) -> bool {
-    let mut any = 0;
-    for word in half {
-        any |= word;
-    }
-    any == 0
+    are_zero(half)
 }
 
 /// The cells of one shade that may have any of some classes.
 #[inline(always)]
 pub(super) fn union(planes: &[Plane], classes: u64, shade: usize) -> Half {
-    let mut union = [0; PAIRS];
-    for class in bits(classes) {
+    let mut classes = bits(classes);
+    let Some(first) = classes.next() else { return [0; PAIRS] };
+    let mut union = planes[first][shade % 2];
+    for class in classes {
         union = combine(union, &planes[class][shade % 2], |any, own| any | own);
     }
     union

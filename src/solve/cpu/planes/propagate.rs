@@ -37,7 +37,7 @@ struct Turn<'a> {
 
 impl Turn<'_> {
     /// Takes each support's targets from beside the visited cells that have none of its sources.
-    /// It passes over those whose sources have not `changed`, and returns the classes that may have been taken.
+    /// It passes over those whose sources have not `changed`, and returns the classes that it has taken.
     #[inline(always)]
     fn apply(&mut self, supports: &[Support], offset: [i32; 2], changed: u64) -> u64 {
         let (other, mut taken) = (self.shade ^ usize::from(offset != [0, 0]), 0);
@@ -49,11 +49,13 @@ impl Turn<'_> {
             let sources = union(self.planes, support.sources & self.present, self.shade);
             let barred =
                 moved(combine(sources, &self.visited, |sources, visited| visited & !sources), self.shade, offset);
-            let lost = combine(union(self.planes, targets, other), &barred, |targets, barred| targets & barred);
-            if !is_empty(&lost) {
-                remove(self.planes, targets, other, lost);
-                taken |= targets;
+            let mut losing = 0;
+            for class in bits(targets) {
+                let lost = combine(barred, &self.planes[class][other % 2], |barred, own| barred & own);
+                losing |= u64::from(!is_empty(&lost)) << class;
             }
+            remove(self.planes, losing, other, barred);
+            taken |= losing;
         }
         taken
     }

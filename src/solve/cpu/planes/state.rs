@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 
-use super::plane::{EMPTY, Plane, planes_in, to_rows, union};
+use super::plane::{EMPTY, Plane, is_empty, planes_in, to_rows, union};
 use crate::fields::BlockZones;
 use crate::grid::{BLOCK_CELLS, BLOCK_SIDE};
 use crate::landmarks::FixedTiles;
@@ -86,7 +86,7 @@ impl<'a, const W: usize> Planes<'a, W> {
         for round in 0..self.task.strategy.rounds {
             observer.enter(Stage::Propagate);
             self.propagate();
-            if self.dead != EMPTY {
+            if !self.dead.iter().all(is_empty) {
                 observer.enter(Stage::Reset);
                 let reset = Reset { is_strict: false, avoids_weightless: !frees_weightless(round, collapses) };
                 self.reset(&Freed::around(&to_rows(&self.dead), &mut strikes).reset, reset);

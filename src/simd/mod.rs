@@ -1,16 +1,28 @@
 //! Runs hot loops with the widest vector and bit instructions that this processor has.
 
+#[cfg_attr(all(target_arch = "wasm32", target_feature = "simd128"), path = "wasm.rs")]
+mod portable;
+
+pub(crate) use portable::{are_zero, bit_of_each, count_at_most, transposed};
+
 /// Calls `work`, compiled for each level of processor and chosen at run time. Only code that is
 /// inlined into it gains. It holds integer arithmetic alone, so every level gives the same result.
 #[inline(always)]
 pub(crate) fn dispatch<T>(work: impl FnOnce() -> T) -> T {
-    pulp::Arch::new().dispatch(work)
+    dispatch_with(work)
 }
 
 /// Like [`dispatch`], for work that names its vector instructions, because the compiler would not find them.
 #[inline(always)]
 pub(crate) fn dispatch_with<W: pulp::WithSimd>(work: W) -> W::Output {
-    pulp::Arch::new().dispatch(work)
+    // A WebAssembly module loads only if its host has all its instructions, so it holds just the level it is built for.
+    cfg_select! {
+        all(target_arch = "wasm32", target_feature = "simd128") => {
+            pulp::Simd::vectorize(pulp::wasm::Simd128::try_new().expect("it is built for SIMD"), work)
+        }
+        target_arch = "wasm32" => pulp::Simd::vectorize(pulp::Scalar, work),
+        _ => pulp::Arch::new().dispatch(work),
+    }
 }
 
 /// A bit for each of `N` positions that passes a test. `N` is a multiple of 8, and at most 64.
@@ -22,16 +34,4 @@ pub(crate) fn mask<const N: usize>(test: impl Fn(usize) -> bool) -> u64 {
         *passes = u8::from(test(position));
     }
     bit_of_each(&passes, 1)
-}
-
-/// Gathers one `bit` of each of up to 64 bytes, whose number is a multiple of 8.
-#[inline(always)]
-pub(crate) fn bit_of_each(bytes: &[u8], bit: u8) -> u64 {
-    let mut mask = 0;
-    for (index, eight) in bytes.as_chunks().0.iter().enumerate() {
-        // The product has the lowest bit of each byte in its highest byte.
-        let lowest = u64::from_le_bytes(*eight) >> bit.ilog2() & 0x0101_0101_0101_0101;
-        mask |= lowest.wrapping_mul(0x0102_0408_1020_4080) >> 56 << (8 * index);
-    }
-    mask
 }
