@@ -125,6 +125,11 @@ impl Files {
             Err(error) if error.kind() == ErrorKind::NotFound => error,
             found => return found,
         };
+        // Unicode's forms take 40 kB of tables, which a WebAssembly module that imports no files is spared.
+        let is_alike = match cfg!(all(target_family = "wasm", not(feature = "import"))) {
+            true => caseless::default_caseless_match_str,
+            false => caseless::canonical_caseless_match_str,
+        };
         let mut found = PathBuf::new();
         for part in path.components() {
             let exact = found.join(part);
@@ -134,7 +139,7 @@ impl Files {
             }
             let wanted = part.as_os_str().to_string_lossy();
             let mut alike = self.names_in(&found);
-            alike.retain(|name| caseless::canonical_caseless_match_str(&name.to_string_lossy(), &wanted));
+            alike.retain(|name| is_alike(&name.to_string_lossy(), &wanted));
             match &Vec::from_iter(alike)[..] {
                 [] => return Err(missing),
                 [only] => found.push(only),
