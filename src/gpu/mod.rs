@@ -176,8 +176,13 @@ impl Gpu {
 
     /// Runs `work`, and returns any error that the device has reported by then. This never waits.
     pub(crate) fn checked<T>(&self, doing: &'static str, work: impl FnOnce() -> T) -> Result<T, GpuError> {
-        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
-        let scopes = [Validation, Internal, OutOfMemory].map(|filter| self.device.push_error_scope(filter));
+        use wgpu::ErrorFilter::{OutOfMemory, Validation};
+        // wgpu panics when a browser's scope has an internal error. Using what failed is then a validation error.
+        #[cfg(target_family = "wasm")]
+        let filters = [Validation, OutOfMemory];
+        #[cfg(not(target_family = "wasm"))]
+        let filters = [Validation, wgpu::ErrorFilter::Internal, OutOfMemory];
+        let scopes = filters.map(|filter| self.device.push_error_scope(filter));
         let result = work();
         for scope in scopes.into_iter().rev() {
             self.error_scopes.add(doing, scope.pop());
