@@ -9,7 +9,7 @@ use crate::generator::Generator;
 use crate::grid::{Grid, Half};
 use crate::pack::manifest::Manifest;
 use crate::pack::{PackError, Problem};
-use crate::rules::{Compiled, Gameplay, Knob, LayerId, Link, TileId};
+use crate::rules::{Compiled, Entry, Gameplay, Knob, LayerId, Link, TileId};
 
 impl fmt::Debug for Rules {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
@@ -148,6 +148,14 @@ impl Rules {
     /// A tile's name within its layer.
     pub fn tile_name(&self, tile: TileId) -> &str {
         self.compiled.tiles.get(tile.index()).map_or("", |tile| &tile.name)
+    }
+
+    /// What an editor lists a tile as: its name, or that of its prop. It is `None` for those that come with another tile:
+    /// borders, and all but one part of a prop.
+    pub fn palette_name(&self, tile: TileId) -> Option<&str> {
+        let tile = self.compiled.tiles.get(tile.index())?;
+        let is_whole = !matches!(tile.entry, Entry::Border { .. }) && !tile.is_part;
+        is_whole.then(|| tile.prop.as_deref().unwrap_or(&tile.name))
     }
 
     /// A tile's weight as authored.

@@ -88,16 +88,12 @@ impl Palette {
 }
 
 fn listed(rules: &Rules, layer: LayerId, all: bool) -> Vec<TileId> {
-    let is_whole = |tile: &TileId| {
-        let tile = &rules.compiled().tiles[tile.index()];
-        !matches!(tile.entry, crate::rules::Entry::Border { .. }) && !tile.is_part
-    };
     let mut tiles: Vec<_> = rules.compiled().layers[layer.index()]
         .classes
         .iter()
         .flat_map(|class| &class.members)
         .copied()
-        .filter(|tile| all || is_whole(tile))
+        .filter(|&tile| all || rules.palette_name(tile).is_some())
         .collect();
     tiles.sort_unstable();
     tiles
