@@ -1,0 +1,159 @@
+//! Holds the files that a user has dropped, and finds those that name each other by paths that were lost in the drop.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{Cursor, Read};
+use std::sync::Arc;
+
+use tileloom::Files;
+
+use crate::fault::{Fault, Result};
+use crate::recipe::NamedFile;
+
+/// The page has the same limits, so that it reads nothing past them.
+const MOST_FILES: usize = 20_000;
+const MOST_MIB: u64 = 512;
+/// The library sees all files in this folder, so that a path can climb out of what was dropped and still have a name.
+pub const ROOT: &str = "~/~/~/~/~/~/~/~/~/~/~/~/";
+/// How the names of files that can be opened end, from those that say the most about a world.
+const KINDS: [&[&str]; 7] = [
+    &[".world"],
+    &[".tileloom"],
+    &["pack.toml"],
+    &[".tmx", ".tmj", ".ldtk", ".tscn"],
+    &[".tsx", ".tsj", ".tres"],
+    &[".xml", ".json"],
+    &[".png", ".aseprite", ".ase", ".gif", ".bmp", ".webp", ".jpg", ".jpeg"],
+];
+
+#[derive(Default)]
+pub struct Dropped {
+    files: BTreeMap<String, Arc<[u8]>>,
+    /// For a path that the library has looked for in vain, the dropped file of that name.
+    aliases: BTreeMap<String, Arc<[u8]>>,
+    bytes: u64,
+}
+
+/// Why dropped files do not open.
+pub struct Refusal {
+    pub message: String,
+    /// The paths that they name, and that no dropped file answers to.
+    pub missing: Vec<String>,
+}
+
+impl Dropped {
+    /// Zip archives are unpacked. Of two files at one path, the later counts.
+    pub fn new(files: Vec<NamedFile>) -> Result<Self> {
+        let mut dropped = Self::default();
+        for NamedFile { path, bytes } in files {
+            if path.to_lowercase().ends_with(".zip") {
+                let unpacked = dropped.unpack(&bytes);
+                unpacked.map_err(|cause| Fault(format!("cannot unpack `{path}`: {}", cause.0)))?;
+            } else {
+                dropped.add(&path, bytes)?;
+            }
+        }
+        Ok(dropped)
+    }
+
+    fn unpack(&mut self, zip: &[u8]) -> Result {
+        let mut archive = zip::ZipArchive::new(Cursor::new(zip)).map_err(Fault::new)?;
+        self.check_room(archive.len(), 0)?;
+        for index in 0..archive.len() {
+            let entry = archive.by_index(index).map_err(Fault::new)?;
+            let Some(path) = entry.enclosed_name().filter(|_| entry.is_file()) else { continue };
+            // An archive may hold more than it says, so no more than that is read.
+            let (size, mut bytes) = (entry.size(), Vec::new());
+            self.check_room(1, size)?;
+            entry.take(size).read_to_end(&mut bytes).map_err(Fault::new)?;
+            self.add(&path.to_string_lossy(), bytes)?;
+        }
+        Ok(())
+    }
+
+    fn check_room(&self, files: usize, bytes: u64) -> Result {
+        if self.files.len() + files > MOST_FILES || self.bytes.saturating_add(bytes) > MOST_MIB << 20 {
+            return Err(Fault(format!("the limit is {MOST_FILES} files and {MOST_MIB} MiB")));
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, path: &str, bytes: Vec<u8>) -> Result {
+        self.check_room(1, bytes.len() as u64)?;
+        self.bytes += bytes.len() as u64;
+        self.files.insert(path.replace('\\', "/"), bytes.into());
+        Ok(())
+    }
+
+    /// The files that could be opened, the likeliest first. If none is of a known kind, the library says what they are.
+    pub fn entries(&self) -> Vec<String> {
+        let is_hidden = |path: &str| path.split('/').any(|part| part.starts_with('.') || part == "__MACOSX");
+        let kind = |path: &str| {
+            let path = path.to_lowercase();
+            KINDS.iter().position(|ends| ends.iter().any(|end| path.ends_with(end)))
+        };
+        let mut entries = Vec::from_iter(self.files.keys().filter(|path| !is_hidden(path)).cloned());
+        if entries.iter().any(|path| kind(path).is_some()) {
+            entries.retain(|path| kind(path).is_some());
+        }
+        entries.sort_by_cached_key(|path| (kind(path), path.matches('/').count()));
+        entries
+    }
+
+    pub fn get(&self, path: &str) -> Option<&[u8]> {
+        self.files.get(path).map(|bytes| &**bytes)
+    }
+
+    /// The file of the same name as `wanted`. Of several, it is the one with the most of its folders too.
+    pub fn namesake(&self, wanted: &str) -> Option<&Arc<[u8]>> {
+        let wanted = wanted.to_lowercase();
+        let shared_parts = |path: &str| {
+            path.to_lowercase().rsplit('/').zip(wanted.rsplit(['/', '\\'])).take_while(|(a, b)| a == b).count()
+        };
+        let ranked = self.files.iter().rev().map(|(path, bytes)| (shared_parts(path), bytes));
+        ranked.filter(|(shared, _)| *shared > 0).max_by_key(|(shared, _)| *shared).map(|(_, bytes)| bytes)
+    }
+
+    /// Runs `open` until it succeeds, or lacks no file that was dropped under another path. It opens `entry`.
+    pub fn open<T>(&mut self, entry: &str, open: impl Fn(&Files) -> Result<T>) -> std::result::Result<T, Refusal> {
+        loop {
+            let message = match open(&self.for_library()) {
+                Ok(opened) => return Ok(opened),
+                Err(Fault(message)) => message,
+            };
+            let (known, mut missing) = (self.aliases.len(), BTreeSet::new());
+            for named in unread_paths(&message) {
+                let Some(bytes) = self.namesake(named).cloned() else {
+                    missing.insert(without_root(named));
+                    continue;
+                };
+                // A pack's errors name an image as its manifest does, from the manifest's folder.
+                let beside = (!named.starts_with(ROOT)).then(|| format!("{ROOT}{}{named}", folder_of(entry)));
+                self.aliases.extend(beside.into_iter().chain([named.to_owned()]).map(|path| (path, bytes.clone())));
+            }
+            if self.aliases.len() == known {
+                return Err(Refusal { message: without_root(&message), missing: missing.into_iter().collect() });
+            }
+        }
+    }
+
+    fn for_library(&self) -> Files {
+        let mut all = self.aliases.clone();
+        all.extend(self.files.iter().map(|(path, bytes)| (format!("{ROOT}{path}"), bytes.clone())));
+        Files::from_reader(Vec::from_iter(all.keys().cloned()), move |path| Ok(all[path].to_vec()))
+    }
+}
+
+/// The paths that the library's errors say it cannot read or find.
+fn unread_paths(message: &str) -> impl Iterator<Item = &str> {
+    let after = ["cannot read `", "cannot find `"].into_iter().flat_map(|start| message.split(start).skip(1));
+    after.filter_map(|rest| Some(rest.split_once('`')?.0))
+}
+
+pub fn without_root(text: &str) -> String {
+    text.replace(ROOT, "")
+}
+
+/// With its last slash, unless it is empty.
+pub fn folder_of(path: &str) -> &str {
+    &path[..path.rfind('/').map_or(0, |at| at + 1)]
+}
