@@ -5,6 +5,7 @@ use std::io::{Cursor, Read};
 use std::sync::Arc;
 
 use tileloom::Files;
+use toml_edit::{DocumentMut, Item};
 
 use crate::fault::{Fault, Result};
 use crate::recipe::NamedFile;
@@ -84,6 +85,19 @@ impl Dropped {
         Ok(())
     }
 
+    /// Has each pack that extends a built-in one of this name extend its bundle.
+    pub fn add_base(&mut self, NamedFile { path: name, bytes }: NamedFile) {
+        let (file, bundle) = (format!("{name}.tileloom"), Arc::<[u8]>::from(bytes));
+        for (path, text) in self.files.iter_mut().filter(|(path, _)| path.ends_with("pack.toml")) {
+            let Ok(mut manifest) = String::from_utf8_lossy(text).parse::<DocumentMut>() else { continue };
+            if manifest.get("extends").and_then(Item::as_str) == Some(&name) {
+                manifest["extends"] = file.as_str().into();
+                *text = manifest.to_string().into_bytes().into();
+                self.aliases.insert(format!("{ROOT}{}{file}", folder_of(path)), bundle.clone());
+            }
+        }
+    }
+
     /// The files that could be opened, the likeliest first. If none is of a known kind, the library says what they are.
     pub fn entries(&self) -> Vec<String> {
         let is_hidden = |path: &str| path.split('/').any(|part| part.starts_with('.') || part == "__MACOSX");
@@ -145,7 +159,8 @@ impl Dropped {
 
 /// The paths that the library's errors say it cannot read or find.
 fn unread_paths(message: &str) -> impl Iterator<Item = &str> {
-    let after = ["cannot read `", "cannot find `"].into_iter().flat_map(|start| message.split(start).skip(1));
+    let after =
+        ["cannot read `", "cannot find `", "no pack at `"].into_iter().flat_map(|start| message.split(start).skip(1));
     after.filter_map(|rest| Some(rest.split_once('`')?.0))
 }
 

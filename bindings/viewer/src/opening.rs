@@ -15,7 +15,9 @@ use crate::saved::Saved;
 #[serde(default, rename_all = "camelCase")]
 pub struct OpenRequest {
     files: Vec<NamedFile>,
-    /// The one to open. Left out, it is the likeliest.
+    /// The bundles of built-in packs, each under the name by which a pack extends it.
+    bases: Vec<NamedFile>,
+    /// The file to open. Left out, it is the likeliest.
     entry: Option<String>,
     /// These three are as on the command line.
     wangset: Option<String>,
@@ -51,6 +53,9 @@ pub fn open_files(request: Ts<OpenRequest>) -> Result<Ts<Opened>> {
     options.tile_size = request.tile_size;
 
     let mut dropped = Dropped::new(request.files)?;
+    for base in request.bases {
+        dropped.add_base(base);
+    }
     let entries = dropped.entries();
     let entry = request.entry.filter(|entry| entries.contains(entry)).or(entries.first().cloned());
     let entry = entry.ok_or_else(|| Fault::new("there is no file to open"))?;
@@ -72,9 +77,8 @@ impl Opened {
         let entry = self.entry.clone();
         if !entry.to_lowercase().ends_with(".world") {
             let path = format!("{ROOT}{entry}");
-            let has_options = *options != ImportOptions::default() && !entry.ends_with(".toml");
-            let imports = has_options && !entry.ends_with(".tileloom");
-            return self.add_bundle(dropped, |files| match imports {
+            // The page offers options only for a file that is imported.
+            return self.add_bundle(dropped, |files| match *options != ImportOptions::default() {
                 true => Pack::import_from(files, &path, options),
                 false => Pack::open_from(files, &path),
             });
@@ -97,7 +101,7 @@ impl Opened {
         open: impl Fn(&Files) -> std::result::Result<Pack, PackError>,
     ) -> std::result::Result<(), Refusal> {
         let (rules, bytes) = dropped.open(&self.entry, |files| {
-            let rules = open(files).map_err(in_own_words)?.compile()?;
+            let rules = open(files)?.compile()?;
             tileloom::check::art(&World::builder(rules.clone()).pool_chunks(1).build()?)?;
             let bytes = tileloom::export::bundle(&rules)?;
             Ok((rules, bytes))
@@ -105,14 +109,6 @@ impl Opened {
         self.warnings = rules.warnings().iter().map(|warning| without_root(&warning.with_place())).collect();
         self.files.push(NamedFile { path: format!("{}.tileloom", file_stem(rules.id())), bytes });
         Ok(())
-    }
-}
-
-/// A world file's pack that was not dropped is then listed, or found by its name, like any other file.
-fn in_own_words(error: PackError) -> Fault {
-    match error {
-        PackError::NotFound { path, .. } => Fault(format!("cannot find `{}`", path.display())),
-        error => error.into(),
     }
 }
 

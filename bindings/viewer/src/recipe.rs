@@ -1,10 +1,10 @@
 //! Describes a world as plain data, so that the page and its worker build the same one.
 
 use serde::{Deserialize, Serialize};
-use tileloom::{Files, Pack, SaveError, Viewpoint, WorldBuilder, WorldFile};
+use tileloom::{Files, Pack, SaveError, Viewpoint, World, WorldBuilder, WorldFile};
 use tsify::Tsify;
 
-use crate::fault::Result;
+use crate::fault::{Fault, Result};
 
 /// A file in memory.
 #[derive(Clone, Serialize, Deserialize, Tsify)]
@@ -41,13 +41,13 @@ pub struct Prepared {
 impl Recipe {
     pub fn prepare(&self) -> Result<Prepared> {
         let files = Files::in_memory(self.files.iter().map(|file| (&*file.path, &*file.bytes)));
-        let bundle = self.files.first().ok_or_else(|| crate::fault::Fault::new("there is no bundle to open"))?;
+        let bundle = self.files.first().ok_or_else(|| Fault::new("there is no bundle to open"))?;
         let pack =
             if self.is_built_in { Pack::from_bundle(&*bundle.bytes) } else { Pack::open_from(&files, &bundle.path) };
         let rules = pack?.compile()?;
         let (mut view, mut warning) = (None, None);
         let mut builder = match &self.world {
-            None => tileloom::World::builder(rules),
+            None => World::builder(rules),
             Some(text) => {
                 let file = WorldFile::parse(text)?.reading_from(&files);
                 view = file.view();

@@ -129,6 +129,28 @@ test("a pack finds its art among flat files, and a world file its height map", (
     assert.ok((await download(page, "json", REGION)).bytes.equals(generated("json", "--world", path)));
   }));
 
+test("a pack can extend a built-in one", () =>
+  visit(async (page) => {
+    const manifest = 'format = 1\nid = "cellar"\nversion = "1.0.0"\nextends = "dungeon"';
+    assert.equal(await drop(page, { "pack.toml": manifest }), undefined);
+    const expected = generated("json", write("cellar/pack.toml", manifest));
+    assert.ok((await download(page, "json", REGION)).bytes.equals(expected));
+  }));
+
+test("an image is read another way on request", () =>
+  visit(async (page) => {
+    const sheet = await lakeSheet(page);
+    await drop(page, { "lakes.png": sheet });
+    await showPanel(page, "open");
+    await page.click("#reading summary");
+    await page.selectOption("#layout", "tiles");
+    await page.fill("#tile-size", "8");
+    await page.getByRole("button", { name: "Open again" }).click();
+    assert.equal(await outcome(page), undefined);
+    const expected = generated("png", write("lakes.png", sheet), "--layout", "tiles", "--tile-size", "8x8");
+    assert.ok((await download(page, "png", REGION)).bytes.equals(expected));
+  }));
+
 test("a bad file shows its error, and leaves the last world", () =>
   visit(async (page) => {
     const world = await ask(page, "worldFile", true);

@@ -116,7 +116,8 @@ test("on a phone, a finger drags or edits, and two pinch without editing", () =>
       };
       await gesture([[200, 200]], [[140, 160]]);
       assert.deepEqual(await ask(page, "view"), { at: [3, 2], zoom: 20 });
-      await page.tap("#edit-tab");
+      // Chromium takes a tap right after so fast a drag as the end of a fling.
+      await page.dispatchEvent("#edit-tab", "click");
       await gesture([[150, 200], [210, 200]], [[120, 200], [240, 200]]);
       near((await ask(page, "view")).zoom, 40);
       assert.equal(await ask(page, "editCount"), 0);

@@ -27,8 +27,8 @@ export async function startOf(source, { seed, preset, theme, knobs = [], edits, 
  */
 export function openBuiltIn(session, link) {
   const name = link.pack ?? DEFAULT_PACK;
-  return session.open(async () => {
-    return startOf({ name, isBuiltIn: true, files: [await fetchBundle(name, link.generator)] }, link);
+  return session.open(async (signal) => {
+    return startOf({ name, isBuiltIn: true, files: [await fetchBundle(name, link.generator, signal)] }, link);
   });
 }
 

@@ -2,9 +2,13 @@
 
 import init from "../wasm/tileloom_viewer.js";
 
-/** @param {string} path */
-async function fetchOwn(path) {
-  const response = await fetch(new URL(`../${path}`, import.meta.url)).catch(() => undefined);
+/**
+ * @param {string} path
+ * @param {AbortSignal} [signal]
+ */
+async function fetchOwn(path, signal) {
+  const response = await fetch(new URL(`../${path}`, import.meta.url), { signal }).catch(() => undefined);
+  signal?.throwIfAborted();
   if (!response?.ok) throw new Error(`cannot fetch ${path} from this site`);
   return response;
 }
@@ -40,13 +44,14 @@ export function builtIn() {
  * The arguments may come from a link, so only what the site lists is fetched.
  * @param {string} pack
  * @param {number} [generator] Left out, it is the newest.
+ * @param {AbortSignal} [signal]
  * @returns {Promise<import("../wasm/tileloom_viewer.js").NamedFile>}
  */
-export async function fetchBundle(pack, generator) {
+export async function fetchBundle(pack, generator, signal) {
   const { packs, generators } = await builtIn();
   generator ??= Math.max(...generators);
   if (!packs.includes(pack)) throw new Error(`there is no built-in pack \`${pack}\`; use one of ${packs.join(", ")}`);
   if (!generators.includes(generator)) throw new Error(`this site has no generator ${generator}`);
-  const response = await fetchOwn(`packs/${generator}/${pack}.tileloom`);
+  const response = await fetchOwn(`packs/${generator}/${pack}.tileloom`, signal);
   return { path: `${pack}.tileloom`, bytes: new Uint8Array(await response.arrayBuffer()) };
 }

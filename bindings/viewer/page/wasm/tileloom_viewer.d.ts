@@ -59,7 +59,11 @@ export interface Recipe {
 export interface OpenRequest {
     files?: NamedFile[];
     /**
-     * The one to open. Left out, it is the likeliest.
+     * The bundles of built-in packs, each under the name by which a pack extends it.
+     */
+    bases?: NamedFile[];
+    /**
+     * The file to open. Left out, it is the likeliest.
      */
     entry?: string | undefined;
     /**

@@ -5,7 +5,7 @@ import { byId, element, make } from "../dom.js";
 import { dropped, picked, read } from "../gather.js";
 import { runJob } from "../jobs.js";
 import { during } from "../notices.js";
-import { fetchBundle } from "../site.js";
+import { builtIn, fetchBundle } from "../site.js";
 import { isNarrow } from "./tabs.js";
 
 /** @import { Opened, OpenRequest } from "../../wasm/tileloom_viewer.js" */
@@ -116,14 +116,17 @@ export class OpenPanel {
    */
   async #import(entry, signal) {
     this.#show({});
-    const opened = await runJob("openFiles", { files: await read(this.#gathered), entry, ...readingOptions() }, signal);
+    const request = { files: await read(this.#gathered), entry, ...readingOptions() };
+    let opened = await runJob("openFiles", request, signal);
+    const bases = await fetchBases(opened.missing, signal);
+    if (bases.length > 0) opened = await runJob("openFiles", { ...request, bases }, signal);
     this.#show(opened);
     if (opened.missing.length > 0) this.tabs.choose("open");
     if (opened.error !== undefined) throw new Error(`Cannot open ${opened.entry}:\n${opened.error}`);
 
-    const { builtIn, files, world } = opened;
-    if (builtIn) files.unshift(await fetchBundle(...builtIn));
-    const source = { name: builtIn?.[0] ?? nameOf(opened.entry), isBuiltIn: builtIn !== undefined, files };
+    const { builtIn: pack, files, world } = opened;
+    if (pack) files.unshift(await fetchBundle(...pack, signal));
+    const source = { name: pack?.[0] ?? nameOf(opened.entry), isBuiltIn: pack !== undefined, files };
     const link = this.address.awaited;
     if (link?.file !== source.name) return { source, recipe: { world } };
     this.address.awaited = undefined;
@@ -144,6 +147,21 @@ export class OpenPanel {
     byId("entry-field").hidden = entries.length < 2;
     byId("reading").hidden = !entry || missing.length > 0 || /\.(world|tileloom|toml)$/i.test(entry);
   }
+}
+
+/**
+ * The bundles of the built-in packs that a dropped pack extends. The WebAssembly has none, and so reports them missing.
+ * @param {string[]} missing
+ * @param {AbortSignal} signal
+ */
+async function fetchBases(missing, signal) {
+  const [{ packs }, bases] = [await builtIn(), []];
+  for (const path of missing.map(nameOf)) {
+    // Generator 1 runs the first version of each pack.
+    const [pack, version] = path.split("@");
+    if (packs.includes(pack)) bases.push({ ...(await fetchBundle(pack, version === "1" ? 1 : undefined, signal)), path });
+  }
+  return bases;
 }
 
 /** @returns {OpenRequest} */

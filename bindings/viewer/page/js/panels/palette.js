@@ -43,7 +43,7 @@ export class Palette {
         this.chosen = own;
         press();
       };
-      const picture = sprite < 0 ? make("canvas", { width: 1, height: 1 }) : sprites.cut(sprite);
+      const picture = sprite < 0 ? make("canvas", { className: "empty" }) : sprites.cut(sprite);
       return make("button", { title, onclick }, picture, make("span", {}, title));
     });
     press();
