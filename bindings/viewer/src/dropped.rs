@@ -31,6 +31,8 @@ pub struct Dropped {
     files: BTreeMap<String, Arc<[u8]>>,
     /// For a path that the library has looked for in vain, the dropped file of that name.
     aliases: BTreeMap<String, Arc<[u8]>>,
+    /// Tells of each such file, since another of its name may have been meant.
+    pub notes: BTreeSet<String>,
     bytes: u64,
 }
 
@@ -118,13 +120,13 @@ impl Dropped {
     }
 
     /// The file of the same name as `wanted`. Of several, it is the one with the most of its folders too.
-    pub fn namesake(&self, wanted: &str) -> Option<&Arc<[u8]>> {
+    pub fn namesake(&self, wanted: &str) -> Option<(&String, &Arc<[u8]>)> {
         let wanted = wanted.to_lowercase();
         let shared_parts = |path: &str| {
             path.to_lowercase().rsplit('/').zip(wanted.rsplit(['/', '\\'])).take_while(|(a, b)| a == b).count()
         };
-        let ranked = self.files.iter().rev().map(|(path, bytes)| (shared_parts(path), bytes));
-        ranked.filter(|(shared, _)| *shared > 0).max_by_key(|(shared, _)| *shared).map(|(_, bytes)| bytes)
+        let ranked = self.files.iter().rev().map(|file| (shared_parts(file.0), file));
+        ranked.filter(|(shared, _)| *shared > 0).max_by_key(|(shared, _)| *shared).map(|(_, file)| file)
     }
 
     /// Runs `open` until it succeeds, or lacks no file that was dropped under another path. It opens `entry`.
@@ -136,10 +138,12 @@ impl Dropped {
             };
             let (known, mut missing) = (self.aliases.len(), BTreeSet::new());
             for named in unread_paths(&message) {
-                let Some(bytes) = self.namesake(named).cloned() else {
+                let Some((found, bytes)) = self.namesake(named) else {
                     missing.insert(without_root(named));
                     continue;
                 };
+                let (note, bytes) = (format!("`{found}` was taken for `{}`", without_root(named)), bytes.clone());
+                self.notes.insert(note);
                 // A pack's errors name an image as its manifest does, from the manifest's folder.
                 let beside = (!named.starts_with(ROOT)).then(|| format!("{ROOT}{}{named}", folder_of(entry)));
                 self.aliases.extend(beside.into_iter().chain([named.to_owned()]).map(|path| (path, bytes.clone())));

@@ -106,7 +106,8 @@ impl Opened {
             let bytes = tileloom::export::bundle(&rules)?;
             Ok((rules, bytes))
         })?;
-        self.warnings = rules.warnings().iter().map(|warning| without_root(&warning.with_place())).collect();
+        self.warnings.extend(std::mem::take(&mut dropped.notes));
+        self.warnings.extend(rules.warnings().iter().map(|warning| without_root(&warning.with_place())));
         self.files.push(NamedFile { path: format!("{}.tileloom", file_stem(rules.id())), bytes });
         Ok(())
     }

@@ -39,7 +39,7 @@ impl Saved {
         let Some(named) = self.document.get("heightmap").and_then(|map| map.get("image")?.as_str()) else {
             return Ok(None);
         };
-        let bytes = dropped.namesake(named).ok_or_else(|| Refusal {
+        let (_, bytes) = dropped.namesake(named).ok_or_else(|| Refusal {
             message: format!("cannot find the height map `{named}`"),
             missing: vec![named.to_owned()],
         })?;

@@ -43,7 +43,7 @@ async function pin(page) {
 test("a missing file is named, and is found without its folder once it is added", () =>
   visit(async (page) => {
     const [tileset, sheet] = [lakeTileset("../../art/Lakes.png"), await lakeSheet(page)];
-    assert.match(await drop(page, { "lakes.tsx": tileset }), /cannot read `\.\.\/\.\.\/art\/Lakes\.png`/);
+    assert.match(await drop(page, { "lakes.tsx": tileset }), /needs `Lakes\.png`/);
     assert.deepEqual(await page.locator("#missing-files li").allTextContents(), ["../../art/Lakes.png"]);
     assert.match(await page.title(), /^meadow/);
 
@@ -51,6 +51,7 @@ test("a missing file is named, and is found without its folder once it is added"
     await picker.setFiles({ name: "lakes.png", mimeType: "image/png", buffer: sheet });
     await addressHas(page, "file=lakes.tsx");
     assert.equal(await outcome(page), undefined);
+    assert.match(await page.textContent("#warning-list"), /`lakes\.png` was taken for/);
     write("art/Lakes.png", sheet);
     const expected = generated("png", write("a/b/lakes.tsx", tileset));
     assert.ok((await download(page, "png", REGION)).bytes.equals(expected));
@@ -124,7 +125,7 @@ test("a pack finds its art among flat files, and a world file its height map", (
 
     const path = join(browser.folder, "hills.world");
     tileloom("pin", path, "--heightmap", write("maps/hills.png", sheet), "--at", "300,300", "--tile", "water");
-    assert.match(await drop(page, { "hills.world": readFileSync(path) }), /cannot find the height map `maps\/hills\.png`/);
+    assert.match(await drop(page, { "hills.world": readFileSync(path) }), /needs `hills\.png`/);
     assert.equal(await drop(page, { "hills.png": sheet }), undefined);
     assert.ok((await download(page, "json", REGION)).bytes.equals(generated("json", "--world", path)));
   }));

@@ -121,7 +121,11 @@ export class OpenPanel {
     const bases = await fetchBases(opened.missing, signal);
     if (bases.length > 0) opened = await runJob("openFiles", { ...request, bases }, signal);
     this.#show(opened);
-    if (opened.missing.length > 0) this.tabs.choose("open");
+    if (opened.missing.length > 0) {
+      this.tabs.choose("open");
+      const others = opened.missing.length > 1 ? ` and ${opened.missing.length - 1} more` : "";
+      throw new Error(`Cannot open ${opened.entry} yet: it needs \`${nameOf(opened.missing[0])}\`${others}.`);
+    }
     if (opened.error !== undefined) throw new Error(`Cannot open ${opened.entry}:\n${opened.error}`);
 
     const { builtIn: pack, files, world } = opened;

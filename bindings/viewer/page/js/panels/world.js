@@ -78,7 +78,7 @@ export class WorldPanel {
   #showChoices() {
     const { session } = this;
     const { description, seed, preset, presets, theme, themes } = session.viewer.choices();
-    document.title = `${spaced(session.source.name)}, ${spaced(preset)} · tileloom`;
+    document.title = `${session.source.name}, ${spaced(preset)} · tileloom`;
     Object.assign(byId("description"), { textContent: description, hidden: !description });
     this.#seed.value = seed;
     chips(byId("presets"), presets, preset, (name) => session.choose((viewer) => viewer.setPreset(name)));
