@@ -87,6 +87,14 @@ test("a drag is undone as one, and the right button unpins", () =>
     assert.equal(await ask(page, "editCount"), 4);
   }));
 
+test("J jumps to a village", () =>
+  browser.visit("", async (page) => {
+    await settled(page);
+    await page.keyboard.press("KeyJ");
+    const [, x, y] = /village.* at (-?\d+),(-?\d+)/.exec(await page.textContent("#toast"));
+    assert.deepEqual((await ask(page, "view")).at, [Number(x) + 0.5, Number(y) + 0.5]);
+  }));
+
 test("the mouse drags the view, and the wheel zooms about it", () =>
   browser.visit("#pack=meadow", async (page) => {
     await settled(page);

@@ -22,7 +22,7 @@ const TYPES = {
   ".wasm": "application/wasm",
 };
 /** SwiftShader compiles a solver slowly. */
-const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 600_000);
+const PATIENCE_MS = 300_000;
 const QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
 /** Without the last three, a WebGPU canvas is never composited. */
 const SWIFTSHADER = [

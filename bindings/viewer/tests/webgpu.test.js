@@ -21,14 +21,15 @@ test("a visitor flies, switches preset, edits, reloads the link, drops files and
     while ((await ask(page, "view")).at[0] < 40);
     await page.keyboard.up("KeyD");
     await settled(page);
-    const flown = await picture(page);
-    assert.ok(difference(first, flown) > 5);
+    assert.ok(difference(first, await picture(page)) > 5);
 
+    // The flight ends anywhere, and here is land to dig in.
+    await ask(page, "setView", { at: [0, 0], zoom: 20 });
     await page.keyboard.press("Digit4");
     await addressHas(page, "preset=plains");
     await settled(page);
     const plains = await picture(page);
-    assert.ok(difference(flown, plains) > 5);
+    assert.ok(difference(first, plains) > 5);
 
     await page.keyboard.press("KeyP");
     await page.mouse.move(400, 170);
@@ -67,10 +68,8 @@ function keepDevices() {
 for (const pack of ["meadow", "hexworld", "island"]) {
   test(`after a lost device, the CPU draws the same view of ${pack}`, () =>
     browser.visit(
-      `${pack === "meadow" ? "" : "?run=mixed"}#pack=${pack}&at=1000.3,-2000.7&zoom=24`,
+      `${pack === "meadow" ? "" : "?run=mixed"}#pack=${pack}&at=-5.3,-2.7&zoom=24`,
       async (page) => {
-        await settled(page);
-        await page.keyboard.press("KeyJ");
         await settled(page);
         const drawn = await picture(page);
         await page.evaluate(() => window.device.destroy());

@@ -94,6 +94,9 @@ export class FlatPainter {
       const picture = this.sprites.tinted(sprite, tint);
       drawSnapped(context, picture, [left, top, picture.width * size, picture.height * size], scale);
     }
+    // The slanted sides of hexes, triangles and diamonds do not quite meet once they are scaled.
+    context.globalCompositeOperation = "destination-over";
+    for (const down of [1, -1]) context.drawImage(canvas, 0, down);
     return canvas;
   }
 
