@@ -138,6 +138,8 @@ test("on a phone, a finger drags or edits, and two pinch without editing", () =>
 test("a bad link shows its error as text, leaves the world, and fetches nothing else", () =>
   browser.visit("#pack=nowhere", async (page) => {
     assert.match(await outcome(page), /no built-in pack `nowhere`/);
+    await page.waitForTimeout(1200);
+    assert.ok(page.url().endsWith("#pack=nowhere"));
     const world = await ask(page, "worldFile", true);
     const edits = (text) => `edits=${deflateSync(text).toString("base64url")}`;
     const outside = new URL("/outside", browser.url).href;

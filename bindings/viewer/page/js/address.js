@@ -43,6 +43,11 @@ export class Address {
   /** Whether the world is another than that of the address, to which Back should then lead. */
   #hasLeft = false;
   #following = 0;
+  /**
+   * A link that did not open stays in the address, to be mended or reloaded, for as long as the world's own is this.
+   * @type {{ hash?: string } | undefined}
+   */
+  #refusal;
 
   /** @param {Session} session */
   constructor(session) {
@@ -58,6 +63,7 @@ export class Address {
   follow() {
     return during("Opening the world", async () => {
       this.#following++;
+      this.#refusal = undefined;
       try {
         const link = parseLink(location.hash);
         if (link.file !== undefined) {
@@ -68,6 +74,7 @@ export class Address {
       } catch (error) {
         if (error instanceof DOMException && error.name === "AbortError") return;
         if (!this.session.isOpen) await openBuiltIn(this.session, {});
+        this.#refusal = {};
         showError(`This link does not open: ${messageOf(error)}`);
       } finally {
         this.#following--;
@@ -101,13 +108,15 @@ export class Address {
       view: viewer.view(),
       edits,
     });
-    if (hash !== location.hash) history[this.#hasLeft ? "pushState" : "replaceState"](null, "", hash);
+    if (this.#refusal && (this.#refusal.hash ??= hash) !== hash) this.#refusal = undefined;
+    if (!this.#refusal && hash !== location.hash) history[this.#hasLeft ? "pushState" : "replaceState"](null, "", hash);
     this.#hasLeft = false;
     if (edits !== undefined) session.keptEdition = edition;
     return edits !== undefined || !hasEdits;
   }
 
   async copy() {
+    this.#refusal = undefined;
     const hasAllEdits = await this.update();
     const { isBuiltIn, name } = this.session.source;
     try {
