@@ -159,7 +159,8 @@ export class OpenPanel {
  * @param {AbortSignal} signal
  */
 async function fetchBases(missing, signal) {
-  const [{ packs }, bases] = [await builtIn(), []];
+  const { packs } = await builtIn();
+  const bases = [];
   for (const path of missing.map(nameOf)) {
     // Generator 1 runs the first version of each pack.
     const [pack, version] = path.split("@");
