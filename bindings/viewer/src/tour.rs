@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use tileloom::{Cell, Region, Site, World};
 
-/// How far it looks, in cells, until it has found a site.
-const REACHES: [u32; 3] = [256, 1024, 4095];
+/// Until it has found a site, it looks this far, in cells, for a kind with this in its name.
+const SEARCHES: [(u32, &str); 5] = [(256, "village"), (1024, "village"), (256, ""), (1024, ""), (4095, "")];
 /// A site this near to where it has been counts as visited, in cells.
 const HERE: u32 = 32;
 const MOST_REMEMBERED: usize = 256;
@@ -21,9 +21,9 @@ impl Tour {
         self.visited.push_front(from);
         self.visited.truncate(MOST_REMEMBERED);
         let is_new = |site: &Site| self.visited.iter().all(|own| steps(*own, site.cell) > HERE);
-        REACHES.into_iter().find_map(|reach| {
-            let sites = world.sites(Region::around(from, [reach; 2])).ok()?;
-            sites.into_iter().filter(is_new).min_by_key(|site| (!site.kind.contains("village"), steps(site.cell, from)))
+        SEARCHES.into_iter().find_map(|(reach, word)| {
+            let sites = world.sites(Region::around(from, [reach; 2])).ok()?.into_iter();
+            sites.filter(|site| site.kind.contains(word) && is_new(site)).min_by_key(|site| steps(site.cell, from))
         })
     }
 }
