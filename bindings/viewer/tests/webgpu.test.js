@@ -75,6 +75,8 @@ for (const pack of ["meadow", "hexworld", "island"]) {
         await page.evaluate(() => window.device.destroy());
         await page.getByText("Canvas 2D · CPU solver").waitFor();
         assert.equal(await outcome(page), undefined);
+        // Its reason lies over the world for a while.
+        await page.locator("#toast").waitFor({ state: "hidden" });
         const flat = await picture(page);
         // The renderer also shades the ground.
         assert.ok(difference(drawn, flat) < contrast(drawn) / 2, `${difference(drawn, flat)} of ${contrast(drawn)}`);

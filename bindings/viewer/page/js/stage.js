@@ -57,6 +57,8 @@ export class Stage {
     this.canvas.remove();
     this.element.prepend(canvas);
     this.canvas = canvas;
+    // A driver's reset blanks every 2D canvas.
+    canvas.addEventListener("contextrestored", () => this.outdate());
     this.#hasScreen = screen !== undefined;
     this.outdate();
     if (failure && failure !== this.#failure) toast(`No WebGPU (${failure}), so the CPU draws a simpler picture.`);
