@@ -4,7 +4,7 @@
 
 import { ask, settled, startBrowser } from "./support.js";
 
-const CHUNKS = Number(process.argv[2] ?? 1000);
+const CHUNKS = Number(process.argv[2] ?? 300);
 const PARTS = 5;
 
 /** Runs in the page. It counts every buffer and texture that was ever made, so it cannot miss a leak. */
@@ -41,16 +41,18 @@ for (const hasWebGpu of [true, false]) {
     const [devtools, rows] = [await page.context().newCDPSession(page), []];
     await settled(page);
     for (let part = 1; part <= PARTS; part++) {
-      await page.keyboard.down("KeyD");
-      while ((await ask(page, "chunksSolved")) < (part * CHUNKS) / PARTS) await page.waitForTimeout(250);
-      await page.keyboard.up("KeyD");
-      await settled(page);
+      // It goes a screen at a time, since a software device solves next to nothing while the view moves.
+      while ((await ask(page, "chunksSolved")) < (part * CHUNKS) / PARTS) {
+        await ask(page, "pan", page.viewportSize().width, 0);
+        await settled(page);
+      }
       rows.push(await measure(page, devtools));
+      console.error(`${rows.at(-1).chunks} of ${CHUNKS} chunks`);
     }
     const each = (row, change) => Object.fromEntries(Object.entries(row).map(([name, value]) => [name, +change(value, name).toFixed(2)]));
     const ratios = each(rows.at(-1), (value, name) => value / rows[0][name] || 1);
     console.log(`${await page.textContent("#engine")}, over ${Math.round((await ask(page, "view")).at[0])} cells of meadow`);
     console.table({ ...rows.map((row) => each(row, Number)), ratio: ratios });
   };
-  await browser.visit("#pack=meadow&zoom=6", fly, { before: countAllocations }).finally(() => browser.stop());
+  await browser.visit("#pack=meadow&zoom=4", fly, { before: countAllocations }).finally(() => browser.stop());
 }
