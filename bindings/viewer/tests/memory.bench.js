@@ -4,7 +4,7 @@
 
 import { ask, settled, startBrowser } from "./support.js";
 
-const CHUNKS = Number(process.argv[2] ?? 300);
+const CHUNKS = Number(process.argv[2] ?? 1000);
 const PARTS = 5;
 
 /** Runs in the page. It counts every buffer and texture that was ever made, so it cannot miss a leak. */
