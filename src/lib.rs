@@ -85,7 +85,7 @@ mod fit;
 
 mod edit;
 
-#[cfg_attr(not(feature = "import"), expect(dead_code, reason = "only importing fills it"))]
+#[cfg_attr(not(any(feature = "import", feature = "export")), expect(dead_code, reason = "only those use it"))]
 mod tiled;
 
 #[cfg(feature = "import")]
