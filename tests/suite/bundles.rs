@@ -67,8 +67,12 @@ fn altered(bytes: &[u8], name: &str, from: &str, to: &str) -> Vec<u8> {
 
 fn pond(folder: &Folder, sprite: &str) -> Rules {
     folder.paint("pond/water.png", [10, 20, 200]);
-    let tiles =
-        format!("[{{ name = 'water', sprite = '{sprite}', weight = 2 }}, {{ name = 'mud', sprite = '#665544' }}]");
+    // Tiles that no socket tells apart would need no trial solves.
+    let tiles = format!(
+        "[{{ name = 'water', sprite = '{sprite}', weight = 2, sides = 'x' }}, \
+        {{ name = 'reed', sprite = '#668844', edges = ['x', 'x', 'y', 'x'] }}, \
+        {{ name = 'root', sprite = '#665544', edges = ['y', 'x', 'x', 'x'] }}]"
+    );
     open(&folder.write("pond/pack.toml", format!("{HEADER}cell_pixels = 8\n[[layers]]\nname = 'l'\ntiles = {tiles}")))
 }
 
