@@ -104,7 +104,7 @@ impl Pack {
     /// Reads the bytes of a `.tileloom` file, of at most 64 MiB. It compiles with no trial solves, and reads nothing else.
     #[cfg(feature = "bundle")]
     pub fn from_bundle(bytes: impl Into<Vec<u8>>) -> Result<Self, PackError> {
-        Self::parse(crate::pack::bundle::open(bytes.into(), Path::new("<bundle>"))?, None)
+        Self::parse(Source::of_bundle(bytes.into(), Path::new("<bundle>"))?, None)
     }
 
     /// Has it compile for another generator than the default, which is the newest or a bundle's own.

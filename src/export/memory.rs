@@ -1,14 +1,9 @@
-//! Keeps the files of an export in memory, for a host that has no disk.
+//! Keeps the files of an export in memory.
 
-use std::io;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::{ExportError, Exporter, PngOptions, Report};
-use crate::{Region, World};
-
-/// Past this, the files might not fit in a browser's memory.
-const MAX_CELLS: u64 = 1 << 22;
+use super::{ExportError, Exporter, Report};
 
 /// Each file's name and bytes.
 type Named = Vec<(String, Vec<u8>)>;
@@ -37,27 +32,4 @@ impl Exporter {
         export(&Self { memory: Some(memory.clone()), ..self.clone() })?;
         Ok(std::mem::take(&mut memory.0.lock().unwrap_or_else(PoisonError::into_inner)))
     }
-}
-
-/// Generates a region, and returns the name and the bytes of each file that an export to `name` has. It writes nothing.
-///
-/// `name` ends in `.json`, `.png`, `.tmx`, `.tmj` or `.csv`. A map brings all its art, and refers to no other tileset.
-///
-/// # Errors
-///
-/// [`ExportError::Limit`] for more than 2²² cells, and those of that format's writer in [`Exporter`].
-pub fn in_memory(world: &mut World, region: Region, name: &str) -> Result<Vec<(String, Vec<u8>)>, ExportError> {
-    super::error::at_most("cells in memory", u64::from(region.width()) * u64::from(region.height()), MAX_CELLS)?;
-    let path = Path::new(name);
-    Exporter::default().in_memory(|exporter| match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("json") => exporter.write_json(world, region, path, drop),
-        Some("png") => exporter.write_png(world, region, path, PngOptions::default(), drop),
-        Some("tmx") => exporter.write_tmx(world, region, path, drop),
-        Some("tmj") => exporter.write_tmj(world, region, path, drop),
-        Some("csv") => exporter.write_csv(world, region, path, drop),
-        _ => {
-            let cause = io::Error::other("its name must end in .json, .png, .tmx, .tmj or .csv");
-            Err(ExportError::Write { path: path.to_owned(), cause })
-        }
-    })
 }

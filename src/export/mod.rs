@@ -25,6 +25,7 @@ mod bundle;
 mod catalog;
 mod csv;
 mod error;
+mod in_memory;
 mod json;
 mod memory;
 mod output;
@@ -43,8 +44,8 @@ mod xml;
 use std::path::{Path, PathBuf};
 
 pub use error::ExportError;
+pub use in_memory::in_memory;
 pub use json::JsonOptions;
-pub use memory::in_memory;
 pub use pack::write_starter_pack;
 
 pub use self::png::PngOptions;

@@ -7,9 +7,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::extend::MOST_DEPTH;
-use super::source::Home;
-use super::{Likeness, PackError, Source};
+use super::{Likeness, MOST_DEPTH};
 use crate::files::{Files, MAX_FILE_MIB, check_size};
 use crate::generator::Generator;
 
@@ -47,17 +45,12 @@ pub(crate) struct Bundle {
     #[cfg_attr(not(feature = "export"), expect(dead_code, reason = "only a pack that is written out copies them"))]
     pub bytes: Arc<[u8]>,
     /// What messages call it.
-    name: String,
-    files: Files,
-}
-
-/// The pack in a bundle, with all that it extends.
-pub(crate) fn open(bytes: Vec<u8>, path: &Path) -> Result<Source, PackError> {
-    Bundle::read(bytes, path).and_then(Bundle::source).map_err(|cause| PackError::Read { path: path.to_owned(), cause })
+    pub name: String,
+    pub files: Files,
 }
 
 impl Bundle {
-    fn read(bytes: Vec<u8>, path: &Path) -> io::Result<Arc<Self>> {
+    pub fn read(bytes: Vec<u8>, path: &Path) -> io::Result<Arc<Self>> {
         #[derive(Deserialize)]
         struct Header {
             format: u32,
@@ -80,37 +73,18 @@ impl Bundle {
             return Err(io::Error::other(format!("it has format {format}, and this tileloom reads format {FORMAT}")));
         }
         let index: Index = serde_json::from_slice(&text).map_err(|error| damaged(&error))?;
+        // Each pack of the longest chain may have a supplement.
+        let most = 2 * (MOST_DEPTH + 1);
+        if index.manifests.len() > most {
+            return Err(io::Error::other(format!("it is past the limit of {most} manifests")));
+        }
         let generator = Generator::new(index.generator).map_err(io::Error::other)?;
         Ok(Arc::new(Self { index, generator, bytes, name: path.display().to_string(), files }))
     }
 
-    fn source(self: Arc<Self>) -> io::Result<Source> {
-        // Each pack of the longest chain may have a supplement.
-        let most = 2 * (MOST_DEPTH + 1);
-        if self.index.manifests.len() > most {
-            return Err(io::Error::other(format!("it is past the limit of {most} manifests")));
-        }
-        let mut chain = None;
-        for file in self.index.manifests.iter().rev() {
-            let mut own = self.manifest(file, None)?;
-            (own.base, own.is_supplement) = (chain.map(Box::new), self.index.supplements.contains(file));
-            chain = Some(own);
-        }
-        chain.ok_or_else(|| io::Error::other("it lists no manifest"))
-    }
-
-    fn manifest(self: &Arc<Self>, file: &str, theme: Option<&str>) -> io::Result<Source> {
+    pub fn text(&self, file: &str) -> io::Result<String> {
         let text = self.files.read(Path::new(file)).and_then(|bytes| io::read_to_string(&bytes[..]));
-        let text = text.map_err(|error| io::Error::other(format!("{file}: {error}")))?;
-        let home = Home::Bundled { bundle: self.clone(), theme: theme.map(str::to_owned) };
-        Ok(Source::new(self.files.clone(), home, format!("{}/{file}", self.name), &text))
-    }
-
-    /// The theme that its manifests name by this folder.
-    pub fn theme(self: &Arc<Self>, folder: &str) -> Result<Source, PackError> {
-        let theme = self.index.themes.get(folder).ok_or_else(|| io::Error::other("it is not in the bundle"));
-        let source = theme.and_then(|theme| self.manifest(&theme.manifest, Some(folder)));
-        source.map_err(|cause| PackError::Read { path: folder.into(), cause })
+        text.map_err(|error| io::Error::other(format!("{file}: {error}")))
     }
 
     /// The file of an image that its manifests name, or that of one of its themes.

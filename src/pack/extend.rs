@@ -7,12 +7,10 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::source::Home;
-use super::{MANIFEST, PackError, Problem, Source, builtin, header, read};
+use super::{MANIFEST, MOST_DEPTH, PackError, Problem, Source, builtin, header, read};
 use crate::files::Files;
 use crate::generator::Generator;
 
-/// The longest chain of packs, which also ends a loop.
-pub(super) const MOST_DEPTH: usize = 8;
 /// The keys of one of these belong together, so a new one replaces the old whole.
 const WHOLE: [&str; 5] = ["sprite", "sheet", "when", "octaves", "ridges"];
 

@@ -35,6 +35,8 @@ use crate::generator::Generator;
 pub(crate) const MANIFEST: &str = "pack.toml";
 /// The version of `pack.toml` that this crate reads.
 const FORMAT: i64 = 1;
+/// The longest chain of packs, which also ends a loop.
+const MOST_DEPTH: usize = 8;
 
 /// A pack's manifest, merged with those that it extends.
 #[derive(Debug)]

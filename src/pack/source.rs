@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::builtin::{self, BUILTIN};
+#[cfg(feature = "bundle")]
+use super::bundle::Bundle;
 use super::{MANIFEST, PackError, Problem, Span};
 use crate::files::Files;
 use crate::generator::Generator;
@@ -31,7 +33,7 @@ pub(crate) enum Home {
     },
     #[cfg(feature = "bundle")]
     Bundled {
-        bundle: Arc<super::bundle::Bundle>,
+        bundle: Arc<Bundle>,
         /// For a theme: the folder that it had.
         theme: Option<String>,
     },
@@ -113,11 +115,6 @@ impl Source {
         Some(home.join(name.replace('\\', "/")))
     }
 
-    #[cfg(feature = "bundle")]
-    pub fn bundle(&self) -> Option<&super::bundle::Bundle> {
-        if let Home::Bundled { bundle, .. } = &self.home { Some(bundle) } else { None }
-    }
-
     /// The folder among its files where a licence of its art would lie.
     #[cfg(all(feature = "bundle", feature = "export"))]
     pub fn folder_of_notices(&self) -> Option<&Path> {
@@ -144,7 +141,7 @@ impl Source {
     #[cfg(feature = "bundle")]
     fn bundled(files: &Files, path: &Path) -> Result<Self, PackError> {
         let bytes = files.read(path).map_err(|cause| PackError::Read { path: path.to_owned(), cause })?;
-        super::bundle::open(bytes, path).inspect(|source| source.note(files, path))
+        Self::of_bundle(bytes, path).inspect(|source| source.note(files, path))
     }
 
     #[cfg(not(feature = "bundle"))]
@@ -166,7 +163,7 @@ impl Source {
             Home::Folder(home) => self.theme_at(&self.files, &home.join(&folder)),
             Home::Builtin(home) => Self::embedded(&format!("{home}/{folder}"), THEME),
             #[cfg(feature = "bundle")]
-            Home::Bundled { bundle, .. } => bundle.theme(&folder),
+            Home::Bundled { bundle, .. } => Self::bundled_theme(bundle, &folder),
             _ => Err(PackError::Read { path: folder.as_str().into(), cause: no_files() }),
         };
         match own {
@@ -249,6 +246,38 @@ impl Source {
 
     pub fn error(&self, span: Span, message: impl Into<String>, fix: Option<&str>) -> PackError {
         PackError::Invalid { problems: vec![self.problem(span, message.into(), fix.map(str::to_owned))] }
+    }
+}
+
+#[cfg(feature = "bundle")]
+impl Source {
+    /// The pack in a bundle, with all that it extends.
+    pub fn of_bundle(bytes: Vec<u8>, path: &Path) -> Result<Self, PackError> {
+        let chain = Bundle::read(bytes, path).and_then(|bundle| {
+            let mut chain = None;
+            for file in bundle.index.manifests.iter().rev() {
+                let mut own = Self::in_bundle(&bundle, file, None)?;
+                (own.base, own.is_supplement) = (chain.map(Box::new), bundle.index.supplements.contains(file));
+                chain = Some(own);
+            }
+            chain.ok_or_else(|| io::Error::other("it lists no manifest"))
+        });
+        chain.map_err(|cause| PackError::Read { path: path.to_owned(), cause })
+    }
+
+    pub fn bundle(&self) -> Option<&Bundle> {
+        if let Home::Bundled { bundle, .. } = &self.home { Some(bundle) } else { None }
+    }
+
+    fn bundled_theme(bundle: &Arc<Bundle>, folder: &str) -> Result<Self, PackError> {
+        let theme = bundle.index.themes.get(folder).ok_or_else(|| io::Error::other("it is not in the bundle"));
+        let source = theme.and_then(|theme| Self::in_bundle(bundle, &theme.manifest, Some(folder)));
+        source.map_err(|cause| PackError::Read { path: folder.into(), cause })
+    }
+
+    fn in_bundle(bundle: &Arc<Bundle>, file: &str, theme: Option<&str>) -> io::Result<Self> {
+        let home = Home::Bundled { bundle: bundle.clone(), theme: theme.map(str::to_owned) };
+        Ok(Self::new(bundle.files.clone(), home, format!("{}/{file}", bundle.name), &bundle.text(file)?))
     }
 }
 
