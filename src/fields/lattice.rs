@@ -19,7 +19,7 @@ use crate::rules::{LONG_WAVE_SHIFT, NoiseWave};
 pub(crate) const LATTICE_SHIFT: u32 = LONG_WAVE_SHIFT - 2;
 
 /// Stands in for the `noise` crate's own table, which repeats every 256 waves.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Endless(u32);
 
 impl NoiseHasher for Endless {
@@ -35,7 +35,7 @@ const MEAN_FOLD: f64 = 0.28;
 const LIFT_RADIUS: f64 = 512.0;
 
 /// A sum of long waves: one field's, or the warp's along one axis.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct LongWaves {
     offset: f64,
     /// Added at the origin, and less and less out to [`LIFT_RADIUS`].

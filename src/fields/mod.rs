@@ -89,7 +89,7 @@ pub(crate) struct FieldTable {
 }
 
 /// The levels of one field that a biome or a stamp fits.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Span {
     field: usize,
     first: i16,
@@ -97,7 +97,7 @@ struct Span {
 }
 
 /// A biome or a stamp that the fields can choose.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Choice {
     index: i16,
     /// For each field that it does not fit throughout.
@@ -208,6 +208,12 @@ impl Fields {
         };
         rules.landmarks.spawn.iter().filter(|_| !preset.is_plain).for_each(|spawn| fields.ease_origin(&spawn.bounds));
         Self { coat: Coat::new(rules, preset, seed, painting), ..fields }
+    }
+
+    /// The same under another coat. Its tables would take milliseconds to make again.
+    pub fn with_coat(&self, coat: Coat) -> Self {
+        let (fitting, choices) = (self.fitting.clone(), self.choices.clone());
+        Self { coat, fitting, choices, long_waves: self.long_waves.clone(), long_warp: self.long_warp.clone(), ..*self }
     }
 
     /// Raises or lowers the land around the origin until the fields there lie within `bounds`.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::fields::{Fields, Painting};
+use crate::fields::{Coat, Fields, Painting};
 use crate::grid::Cell;
 use crate::hash::Seed;
 use crate::landmarks::{LandmarkCache, LandmarkPlanner};
@@ -73,7 +73,7 @@ impl Settings {
             turned: self.turned.clone(),
             weights: self.weights.clone(),
             strategies: self.strategies.clone(),
-            fields: Fields::new(&self.rules, &self.turned, &self.seed, &painting),
+            fields: self.fields.with_coat(Coat::new(&self.rules, &self.turned, &self.seed, &painting)),
             routes: routes(&self.rules, &self.turned, &painting),
             landmarks: LandmarkCache::default(),
             painting,
