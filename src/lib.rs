@@ -72,6 +72,9 @@ mod appearance;
 #[cfg(feature = "art")]
 mod images;
 
+#[cfg(feature = "mesh")]
+mod mesh;
+
 #[cfg(feature = "gpu")]
 mod gpu;
 
@@ -140,6 +143,8 @@ pub use gpu::{Gpu, GpuError};
 pub use grid::{CHUNK_SIDE, Cell, Chunk, Grid, Half, Region, RegionError, WORLD_LIMIT};
 pub use hash::Seed;
 pub use landmarks::{LandmarkId, Site, Way};
+#[cfg(feature = "mesh")]
+pub use mesh::{Material, Mesh, Primitive, Texture, Vertex};
 pub use noise;
 pub use pack::{ImportOptions, Layout, Likeness};
 pub use pack::{PackError, Problem};

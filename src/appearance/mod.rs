@@ -1,6 +1,9 @@
-//! Reads how a pack's tiles look, by their ids: sprites, themes, tints and shading. No tile depends on any of it, and
+//! Reads how a pack's tiles look, by their ids: sprites, meshes, themes, tints, shading and the land. No tile depends on any of it, and
 //! no image is opened here.
 
+mod growth;
+mod land;
+mod piece;
 mod shading;
 mod sprite;
 mod theme;
@@ -8,6 +11,11 @@ mod tiles;
 
 use std::sync::Arc;
 
+#[cfg(feature = "mesh")]
+pub(crate) use growth::Growth;
+pub(crate) use land::LandShape;
+#[cfg(feature = "mesh")]
+pub(crate) use piece::{Form, Piece};
 #[cfg(feature = "render")]
 pub(crate) use shading::MAX_RAMP_STOPS;
 pub(crate) use shading::Shading;
@@ -33,6 +41,7 @@ pub(crate) struct LayerAppearance {
     /// Whether its sprites stand up and are sorted by y.
     pub upright: bool,
     pub jitter: Jitter,
+    pub is_scattered: bool,
 }
 
 #[derive(Debug)]
@@ -47,6 +56,9 @@ pub(crate) struct Appearance {
     /// For each preset that the manifest lists, for each layer.
     tints: Vec<Vec<[f32; 3]>>,
     pub shading: Option<Shading>,
+    pub land: LandShape,
+    /// The width of a cell, in the units of its meshes.
+    pub cell_size: f64,
     /// For each stamp, whether the overview shows it.
     pub stamps_on_map: Vec<bool>,
     pub themes: Vec<Arc<Theme>>,
@@ -57,7 +69,8 @@ impl Appearance {
         let (mut layers, mut tiles) = (Vec::new(), Vec::new());
         for (index, layer) in rules.layers.iter().enumerate() {
             let spec = &manifest.layers.get_ref()[index / rules.shape.halves().len()];
-            layers.push(LayerAppearance { upright: spec.upright, jitter: sprite::jitter(&spec.jitter, problems) });
+            let jitter = sprite::jitter(&spec.jitter, problems);
+            layers.push(LayerAppearance { upright: spec.upright, jitter, is_scattered: spec.spacing.is_some() });
             tiles.extend(tiles::read(spec, layer, rules, problems));
         }
         let themes = theme::read_all(manifest, source, rules, problems);
@@ -72,6 +85,8 @@ impl Appearance {
             tiles,
             tints: manifest.presets.iter().map(|preset| tints(preset, reader)).collect(),
             shading: manifest.shading.as_ref().map(|spec| shading::read(spec, rules.fields(), reader)),
+            land: land::read(manifest, rules, reader),
+            cell_size: reader.problems.number("a cell's size", manifest.cell_size.as_ref(), 1e-3..=1e4, 1.0),
             stamps_on_map: rules.stamps.iter().map(is_on_map).collect(),
             themes,
         }

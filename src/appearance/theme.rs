@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::piece::{self, Piece};
 use super::sprite::{self, Sprite};
 use crate::files::Files;
 use crate::pack::manifest::{Manifest, Name, Short, SkinSpec, ThemeSpec};
@@ -20,6 +21,7 @@ pub(crate) struct Skin {
     /// For each biome, whether it applies there. `None` is everywhere.
     pub biomes: Option<Vec<bool>>,
     pub sprites: Option<Vec<Sprite>>,
+    pub pieces: Option<Vec<Piece>>,
     /// The variants to keep, by position.
     pub variants: Option<(Vec<usize>, Span)>,
     /// Colours, each with what it becomes.
@@ -121,6 +123,7 @@ fn skin(spec: &SkinSpec, biomes: &[Biome], reader: &mut Reader) -> Skin {
         biomes: (spec.biomes.as_ref())
             .map(|own| biomes.iter().map(|biome| own.get_ref().0.contains(&biome.name)).collect()),
         sprites: spec.sprite.as_ref().map(|list| sprite::read(Some(list), reader.problems)),
+        pieces: piece::read(spec.mesh.as_ref(), None, reader.problems),
         variants: spec.variants.as_ref().map(|variants| (variants.get_ref().clone(), variants.span())),
     }
 }

@@ -12,7 +12,7 @@ use crate::files::Files;
 use crate::generator::Generator;
 
 /// The keys of one of these belong together, so a new one replaces the old whole.
-const WHOLE: [&str; 5] = ["sprite", "sheet", "when", "octaves", "ridges"];
+const WHOLE: [&str; 6] = ["sprite", "sheet", "mesh", "when", "octaves", "ridges"];
 
 /// What a pack extends, if that is not built in.
 #[cfg_attr(not(feature = "import"), expect(dead_code, reason = "only importers read it"))]

@@ -4,10 +4,12 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use toml::Spanned;
 
+pub(crate) use super::growth::{RockSpec, TreeSpec};
 pub(crate) use super::landmarks::{
     Bands, ConnectSpec, Legend, LegendSpec, PrefabSpec, RectangleSpec, RectanglesSpec, RiversSpec, RoadsSpec, SiteSpec,
     SitesSpec, SpawnSpec, StampSpec, StyleSpec,
 };
+pub(crate) use super::model::{ColliderSpec, LandSpec, MeshSpec, Meshes};
 pub(crate) use super::shorthand::{Exactly, Many, Short};
 pub(crate) use super::theme::{SkinSpec, ThemeSpec};
 pub(crate) use super::values::{Affinities, Factors, FrameSpec, Name, Names, Number, SpriteSpec, Sprites, When};
@@ -66,6 +68,7 @@ pub(crate) struct Manifest {
     #[serde(default)]
     pub layer_by_layer: bool,
     pub pixel_art: Option<bool>,
+    pub cell_size: Option<Number>,
     pub layers: Spanned<Vec<LayerSpec>>,
     #[serde(default)]
     pub fields: IndexMap<Name, FieldSpec>,
@@ -91,6 +94,8 @@ pub(crate) struct Manifest {
     pub connect: Option<ConnectSpec>,
     pub rectangles: Option<RectanglesSpec>,
     pub shading: Option<ShadingSpec>,
+    #[serde(default)]
+    pub land: LandSpec,
     #[serde(default)]
     pub themes: Vec<Spanned<Short<ThemeSpec>>>,
     #[serde(default)]
@@ -134,6 +139,9 @@ pub(crate) struct TerrainSpec {
     pub empty: Option<bool>,
     pub weight: Option<Number>,
     pub sprite: Option<Sprites>,
+    pub mesh: Option<Meshes>,
+    pub lod: Option<Names>,
+    pub height: Option<Number>,
     pub up: Option<Names>,
     pub down: Option<Names>,
     pub otherwise: Option<Name>,
@@ -145,13 +153,15 @@ pub(crate) struct TerrainSpec {
 
 impl TerrainSpec {
     pub fn is_empty(&self) -> bool {
-        is_empty(self.empty, self.sprite.as_ref())
+        is_empty(self.empty, self.sprite.as_ref(), self.mesh.as_ref())
     }
 }
 
 /// Without the key `empty`, a tile is empty if its entry gives it nothing to show.
-fn is_empty(stated: Option<bool>, sprite: Option<&Sprites>) -> bool {
-    stated.unwrap_or_else(|| sprite.is_none_or(|list| list.get_ref().0.is_empty()))
+fn is_empty(stated: Option<bool>, sprite: Option<&Sprites>, mesh: Option<&Meshes>) -> bool {
+    stated.unwrap_or_else(|| {
+        sprite.is_none_or(|list| list.get_ref().0.is_empty()) && mesh.is_none_or(|list| list.get_ref().0.is_empty())
+    })
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -183,6 +193,8 @@ pub(crate) struct BorderSpec {
     pub weight: Option<Number>,
     pub diagonals: Option<bool>,
     pub sheet: Option<Sprites>,
+    pub mesh: Option<Meshes>,
+    pub lod: Option<Names>,
     pub up: Option<Names>,
     pub down: Option<Names>,
     pub otherwise: Option<Name>,
@@ -198,6 +210,8 @@ pub(crate) struct TileSpec {
     pub weight: Option<Number>,
     pub cover: Option<Number>,
     pub sprite: Option<Sprites>,
+    pub mesh: Option<Meshes>,
+    pub lod: Option<Names>,
     pub sides: Option<Names>,
     pub north: Option<Names>,
     pub east: Option<Names>,
@@ -218,7 +232,8 @@ pub(crate) struct TileSpec {
 
 impl TileSpec {
     pub fn is_empty(&self, rotation: Option<&RotationSpec>) -> bool {
-        is_empty(self.empty, rotation.and_then(|rotation| rotation.sprite.as_ref()).or(self.sprite.as_ref()))
+        let sprite = rotation.and_then(|rotation| rotation.sprite.as_ref()).or(self.sprite.as_ref());
+        is_empty(self.empty, sprite, self.mesh.as_ref())
     }
 }
 

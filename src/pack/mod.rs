@@ -6,11 +6,13 @@ pub(crate) mod bundle;
 mod error;
 pub(crate) mod extend;
 #[cfg(feature = "art")]
+mod growth;
 pub(crate) mod images;
 mod import_options;
 mod landmarks;
 mod likeness;
 pub(crate) mod manifest;
+mod model;
 mod problems;
 mod shorthand;
 pub(crate) mod source;

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::model::Meshes;
 use super::shorthand::Exactly;
 use super::values::{Name, Names, Number, Sprites};
 
@@ -26,6 +27,7 @@ pub(crate) struct SkinSpec {
     pub tiles: Option<IndexMap<Name, Names>>,
     pub biomes: Option<Names>,
     pub sprite: Option<Sprites>,
+    pub mesh: Option<Meshes>,
     pub variants: Option<Spanned<Vec<usize>>>,
     /// A colour of the art, then what it becomes.
     #[serde(default)]
