@@ -2,6 +2,7 @@
 
 mod gltf;
 mod grow;
+mod normals;
 mod simplify;
 
 use std::sync::Arc;

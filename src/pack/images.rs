@@ -42,6 +42,34 @@ impl Source {
         }
     }
 
+    /// Whether a name in the manifest, taken as it is spelt, stays within the pack's folder.
+    #[cfg(feature = "mesh")]
+    pub fn is_inside(name: &str) -> bool {
+        !Path::new(name).has_root() && normal(Path::new(name)).is_some()
+    }
+
+    /// Reads a glTF piece, or a file that it names. No link may lead out of the pack's folders or, if the manifest
+    /// takes the piece from elsewhere, out of the piece's own.
+    #[cfg(feature = "mesh")]
+    pub fn read_for_piece(&self, piece: &str, name: &str) -> io::Result<Cow<'_, [u8]>> {
+        if let Location::File(files, file) = self.locate(name)?
+            && files.is_disk()
+        {
+            let mut folders = self.folders();
+            if let (false, Location::File(_, piece)) = (Self::is_inside(piece), self.locate(piece)?) {
+                folders.extend(piece.path.parent().and_then(|folder| folder.canonicalize().ok()));
+            }
+            let real = file.path.canonicalize()?;
+            if !folders.iter().any(|folder| real.starts_with(folder)) {
+                return Err(io::Error::other("a link leads from it to a place outside its kit or pack"));
+            }
+            if !real.is_file() {
+                return Err(io::Error::other("it is not a file"));
+            }
+        }
+        self.read_image(name)
+    }
+
     /// The file that [`read_image`](Self::read_image) would read. `None` unless it is on the disk.
     #[cfg(feature = "export")]
     pub fn image_file(&self, name: &str) -> Option<ImageFile> {
@@ -64,7 +92,7 @@ impl Source {
     ///
     /// A Tiled file that came with the pack adds none, or any pack could reach outside through one. One that lies
     /// elsewhere is the user's own, and adds the folder above its own, since tilesets and their art often lie side by side.
-    #[cfg(feature = "export")]
+    #[cfg(any(feature = "export", feature = "mesh"))]
     pub fn folders(&self) -> Vec<PathBuf> {
         // The current folder may be named by an empty path.
         let real = |path: &Path| Path::new(".").join(path).canonicalize().ok();
