@@ -84,6 +84,9 @@ mod landmarks;
 
 mod solve;
 
+#[cfg(feature = "mesh")]
+mod land;
+
 mod fit;
 
 mod edit;
@@ -104,6 +107,9 @@ mod art;
 
 #[cfg(feature = "art")]
 mod draw;
+
+#[cfg(feature = "mesh")]
+mod scene;
 
 pub mod check;
 
@@ -155,6 +161,8 @@ pub use route::{Route, RouteKind};
 pub use rules::{BIOMES, Gameplay, Knob, LayerId, Link, Property, TileId};
 #[cfg(feature = "save")]
 pub use save::{SaveError, Viewpoint, WorldFile};
+#[cfg(feature = "mesh")]
+pub use scene::{Colliders, HeightField, Instance, Model, Scene, Scenery, Solid};
 pub use solve::SolveError;
 #[doc(hidden)]
 pub use text::printable;

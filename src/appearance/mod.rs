@@ -15,7 +15,9 @@ use std::sync::Arc;
 pub(crate) use growth::Growth;
 pub(crate) use land::LandShape;
 #[cfg(feature = "mesh")]
-pub(crate) use piece::{Form, Piece};
+pub(crate) use piece::Form;
+#[cfg(feature = "art")]
+pub(crate) use piece::Piece;
 #[cfg(feature = "render")]
 pub(crate) use shading::MAX_RAMP_STOPS;
 pub(crate) use shading::Shading;

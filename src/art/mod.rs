@@ -20,6 +20,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use image::RgbaImage;
+#[cfg(feature = "mesh")]
+pub(crate) use jitter::Pose;
 #[cfg(feature = "render")]
 pub(crate) use jitter::{PIVOT, WARMTH};
 #[cfg(feature = "export")]
@@ -27,11 +29,15 @@ pub(crate) use layout::Layout;
 pub(crate) use order::{Pass, Shown};
 #[cfg(any(feature = "export", feature = "render"))]
 pub(crate) use painter::{Canvas, Painter};
-#[cfg(feature = "export")]
+#[cfg(feature = "mesh")]
+pub(crate) use palette::{Palette, recolored};
+#[cfg(any(feature = "export", feature = "mesh"))]
 pub(crate) use pixels::lay_over;
-use pixels::tinted;
+pub(crate) use pixels::tinted;
 #[cfg(feature = "render")]
 pub(crate) use shade::{MOST_RELIEF, SHADE_COLOR};
+#[cfg(feature = "mesh")]
+pub(crate) use skin_table::{SkinTables, SkinnedTile};
 
 use crate::appearance::{Appearance, Shading, Theme};
 use crate::grid::{Cell, Grid, Half};
@@ -39,7 +45,7 @@ use crate::hash::{fold, fold_xy};
 use crate::solve::Settings;
 
 /// What the renderer shows where no tile has any art.
-#[cfg(feature = "render")]
+#[cfg(feature = "mesh")]
 pub(crate) const BACKDROP: [u8; 4] = [24, 26, 32, 255];
 /// The longest side of a picture, in cells.
 pub(crate) const MAX_PICTURE_CELLS: u32 = 16;

@@ -1,23 +1,28 @@
-//! Works out which sprites and palettes each tile has in each biome, under a theme.
+//! Works out which sprites, meshes and palettes each tile has in each biome, under a theme.
 
 use indexmap::IndexSet;
 
-use crate::appearance::{Skin, Sprite, Theme};
+use super::palette::Palette;
+use crate::appearance::{Piece, Skin, Sprite, Theme};
 use crate::compile::Rules;
 use crate::pack::Span;
 
 /// How to make one tile's variants.
-pub(super) struct SkinnedTile<'a> {
+pub(crate) struct SkinnedTile<'a> {
     pub tile: usize,
     /// Whether `sprites` are the theme's files, and not the pack's.
     pub is_swapped: bool,
     pub sprites: &'a [Sprite],
     pub variants: Option<&'a (Vec<usize>, Span)>,
-    pub palettes: Vec<&'a [[[u8; 3]; 2]]>,
+    pub palettes: Vec<&'a Palette>,
+    /// The same for its meshes.
+    pub is_mesh_swapped: bool,
+    pub pieces: Option<&'a [Piece]>,
+    pub mesh_palettes: Vec<&'a Palette>,
 }
 
 /// A *skin table* has a [`SkinnedTile`] for every tile. Biomes that no skin tells apart share one.
-pub(super) struct SkinTables<'a> {
+pub(crate) struct SkinTables<'a> {
     pub skinned_tiles: Vec<SkinnedTile<'a>>,
     /// For each skin table, for each tile.
     pub entries: Vec<usize>,
@@ -49,6 +54,9 @@ impl<'a> SkinTables<'a> {
                 sprites: &appearance.tiles[tile].sprites,
                 variants: None,
                 palettes: Vec::new(),
+                is_mesh_swapped: false,
+                pieces: appearance.tiles[tile].pieces.as_deref(),
+                mesh_palettes: Vec::new(),
             };
             // Of a prop's parts, only one draws.
             let skins = skins.into_iter().filter(|_| !rules.tiles[tile].is_part);
@@ -59,13 +67,18 @@ impl<'a> SkinTables<'a> {
 }
 
 impl<'a> SkinnedTile<'a> {
-    /// A new sprite undoes what earlier skins did to the old one.
+    /// A new sprite or mesh undoes what earlier skins did to the old one.
     fn with(mut self, skin: &'a Skin) -> Self {
         if let Some(sprites) = &skin.sprites {
             self = Self { is_swapped: true, sprites, variants: None, palettes: Vec::new(), ..self };
         }
+        if let Some(pieces) = &skin.pieces {
+            self = Self { is_mesh_swapped: true, pieces: Some(pieces), mesh_palettes: Vec::new(), ..self };
+        }
         self.variants = skin.variants.as_ref().or(self.variants);
-        self.palettes.extend(Some(&skin.palette[..]).filter(|palette| !palette.is_empty()));
+        let palette = Some(&skin.palette[..]).filter(|palette| !palette.is_empty());
+        self.palettes.extend(palette);
+        self.mesh_palettes.extend(palette);
         self
     }
 }

@@ -116,6 +116,12 @@ impl Probe {
         fields.biome(node, |field| (self.node(fields, field, node) * f64::from(ONE)) as i32)
     }
 
+    /// The zone at that node, without the stamps of landmarks or the jitter of a blend.
+    #[cfg(feature = "mesh")]
+    pub fn zone(&mut self, fields: &Fields, cell: Cell) -> u16 {
+        fields.zone(cell, |field| (self.node(fields, field, cell) * f64::from(ONE)) as i32)
+    }
+
     /// The biome at the top left corner of `cell`, which takes four nodes.
     pub fn biome_at_corner(&mut self, fields: &Fields, cell: Cell) -> usize {
         fields.biome(cell, |field| (self.corner(fields, field, cell) * f64::from(ONE)).floor() as i32)

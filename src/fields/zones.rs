@@ -47,6 +47,21 @@ impl Fields {
         bits.trailing_zeros() as usize
     }
 
+    /// The zone at a corner whose fields `value` gives, if no landmark lies there.
+    #[cfg(feature = "mesh")]
+    pub(super) fn zone(&self, corner: Cell, mut value: impl FnMut(usize) -> i32) -> u16 {
+        let masks = self.fitting.chunks(LEVELS).enumerate().map(|(field, levels)| levels[level(value(field)) as usize]);
+        self.coat.biome(corner).map_or_else(|| self.zone_of(masks), u16::from)
+    }
+
+    /// From a mask of each field.
+    #[cfg(feature = "mesh")]
+    fn zone_of(&self, masks: impl Iterator<Item = u64>) -> u16 {
+        let bits = masks.fold(self.candidates(), |bits, mask| bits & mask);
+        let row = if bits.leading_zeros() < self.table.stamp_count { bits.leading_zeros() + 1 } else { 0 };
+        (row * self.table.biome_rows + bits.trailing_zeros()) as u16
+    }
+
     fn candidates(&self) -> u64 {
         u64::from(self.table.candidates[1]) << 32 | u64::from(self.table.candidates[0])
     }
@@ -59,9 +74,7 @@ impl Fields {
             let masks = (0..)
                 .zip(self.fitting.chunks(LEVELS))
                 .map(|(field, levels)| levels[fold_xy(0, index, field) as usize % LEVELS]);
-            let bits = masks.fold(self.candidates(), |bits, mask| bits & mask);
-            let row = if bits.leading_zeros() < self.table.stamp_count { bits.leading_zeros() + 1 } else { 0 };
-            (row * self.table.biome_rows + bits.trailing_zeros()) as u16
+            self.zone_of(masks)
         };
         let biomes = (0..self.table.biome_rows as u16).filter(|biome| self.candidates() >> biome & 1 != 0);
         biomes.chain((0..SAMPLES).map(sample)).collect::<std::collections::BTreeSet<_>>().into_iter().collect()

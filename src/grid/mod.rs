@@ -1,6 +1,7 @@
 //! Coordinates: cells, chunks, blocks and regions. x grows right and y grows down.
 
 mod cell;
+mod ground;
 #[cfg_attr(not(feature = "export"), expect(dead_code, reason = "most of it serves pictures"))]
 mod pixels;
 mod topology;

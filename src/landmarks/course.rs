@@ -8,7 +8,7 @@ use super::{Extent, Kind, Point, Stroke};
 const RUN: usize = 8;
 
 #[derive(Debug)]
-pub(super) struct Course {
+pub(crate) struct Course {
     strokes: Box<[Stroke]>,
     /// Around each run, and around all of them.
     runs: Box<[Extent]>,
@@ -24,6 +24,11 @@ impl Course {
 
     pub fn bytes(&self) -> usize {
         size_of::<Self>() + size_of_val(&*self.strokes) + size_of_val(&*self.runs)
+    }
+
+    #[cfg(feature = "mesh")]
+    pub fn strokes(&self) -> &[Stroke] {
+        &self.strokes
     }
 
     /// Its middle line, without any lakes.

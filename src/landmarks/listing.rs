@@ -1,6 +1,7 @@
 //! Tells a game which sites, roads and rivers there are.
 
 use std::fmt;
+use std::sync::Arc;
 
 use super::roads::linked;
 use super::{Course, Extent, Kind, LandmarkPlanner, Point, Square};
@@ -101,7 +102,13 @@ impl LandmarkPlanner<'_> {
 
     /// The pack's own, and then the routes.
     pub fn ways_in(&mut self, kind: RouteKind, region: Region) -> Vec<Way> {
-        let (area, mut courses) = (extent(region), Vec::new());
+        let area = extent(region);
+        self.courses(kind, area).into_iter().filter_map(|(id, course)| way(id.0, &course, area)).collect()
+    }
+
+    /// The same as strokes, with some that only come near the area.
+    pub fn courses(&mut self, kind: RouteKind, area: Extent) -> Vec<(LandmarkId, Arc<Course>)> {
+        let mut courses = Vec::new();
         match (kind, self.rules.landmarks.rivers.as_ref().filter(|_| self.preset.has_rivers())) {
             (RouteKind::Road, _) => {
                 let ends = |(from, link): (Square, usize)| [from, linked(from, link)];
@@ -116,6 +123,6 @@ impl LandmarkPlanner<'_> {
             let route = &self.routes[index].0;
             courses.push((Name::Route(kind, [route.from, route.to]), course));
         }
-        courses.into_iter().filter_map(|(name, course)| way(name, &course, area)).collect()
+        courses.into_iter().map(|(name, course)| (LandmarkId(name), course)).collect()
     }
 }

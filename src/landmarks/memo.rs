@@ -41,7 +41,7 @@ impl<K, V> Shard<K, V> {
 
 /// Anything forgotten comes out the same again.
 #[derive(Debug)]
-pub(super) struct Memo<K, V> {
+pub(crate) struct Memo<K, V> {
     shards: Box<[Mutex<Shard<K, V>>]>,
     shard_bytes: usize,
     heap_bytes: fn(&V) -> usize,

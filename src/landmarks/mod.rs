@@ -35,6 +35,8 @@ use course::Course;
 pub(crate) use fixed::{FREE, FixedTiles};
 pub(crate) use geometry::{Extent, Kind, Point, Stroke};
 pub use listing::{LandmarkId, Site, Way};
+#[cfg(feature = "mesh")]
+pub(crate) use memo::Memo;
 pub(crate) use prefabs::Placed;
 use recent::Recent;
 
@@ -165,7 +167,7 @@ impl<'a> LandmarkPlanner<'a> {
     }
 
     /// No stroke lays a stamp or keeps ground free further than this past its edge.
-    fn widest_reach(&self) -> f64 {
+    pub fn widest_reach(&self) -> f64 {
         let sites = self.rules.landmarks.sites.iter().map(|site| site.radius.max(site.bands.widest()));
         sites.chain([Kind::Spawn, Kind::River, Kind::Road].map(|kind| self.reach(kind))).fold(MENDING_CELLS, f64::max)
     }

@@ -5,11 +5,10 @@ use rayon::prelude::*;
 
 use crate::appearance::MAX_RAMP_STOPS;
 use crate::art::{BACKDROP, Canvas, Painter};
-use crate::fields::NO_STAMP;
-use crate::grid::{CHUNK_CELLS, CHUNK_SIDE, Cell, Chunk, Region};
+use crate::grid::{CHUNK_CELLS, CHUNK_SIDE, Cell, Region};
 use crate::rules::{MAX_BIOMES, MAX_LAYERS};
 use crate::solve::Settings;
-use crate::solve::cpu::{Block, Sources, compose, solve_block};
+use crate::solve::cpu::chunk_of_zone;
 
 /// Biomes and stamps share their limit, and make the most zones when they are about as many.
 pub(super) const MAX_ZONES: usize = MAX_BIOMES / 2 * (MAX_BIOMES / 2 + 1);
@@ -71,19 +70,7 @@ impl Style {
 
 /// Solves and draws a chunk of just one zone, so that the overview agrees with the tiles that replace it.
 pub(super) fn mean_color(settings: &Settings, painter: &Painter, zone: u16) -> [u8; 3] {
-    let chunk = Chunk::new(0, 0);
-    let mut block = Block::new(&settings.rules);
-    block.zones.fill(zone);
-    // Where ways and rooms are planned all over, a biome is never seen without them.
-    let (rules, roles) =
-        (&settings.rules, settings.with_landmarks(|landmarks| landmarks.connectivity_stamps(chunk.block_origin())));
-    for (own, stamp) in block.zones.iter_mut().zip(roles.into_iter().flatten()) {
-        *own = rules
-            .zone(rules.zone_parts(zone).0, (stamp != NO_STAMP).then_some(stamp.into()).or(rules.zone_parts(zone).1));
-    }
-    solve_block(settings, &Sources { chunk, blocks: [None; 9] }, &mut block, &mut ());
-    let planes =
-        compose(settings, &Sources { chunk, blocks: std::array::from_fn(|index| (index == 4).then_some(&block)) });
+    let planes = chunk_of_zone(settings, zone);
     // The chunk repeats for ever, so sprites overhang into it as much as out of it. Its rim is left
     // out, where the background may show.
     let plane = |cell: Cell, plane| Some(planes[plane * CHUNK_CELLS + cell.index_in_chunk()]);

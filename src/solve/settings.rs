@@ -81,7 +81,7 @@ impl Settings {
     }
 
     /// Whether one is the other, or was [`repainted`](Self::repainted) from it.
-    #[cfg(feature = "render")]
+    #[cfg(feature = "mesh")]
     pub fn is_akin_to(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.weights, &other.weights)
     }

@@ -12,6 +12,8 @@ mod propagate;
 mod repair;
 mod ring;
 mod sources;
+#[cfg(feature = "mesh")]
+mod specimen;
 mod sync_solver;
 mod task;
 mod timer;
@@ -22,6 +24,8 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard};
 pub(crate) use compose::compose;
 use rayon::prelude::*;
 pub(crate) use sources::{Block, Sources};
+#[cfg(feature = "mesh")]
+pub(crate) use specimen::chunk_of_zone;
 pub(crate) use sync_solver::SyncSolver;
 pub(crate) use task::{Report, Stage, StageObserver, Task};
 
