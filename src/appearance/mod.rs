@@ -1,6 +1,7 @@
 //! Reads how a pack's tiles look, by their ids: sprites, meshes, themes, tints, shading and the land. No tile depends on any of it, and
 //! no image is opened here.
 
+mod grammar;
 mod growth;
 mod land;
 mod piece;
@@ -12,7 +13,9 @@ mod tiles;
 use std::sync::Arc;
 
 #[cfg(feature = "mesh")]
-pub(crate) use growth::Growth;
+pub(crate) use grammar::{Grammar, Symbol, parse_word};
+#[cfg(feature = "mesh")]
+pub(crate) use growth::{Growth, Rock, Size, Tree};
 pub(crate) use land::LandShape;
 #[cfg(feature = "mesh")]
 pub(crate) use piece::Form;

@@ -8,7 +8,7 @@ mod simplify;
 use std::sync::Arc;
 
 use glam::{Affine3A, Mat3A, Vec3};
-pub(crate) use grow::grow;
+pub(crate) use grow::GrowthCache;
 pub(crate) use simplify::{Lod, levels_of_detail};
 
 pub(crate) use self::gltf::Pieces;

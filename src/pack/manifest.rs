@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use toml::Spanned;
 
-pub(crate) use super::growth::{RockSpec, TreeSpec};
+pub(crate) use super::growth::{RockKind, RockSpec, TreeKind, TreeSpec};
 pub(crate) use super::landmarks::{
     Bands, ConnectSpec, Legend, LegendSpec, PrefabSpec, RectangleSpec, RectanglesSpec, RiversSpec, RoadsSpec, SiteSpec,
     SitesSpec, SpawnSpec, StampSpec, StyleSpec,

@@ -1,11 +1,17 @@
 //! Grows trees and rocks from a few parameters and a seed.
 
-use std::sync::Arc;
+mod cache;
+mod cover;
+mod facets;
+mod foliage;
+mod fronds;
+mod random;
+mod rock;
+mod shapes;
+mod species;
+mod stone;
+mod tree;
+mod turtle;
+mod wood;
 
-use super::Lod;
-use crate::appearance::Growth;
-
-/// In cells, with its foot at the origin. The finest form is first.
-pub(crate) fn grow(_: &Growth, _seed: u32) -> Arc<[Lod]> {
-    Arc::new([])
-}
+pub(crate) use cache::GrowthCache;

@@ -1,0 +1,165 @@
+//! Compares a coarser form with small pictures of the finest, so that only what can be seen counts.
+
+use glam::{Affine3A, Mat3, Vec3};
+
+use super::raster::{self, Face, Hit};
+use crate::mesh::{Mesh, Vertex};
+
+/// Towards the eyes: four near the ground, three on a hill and one in the sky.
+const EYES: [[f32; 3]; 8] = [
+    [0.97, 0.0, 0.24],
+    [-0.24, 0.1, 0.97],
+    [-0.97, 0.1, -0.24],
+    [0.24, 0.0, -0.97],
+    [0.5, 0.7, 0.6],
+    [-0.77, 0.7, 0.13],
+    [0.27, 0.7, -0.73],
+    [0.03, 1.0, 0.1],
+];
+/// The least and the most pixels along a picture's side.
+const SIDES: [f32; 2] = [40.0, 192.0];
+/// The most pixels that the triangles of one picture may try, which bounds the time for a heap of large ones.
+const MOST_TRIES: f32 = 4e6;
+/// Colours look different if a channel is this far apart, out of 255.
+const CONTRAST: f32 = 44.0;
+/// How much a corner's own colour counts beside those that are seen there, in pixels.
+const OWN_WEIGHT: f32 = 0.05;
+
+#[derive(Clone, Copy)]
+struct Pixel {
+    color: Vec3,
+    nearness: f32,
+}
+
+struct View {
+    pixel_from_mesh: Affine3A,
+    pixels: Vec<Option<Pixel>>,
+}
+
+/// Pictures of a mesh from all around.
+pub(super) struct Views {
+    views: Vec<View>,
+    side: usize,
+    /// In the mesh's units.
+    pixel_width: f32,
+}
+
+impl Views {
+    /// `None` if it has no size that can be measured.
+    pub fn of(mesh: &Mesh) -> Option<Self> {
+        let [least, most] = mesh.bounds().map(Vec3::from);
+        let middle = (least + most) / 2.0;
+        let distances = mesh.vertices().map(|vertex| middle.distance(vertex.position.into()));
+        let width = 2.2 * distances.map(f32::abs).max_by(f32::total_cmp).filter(|radius| radius.is_normal())?;
+        let faces = raster::faces(mesh);
+        let extent = |face: &Face| {
+            let [a, b, c] = face.corners.map(|corner| Vec3::from(corner.position));
+            ((a.max(b).max(c) - a.min(b).min(c)) / width).length_squared()
+        };
+        let affordable = (MOST_TRIES / faces.iter().map(extent).sum::<f32>()).sqrt().max(4.0);
+        let side = (1.2 * (faces.len() as f32).sqrt()).clamp(SIDES[0], SIDES[1]).min(affordable) as usize;
+        let pixel_width = width / side as f32;
+        let view = |eye: [f32; 3]| {
+            let near = Vec3::from(eye).normalize();
+            let right = Vec3::Y.cross(near).normalize();
+            let turn = Mat3::from_cols(right, near.cross(right), near).transpose() / pixel_width;
+            let pixel_from_mesh = Affine3A::from_mat3_translation(turn, side as f32 / 2.0 - 0.5 - turn * middle);
+            View { pixel_from_mesh, pixels: shade(&faces, &raster::draw(&faces, pixel_from_mesh, side)) }
+        };
+        Some(Self { views: EYES.map(view).into(), side, pixel_width })
+    }
+
+    /// How far a form strays, in the mesh's units.
+    pub fn error_of(&self, form: &Mesh) -> f32 {
+        self.error(form, &self.draw(form))
+    }
+
+    /// Gives the corners of a form the colours that the finest has there, unless they have a texture. It returns how
+    /// far the form then strays.
+    pub fn repaint(&self, form: &mut Mesh) -> f32 {
+        let pictures = self.draw(form);
+        // Squares of sRGB add up about as light does.
+        let mut sums = vec![[(Vec3::ZERO, 0.0); 3]; form.triangle_count()];
+        for (view, hits) in self.views.iter().zip(&pictures) {
+            for (pixel, hit) in view.pixels.iter().zip(hits) {
+                let (Some(pixel), Some(hit)) = (pixel, hit) else { continue };
+                let weights = (hit.weights * hit.weights).to_array();
+                for ((light, total), weight) in sums[hit.face as usize].iter_mut().zip(weights) {
+                    *light += pixel.color * pixel.color * weight;
+                    *total += weight;
+                }
+            }
+        }
+        let mut sums = sums.into_iter();
+        for primitive in &mut form.primitives {
+            let mut vertices = Vec::new();
+            for (triangle, corners) in primitive.triangles.iter_mut().zip(&mut sums) {
+                for (index, (light, total)) in triangle.iter_mut().zip(corners) {
+                    let vertex = primitive.vertices[*index as usize];
+                    let own = Vec3::from(vertex.color.map(f32::from));
+                    let mean = (light + own * own * OWN_WEIGHT) / (total + OWN_WEIGHT);
+                    let color = mean.to_array().map(|channel| (channel.sqrt() + 0.5) as u8);
+                    *index = vertices.len() as u32;
+                    vertices.push(if primitive.material.texture.is_some() {
+                        vertex
+                    } else {
+                        Vertex { color, ..vertex }
+                    });
+                }
+            }
+            primitive.vertices = vertices;
+        }
+        self.error(form, &pictures)
+    }
+
+    fn draw(&self, form: &Mesh) -> Vec<Vec<Option<Hit>>> {
+        let faces = raster::faces(form);
+        self.views.iter().map(|view| raster::draw(&faces, view.pixel_from_mesh, self.side)).collect()
+    }
+
+    fn error(&self, form: &Mesh, pictures: &[Vec<Option<Hit>>]) -> f32 {
+        let faces = raster::faces(form);
+        let errors =
+            self.views.iter().zip(pictures).map(|(view, hits)| self.difference(&view.pixels, &shade(&faces, hits)));
+        errors.fold(0.0, f32::max) * self.pixel_width
+    }
+
+    /// The width of the widest patch in which two pictures differ, in pixels.
+    fn difference(&self, fine: &[Option<Pixel>], coarse: &[Option<Pixel>]) -> f32 {
+        let side = self.side;
+        // The side of the largest square that differs throughout, and ends at each pixel.
+        let mut squares = vec![0_u8; side * side];
+        let mut differing = 0.0;
+        let mut outline = 1.0;
+        let mut covered = 1.0;
+        let mut relief = 0.0;
+        for at in side + 1..side * side {
+            if differ(fine[at], coarse[at]) {
+                squares[at] = squares[at - 1].min(squares[at - side]).min(squares[at - side - 1]).saturating_add(1);
+                differing += 1.0;
+            }
+            if differ(fine[at], fine[at - 1]) || differ(fine[at], fine[at - side]) {
+                outline += 1.0;
+            }
+            if let (Some(fine), Some(coarse)) = (fine[at], coarse[at]) {
+                covered += 1.0;
+                relief += (fine.nearness - coarse.nearness).abs().min(1.0);
+            }
+        }
+        // Less than a pixel shows only in how far outlines and surfaces move on average.
+        let slight = f32::min(2.0 * f32::max(differing / outline, relief / covered), 1.0);
+        squares.into_iter().max().filter(|&widest| widest > 1).map_or(slight, f32::from)
+    }
+}
+
+fn shade(faces: &[Face], hits: &[Option<Hit>]) -> Vec<Option<Pixel>> {
+    let pixel = |hit: Hit| Pixel { color: faces[hit.face as usize].color(hit.weights), nearness: hit.nearness };
+    hits.iter().map(|hit| hit.map(pixel)).collect()
+}
+
+fn differ(a: Option<Pixel>, b: Option<Pixel>) -> bool {
+    match (a, b) {
+        (Some(a), Some(b)) => (a.color - b.color).abs().max_element() > CONTRAST,
+        _ => a.is_some() != b.is_some(),
+    }
+}
