@@ -1,5 +1,6 @@
 //! Triangle meshes: reading them from glTF, growing them, and making coarser forms. It knows nothing of tiles.
 
+mod cache;
 mod gltf;
 mod grow;
 mod normals;
@@ -7,8 +8,9 @@ mod simplify;
 
 use std::sync::Arc;
 
+pub(crate) use cache::GrowthCache;
 use glam::{Affine3A, Mat3A, Vec3};
-pub(crate) use grow::GrowthCache;
+pub(crate) use grow::grow;
 pub(crate) use simplify::{Lod, levels_of_detail};
 
 pub(crate) use self::gltf::Pieces;

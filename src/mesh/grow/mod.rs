@@ -1,6 +1,5 @@
 //! Grows trees and rocks from a few parameters and a seed.
 
-mod cache;
 mod cover;
 mod facets;
 mod foliage;
@@ -14,4 +13,15 @@ mod tree;
 mod turtle;
 mod wood;
 
-pub(crate) use cache::GrowthCache;
+use std::sync::Arc;
+
+use super::Lod;
+use crate::appearance::Growth;
+
+/// In cells, with its foot at the origin. The finest form is first.
+pub(crate) fn grow(growth: &Growth, seed: u32) -> Arc<[Lod]> {
+    match growth {
+        Growth::Tree(tree) => tree::grow(tree, seed).into(),
+        Growth::Rock(rock) => rock::grow(rock, seed).into(),
+    }
+}

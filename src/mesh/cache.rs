@@ -6,9 +6,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use lru::LruCache;
 
-use super::{rock, tree};
+use super::grow::grow;
+use super::simplify::Lod;
 use crate::appearance::Growth;
-use crate::mesh::Lod;
 
 /// The largest tree takes about 130 kB with all its forms, and an ordinary one 50 kB.
 const MOST_MESHES: NonZeroUsize = NonZeroUsize::new(512).unwrap();
@@ -19,17 +19,14 @@ type Meshes = LruCache<(Growth, u32), Arc<[Lod]>>;
 pub(crate) struct GrowthCache(Mutex<Meshes>);
 
 impl GrowthCache {
-    /// In cells, with its foot at the origin. The finest form is first.
+    /// Like [`grow`], unless it has that mesh already.
     pub fn grow(&self, growth: &Growth, seed: u32) -> Arc<[Lod]> {
         let key = (growth.clone(), seed);
         if let Some(forms) = self.meshes().get(&key) {
             return forms.clone();
         }
         // The lock is free meanwhile, so that threads can grow side by side.
-        let forms: Arc<[Lod]> = match growth {
-            Growth::Tree(tree) => tree::grow(tree, seed).into(),
-            Growth::Rock(rock) => rock::grow(rock, seed).into(),
-        };
+        let forms = grow(growth, seed);
         self.meshes().put(key, forms.clone());
         forms
     }
