@@ -10,7 +10,7 @@ use super::grow::grow;
 use super::simplify::Lod;
 use crate::appearance::Growth;
 
-/// The largest tree takes about 130 kB with all its forms, and an ordinary one 50 kB.
+/// The largest tree takes about 140 kB with all its forms, and an ordinary one 60 kB.
 const MOST_MESHES: NonZeroUsize = NonZeroUsize::new(512).unwrap();
 
 type Meshes = LruCache<(Growth, u32), Arc<[Lod]>>;

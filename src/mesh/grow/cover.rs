@@ -8,8 +8,6 @@ use super::shapes::Ring;
 
 const SNOW: Vec3 = Vec3::new(244.0, 248.0, 253.0);
 const SNOW_IN_SHADE: Vec3 = Vec3::new(205.0, 219.0, 238.0);
-/// The least upward part of the normal of a facet that anything lies on.
-const STEEPEST: f32 = 0.12;
 
 pub(super) fn snow(facets: &mut [Facet], share: f32, random: &mut Random) {
     let rank = |facet: &Facet| facet.normal().y + facet.exposure + random.within(0.08);
@@ -20,7 +18,7 @@ pub(super) fn snow(facets: &mut [Facet], share: f32, random: &mut Random) {
 
 /// The facets of the highest rank that make up a share of the area that faces up.
 pub(super) fn topmost(facets: &[Facet], share: f32, mut rank: impl FnMut(&Facet) -> f32) -> Vec<usize> {
-    let upward = facets.iter().enumerate().filter(|(_, facet)| facet.normal().y > STEEPEST);
+    let upward = facets.iter().enumerate().filter(|(_, facet)| faces_up(facet));
     let mut ranked: Vec<_> = upward.map(|(index, facet)| (index, rank(facet))).collect();
     ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
     let mut area_left = share * ranked.iter().map(|&(index, _)| facets[index].area()).sum::<f32>();
@@ -30,6 +28,11 @@ pub(super) fn topmost(facets: &[Facet], share: f32, mut rank: impl FnMut(&Facet)
         area_left + area / 2.0 > 0.0
     };
     ranked.into_iter().map(|(index, _)| index).take_while(is_covered).collect()
+}
+
+/// Nothing lies on the side of a trunk, however it leans.
+fn faces_up(facet: &Facet) -> bool {
+    facet.normal().y > if facet.is_wood { 0.4 } else { 0.12 }
 }
 
 /// Up to `count` of the facets, each as far as can be from those before it.

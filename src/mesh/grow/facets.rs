@@ -20,7 +20,7 @@ pub(super) struct Facet {
     pub colors: [Vec3; 3],
     /// Wood is shaded as if it were round.
     pub is_wood: bool,
-    /// How soon snow settles on it, beside others that face the same way, from 0 to 1.
+    /// How soon snow settles on it. It is added to the upward part of its normal.
     pub exposure: f32,
 }
 

@@ -18,6 +18,8 @@ const JAGGED: usize = 30;
 struct Clump {
     middle: Vec3,
     radii: Vec3,
+    /// The sum of the outlines of those that it stands for, if they are several.
+    merged_outlines: Option<f32>,
     key: u32,
 }
 
@@ -26,10 +28,13 @@ impl Clump {
         (point - self.middle) / self.radii
     }
 
+    /// The clump that fills the box around both.
     fn merged(&self, other: &Self) -> Self {
         let least = (self.middle - self.radii).min(other.middle - other.radii);
         let most = (self.middle + self.radii).max(other.middle + other.radii);
-        Self { middle: (least + most) / 2.0, radii: (most - least) / 2.0, key: self.key }
+        let merged_outlines = [self, other].map(|clump| clump.merged_outlines.unwrap_or(clump.outline()));
+        let merged_outlines = Some(merged_outlines[0] + merged_outlines[1]);
+        Self { middle: (least + most) / 2.0, radii: (most - least) / 2.0, merged_outlines, key: self.key }
     }
 
     /// A measure of its outline, as seen from all sides.
@@ -51,10 +56,10 @@ impl<'a> Crown<'a> {
         let clump = |sprig: &Sprig| {
             let radii = Vec3::new(1.0, species.aspect, 1.0) * sprig.radius;
             let droop = if species.foliage == Foliage::Curtains { 0.35 * radii.y } else { 0.0 };
-            Clump { middle: sprig.position - Vec3::Y * droop, radii, key: random.key() }
+            Clump { middle: sprig.position - Vec3::Y * droop, radii, merged_outlines: None, key: random.key() }
         };
         let mut clumps: Vec<_> = sprigs.iter().step_by(sprigs.len() / MOST_SPRIGS + 1).map(clump).collect();
-        let triangles_each = if species.foliage == Foliage::Tiers { 5 } else { 17 };
+        let triangles_each = if species.foliage == Foliage::Tiers { 4 } else { 13 };
         while clumps.len() > (triangles / triangles_each).max(1) {
             let pairs = (0..clumps.len()).flat_map(|second| (0..second).map(move |first| [first, second]));
             let growth = |pair: &[usize; 2]| {
@@ -64,6 +69,10 @@ impl<'a> Crown<'a> {
             let Some([first, second]) = pairs.min_by(|a, b| growth(a).total_cmp(&growth(b))) else { break };
             let second = clumps.remove(second);
             clumps[first] = clumps[first].merged(&second);
+        }
+        // The air between merged clumps must not become leaves.
+        for clump in clumps.iter_mut().filter(|_| species.foliage != Foliage::Tiers) {
+            clump.radii *= clump.merged_outlines.map_or(1.0, |sum| (0.8 * sum / clump.outline()).sqrt().min(0.94));
         }
         Self { species, clumps }
     }
@@ -135,7 +144,8 @@ impl<'a> Crown<'a> {
         let colors =
             facet.corners.map(|corner| shade(rgb(self.species.leaf_color), 0.55 * middle + 0.45 * light(corner)));
         let rise = clump.local(facet.middle()).y;
-        let exposure = if is_tier { 1.5 * rise.min(0.0) } else { 0.2 * rise - crowding(facet.middle()) };
+        let exposure =
+            if is_tier { 1.5 * rise.min(0.0) } else { 0.3 * rise + 0.6 * (facet.middle().y - bottom) / (top - bottom) };
         Facet { colors, exposure, ..facet }
     }
 }
@@ -173,6 +183,12 @@ fn shape(foliage: Foliage, triangles: usize, random: &mut Random) -> Vec<[Vec3; 
                 ring(sides, 0.5, &[[0.8, 0.68]], 0.05),
                 tip(1.0),
             ]
+        }
+        Foliage::Curtains if triangles >= 12 => {
+            let sides = triangles / 4;
+            let [hem, shoulder] =
+                [[-0.8, 0.95], [0.55, 0.9]].map(|[height, radius]| [[height, radius * widening(sides)]]);
+            vec![tip(-0.6), ring(sides, 0.0, &hem, 0.08), ring(sides, 0.5, &shoulder, 0.05), tip(1.0)]
         }
         _ => {
             // Leaves are flatter beneath than on top.

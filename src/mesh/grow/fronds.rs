@@ -6,9 +6,9 @@ use super::facets::{Facet, shade};
 use super::turtle::Sprig;
 
 /// How far a frond's tip hangs below its first heading, as a share of its length, as is the next.
-const DROOP: f32 = 0.62;
+const DROOP: f32 = 0.72;
 /// From its spine to its edge.
-const WIDTH: f32 = 0.2;
+const WIDTH: f32 = 0.23;
 const MOST_SEGMENTS: usize = 6;
 
 /// At most `most` facets.

@@ -76,7 +76,7 @@ impl Ring {
 /// Directions that are spread evenly but not regularly, from the top down.
 pub(super) fn directions(count: usize, random: &mut Random) -> Vec<Vec3> {
     let start = random.between(0.0, 1.0);
-    let jitter = 0.6 / (count as f32).sqrt();
+    let jitter = (count as f32 / 120.0).min(0.6 / (count as f32).sqrt());
     let direction = |index: usize| {
         let up = 1.0 - (2 * index + 1) as f32 / count as f32;
         let even = bearing(start + index as f32 * GOLDEN_TURN) * (1.0 - up * up).sqrt() + Vec3::Y * up;

@@ -57,12 +57,12 @@ pub(super) struct Species {
 
 const OAK: Species = Species {
     size: [2.2, 1.8],
-    triangles: 320,
+    triangles: 304,
     wood_share: 0.3,
-    axiom: "F(.36)F(.34) B/(90)A F(.2)L(.78)",
+    axiom: "F(.36)F(.36) B/(90)A L(.95)",
     rules: &[
-        ('A', "B/(95)B/(90)B/(50) F(.42) !(.8) A"),
-        ('B', "[&(66)F(.34)^(28)F(.3)L(.46)] | [&(56)F(.38)^(20)F(.32)L(.42)] | [&(72)F(.3)^(30)F(.26)L(.44)]"),
+        ('A', "B/(95)B/(90)B/(50) F(.36) !(.86) A"),
+        ('B', "[&(66)F(.34)^(28)F(.3)L(.5)] | [&(58)F(.36)^(20)F(.3)L(.47)] | [&(72)F(.3)^(30)F(.28)L(.48)]"),
     ],
     steps: 3,
     crook: 6.0,
@@ -81,8 +81,8 @@ const BIRCH: Species = Species {
     size: [2.4, 1.2],
     triangles: 256,
     wood_share: 0.36,
-    axiom: "F(.45)F(.45) A F(.25)L(.56)",
-    rules: &[('A', "[&(52)F(.22)^(28)F(.24)L(.34)] /(150) F(.17) !(.95) A")],
+    axiom: "F(.42)F(.4) A F(.2)L(.52)",
+    rules: &[('A', "[&(52)F(.26)^(24)F(.22)L(.37)] /(140) F(.22) !(.94) A")],
     steps: 5,
     crook: 4.0,
     lean: 0.15,
@@ -122,7 +122,7 @@ const ACACIA: Species = Species {
     lean: 0.15,
     radius: 0.095,
     bark_color: [0x80, 0x5c, 0x3e],
-    aspect: 0.3,
+    aspect: 0.34,
     leaf_color: [0x86, 0xa6, 0x3e],
     ..OAK
 };
@@ -131,15 +131,15 @@ const JUNGLE: Species = Species {
     size: [3.2, 2.2],
     triangles: 352,
     wood_share: 0.36,
-    axiom: "F(.55)F(.55)F(.5) A F(.3)L(.95)",
-    rules: &[('A', "[&(66)F(.42)^(30)F(.4)L(.56)] /(140) F(.26) !(.97) A")],
-    steps: 4,
+    axiom: "F(.5)F(.42)F(.32) A F(.25)L(1)",
+    rules: &[('A', "[&(66)F(.42)^(30)F(.38)L(.64)] /(140) F(.2) !(.97) A")],
+    steps: 5,
     crook: 5.0,
     radius: 0.125,
     roots: 3.4,
     bark_color: [0x7a, 0x62, 0x45],
-    aspect: 0.5,
-    leaf_color: [0x35, 0x96, 0x4c],
+    aspect: 0.56,
+    leaf_color: [0x38, 0x8e, 0x48],
     ..OAK
 };
 
@@ -163,10 +163,11 @@ const GIANT: Species = Species {
 
 const BUSH: Species = Species {
     size: [0.55, 0.8],
-    triangles: 112,
+    triangles: 128,
     wood_share: 0.0,
-    axiom: "A F(.24)L(.3)",
-    rules: &[('A', "[&(62)F(.25)L(.21)] /(125) A | [&(66)F(.25)L(.17)] /(110) A")],
+    axiom: "A F(.22)L(.29)",
+    rules: &[('A', "[&(62)F(.25)L(.21)] /(95) A | [&(66)F(.25)L(.18)] /(85) A")],
+    steps: 4,
     radius: 0.035,
     roots: 1.0,
     leaf_color: [0x52, 0x9c, 0x46],
@@ -174,7 +175,7 @@ const BUSH: Species = Species {
 };
 
 const PINE: Species = Species {
-    size: [2.9, 1.3],
+    size: [2.9, 1.4],
     triangles: 208,
     wood_share: 0.2,
     axiom: "F(.6)F(.85) A L(.68)",
@@ -191,7 +192,7 @@ const PINE: Species = Species {
 };
 
 const FIR: Species = Species {
-    size: [2.6, 1.4],
+    size: [2.6, 1.5],
     triangles: 240,
     wood_share: 0.12,
     axiom: "F(.82) A L(.72)",
@@ -205,27 +206,27 @@ const FIR: Species = Species {
 };
 
 const PALM: Species = Species {
-    size: [2.3, 1.9],
+    size: [2.3, 2.1],
     triangles: 288,
     wood_share: 0.36,
-    axiom: "F(.33)F(.33)F(.33)F(.31)F(.29)F(.27) A",
-    rules: &[('A', "[&(72)L(1)] /(137) [&(36)L(.95)] /(137) A")],
+    axiom: "F(.32)F(.32)F(.3)F(.3)F(.28)F(.26) A",
+    rules: &[('A', "[&(68)L(1.1)] /(137) [&(32)L(1.1)] /(137) A")],
     steps: 6,
     crook: 2.0,
-    lean: 0.55,
+    lean: 0.65,
     radius: 0.095,
     taper: 0.9,
     roots: 1.3,
     bark: Bark::Ringed,
     bark_color: [0xa3, 0x7a, 0x4c],
     foliage: Foliage::Fronds,
-    leaf_color: [0x4e, 0xa6, 0x42],
+    leaf_color: [0x55, 0xa3, 0x45],
     ..OAK
 };
 
 const CACTUS: Species = Species {
-    size: [1.3, 0.8],
-    triangles: 256,
+    size: [1.3, 0.7],
+    triangles: 272,
     axiom: "F(.42) A /(180) F(.2) B F(.6)",
     rules: &[
         ('A', "[&(86)F(.22)^(45)F(.1)^(41)F(.3)] | [&(86)F(.22)^(45)F(.1)^(41)F(.42)]"),
@@ -234,8 +235,8 @@ const CACTUS: Species = Species {
     steps: 1,
     crook: 1.5,
     lean: 0.04,
-    radius: 0.135,
-    taper: 0.22,
+    radius: 0.125,
+    taper: 0.25,
     roots: 1.0,
     bark: Bark::Ribbed,
     bark_color: [0x55, 0x9c, 0x58],
@@ -253,7 +254,7 @@ const DEAD: Species = Species {
     steps: 4,
     crook: 13.0,
     lean: 0.2,
-    radius: 0.12,
+    radius: 0.1,
     roots: 2.1,
     bark_color: [0x7f, 0x72, 0x66],
     ..OAK

@@ -1,19 +1,15 @@
 //! One stone as an implicit surface, and the triangles that cover it.
 
-use fast_surface_nets::ndshape::{ConstShape, ConstShape3u32};
-use fast_surface_nets::{SurfaceNetsBuffer, surface_nets};
 use glam::Vec3;
 use noise::{NoiseFn, Perlin};
 
 use super::random::Random;
 use super::shapes::{GOLDEN_TURN, bearing, directions};
-use crate::mesh::simplify::reduce;
+use crate::mesh::Primitive;
+use crate::mesh::simplify::implicit_surface;
 
-/// Samples along each side of the box around a stone.
-const SIDE: u32 = 13;
-type Samples = ConstShape3u32<SIDE, SIDE, SIDE>;
-/// From the middle of that box to its outermost samples.
-const REACH: f32 = 1.3;
+/// From the middle of a stone to the sides of the box that holds it.
+const REACH: f32 = 1.15;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Cut {
@@ -56,7 +52,7 @@ impl Stone {
             Cut::Spike => {}
             Cut::Block => {
                 chips.extend(
-                    directions(15, random).into_iter().map(|normal| (normal, 0.92 - random.between(0.0, depth))),
+                    directions(12, random).into_iter().map(|normal| (normal, 0.88 - random.between(0.0, depth))),
                 );
             }
         }
@@ -66,12 +62,12 @@ impl Stone {
     /// About how far a point lies outside it.
     fn distance(&self, point: Vec3) -> f32 {
         let lump = match self.cut {
-            Cut::Block => point.length() - 1.1,
-            Cut::Slab | Cut::Crag => point.y.abs() - if self.cut == Cut::Slab { 1.0 } else { 1.15 },
+            Cut::Block => point.length() - 1.14,
+            Cut::Slab | Cut::Crag => point.y.abs() - if self.cut == Cut::Slab { 1.0 } else { REACH },
             Cut::Spike => {
                 let fall = (1.2 - point.y) / 2.2;
-                let radius = 0.12 + 0.3 * fall + 0.55 * fall * fall * fall;
-                (point.with_y(0.0).length() - radius).max(point.y.abs() - 1.15)
+                let radius = 0.17 + 0.42 * fall + 0.42 * fall * fall * fall;
+                (point.with_y(0.0).length() - radius).max(point.y.abs() - REACH)
             }
         };
         let wear = 0.02 + 0.3 * (1.0 - self.roughness) * (1.0 - self.roughness);
@@ -88,17 +84,10 @@ impl Stone {
 
     /// At most so many triangles.
     pub fn surface(&self, triangles: usize) -> Vec<[Vec3; 3]> {
-        let place = |sample: Vec3| sample * (2.0 * REACH / (SIDE - 1) as f32) - REACH;
-        let distance = |index: u32| {
-            let point = place(Samples::delinearize(index).map(|along| along as f32).into());
-            // The outermost samples lie outside, which closes the surface.
-            self.distance(point).max(point.abs().max_element() - REACH + 0.01)
-        };
-        let distances: Vec<f32> = (0..Samples::SIZE).map(distance).collect();
-        let mut net = SurfaceNetsBuffer::default();
-        surface_nets(&distances, &Samples {}, [0; 3], [SIDE - 1; 3], &mut net);
-        let points: Vec<_> = net.positions.iter().map(|&sample| place(sample.into())).collect();
-        reduce(&points, net.indices, triangles)
+        let mut surface = implicit_surface([Vec3::splat(-REACH), Vec3::splat(REACH)], |point| self.distance(point));
+        let mesh = surface.collapse_to(triangles);
+        let Some(Primitive { vertices, triangles, .. }) = mesh.primitives.first() else { return Vec::new() };
+        triangles.iter().map(|triangle| triangle.map(|index| vertices[index as usize].position.into())).collect()
     }
 }
 

@@ -17,7 +17,7 @@ use crate::mesh::simplify::{CLUSTER, fewer_triangles, stand_ins};
 
 /// How far the top of a tree moves at the greatest lean, as a share of its height.
 const MOST_LEAN: f32 = 0.45;
-const FRUITS: usize = 10;
+const FRUITS: usize = 12;
 const COCONUTS: usize = 4;
 const FLOWERS: usize = 16;
 
@@ -85,9 +85,9 @@ fn fruit_and_flowers(tree: &Tree, facets: &[Facet], heart: Option<Vec3>, size: f
     };
     let mut studs = Vec::new();
     if let Some(color) = tree.fruit.map(rgb) {
-        let fruit = Stud { sides: 4, radius: 0.055 * size, lift: 0.4, front: 0.9, back: Some(0.9), color };
+        let fruit = Stud { sides: 4, radius: 0.062 * size, lift: 0.4, front: 0.9, back: Some(0.9), color };
         if let Some(heart) = heart {
-            let coconut = Stud { radius: 1.3 * fruit.radius, lift: 1.2, ..fruit };
+            let coconut = Stud { radius: 1.2 * fruit.radius, lift: 1.2, ..fruit };
             for index in 0..COCONUTS {
                 let outward = (bearing(index as f32 / COCONUTS as f32) - Vec3::Y * 0.7).normalize();
                 studs.extend(coconut.at(heart - Vec3::Y * coconut.radius / 2.0, outward, random));
@@ -99,7 +99,7 @@ fn fruit_and_flowers(tree: &Tree, facets: &[Facet], heart: Option<Vec3>, size: f
         }
     }
     if let Some(color) = tree.blossom.map(rgb) {
-        let flower = Stud { sides: 5, radius: 0.06 * size, lift: 0.15, front: 0.45, back: None, color };
+        let flower = Stud { sides: 5, radius: 0.068 * size, lift: 0.15, front: 0.45, back: None, color };
         for place in if has_leaves { places(0.0..1.1, FLOWERS) } else { places(0.5..1.1, FLOWERS / 3) } {
             studs.extend(flower.at(place.middle(), place.normal(), random));
         }

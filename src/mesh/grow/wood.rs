@@ -40,8 +40,11 @@ impl<'a> Wood<'a> {
     pub fn new(skeleton: &Skeleton, species: &'a Species, random: &mut Random) -> Self {
         let nodes = &skeleton.nodes;
         let height = nodes.iter().map(|node| node.position.y).fold(1e-3, f32::max);
-        // As Leonardo saw, a limb's cross-section is that of all its branches together.
-        let radius = |load: f32| species.radius * (1.0 - species.taper * (1.0 - (load / nodes[0].load).sqrt()));
+        // As Leonardo saw, a limb's cross-section is about that of its branches together. Twigs are drawn stouter.
+        let radius = |load: f32| {
+            let share = (load / nodes[0].load).sqrt();
+            species.radius * (1.0 - species.taper * (1.0 - 0.75 * share - 0.25 * share.sqrt()))
+        };
         let mut limbs = Vec::new();
         for (index, run) in skeleton.limbs.iter().enumerate() {
             let joint = |&node: &usize| Joint { position: nodes[node].position, radius: radius(nodes[node].load) };
@@ -53,7 +56,10 @@ impl<'a> Wood<'a> {
             }
             let [before, last] = [joints[run.len() - 2], joints[run.len() - 1]];
             if last.radius > 0.0 {
-                let beyond = (last.position - before.position).normalize_or_zero() * last.radius * 0.7;
+                let beyond = (last.position - before.position).normalize_or_zero() * last.radius;
+                if species.bark == Bark::Ribbed {
+                    joints.push(Joint { position: last.position + beyond * 0.7, radius: last.radius * 0.65 });
+                }
                 joints.push(Joint { position: last.position + beyond, radius: 0.0 });
             }
             limbs.push(Limb { joints, is_trunk, key: random.key() });
@@ -161,6 +167,7 @@ impl<'a> Wood<'a> {
 
 /// Drops the joints that matter least.
 fn fewer_joints(joints: &[Joint], segments: usize) -> Vec<Joint> {
+    let is_shortened = joints.len() > segments + 1;
     let mut joints = joints.to_vec();
     while joints.len() > segments + 1 {
         // About the area by which the outline changes.
@@ -172,6 +179,10 @@ fn fewer_joints(joints: &[Joint], segments: usize) -> Vec<Joint> {
         };
         let least = joints.windows(3).map(loss).enumerate().min_by(|a, b| a.1.total_cmp(&b.1));
         joints.remove(least.map_or(0, |(index, _)| index) + 1);
+    }
+    // A bare spike would look thinner than the limb that it stands for.
+    if let [fork, _] = &mut joints[..] {
+        fork.radius *= if is_shortened { 1.25 } else { 1.0 };
     }
     joints
 }

@@ -12,7 +12,7 @@ use super::rim;
 use crate::mesh::{Material, Mesh, Primitive, Vertex};
 
 /// How much red, green, blue, u and v count beside positions, all from 0 to 1.
-const WEIGHTS: [f32; 5] = [0.3, 0.3, 0.3, 0.3, 0.3];
+const WEIGHTS: [f32; 5] = [0.3; 5];
 /// The most that a collapse may move a surface, and the largest loose part to drop, as a share of the mesh's size.
 const MOST_ERROR: f32 = 0.3;
 /// How far a palette's colour may be from that of a triangle's corners, out of 255.
@@ -20,7 +20,7 @@ const PALETTE_TOLERANCE: f32 = 24.0;
 
 /// Triangles that share a vertex wherever they have the same place and colour, whatever their normals.
 #[derive(Default)]
-pub(super) struct Welded {
+pub(in crate::mesh) struct Welded {
     points: Vec<[f32; 3]>,
     /// For each point, its colour and its place in its texture.
     attributes: Vec<[f32; 5]>,
@@ -29,6 +29,8 @@ pub(super) struct Welded {
     locks: Vec<u8>,
     indices: Vec<u32>,
     materials: Vec<Material>,
+    /// How many of the attributes matter.
+    channels: usize,
 }
 
 impl Welded {
@@ -63,12 +65,21 @@ impl Welded {
                 }
             }
         }
+        welded.channels = if welded.has_textures() { 5 } else { 3 };
         if keeps_rim {
             for (lock, is_on_rim) in welded.locks.iter_mut().zip(rim::find(&welded.points, &welded.indices)) {
                 *lock |= if is_on_rim { SIMPLIFY_VERTEX_LOCK } else { 0 };
             }
         }
         welded
+    }
+
+    /// White, and of one material.
+    pub fn plain(points: Vec<[f32; 3]>, indices: Vec<u32>) -> Self {
+        let count = points.len();
+        let attributes = vec![[1.0, 1.0, 1.0, 0.0, 0.0]; count];
+        let materials = vec![Material::default()];
+        Self { points, attributes, material_of: vec![0; count], locks: vec![0; count], indices, materials, channels: 0 }
     }
 
     fn add_material(&mut self, material: Material) -> usize {
@@ -88,7 +99,7 @@ impl Welded {
 
     /// Goes down to so many triangles, or as near as it can. The mesh has no normals.
     pub fn collapse_to(&mut self, triangles: usize) -> Mesh {
-        self.collapse(triangles, SIMPLIFY_PERMISSIVE | SIMPLIFY_PRUNE);
+        self.collapse(triangles);
         let empty = |material: &Material| Primitive { material: material.clone(), ..Default::default() };
         let mut primitives: Vec<_> = self.materials.iter().map(empty).collect();
         for triangle in self.indices.as_chunks::<3>().0 {
@@ -106,13 +117,14 @@ impl Welded {
         Mesh { primitives }
     }
 
-    fn collapse(&mut self, triangles: usize, options: u32) {
+    fn collapse(&mut self, triangles: usize) {
         if self.indices.len() <= 3 * triangles {
             return;
         }
         self.drop_unused();
-        let weights = &WEIGHTS[..if self.has_textures() { 5 } else { 3 * self.materials.len().min(1) }];
+        let weights = &WEIGHTS[..self.channels];
         let count = self.points.len();
+        let options = SIMPLIFY_PERMISSIVE | SIMPLIFY_PRUNE;
         let (kept, _) = simplify_with_update(
             &mut self.indices,
             &mut VertexDataMut { positions: self.points.as_flattened_mut(), count, stride: size_of::<[f32; 3]>() },
@@ -144,21 +156,6 @@ impl Welded {
         self.material_of = used.iter().map(|&old| self.material_of[old]).collect();
         self.locks = used.iter().map(|&old| self.locks[old]).collect();
     }
-}
-
-/// Brings a plain surface down to so many triangles.
-pub(in crate::mesh) fn reduce(points: &[Vec3], indices: Vec<u32>, triangles: usize) -> Vec<[Vec3; 3]> {
-    let mut welded = Welded {
-        points: points.iter().map(Vec3::to_array).collect(),
-        attributes: vec![[0.0; 5]; points.len()],
-        material_of: vec![0; points.len()],
-        locks: vec![0; points.len()],
-        indices,
-        materials: Vec::new(),
-    };
-    welded.collapse(triangles, 0);
-    let corners = |triangle: &[u32; 3]| triangle.map(|index| welded.points[index as usize].into());
-    welded.indices.as_chunks().0.iter().map(corners).collect()
 }
 
 /// It is taken a little inside, since a corner may lie on the edge of a swatch.

@@ -1,12 +1,14 @@
 //! Makes the coarser forms of a mesh.
 
 mod collapse;
+mod implicit;
 mod raster;
 mod rim;
 mod views;
 
 use collapse::Welded;
-pub(super) use collapse::reduce;
+use glam::Vec3;
+pub(super) use implicit::implicit_surface;
 use views::Views;
 
 use super::{Mesh, normals};
@@ -14,6 +16,12 @@ use super::{Mesh, normals};
 /// The renderer draws triangles in clusters of this many, so no form needs fewer.
 pub(super) const CLUSTER: usize = 16;
 const HARD_DEGREES: f32 = 35.0;
+/// A form may be torn if it strays by this share of its size.
+const TORN: f32 = 0.13;
+/// More triangles would only show the grid that a wrap is made on.
+const MOST_IN_A_WRAP: usize = 128;
+/// A wrap has no holes, so it looks better even if it strays this many times as far.
+const WRAP_BONUS: f32 = 1.25;
 
 /// One level of detail.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,26 +42,47 @@ pub(crate) fn levels_of_detail(given: Vec<Mesh>, keeps_rim: bool) -> Vec<Lod> {
         let error = if levels.is_empty() { 0.0 } else { views.error_of(&mesh) };
         push(&mut levels, mesh, error);
     }
-    let last = &levels[levels.len() - 1].mesh;
-    let mut count = last.triangle_count();
-    let mut welded = Welded::new(last, keeps_rim, true);
-    while count > CLUSTER {
-        let mut mesh = welded.collapse_to(fewer_triangles(count));
-        if (1..=count * 2 / 3).contains(&mesh.triangle_count()) {
-            count = mesh.triangle_count();
-            let error = views.repaint(&mut mesh);
-            for primitive in &mut mesh.primitives {
-                normals::smooth(primitive, HARD_DEGREES);
-            }
-            push(&mut levels, mesh, error);
-        } else if welded.has_textures() {
-            // The seams of a texture are in the way.
-            welded = Welded::new(&levels[levels.len() - 1].mesh, keeps_rim, false);
-        } else {
-            break;
-        }
-    }
+    add_coarser(&mut levels, &views, keeps_rim);
     levels
+}
+
+/// Collapsing edges keeps details, but tears a mesh of many parts in the end. A wrap around all that can be seen then
+/// looks better.
+fn add_coarser(levels: &mut Vec<Lod>, views: &Views, keeps_rim: bool) {
+    let bounds = levels[0].mesh.bounds().map(Vec3::from);
+    let tolerable = TORN * (bounds[1] - bounds[0]).max_element();
+    let glows = levels[0].mesh.primitives.iter().all(|primitive| primitive.material.glows);
+    let mut welded = Welded::new(&levels[levels.len() - 1].mesh, keeps_rim, true);
+    let mut wrap = None;
+    while let Some(last) = levels.last().map(|last| &last.mesh).filter(|last| last.triangle_count() > CLUSTER) {
+        let wanted = fewer_triangles(last.triangle_count());
+        let finish = |mut mesh: Mesh, has_colors: bool| {
+            let is_coarser = (1..=last.triangle_count() * 2 / 3).contains(&mesh.triangle_count());
+            is_coarser.then(|| Lod { error: views.repaint(&mut mesh, has_colors), mesh })
+        };
+        let mut best = finish(welded.collapse_to(wanted), true);
+        if best.is_none() && welded.has_textures() {
+            // The seams of a texture are in the way.
+            welded = Welded::new(last, keeps_rim, false);
+            continue;
+        }
+        let is_poor =
+            |best: &Lod| best.error > tolerable && wanted <= MOST_IN_A_WRAP || best.mesh.triangle_count() > wanted;
+        if !keeps_rim && best.as_ref().is_none_or(is_poor) {
+            let wrap = wrap.get_or_insert_with(|| implicit_surface(bounds, |point| views.distance(point)));
+            let mut wrapped = wrap.collapse_to(wanted);
+            for primitive in &mut wrapped.primitives {
+                primitive.material.glows = glows;
+            }
+            let is_better = |wrapped: &Lod| best.as_ref().is_none_or(|best| wrapped.error < WRAP_BONUS * best.error);
+            best = finish(wrapped, false).filter(is_better).or(best);
+        }
+        let Some(Lod { mut mesh, error }) = best else { break };
+        for primitive in &mut mesh.primitives {
+            normals::smooth(primitive, HARD_DEGREES);
+        }
+        push(levels, mesh, error);
+    }
 }
 
 /// Forms that were built one by one, from the finest on. The coarser ones take their colours from the finest.
@@ -64,7 +93,7 @@ pub(super) fn stand_ins(forms: Vec<Mesh>) -> Vec<Lod> {
         match levels.last() {
             None => push(&mut levels, mesh, 0.0),
             Some(last) if (1..last.mesh.triangle_count()).contains(&mesh.triangle_count()) => {
-                let error = views.repaint(&mut mesh);
+                let error = views.repaint(&mut mesh, true);
                 push(&mut levels, mesh, error);
             }
             Some(_) => {}

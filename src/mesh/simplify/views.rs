@@ -31,6 +31,14 @@ struct Pixel {
     nearness: f32,
 }
 
+/// How a pixel looks different.
+#[derive(Clone, Copy, PartialEq)]
+enum Change {
+    Outline,
+    Lighter,
+    Darker,
+}
+
 struct View {
     pixel_from_mesh: Affine3A,
     pixels: Vec<Option<Pixel>>,
@@ -69,14 +77,24 @@ impl Views {
         Some(Self { views: EYES.map(view).into(), side, pixel_width })
     }
 
+    /// About how far a point lies outside all that the pictures show. It is negative inside.
+    pub fn distance(&self, point: Vec3) -> f32 {
+        let in_view = |view: &View| {
+            let at = view.pixel_from_mesh.transform_point3(point);
+            let [x, y] = [at.x, at.y].map(|along| ((along + 0.5) as usize).min(self.side - 1));
+            view.pixels[y * self.side + x].map_or(1.0, |pixel| (at.z - pixel.nearness - 1.0).clamp(-1.0, 1.0))
+        };
+        self.views.iter().map(in_view).fold(f32::MIN, f32::max) * self.pixel_width
+    }
+
     /// How far a form strays, in the mesh's units.
     pub fn error_of(&self, form: &Mesh) -> f32 {
         self.error(form, &self.draw(form))
     }
 
     /// Gives the corners of a form the colours that the finest has there, unless they have a texture. It returns how
-    /// far the form then strays.
-    pub fn repaint(&self, form: &mut Mesh) -> f32 {
+    /// far the form then strays. Hidden corners keep their colours if it `has_colors`, and else get the mean.
+    pub fn repaint(&self, form: &mut Mesh, has_colors: bool) -> f32 {
         let pictures = self.draw(form);
         // Squares of sRGB add up about as light does.
         let mut sums = vec![[(Vec3::ZERO, 0.0); 3]; form.triangle_count()];
@@ -90,6 +108,8 @@ impl Views {
                 }
             }
         }
+        let (light, total) = sums.iter().flatten().fold((Vec3::ZERO, 1e-6), |all, one| (all.0 + one.0, all.1 + one.1));
+        let mean_light = light / total;
         let mut sums = sums.into_iter();
         for primitive in &mut form.primitives {
             let mut vertices = Vec::new();
@@ -97,7 +117,8 @@ impl Views {
                 for (index, (light, total)) in triangle.iter_mut().zip(corners) {
                     let vertex = primitive.vertices[*index as usize];
                     let own = Vec3::from(vertex.color.map(f32::from));
-                    let mean = (light + own * own * OWN_WEIGHT) / (total + OWN_WEIGHT);
+                    let prior = if has_colors { own * own } else { mean_light };
+                    let mean = (light + prior * OWN_WEIGHT) / (total + OWN_WEIGHT);
                     let color = mean.to_array().map(|channel| (channel.sqrt() + 0.5) as u8);
                     *index = vertices.len() as u32;
                     vertices.push(if primitive.material.texture.is_some() {
@@ -127,18 +148,21 @@ impl Views {
     /// The width of the widest patch in which two pictures differ, in pixels.
     fn difference(&self, fine: &[Option<Pixel>], coarse: &[Option<Pixel>]) -> f32 {
         let side = self.side;
-        // The side of the largest square that differs throughout, and ends at each pixel.
+        let changes: Vec<_> = fine.iter().zip(coarse).map(|(&fine, &coarse)| change(fine, coarse)).collect();
+        // The side of the largest square that ends at each pixel, and changes in one way throughout. A fine pattern
+        // that is blurred changes everywhere, but not in one way.
         let mut squares = vec![0_u8; side * side];
         let mut differing = 0.0;
         let mut outline = 1.0;
         let mut covered = 1.0;
         let mut relief = 0.0;
         for at in side + 1..side * side {
-            if differ(fine[at], coarse[at]) {
-                squares[at] = squares[at - 1].min(squares[at - side]).min(squares[at - side - 1]).saturating_add(1);
+            if changes[at].is_some() {
+                let alike = |other: usize| if changes[other] == changes[at] { squares[other] } else { 0 };
+                squares[at] = alike(at - 1).min(alike(at - side)).min(alike(at - side - 1)).saturating_add(1);
                 differing += 1.0;
             }
-            if differ(fine[at], fine[at - 1]) || differ(fine[at], fine[at - side]) {
+            if change(fine[at], fine[at - 1]).or(change(fine[at], fine[at - side])).is_some() {
                 outline += 1.0;
             }
             if let (Some(fine), Some(coarse)) = (fine[at], coarse[at]) {
@@ -148,7 +172,9 @@ impl Views {
         }
         // Less than a pixel shows only in how far outlines and surfaces move on average.
         let slight = f32::min(2.0 * f32::max(differing / outline, relief / covered), 1.0);
-        squares.into_iter().max().filter(|&widest| widest > 1).map_or(slight, f32::from)
+        let widest = squares.into_iter().max().filter(|&widest| widest > 1);
+        // The share that differs tells equal widths apart.
+        widest.map_or(slight, |widest| f32::from(widest) + f32::min(differing / covered, 1.0))
     }
 }
 
@@ -157,9 +183,9 @@ fn shade(faces: &[Face], hits: &[Option<Hit>]) -> Vec<Option<Pixel>> {
     hits.iter().map(|hit| hit.map(pixel)).collect()
 }
 
-fn differ(a: Option<Pixel>, b: Option<Pixel>) -> bool {
-    match (a, b) {
-        (Some(a), Some(b)) => (a.color - b.color).abs().max_element() > CONTRAST,
-        _ => a.is_some() != b.is_some(),
-    }
+fn change(from: Option<Pixel>, to: Option<Pixel>) -> Option<Change> {
+    let (Some(from), Some(to)) = (from, to) else { return (from.is_some() != to.is_some()).then_some(Change::Outline) };
+    let gain = to.color - from.color;
+    let way = if gain.max_element() > -gain.min_element() { Change::Lighter } else { Change::Darker };
+    (gain.abs().max_element() > CONTRAST).then_some(way)
 }
