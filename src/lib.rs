@@ -156,7 +156,9 @@ pub use pack::{ImportOptions, Layout, Likeness};
 pub use pack::{PackError, Problem};
 pub use rayon;
 #[cfg(feature = "render")]
-pub use render::{Actor, Camera, Detail, Flight, FrameStats, FrameTimes, Offscreen, RenderError, Renderer, Target};
+pub use render::{
+    Actor, Camera, Camera3d, Detail, Flight, FrameStats, FrameTimes, Offscreen, RenderError, Renderer, Target,
+};
 pub use route::{Route, RouteKind};
 pub use rules::{BIOMES, Gameplay, Knob, LayerId, Link, Property, TileId};
 #[cfg(feature = "save")]

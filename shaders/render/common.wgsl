@@ -26,7 +26,7 @@ struct Style {
     ramp_stops: u32,
     first_shade_octave: u32,
     end_shade_octave: u32,
-    padding: u32,
+    is_3d: u32,
     table_starts: vec4u,
     ramp: array<vec4f, MAX_RAMP_STOPS>,
     tints: array<vec4f, MAX_LAYERS>,
@@ -86,4 +86,8 @@ fn pack_tint(tint: vec3f) -> u32 {
 
 fn unpack_tint(bits: u32) -> vec4f {
     return vec4(vec3f(vec3i((vec3(bits) >> vec3(0u, 10u, 20u)) & vec3(1023u))) / 512.0, select(1.0, 0.0, bits == BLANK));
+}
+
+fn from_srgb(color: vec3f) -> vec3f {
+    return select(pow((color + 0.055) / 1.055, vec3(2.4)), color / 12.92, color < vec3(0.04045));
 }

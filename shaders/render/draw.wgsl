@@ -103,9 +103,7 @@ fn color_quad(quad: Quad) -> @location(0) vec4f {
         color = mix(vec4(page.rgb, 1.0) * select(1.0, color.a, is_ground), color, select(0.0, frame.near_alpha, is_ground));
     }
     if SRGB_TARGET {
-        let straight = color.rgb / max(color.a, 1e-6);
-        let linear = select(pow((straight + 0.055) / 1.055, vec3(2.4)), straight / 12.92, straight < vec3(0.04045));
-        color = vec4(linear * color.a, color.a);
+        color = vec4(from_srgb(color.rgb / max(color.a, 1e-6)) * color.a, color.a);
     }
     return color * quad.alpha;
 }

@@ -56,7 +56,7 @@ impl Art {
         }
         loader.of_pack.problems.check()?;
         for skin_table in entries.chunks(loader.rules.tiles.len()) {
-            loader.add_skin_table(|tile| variants[skin_table[tile]].clone());
+            loader.add_skin_table(|tile| (&skinned_tiles[skin_table[tile]], variants[skin_table[tile]].clone()));
         }
         Ok(loader.art)
     }
@@ -207,8 +207,8 @@ impl<'a> Loader<'a> {
         art.originals.extend(originals);
     }
 
-    /// Adds an entry for every tile, with the variants that `variants_of` gives it.
-    fn add_skin_table(&mut self, variants_of: impl Fn(usize) -> Range<usize>) {
+    /// Adds an entry for every tile, with the skin and the variants that `skin_of` gives it.
+    fn add_skin_table<'s>(&mut self, skin_of: impl Fn(usize) -> (&'s SkinnedTile<'s>, Range<usize>)) {
         let art = &mut self.art;
         let start = art.tiles.len();
         let is_slanted = art.shape.slant().is_some();
@@ -217,14 +217,17 @@ impl<'a> Loader<'a> {
         };
         for (layer, style) in self.rules.layers.iter().zip(&self.appearance.layers) {
             for tile in layer.tiles.clone() {
-                let variants = &art.variants[variants_of(tile)];
+                let (skinned, range) = skin_of(tile);
+                // From afar, the sprite of a mesh that fills its cell takes its place.
+                let is_modelled = skinned.pieces.is_some_and(|pieces| !pieces.iter().any(|piece| piece.fills));
+                let variants = &art.variants[range.clone()];
                 let upright = style.upright || !variants.iter().all(is_ground);
                 for variant in variants.iter().filter(|_| upright) {
                     let own = reach(variant.origin, variant.size);
                     art.reach = [0, 1].map(|axis| art.reach[axis].max(jitter::reach(style.jitter, own[axis])));
                 }
                 let underlay = self.appearance.tiles[tile].underlay.map(|tile| start + tile.index());
-                art.tiles.push(TileArt { variants: variants_of(tile), upright, underlay });
+                art.tiles.push(TileArt { variants: range, upright, is_modelled, underlay });
             }
         }
     }

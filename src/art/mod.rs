@@ -79,6 +79,9 @@ pub(crate) struct TileArt {
     pub variants: Range<usize>,
     /// Drawn after all ground, sorted by y. Ground is whatever else fills exactly one cell.
     pub upright: bool,
+    /// Whether a mesh, or nothing, stands in its place in 3D, so that it is not draped over the land.
+    #[cfg_attr(not(feature = "mesh"), expect(dead_code, reason = "only 3D drapes tiles"))]
+    pub is_modelled: bool,
     /// Within [`Art::tiles`].
     pub underlay: Option<usize>,
 }

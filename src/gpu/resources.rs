@@ -23,6 +23,9 @@ pub(crate) enum Binding<'a> {
     Canvas(&'a wgpu::TextureView),
     #[cfg(feature = "render")]
     Sampler(&'a wgpu::Sampler),
+    /// A sampler that compares depths.
+    #[cfg(feature = "render")]
+    Comparer(&'a wgpu::Sampler),
 }
 
 impl<'a> Binding<'a> {
@@ -62,6 +65,11 @@ impl<'a> Binding<'a> {
             #[cfg(feature = "render")]
             Self::Sampler(sampler) => (
                 wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
+                wgpu::BindingResource::Sampler(sampler),
+            ),
+            #[cfg(feature = "render")]
+            Self::Comparer(sampler) => (
+                wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Comparison),
                 wgpu::BindingResource::Sampler(sampler),
             ),
         }

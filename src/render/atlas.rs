@@ -19,6 +19,7 @@ const MAX_ATLAS_MIB: u32 = 1024;
 
 pub(super) const UPRIGHT: u32 = 1;
 pub(super) const OPAQUE: u32 = 2;
+pub(super) const MODELLED: u32 = 4;
 pub(super) const NO_TILE: u32 = u32::MAX;
 
 /// The place of a picture whose variant a theme has left out.
@@ -31,6 +32,8 @@ pub(super) struct Atlas {
     pub table: wgpu::Buffer,
     /// Where variants, frames and mean colours start in the table.
     pub offsets: [usize; 3],
+    /// Each picture's top left cell, counted row by row through the layers.
+    pub places: Vec<u32>,
 }
 
 impl Atlas {
@@ -54,16 +57,7 @@ impl Atlas {
         if layers > most {
             return Err(RenderError::TooMuchArt { most_cells: most * LAYER_CELLS.pow(2) });
         }
-        let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
-            label: Some("sprite atlas"),
-            size: wgpu::Extent3d { width: side, height: side, depth_or_array_layers: array_layers(layers) },
-            mip_level_count: cell_texels.ilog2() + 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format: wgpu::TextureFormat::Rgba8Unorm,
-            usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
-            view_formats: &[],
-        });
+        let view = mipmapped_array(gpu, "sprite atlas", side, layers, cell_texels.ilog2() + 1);
         let mut means = Vec::new();
         for layer in 0..layers {
             let mut image = RgbaImage::new(side, side);
@@ -73,24 +67,38 @@ impl Atlas {
                     .map(|cells| i64::from(cells * cell_texels));
                 image::imageops::replace(&mut image, &art.scaled(picture, cell_texels), x, y);
             }
-            means.extend(upload(gpu, &texture, layer, image).pixels().map(|pixel| u32::from_le_bytes(pixel.0)));
+            means.extend(upload(gpu, view.texture(), layer, image).pixels().map(|pixel| u32::from_le_bytes(pixel.0)));
         }
         let parts = [
             tile_words(art),
             art.variants.iter().flat_map(|variant| variant_words(art, variant)).collect(),
-            places,
+            places.clone(),
             means,
         ];
         let offsets = [1, 2, 3].map(|count| parts[..count].iter().map(Vec::len).sum());
         let words = parts.concat();
         let table = gpu.storage("art table", 4 * words.len());
         gpu.write(&table, 0, &words);
-        let view = texture.create_view(&wgpu::TextureViewDescriptor {
-            dimension: Some(wgpu::TextureViewDimension::D2Array),
-            ..Default::default()
-        });
-        Ok(Self { view, cell_texels, table, offsets })
+        Ok(Self { view, cell_texels, table, offsets, places })
     }
+}
+
+/// An array of square layers.
+pub(super) fn mipmapped_array(gpu: &Gpu, label: &str, side: u32, layers: u32, mip_levels: u32) -> wgpu::TextureView {
+    let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
+        label: Some(label),
+        size: wgpu::Extent3d { width: side, height: side, depth_or_array_layers: array_layers(layers) },
+        mip_level_count: mip_levels,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: wgpu::TextureFormat::Rgba8Unorm,
+        usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
+        view_formats: &[],
+    });
+    texture.create_view(&wgpu::TextureViewDescriptor {
+        dimension: Some(wgpu::TextureViewDimension::D2Array),
+        ..Default::default()
+    })
 }
 
 /// OpenGL takes a square texture of one layer for no array, and one of six for a cube.
@@ -120,7 +128,7 @@ fn pack(art: &Art) -> Vec<u32> {
 }
 
 /// Writes a layer with all its mip levels, and returns the last.
-fn upload(gpu: &Gpu, texture: &wgpu::Texture, layer: u32, mut image: RgbaImage) -> RgbaImage {
+pub(super) fn upload(gpu: &Gpu, texture: &wgpu::Texture, layer: u32, mut image: RgbaImage) -> RgbaImage {
     for mip_level in 0..texture.mip_level_count() {
         if mip_level > 0 {
             image = RgbaImage::from_fn(image.width() / 2, image.height() / 2, |x, y| {
@@ -150,7 +158,8 @@ fn tile_words(art: &Art) -> Vec<u32> {
             art.variants[tile.variants.clone()].iter().flat_map(|variant| &art.pictures[variant.frames.clone()]);
         let opaque =
             !tile.variants.is_empty() && pictures.all(|picture| picture.pixels().all(|pixel| pixel[3] == u8::MAX));
-        let flags = u32::from(tile.upright) * UPRIGHT + u32::from(opaque) * OPAQUE;
+        let flags =
+            u32::from(tile.upright) * UPRIGHT + u32::from(opaque) * OPAQUE + u32::from(tile.is_modelled) * MODELLED;
         [
             tile.variants.start as u32,
             tile.variants.len() as u32,

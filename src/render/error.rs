@@ -15,6 +15,16 @@ pub enum RenderError {
         /// The most cells of art at this pack's size.
         most_cells: u32,
     },
+    /// The pack's meshes have too many textures.
+    #[error("the pack's meshes are past the limit of {most} textures")]
+    #[non_exhaustive]
+    TooManyTextures {
+        /// The most different ones.
+        most: usize,
+    },
+    /// A frame in 3D was prepared for a [`Target`](crate::Target) without depth.
+    #[error("a pass needs a depth attachment to draw a world in 3D; give its format in the renderer's `Target`")]
+    NeedsDepth,
     /// The world's chunk pool does not fit on the device.
     #[error("the world's pool is past the renderer's limit of {most_chunks} chunks")]
     #[non_exhaustive]

@@ -15,7 +15,7 @@ use crate::world::World;
 /// Sampling a little sharper than the pixels keeps art crisp between mip levels.
 const MIP_BIAS: f64 = -0.25;
 /// Every animation loops a whole number of times in this, so the clock can restart, and so that a 32-bit time stays exact enough.
-const ANIMATION_PERIOD_SECONDS: f64 = 4096.0;
+pub(super) const ANIMATION_PERIOD_SECONDS: f64 = 4096.0;
 
 /// What an instance is.
 #[derive(Clone, Copy)]
@@ -103,7 +103,7 @@ impl Stacks {
     }
 
     /// The chunk's slot. A frame uses no more slots than there are, so the oldest is always free.
-    fn slot(&mut self, placed: &Placed, jobs: &mut Vec<StackJob>) -> u32 {
+    pub fn slot(&mut self, placed: &Placed, jobs: &mut Vec<StackJob>) -> u32 {
         let Cell { x, y } = placed.page.first;
         let (stack_slot, is_current) = self.0.get(&placed.page.first.chunk()).copied().unwrap_or_else(|| {
             let oldest = (self.0.len() == MAX_NEAR_CHUNKS).then(|| self.0.pop_lru()).flatten();

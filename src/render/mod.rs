@@ -1,7 +1,7 @@
 //! Draws a world with one indirect, instanced draw call.
 //!
 //! Each frame, `view` works out the levels of detail, `pages` chooses what to draw and paint, and
-//! `passes` paints, culls and draws on the device.
+//! `passes` paints, culls and draws on the device. `perspective` drapes the same pages over the land, for the view in 3D.
 //!
 //! A chunk's ground is one quad on every grid, and its stacks stay in a texture while it is near. A change of theme
 //! rebuilds the atlas and drops the pages, but keeps the chunks.
@@ -9,6 +9,7 @@
 mod actor;
 mod atlas;
 mod camera;
+mod camera3d;
 mod error;
 mod flight;
 mod frame;
@@ -16,6 +17,7 @@ mod map_overlay;
 mod offscreen;
 mod pages;
 mod passes;
+mod perspective;
 mod resources;
 mod shaders;
 mod style;
@@ -29,6 +31,7 @@ use std::sync::Arc;
 pub use actor::Actor;
 use actor::Pose;
 pub use camera::Camera;
+pub use camera3d::Camera3d;
 pub use error::RenderError;
 pub use flight::{Flight, FrameTimes};
 use frame::{PaintJob, Sampling, Stacks, Uploads};
@@ -36,6 +39,7 @@ use map_overlay::MapOverlays;
 pub use offscreen::Offscreen;
 use pages::{Pace, Pages, Selection};
 use passes::{MAX_POOL_CHUNKS, Passes, Shows};
+use perspective::Perspective;
 use resources::MOST_PAINT_JOBS;
 use style::Style;
 pub use target::Target;
@@ -65,8 +69,10 @@ pub struct FrameStats {
     pub draw_calls: u32,
     /// Rectangles of chunks and of the overview that were offered for culling.
     pub rectangles: u32,
-    /// Rectangles and sprites that culling kept. This comes from the device, a frame or two late.
+    /// Rectangles and sprites, or in 3D clusters, that culling kept. This comes from the device, a frame or two late.
     pub instances: u32,
+    /// In 3D, the triangles of those, in whole clusters.
+    pub triangles: u32,
     /// Chunks whose tiles were copied to the device, since the renderer was made.
     pub chunks_uploaded: u64,
     /// Whether everything in view is solved and painted.
@@ -116,6 +122,10 @@ pub struct Renderer {
     stacks: Stacks,
     /// What the pages were painted for.
     settings: Option<Arc<Settings>>,
+    is_3d: bool,
+    /// It is made for the first frame in 3D.
+    perspective: Option<Box<Perspective>>,
+    smooths_edges: bool,
     actor: Option<Actor>,
     actor_pose: Option<Pose>,
     shows: Shows,
@@ -168,6 +178,9 @@ impl Renderer {
                 stacks: Stacks::new(),
                 uploaded: vec![None; pool_chunks],
                 settings: None,
+                is_3d: false,
+                perspective: None,
+                smooths_edges: !gpu.is_software(),
                 focus: world.add_view(),
                 place: Default::default(),
                 still_frames: 0,
@@ -199,8 +212,12 @@ impl Renderer {
     /// Streams the world around `camera`, and submits the work that [`draw`](Self::draw) needs.
     /// `size` is the target's, in pixels. `seconds` is any clock; it runs animations and fades.
     pub fn prepare(&mut self, world: &World, camera: &Camera, size: [u32; 2], seconds: f64) -> Result<(), RenderError> {
-        let most_paints = if self.gpu.is_software() { SOFTWARE_PAINTS } else { HARDWARE_PAINTS };
         let view = self.follow(world, camera, size)?;
+        self.prepare_view(world, &view, self.pace(world, seconds))
+    }
+
+    fn pace(&self, world: &World, seconds: f64) -> Pace {
+        let most_paints = if self.gpu.is_software() { SOFTWARE_PAINTS } else { HARDWARE_PAINTS };
         let budget_scale = if !self.is_styled_for(world.settings()) {
             FIRST_FRAME_BUDGET_SCALE
         } else if self.still_frames >= STILL_UPDATES {
@@ -208,7 +225,7 @@ impl Renderer {
         } else {
             1
         };
-        self.prepare_view(world, &view, Pace { seconds, fades: true, most_paints: most_paints * budget_scale })
+        Pace { seconds, fades: true, most_paints: most_paints * budget_scale }
     }
 
     /// Like [`prepare`](Self::prepare), but waits until all that is in view is solved and painted.
@@ -230,10 +247,13 @@ impl Renderer {
         self.prepare_view(world, &view, pace)
     }
 
-    /// Draws the prepared frame over the whole of a pass, which is like the renderer's [`Target`]. The world neither
-    /// tests nor writes depth, so draw it first.
+    /// Draws the prepared frame over the whole of a pass, which is like the renderer's [`Target`]. In 2D the world
+    /// neither tests nor writes depth, so draw it first.
     pub fn draw(&mut self, pass: &mut wgpu::RenderPass) {
-        self.stats.draw_calls += self.passes.draw(pass, self.shows);
+        self.stats.draw_calls += match self.perspective.as_ref().filter(|_| self.is_3d) {
+            Some(perspective) => perspective.draw(pass),
+            None => self.passes.draw(pass, self.shows),
+        };
     }
 
     /// Prepares a frame and draws it into `target`, in a pass with no depth and one sample.
@@ -255,14 +275,12 @@ impl Renderer {
             let ops =
                 wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }), store: wgpu::StoreOp::Store };
             let mut encoder = gpu.encoder("draw world");
+            let color = wgpu::RenderPassColorAttachment { view: target, depth_slice: None, resolve_target: None, ops };
+            let own = self.perspective.as_ref().filter(|_| self.is_3d).and_then(|perspective| perspective.canvas());
             let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
                 label: Some("world"),
-                color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                    view: target,
-                    depth_slice: None,
-                    resolve_target: None,
-                    ops,
-                })],
+                color_attachments: &[Some(own.map_or(color.clone(), |canvas| canvas.color(color)))],
+                depth_stencil_attachment: own.map(|canvas| canvas.depth()),
                 timestamp_writes: self.stopwatch.as_ref().map(|stopwatch| stopwatch.render_stamps(2)),
                 ..Default::default()
             });
@@ -272,27 +290,45 @@ impl Renderer {
         })?)
     }
 
-    /// Works out the view, and has the world stream around it.
-    fn follow(&mut self, world: &World, camera: &Camera, size: [u32; 2]) -> Result<View, RenderError> {
+    /// Loads the art of the world's theme, if that has changed.
+    fn follow_theme(&mut self, world: &World) -> Result<(), RenderError> {
         if !world.has_view(&self.focus) {
             return Err(RenderError::WrongWorld);
         }
-        check_size(&self.gpu, size)?;
         if !Arc::ptr_eq(&world.themes.chosen, &self.painter.art.theme) {
             let art = load_art(world, self.actor.as_ref())?;
             self.gpu
                 .checked("changing the theme", || self.passes.reskin(&self.gpu, world.rules().compiled(), &art))??;
             (self.painter, self.settings) = (Painter::new(Arc::new(art), 1), None);
         }
-        let view = View::new(&camera.shaped_for(world.rules()), size, self.painter.art.reach, self.pool_chunks);
-        let place = (view.anchor, view.stream_reach());
+        Ok(())
+    }
+
+    /// Readies it for a frame of this size, in either view.
+    fn begin(&mut self, world: &World, size: [u32; 2], is_3d: bool) -> Result<(), RenderError> {
+        self.follow_theme(world)?;
+        if self.is_3d != is_3d {
+            (self.is_3d, self.settings) = (is_3d, None);
+        }
+        check_size(&self.gpu, size)
+    }
+
+    /// Has the world keep the cells within some reach of an anchor, if it `streams` at all.
+    fn stream(&mut self, place: (Cell, [u32; 2]), streams: bool) {
         self.still_frames = if place == self.place { self.still_frames.saturating_add(1) } else { 0 };
         self.place = place;
-        if view.streams {
-            self.focus.place(view.anchor, view.stream_reach());
+        if streams {
+            self.focus.place(place.0, place.1);
         } else {
             self.focus.clear();
         }
+    }
+
+    /// Works out the view, and has the world stream around it.
+    fn follow(&mut self, world: &World, camera: &Camera, size: [u32; 2]) -> Result<View, RenderError> {
+        self.begin(world, size, false)?;
+        let view = View::new(&camera.shaped_for(world.rules()), size, self.painter.art.reach, self.pool_chunks);
+        self.stream((view.anchor, view.stream_reach()), view.streams);
         Ok(view)
     }
 
@@ -348,7 +384,7 @@ impl Renderer {
     /// Painting only has them painted again, so that nothing flickers under the brush.
     fn restyle(&mut self, settings: &Arc<Settings>) {
         if !self.is_styled_for(settings) {
-            let style = Style::new(settings, &self.painter, self.passes.atlas.offsets);
+            let style = Style::new(settings, &self.painter, self.passes.atlas.offsets, self.is_3d);
             self.gpu.write(&self.passes.resources.buffers.style, 0, &[style]);
             self.map_overlays = MapOverlays::new(settings, &self.painter, &style);
             settings.fields.upload(&self.gpu, &self.passes.resources.buffers.fields);
@@ -407,10 +443,15 @@ impl Renderer {
         gpu.write(&buffers.stack_jobs, 0, &uploads.stack_jobs);
         let mut encoder = gpu.encoder("cull");
         self.passes.cull(&mut Stopwatch::compute_pass(self.stopwatch.as_ref(), &mut encoder, "cull", 1), uploads);
+        self.submit_counted(encoder, &buffers.draw_arguments.clone());
+    }
+
+    /// Also starts to fetch the count of instances from some arguments, unless one is under way.
+    fn submit_counted(&mut self, mut encoder: wgpu::CommandEncoder, draw_arguments: &wgpu::Buffer) {
         if !self.is_counting {
-            encoder.copy_buffer_to_buffer(&buffers.draw_arguments, 0, &self.count.buffer, 0, 16);
+            encoder.copy_buffer_to_buffer(draw_arguments, 0, &self.count.buffer, 0, 16);
         }
-        let submission = gpu.queue.submit([encoder.finish()]);
+        let submission = self.gpu.queue.submit([encoder.finish()]);
         if !self.is_counting {
             self.count.start(submission);
             self.is_counting = true;
@@ -419,10 +460,11 @@ impl Renderer {
 
     fn collect_count(&mut self, wait: bool) -> Result<(), GpuError> {
         if self.is_counting
-            && let Some(instances) =
-                self.count.finish(&self.gpu, wait, |bytes| bytemuck::cast_slice::<_, u32>(bytes)[1])?
+            && let Some([vertices, instances, ..]) =
+                self.count.finish(&self.gpu, wait, |bytes| bytemuck::pod_read_unaligned::<[u32; 4]>(&bytes[..16]))?
         {
             self.stats.instances = instances;
+            self.stats.triangles = if self.is_3d { vertices / 3 * instances } else { 0 };
             self.is_counting = false;
         }
         Ok(())

@@ -1,7 +1,8 @@
 //! Draws a world without a window, and reads the pixels back.
 
-use super::{Camera, FrameStats, RenderError, Renderer, check_size};
+use super::{Camera, Camera3d, FrameStats, RenderError, Renderer, check_size};
 use crate::gpu::{Gpu, GpuError, Readback, Stopwatch};
+use crate::scene::Scene;
 use crate::world::World;
 
 /// A [`Renderer`] with a target of its own, for screenshots, tests and benchmarks. Its frames wait for the device.
@@ -52,6 +53,28 @@ impl Offscreen {
     ) -> Result<FrameStats, RenderError> {
         self.renderer.prepare_fully(world, camera, self.size, seconds)?;
         self.finish()
+    }
+
+    /// Like [`frame`](Self::frame), in 3D.
+    pub fn frame_3d(&mut self, world: &World, camera: &Camera3d, seconds: f64) -> Result<FrameStats, RenderError> {
+        self.renderer.prepare_own_3d(world, camera, self.size, seconds)?;
+        self.finish()
+    }
+
+    /// Like [`settled_frame`](Self::settled_frame), in 3D. It has smooth edges and full detail on any device.
+    pub fn settled_frame_3d(
+        &mut self,
+        world: &mut World,
+        camera: &Camera3d,
+        seconds: f64,
+    ) -> Result<FrameStats, RenderError> {
+        self.renderer.prepare_own_3d_fully(world, camera, self.size, seconds)?;
+        self.finish()
+    }
+
+    /// As [`Renderer::scene`] gives it.
+    pub fn scene(&mut self, world: &World) -> Result<&Scene, RenderError> {
+        self.renderer.scene(world)
     }
 
     fn finish(&mut self) -> Result<FrameStats, RenderError> {

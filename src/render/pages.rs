@@ -32,14 +32,14 @@ impl Page {
         Area { first: self.first, last: self.first.offset(self.side_cells() - 1, self.side_cells() - 1) }
     }
 
-    fn children(self) -> [Self; 4] {
+    pub fn children(self) -> [Self; 4] {
         let half = self.side_cells() / 2;
         [(0, 0), (half, 0), (0, half), (half, half)]
             .map(|(dx, dy)| Self { level: self.level - 1, first: self.first.offset(dx, dy) })
     }
 
     /// The pages of one level that touch an area.
-    fn over(area: Area, level: u32) -> impl Iterator<Item = Self> {
+    pub fn over(area: Area, level: u32) -> impl Iterator<Item = Self> {
         let side = CHUNK_SIDE << level;
         let steps = move |first: i32, last: i32| ((first & -side)..=last).step_by(side as usize);
         steps(area.first.y, area.last.y)
@@ -100,11 +100,11 @@ pub(super) struct Pace {
 
 impl Pace {
     /// What is painted now starts to fade in now, or long ago.
-    fn birth(&self) -> f64 {
+    pub fn birth(&self) -> f64 {
         if self.fades { self.seconds } else { f64::NEG_INFINITY }
     }
 
-    fn alpha(&self, since_seconds: f64) -> f32 {
+    pub fn alpha(&self, since_seconds: f64) -> f32 {
         // A clock that was set back must not hide what is already there.
         let age = self.seconds - since_seconds;
         if self.fades && age >= 0.0 { (age / FADE_SECONDS).min(1.0) as f32 } else { 1.0 }
@@ -121,7 +121,7 @@ impl Pages {
     }
 
     pub fn select(&mut self, view: &View, world: &World, pace: Pace) -> Selection {
-        self.frame += 1;
+        self.begin_frame();
         let remoteness = |page: &Page| {
             let middle = page.first.offset(page.side_cells() / 2, page.side_cells() / 2);
             i64::from(middle.x - view.anchor.x).pow(2) + i64::from(middle.y - view.anchor.y).pow(2)
@@ -133,26 +133,14 @@ impl Pages {
         let resident = |page: Page| Some(Placed { page, slot: world.chunk(page.first.chunk())?.slot(), alpha: 0.0 });
         let mut chunks: Vec<_> =
             view.streams.then(|| Page::over(streamed, 0).filter_map(resident)).into_iter().flatten().collect();
-        let mut unpainted: Vec<_> = chunks
-            .iter()
-            .copied()
-            .filter(|chunk| {
-                self.painted(chunk).is_none_or(|own| own.revision != revision(world, chunk.page))
-                    && is_surrounded(world, chunk.page)
-            })
-            .collect();
+        let mut unpainted: Vec<_> = chunks.iter().copied().filter(|chunk| self.wants_paint(world, chunk)).collect();
         unpainted.sort_by_key(|chunk| remoteness(&chunk.page));
         selection.unfinished = unpainted.len() > pace.most_paints;
         unpainted.truncate(pace.most_paints);
         // In the first frame there is nothing to fade from.
         let birth = if self.frame == 1 { f64::NEG_INFINITY } else { pace.birth() };
         for chunk in &unpainted {
-            let at_seconds = self.painted(chunk).map_or(birth, |own| own.at_seconds);
-            self.chunks[chunk.slot as usize] = Some(PaintedChunk {
-                chunk: chunk.page.first.chunk(),
-                at_seconds,
-                revision: revision(world, chunk.page),
-            });
+            self.claim_chunk(world, chunk, birth);
         }
         chunks
             .iter_mut()
@@ -175,21 +163,55 @@ impl Pages {
                 selection.unfinished = true;
                 break;
             }
-            if let Some(painted) = self.overview.get_mut(&page) {
-                painted.is_outdated = false;
-                selection.overview_to_paint.push(Placed { page, slot: painted.slot, alpha: 0.0 });
-                continue;
-            }
-            let Some(slot) = self.free_slot() else { break };
-            let at_seconds = if is_cover { f64::NEG_INFINITY } else { birth };
-            self.overview.put(page, Painted { slot, at_seconds, frame: self.frame, is_outdated: false });
+            let (is_new, at_seconds) =
+                (!self.overview.contains(&page), if is_cover { f64::NEG_INFINITY } else { birth });
+            let Some(slot) = self.claim_overview(page, at_seconds) else { break };
             let placed = Placed { page, slot, alpha: overview_alpha(view, page, pace, at_seconds) };
             selection.overview_to_paint.push(placed);
-            selection.overview.push(placed);
+            selection.overview.extend(is_new.then_some(placed));
         }
         selection.overview.retain(|placed| placed.alpha > 0.0);
         selection.overview.sort_by_key(|placed| std::cmp::Reverse(placed.page.level));
         selection
+    }
+
+    pub fn begin_frame(&mut self) {
+        self.frame += 1;
+    }
+
+    /// The slot of an overview page that has been painted, and whether that should be done again. This frame keeps it.
+    pub fn keep_overview(&mut self, page: Page) -> Option<(u32, bool)> {
+        let painted = self.overview.get_mut(&page)?;
+        painted.frame = self.frame;
+        Some((painted.slot, painted.is_outdated))
+    }
+
+    /// The slot in which this frame is to paint an overview page, unless it uses them all.
+    pub fn claim_overview(&mut self, page: Page, at_seconds: f64) -> Option<u32> {
+        if let Some(painted) = self.overview.get_mut(&page) {
+            painted.is_outdated = false;
+            return Some(painted.slot);
+        }
+        let slot = self.free_slot()?;
+        self.overview.put(page, Painted { slot, at_seconds, frame: self.frame, is_outdated: false });
+        Some(slot)
+    }
+
+    /// Whether a resident chunk's page is missing or outdated, and can be painted.
+    pub fn wants_paint(&self, world: &World, chunk: &Placed) -> bool {
+        self.painted(chunk).is_none_or(|own| own.revision != revision(world, chunk.page))
+            && is_surrounded(world, chunk.page)
+    }
+
+    /// Notes that this frame is to paint it.
+    pub fn claim_chunk(&mut self, world: &World, chunk: &Placed, birth: f64) {
+        let at_seconds = self.painted(chunk).map_or(birth, |own| own.at_seconds);
+        self.chunks[chunk.slot as usize] =
+            Some(PaintedChunk { chunk: chunk.page.first.chunk(), at_seconds, revision: revision(world, chunk.page) });
+    }
+
+    pub fn is_painted(&self, chunk: &Placed) -> bool {
+        self.painted(chunk).is_some()
     }
 
     /// `None` if the slot's page shows something else.

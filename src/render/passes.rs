@@ -27,7 +27,7 @@ pub(super) struct Passes {
     pub atlas: Atlas,
     pool_chunks: usize,
     sweeps: u32,
-    target: Target,
+    pub target: Target,
     /// Of the shaders that the pipelines were built from.
     signature: (String, u32),
     /// For painting, culling and drawing.
@@ -39,7 +39,7 @@ pub(super) struct Passes {
     draw: [wgpu::RenderPipeline; 3],
 }
 
-fn shaders<'a>(rules: &'a Compiled, art: &'a Art, atlas: &Atlas, pool_chunks: usize) -> Shaders<'a> {
+pub(super) fn shaders<'a>(rules: &'a Compiled, art: &'a Art, atlas: &Atlas, pool_chunks: usize) -> Shaders<'a> {
     Shaders {
         rules,
         art,
@@ -108,6 +108,13 @@ impl Passes {
         }
     }
 
+    /// Only stacks the ground of this many uploaded jobs.
+    pub fn stack(&self, pass: &mut wgpu::ComputePass, jobs: usize) {
+        pass.set_bind_group(0, &self.groups[1], &[]);
+        pass.set_pipeline(&self.cull[0]);
+        pass.dispatch_workgroups((jobs * CHUNK_CELLS) as u32 / CULL_GROUP, 1, 1);
+    }
+
     pub fn cull(&self, pass: &mut wgpu::ComputePass, Uploads { frame, stack_jobs, .. }: &Uploads) {
         let cells = frame.grid_size[0] * frame.grid_size[1];
         let segments = frame.rect_count + cells / CHUNK_SIDE as u32 * self.sweeps;
@@ -140,11 +147,10 @@ fn draw_pipeline(
     target: Target,
     shows: Shows,
 ) -> wgpu::RenderPipeline {
-    use wgpu::TextureFormat::{Rg11b10Ufloat, Rgba16Float, Rgba32Float};
     let switches = [
         ("SHOWS_PAGES", !matches!(shows, Shows::Tiles)),
         ("SHOWS_TILES", !matches!(shows, Shows::Pages)),
-        ("SRGB_TARGET", target.format.is_srgb() || matches!(target.format, Rgba16Float | Rgba32Float | Rg11b10Ufloat)),
+        ("SRGB_TARGET", target.is_linear()),
     ];
     let constants = switches.map(|(name, on)| (name, f64::from(u8::from(on))));
     let compilation_options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };

@@ -73,9 +73,9 @@ impl Buffers {
 pub(super) struct Resources {
     pub buffers: Buffers,
     pub chunks: wgpu::Buffer,
-    maps: wgpu::TextureView,
-    stacks: wgpu::TextureView,
-    sampler: wgpu::Sampler,
+    pub maps: wgpu::TextureView,
+    pub stacks: wgpu::TextureView,
+    pub sampler: wgpu::Sampler,
 }
 
 impl Resources {

@@ -1,6 +1,6 @@
 //! Assembles the renderer's shaders, each specialised by constants for a pack's art.
 
-use super::atlas::{LAYER_CELLS, NO_TILE, OPAQUE, UPRIGHT};
+use super::atlas::{LAYER_CELLS, MODELLED, NO_TILE, OPAQUE, UPRIGHT};
 use super::frame::Kind;
 use crate::appearance::MAX_RAMP_STOPS;
 use crate::art::{Art, BACKDROP, MOST_RELIEF, PIVOT, SHADE_COLOR, WARMTH};
@@ -44,7 +44,7 @@ impl Shaders<'_> {
         if self.art.appearance.layer_by_layer { self.rules.layers.len() as u32 } else { 1 }
     }
 
-    fn common(&self, base: Shader) -> Shader {
+    pub fn common(&self, base: Shader) -> Shader {
         let constants = [
             ("MAX_LAYERS", MAX_LAYERS),
             ("MAX_BIOMES", MAX_BIOMES),
@@ -54,6 +54,7 @@ impl Shaders<'_> {
             ("NO_SLOT", NO_SLOT as usize),
             ("NO_TILE", NO_TILE as usize),
             ("UPRIGHT", UPRIGHT as usize),
+            ("MODELLED", MODELLED as usize),
             ("OPAQUE", OPAQUE as usize),
             ("KIND_OVERVIEW", Kind::Overview as usize),
             ("KIND_COLORS", Kind::Colors as usize),
@@ -105,7 +106,11 @@ impl Shaders<'_> {
 
     /// The entry point and shader for overview pages, then for chunks.
     pub fn paint(&self) -> [(&'static str, Shader); 2] {
-        let shared = self.common(Fields::shader()).add(wgsl!("render/art")).add(wgsl!("render/paint"));
+        let shared = self
+            .common(Fields::shader())
+            .add(wgsl!("render/tiles"))
+            .add(wgsl!("render/art"))
+            .add(wgsl!("render/paint"));
         [
             ("paint_overview", shared.clone().add(wgsl!("render/paint_overview"))),
             ("paint_chunk", shared.add(wgsl!("render/paint_chunk"))),
@@ -113,7 +118,11 @@ impl Shaders<'_> {
     }
 
     pub fn cull(&self) -> Shader {
-        self.common(base_shader()).add(wgsl!("render/art")).add(wgsl!("render/cull")).add(wgsl!("render/ground"))
+        self.common(base_shader())
+            .add(wgsl!("render/tiles"))
+            .add(wgsl!("render/art"))
+            .add(wgsl!("render/cull"))
+            .add(wgsl!("render/ground"))
     }
 
     pub fn draw(&self) -> Shader {

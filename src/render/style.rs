@@ -25,7 +25,8 @@ pub(super) struct Style {
     /// The short waves of the shaded field.
     pub first_shade_octave: u32,
     pub end_shade_octave: u32,
-    pub padding: u32,
+    /// 1 if meshes take the place of pictures, and the sun that of hill shading.
+    pub is_3d: u32,
     /// Where variants, frames and mean colours start in the art's table.
     pub table_starts: [u32; 4],
     pub ramp: [[f32; 4]; MAX_RAMP_STOPS],
@@ -40,9 +41,10 @@ pub(super) struct Style {
 
 impl Style {
     /// `painter` draws one pixel to a cell.
-    pub fn new(settings: &Settings, painter: &Painter, table_starts: [usize; 3]) -> Self {
+    pub fn new(settings: &Settings, painter: &Painter, table_starts: [usize; 3], is_3d: bool) -> Self {
         let (rules, mut style) =
             (&settings.rules, Self { variant_key: !settings.fields.table.member_key, ..Self::zeroed() });
+        style.is_3d = is_3d.into();
         style.table_starts[..3].copy_from_slice(&table_starts.map(|start| start as u32));
         for (index, layer) in painter.art.appearance.layers.iter().enumerate() {
             style.tints[index][..3].copy_from_slice(&painter.art.tint(settings, index));
@@ -52,7 +54,7 @@ impl Style {
             let octaves = settings.fields.octave_range(shading.field..shading.field + 1);
             (style.first_shade_octave, style.end_shade_octave) = (octaves.start as u32, octaves.end as u32);
             (style.shade_field, style.ramp_stops) = (shading.field as u32, shading.ramp.len() as u32);
-            (style.relief, style.flat_below) = (shading.relief, shading.flat_below);
+            (style.relief, style.flat_below) = (if is_3d { 0.0 } else { shading.relief }, shading.flat_below);
             style.ramp.iter_mut().zip(&shading.ramp).for_each(|(stop, own)| stop[..2].copy_from_slice(own));
         }
         let zones = settings.fields.likely_zones();

@@ -3,7 +3,6 @@
 use image::{Rgba, RgbaImage};
 
 use super::ground::Ground;
-use super::models::Models;
 use crate::art::{Art, BACKDROP, Pose, lay_over, tinted};
 use crate::grid::{Cell, Half};
 use crate::mesh::Texture;
@@ -30,9 +29,9 @@ impl Drape {
         Self { pixels, pictures }
     }
 
-    pub fn paint(&self, ground: &Ground, art: &Art, models: &Models) -> Texture {
+    pub fn paint(&self, ground: &Ground, art: &Art) -> Texture {
         let (region, grid) = (ground.region, ground.grid());
-        let coats = Vec::from_iter(region.cells().map(|cell| self.coats(ground, art, models, cell)));
+        let coats = Vec::from_iter(region.cells().map(|cell| self.coats(ground, art, cell)));
         let size = [region.width(), region.height()].map(|cells| cells * self.pixels);
         let image = RgbaImage::from_fn(size[0], size[1], |x, y| {
             let point = [x, y].map(|pixel| (f64::from(pixel) + 0.5) / f64::from(self.pixels));
@@ -54,13 +53,13 @@ impl Drape {
     }
 
     /// From the bottom up.
-    fn coats(&self, ground: &Ground, art: &Art, models: &Models, cell: Cell) -> Vec<Coat<'_>> {
+    fn coats(&self, ground: &Ground, art: &Art, cell: Cell) -> Vec<Coat<'_>> {
         let (settings, layers) = (&ground.land.settings, &ground.rules().layers);
         let skin_table = art.skin_table(settings, ground.plane(cell, layers.len()));
         let mut coats = Vec::new();
         for (layer, own) in layers.iter().enumerate() {
             let (tile, hash) = (skin_table + usize::from(ground.plane(cell, layer)), Art::hash(settings, layer, cell));
-            for tile in art.tiles[tile].underlay.into_iter().chain(models.is_draped[tile].then_some(tile)) {
+            for tile in art.tiles[tile].underlay.into_iter().chain((!art.tiles[tile].is_modelled).then_some(tile)) {
                 let picture = art.tiles[tile].variant(hash).and_then(|variant| self.pictures[variant].as_ref());
                 let (pose, tint) = (Pose::new(art.appearance.layers[layer].jitter, hash), art.tint(settings, layer));
                 let tint = [0, 1, 2].map(|channel| tint[channel] * pose.tint[channel]);

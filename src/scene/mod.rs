@@ -19,6 +19,8 @@ pub(crate) use ground::{CLIFF_STEPS, STEEP};
 pub use instances::Instance;
 pub use model::Model;
 pub(crate) use models::Models;
+#[cfg(feature = "render")]
+pub(crate) use models::{Floor, Variant};
 
 use crate::art::Art;
 use crate::land::Land;
@@ -179,7 +181,7 @@ impl Scene {
             }
             filled.push(halves);
         }
-        let texture = || drape.paint(ground, &self.art, &self.models);
+        let texture = || drape.paint(ground, &self.art);
         Scenery {
             origin: ground.origin(),
             land: land_mesh::land(ground, &filled, self.art.appearance.land.rock, texture),

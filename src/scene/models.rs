@@ -48,8 +48,6 @@ pub(crate) struct Models {
     pub variants: Vec<Variant>,
     /// For each of the art's tiles, its part of `variants`.
     pub tiles: Vec<Range<usize>>,
-    /// For each of them, whether its sprite is draped over the land.
-    pub is_draped: Vec<bool>,
 }
 
 /// The pack or the theme: its files, and what is wrong in its manifest.
@@ -88,11 +86,6 @@ impl Models {
         let mut done = vec![None; skinned_tiles.len()];
         for (entry, &skinned) in entries.iter().enumerate() {
             let own = done[skinned].get_or_insert_with(|| loader.add_tile(&skinned_tiles[skinned], entry)).clone();
-            let fills = loader.models.variants[own.clone()].iter().any(|variant| variant.fills);
-            loader
-                .models
-                .is_draped
-                .push(!art.tiles[entry].upright && (skinned_tiles[skinned].pieces.is_none() || fills));
             loader.models.tiles.push(own);
         }
         let [of_pack, of_theme] = &mut loader.suppliers;

@@ -163,6 +163,12 @@ impl World {
         &self.generation.settings
     }
 
+    /// Where its work runs.
+    #[cfg(feature = "render")]
+    pub(crate) fn workers(&self) -> &crate::executor::Workers {
+        &self.pipeline.workers
+    }
+
     pub(crate) fn is_interrupted(&self) -> bool {
         self.interrupt.load(Ordering::Relaxed)
     }
