@@ -6,10 +6,11 @@
 mod colour;
 mod glb;
 mod mesh;
+mod overworld;
 mod palette;
 mod random;
 mod shapes;
 
 fn main() -> std::io::Result<()> {
-    Ok(())
+    overworld::write()
 }
