@@ -69,7 +69,9 @@ impl Glb {
         let colour = json!({ "componentType": BYTE, "normalized": true, "type": "VEC4", "count": vertices.len() });
         let mut attributes =
             json!({ "POSITION": self.vectors(&positions), "COLOR_0": self.store(colours, VERTICES, colour) });
-        if finish.is_smooth {
+        if finish.is_level {
+            attributes["NORMAL"] = self.vectors(&vec![Vec3::Y; vertices.len()]).into();
+        } else if finish.is_smooth {
             let normals: Vec<_> =
                 vertices.iter().map(|(at, _)| normals[&at.to_array()].normalize_or(Vec3::Y)).collect();
             attributes["NORMAL"] = self.vectors(&normals).into();

@@ -21,6 +21,8 @@ pub struct Finish {
     pub is_two_sided: bool,
     /// It shares its normals with the smooth faces that it touches.
     pub is_smooth: bool,
+    /// Its normals point straight up, so it shows no facets, even between two meshes.
+    pub is_level: bool,
 }
 
 /// A fan of triangles from its first corner, anticlockwise as seen from the front.
@@ -158,6 +160,10 @@ impl Mesh {
     /// Normals take room in the file, which flat faces do without.
     pub fn smooth(self) -> Self {
         self.with_faces(|face| face.finish.is_smooth = true)
+    }
+
+    pub fn lit_as_level(self) -> Self {
+        self.with_faces(|face| face.finish.is_level = true)
     }
 
     pub fn glowing(self) -> Self {
