@@ -11,8 +11,8 @@ use crate::pack::manifest::{RockKind, RockSpec, TreeKind, TreeSpec};
 use crate::pack::{Problems, Span};
 
 /// In cells, as is the next.
-const TREE_SIZES: RangeInclusive<f64> = 0.05..=64.0;
-const ROCK_SIZES: RangeInclusive<f64> = 0.02..=64.0;
+const TREE_SIZES: RangeInclusive<f64> = 0.05..=24.0;
+const ROCK_SIZES: RangeInclusive<f64> = 0.02..=24.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Growth {
@@ -88,7 +88,7 @@ pub(super) fn tree(spec: &TreeSpec, span: &Span, problems: &mut Problems) -> Gro
     })
 }
 
-pub(super) fn rock(spec: &RockSpec, _: &Span, problems: &mut Problems) -> Growth {
+pub(super) fn rock(spec: &RockSpec, problems: &mut Problems) -> Growth {
     Growth::Rock(Rock {
         kind: spec.kind,
         size: Size {

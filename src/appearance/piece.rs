@@ -89,7 +89,7 @@ fn form(spec: &MeshSpec, span: &Span, problems: &mut Problems) -> Form {
     let growth = match (&spec.file, &spec.tree, &spec.rock) {
         (Some(file), None, None) if !is_grown => return Form::Files([std::slice::from_ref(file), coarser].concat()),
         (None, Some(tree), None) if coarser.is_empty() => growth::tree(tree, span, problems),
-        (None, None, Some(rock)) if coarser.is_empty() => growth::rock(rock, span, problems),
+        (None, None, Some(rock)) if coarser.is_empty() => growth::rock(rock, problems),
         _ => {
             let fix = "give it a `file` and maybe `lod`, or else a `tree` or a `rock` and maybe `variants` and `seed`";
             problems.add(span.clone(), "this mesh cannot be used", fix);

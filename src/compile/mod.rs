@@ -18,6 +18,8 @@ pub use cache::FitCache;
 use crate::appearance::Appearance;
 use crate::fit::Outcome;
 use crate::generator::Generator;
+#[cfg(feature = "mesh")]
+use crate::mesh::GrowthCache;
 use crate::pack::{ImportOptions, PackError, ParsedPack, Problem, Problems};
 use crate::rules::Compiled;
 use crate::tiled::Origin;
@@ -76,6 +78,9 @@ pub struct Rules {
     pack: Pack,
     compiled: Arc<Compiled>,
     appearance: Arc<Appearance>,
+    /// Its trees and rocks, under every theme.
+    #[cfg(feature = "mesh")]
+    pub(crate) grown: Arc<GrowthCache>,
     warnings: Arc<[Problem]>,
     /// What fitting chose, as a cache keeps it.
     #[cfg_attr(not(all(feature = "bundle", feature = "export")), expect(dead_code, reason = "only bundles hold it"))]
@@ -104,6 +109,8 @@ fn compile(
         pack: pack.clone(),
         compiled,
         appearance: Arc::new(appearance),
+        #[cfg(feature = "mesh")]
+        grown: Arc::default(),
         warnings: [notes.clone(), of_links, warnings.take()].concat().into(),
         fit_entry: fit_entry.into(),
     })

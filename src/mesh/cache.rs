@@ -19,7 +19,7 @@ type Meshes = LruCache<(Growth, u32), Arc<[Lod]>>;
 pub(crate) struct GrowthCache(Mutex<Meshes>);
 
 impl GrowthCache {
-    /// Like [`grow`], unless it has that mesh already.
+    /// In cells, with its foot at the origin. The finest form is first.
     pub fn grow(&self, growth: &Growth, seed: u32) -> Arc<[Lod]> {
         let key = (growth.clone(), seed);
         if let Some(forms) = self.meshes().get(&key) {
@@ -29,6 +29,13 @@ impl GrowthCache {
         let forms = grow(growth, seed);
         self.meshes().put(key, forms.clone());
         forms
+    }
+
+    /// Takes over the meshes of another, which keeps them too.
+    #[cfg(any(feature = "viewer", test))]
+    pub fn adopt(&self, other: &Self) {
+        let meshes = other.meshes().clone();
+        *self.meshes() = meshes;
     }
 
     fn meshes(&self) -> MutexGuard<'_, Meshes> {

@@ -10,7 +10,6 @@ use std::sync::Arc;
 
 pub(crate) use cache::GrowthCache;
 use glam::{Affine3A, Mat3A, Vec3};
-pub(crate) use grow::grow;
 pub(crate) use simplify::{Lod, levels_of_detail};
 
 pub(crate) use self::gltf::Pieces;

@@ -10,7 +10,8 @@ use super::Model;
 use crate::appearance::{Form, Piece};
 use crate::art::{Art, Palette, SkinTables, SkinnedTile, recolored};
 use crate::compile::Rules;
-use crate::mesh::{Lod, Pieces, Texture, grow, levels_of_detail};
+use crate::hash;
+use crate::mesh::{Lod, Pieces, Texture, levels_of_detail};
 use crate::pack::manifest::ColliderSpec;
 use crate::pack::{PackError, Problems};
 
@@ -174,7 +175,7 @@ impl<'a> Loader<'a> {
             }
             Form::Grown { growth, seed, .. } => {
                 let name = &self.rules.compiled().tiles[skinned.tile].name;
-                (format!("{name}_{variant}"), grow(growth, seed.wrapping_add(variant)).to_vec(), 1.0)
+                (format!("{name}_{variant}"), self.rules.grown.grow(growth, hash::fold(*seed, variant)).to_vec(), 1.0)
             }
         };
         let scale = piece.scale / unit;

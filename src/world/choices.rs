@@ -78,9 +78,10 @@ impl World {
     }
 
     /// Takes over another world's seed and edits, and those of its other choices that this one's pack also offers.
-    /// This one has not streamed yet.
+    /// It gets the other's grown meshes too. This one has not streamed yet.
     #[cfg(feature = "viewer")]
     pub(crate) fn adopt_choices(&mut self, other: &Self) {
+        self.rules().grown.adopt(&other.rules().grown);
         let (rules, mut choices) = (self.rules().clone(), self.generation.choices());
         choices.seed = other.seed().clone();
         // What no longer fits, or no longer loads, is left as this world has it.

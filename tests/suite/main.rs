@@ -22,6 +22,7 @@ mod fields;
 mod fixtures;
 mod frozen;
 mod grids;
+mod growing;
 mod hashes;
 mod hosts;
 mod images;

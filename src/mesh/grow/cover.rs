@@ -32,7 +32,7 @@ pub(super) fn topmost(facets: &[Facet], share: f32, mut rank: impl FnMut(&Facet)
 
 /// Nothing lies on the side of a trunk, however it leans.
 fn faces_up(facet: &Facet) -> bool {
-    facet.normal().y > if facet.is_wood { 0.4 } else { 0.12 }
+    facet.normal().y > if facet.is_wood { 0.27 } else { 0.12 }
 }
 
 /// Up to `count` of the facets, each as far as can be from those before it.

@@ -9,6 +9,8 @@ mod rock;
 mod shapes;
 mod species;
 mod stone;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod turtle;
 mod wood;
@@ -19,7 +21,7 @@ use super::Lod;
 use crate::appearance::Growth;
 
 /// In cells, with its foot at the origin. The finest form is first.
-pub(crate) fn grow(growth: &Growth, seed: u32) -> Arc<[Lod]> {
+pub(super) fn grow(growth: &Growth, seed: u32) -> Arc<[Lod]> {
     match growth {
         Growth::Tree(tree) => tree::grow(tree, seed).into(),
         Growth::Rock(rock) => rock::grow(rock, seed).into(),

@@ -102,7 +102,7 @@ fn stack(random: &mut Random) -> Vec<Part> {
     let slab = |index: usize| {
         let half_height = random.between(0.7, 1.3) * 1.05 / count as f32 + if index == 0 { 0.08 } else { 0.0 };
         // Every other one is softer, so it is worn further back.
-        let is_soft = (count - index) % 2 == 0;
+        let is_soft = (count - index).is_multiple_of(2);
         let radius = (0.58 - 0.24 * index as f32 / count as f32) * if is_soft && index > 0 { 0.8 } else { 1.0 };
         let middle = top + Vec3::Y * half_height * 0.8 + random.offset(0.05).with_y(0.0);
         top = middle + Vec3::Y * half_height * 0.78;

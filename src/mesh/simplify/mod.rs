@@ -4,12 +4,14 @@ mod collapse;
 mod implicit;
 mod raster;
 mod rim;
+#[cfg(test)]
+pub(super) mod tests;
 mod views;
 
 use collapse::Welded;
 use glam::Vec3;
 pub(super) use implicit::implicit_surface;
-use views::Views;
+use views::{Likeness, Views};
 
 use super::{Mesh, normals};
 
@@ -20,8 +22,6 @@ const HARD_DEGREES: f32 = 35.0;
 const TORN: f32 = 0.13;
 /// More triangles would only show the grid that a wrap is made on.
 const MOST_IN_A_WRAP: usize = 128;
-/// A wrap has no holes, so it looks better even if it strays this many times as far.
-const WRAP_BONUS: f32 = 1.25;
 
 /// One level of detail.
 #[derive(Clone, Debug, PartialEq)]
@@ -58,7 +58,7 @@ fn add_coarser(levels: &mut Vec<Lod>, views: &Views, keeps_rim: bool) {
         let wanted = fewer_triangles(last.triangle_count());
         let finish = |mut mesh: Mesh, has_colors: bool| {
             let is_coarser = (1..=last.triangle_count() * 2 / 3).contains(&mesh.triangle_count());
-            is_coarser.then(|| Lod { error: views.repaint(&mut mesh, has_colors), mesh })
+            is_coarser.then(|| (views.repaint(&mut mesh, has_colors), mesh))
         };
         let mut best = finish(welded.collapse_to(wanted), true);
         if best.is_none() && welded.has_textures() {
@@ -66,22 +66,23 @@ fn add_coarser(levels: &mut Vec<Lod>, views: &Views, keeps_rim: bool) {
             welded = Welded::new(last, keeps_rim, false);
             continue;
         }
-        let is_poor =
-            |best: &Lod| best.error > tolerable && wanted <= MOST_IN_A_WRAP || best.mesh.triangle_count() > wanted;
+        let is_poor = |(likeness, mesh): &(Likeness, Mesh)| {
+            likeness.badness() > tolerable && wanted <= MOST_IN_A_WRAP || mesh.triangle_count() > wanted
+        };
         if !keeps_rim && best.as_ref().is_none_or(is_poor) {
             let wrap = wrap.get_or_insert_with(|| implicit_surface(bounds, |point| views.distance(point)));
             let mut wrapped = wrap.collapse_to(wanted);
             for primitive in &mut wrapped.primitives {
                 primitive.material.glows = glows;
             }
-            let is_better = |wrapped: &Lod| best.as_ref().is_none_or(|best| wrapped.error < WRAP_BONUS * best.error);
-            best = finish(wrapped, false).filter(is_better).or(best);
+            best =
+                best.into_iter().chain(finish(wrapped, false)).min_by(|a, b| a.0.badness().total_cmp(&b.0.badness()));
         }
-        let Some(Lod { mut mesh, error }) = best else { break };
+        let Some((likeness, mut mesh)) = best else { break };
         for primitive in &mut mesh.primitives {
             normals::smooth(primitive, HARD_DEGREES);
         }
-        push(levels, mesh, error);
+        push(levels, mesh, likeness.error);
     }
 }
 
@@ -93,7 +94,7 @@ pub(super) fn stand_ins(forms: Vec<Mesh>) -> Vec<Lod> {
         match levels.last() {
             None => push(&mut levels, mesh, 0.0),
             Some(last) if (1..last.mesh.triangle_count()).contains(&mesh.triangle_count()) => {
-                let error = views.repaint(&mut mesh, true);
+                let error = views.repaint(&mut mesh, true).error;
                 push(&mut levels, mesh, error);
             }
             Some(_) => {}

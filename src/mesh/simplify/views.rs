@@ -44,6 +44,22 @@ struct View {
     pixels: Vec<Option<Pixel>>,
 }
 
+/// How well a form stands in for the finest.
+#[derive(Clone, Copy)]
+pub(super) struct Likeness {
+    /// How far it strays, in the mesh's units.
+    pub error: f32,
+    /// Of the areas of the two, the lesser over the greater.
+    pub coverage: f32,
+}
+
+impl Likeness {
+    /// Many thin losses make no wide patch, but they look as bad.
+    pub fn badness(self) -> f32 {
+        self.error / (self.coverage * self.coverage)
+    }
+}
+
 /// Pictures of a mesh from all around.
 pub(super) struct Views {
     views: Vec<View>,
@@ -92,9 +108,9 @@ impl Views {
         self.error(form, &self.draw(form))
     }
 
-    /// Gives the corners of a form the colours that the finest has there, unless they have a texture. It returns how
-    /// far the form then strays. Hidden corners keep their colours if it `has_colors`, and else get the mean.
-    pub fn repaint(&self, form: &mut Mesh, has_colors: bool) -> f32 {
+    /// Gives the corners of a form the colours that the finest has there, unless they have a texture, and then compares
+    /// the two. Hidden corners keep their colours if the form `has_colors`, and else get the mean.
+    pub fn repaint(&self, form: &mut Mesh, has_colors: bool) -> Likeness {
         let pictures = self.draw(form);
         // Squares of sRGB add up about as light does.
         let mut sums = vec![[(Vec3::ZERO, 0.0); 3]; form.triangle_count()];
@@ -130,7 +146,9 @@ impl Views {
             }
             primitive.vertices = vertices;
         }
-        self.error(form, &pictures)
+        let own = pictures.iter().flatten().flatten().count() as f32;
+        let finest = self.views.iter().flat_map(|view| &view.pixels).flatten().count() as f32;
+        Likeness { error: self.error(form, &pictures), coverage: (own.min(finest) + 1.0) / (own.max(finest) + 1.0) }
     }
 
     fn draw(&self, form: &Mesh) -> Vec<Vec<Option<Hit>>> {
