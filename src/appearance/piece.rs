@@ -39,6 +39,15 @@ pub(crate) struct Piece {
     pub collider: Option<ColliderSpec>,
 }
 
+#[cfg(any(feature = "export", feature = "mesh"))]
+impl Piece {
+    /// The names of its meshes, from the finest on, for a tile with this shape of border.
+    pub fn files(&self, shape: Option<&'static str>) -> impl Iterator<Item = String> {
+        let names = if let Form::Files(names) = &self.form { &names[..] } else { &[] };
+        names.iter().map(move |name| name.replace('*', shape.unwrap_or("*")))
+    }
+}
+
 /// `lod` is the tile's own key, which serves its only mesh.
 pub(super) fn read(list: Option<&Meshes>, lod: Option<&Names>, problems: &mut Problems) -> Option<Vec<Piece>> {
     let spec_of = |mesh: &Short<MeshSpec>| match mesh {

@@ -28,7 +28,12 @@ impl Art {
         let supplier = |source, is_swapped: bool| {
             let own = skinned_tiles.iter().filter(|skinned| skinned.is_swapped == is_swapped);
             let sheets = Sheets::load(source, own.flat_map(|skinned| skinned.sprites), shape);
-            Supplier { sheets, problems: Problems::new(source as &Source) }
+            Supplier {
+                sheets,
+                #[cfg(feature = "mesh")]
+                pieces: crate::mesh::Pieces::new(source),
+                problems: Problems::new(source as &Source),
+            }
         };
         let mut loader = Loader {
             rules: rules.compiled(),
@@ -79,6 +84,8 @@ impl Art {
 /// The pack or the theme: its images, and what is wrong in its file.
 struct Supplier<'a> {
     sheets: Sheets<'a>,
+    #[cfg(feature = "mesh")]
+    pieces: crate::mesh::Pieces<'a>,
     problems: Problems<'a>,
 }
 
@@ -104,6 +111,10 @@ impl<'a> Loader<'a> {
             if let Err(fault) = self.add_variants(skinned, sprite) {
                 self.supplier(skinned).problems.add(sprite.span.clone(), fault.message, fault.fix);
             }
+        }
+        #[cfg(feature = "mesh")]
+        if skinned.sprites.is_empty() && !self.rules.tiles[skinned.tile].is_empty {
+            self.add_top_views(skinned);
         }
         if let Some((kept, span)) = skinned.variants.filter(|_| self.art.variants.len() > first) {
             let all = self.art.variants.split_off(first);
@@ -142,15 +153,58 @@ impl<'a> Loader<'a> {
         let is_ground = fills_a_cell && self.may_have_ground(layer);
         let fitting = if is_ground { Fitting::ground(shape) } else { self.stand(sprite, placement, &pictures)? };
 
-        let bytes = pictures.len() * (fitting.size[0] * fitting.size[1] * self.art.cell_pixels.pow(2) * 4) as usize;
-        self.bytes_left = self.bytes_left.checked_sub(bytes).ok_or_else(too_much)?;
+        self.spend(&fitting, pictures.len())?;
         for frames in pictures.chunks(sprite.frames as usize) {
             if is_ground && shape.slant().is_some() {
-                self.add_cut_ground(placement.half, sprite, frames);
+                self.add_cut_ground(placement.half, sprite.turns, frames, sprite.fps);
             } else {
                 self.art.add_variant(&fitting, frames, sprite.fps);
             }
         }
+        Ok(())
+    }
+
+    /// Adds a variant for each of a tile's meshes.
+    #[cfg(feature = "mesh")]
+    fn add_top_views(&mut self, skinned: &SkinnedTile) {
+        use super::top_views::{self, Camera};
+
+        let supplier = if skinned.is_mesh_swapped { &mut self.of_theme } else { &mut self.of_pack };
+        let mut meshes = Vec::new();
+        for piece in skinned.pieces.unwrap_or_default() {
+            match top_views::meshes(piece, skinned, self.appearance, &mut supplier.pieces) {
+                Ok(own) => meshes.extend(own.into_iter().map(|mesh| (mesh, piece.fills))),
+                Err([message, fix]) => supplier.problems.add(piece.span.clone(), message, fix),
+            }
+        }
+        let (tile, layer) = (&self.rules.tiles[skinned.tile], self.rules.layer_of(skinned.tile));
+        let camera = Camera::new(self.rules, skinned.tile);
+        let is_ground = tile.footprint == [1; 2]
+            && self.may_have_ground(layer)
+            && meshes.iter().all(|(mesh, fills)| *fills || camera.wider_frame(mesh).is_none());
+        for (mesh, fills) in meshes {
+            let frame = if is_ground { None } else { camera.wider_frame(&mesh) }.unwrap_or(camera.cell_frame());
+            let mut pictures = [camera.picture(&mesh, frame, fills && is_ground)];
+            for palette in &skinned.mesh_palettes {
+                palette::recolor(&mut pictures[0], palette);
+            }
+            let shape = self.art.shape;
+            let fitting = if is_ground { Fitting::ground(shape) } else { Fitting::new(shape, frame.corner, &pictures) };
+            if let Err(fault) = self.spend(&fitting, 1) {
+                return self.of_pack.problems.add(tile.span.clone(), fault.message, fault.fix);
+            }
+            if is_ground && shape.slant().is_some() {
+                self.add_cut_ground(self.rules.layers[layer].half, 0, &pictures, 0.0);
+            } else {
+                self.art.add_variant(&fitting, &pictures, 0.0);
+            }
+        }
+    }
+
+    /// Counts some pictures towards the limit.
+    fn spend(&mut self, fitting: &Fitting, pictures: usize) -> Result<(), Fault> {
+        let bytes = pictures * (fitting.size[0] * fitting.size[1] * self.art.cell_pixels.pow(2) * 4) as usize;
+        self.bytes_left = self.bytes_left.checked_sub(bytes).ok_or_else(too_much)?;
         Ok(())
     }
 
@@ -184,10 +238,10 @@ impl<'a> Loader<'a> {
     }
 
     /// Adds a variant that is cut to a hex or a triangle.
-    fn add_cut_ground(&mut self, half: Half, sprite: &Sprite, frames: &[RgbaImage]) {
+    fn add_cut_ground(&mut self, half: Half, turns: u32, frames: &[RgbaImage], fps: f32) {
         let art = &mut self.art;
         let stencil = self.stencils.of(half);
-        let turns = sprite.turns % 6;
+        let turns = turns % 6;
         let drawn_for = if turns % 2 == 1 { self.stencils.of(half.opposite()) } else { stencil };
         let prepare = |frame: &RgbaImage| {
             let picture =
@@ -197,7 +251,7 @@ impl<'a> Loader<'a> {
         let (pictures, originals): (Vec<_>, Vec<_>) = frames.par_iter().map(prepare).unzip();
         art.variants.push(Variant {
             frames: art.pictures.len()..art.pictures.len() + pictures.len(),
-            fps: sprite.fps,
+            fps,
             origin: [0; 2],
             size: [1; 2],
             corner: [art.shape.box_shift(half), 0],

@@ -1,5 +1,7 @@
 //! Loads a pack's art under a theme. `painter` draws it without a GPU.
 
+#[cfg(feature = "export")]
+mod inputs;
 mod jitter;
 #[cfg(any(feature = "export", feature = "render"))]
 mod layout;
@@ -15,11 +17,17 @@ mod shade;
 mod sheets;
 mod skin_table;
 mod stencil;
+#[cfg(feature = "mesh")]
+mod top_views;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use image::RgbaImage;
+#[cfg(all(feature = "export", feature = "bundle"))]
+pub(crate) use inputs::file_names;
+#[cfg(feature = "export")]
+pub(crate) use inputs::image_files;
 #[cfg(feature = "mesh")]
 pub(crate) use jitter::Pose;
 #[cfg(feature = "render")]
@@ -185,24 +193,6 @@ impl Art {
             resize(picture, width, height, filter)
         }
     }
-}
-
-/// The images that [`Art::load`] reads for a theme, each with whether the theme names it, and not the pack.
-#[cfg(feature = "export")]
-pub(crate) fn image_names<'a>(rules: &'a crate::Rules, theme: &'a Theme) -> indexmap::IndexSet<(bool, &'a str)> {
-    let mut names = indexmap::IndexSet::new();
-    for skinned in skin_table::SkinTables::new(rules, theme).skinned_tiles {
-        names.extend(skinned.sprites.iter().flat_map(|sprite| sprite.images()).map(|name| (skinned.is_swapped, name)));
-    }
-    names
-}
-
-/// Those of them that are on the disk.
-#[cfg(feature = "export")]
-pub(crate) fn image_files(rules: &crate::Rules, theme: &Theme) -> Vec<crate::pack::images::ImageFile> {
-    let file =
-        |(is_swapped, name)| if is_swapped { &theme.source } else { &rules.appearance().source }.image_file(name);
-    image_names(rules, theme).into_iter().filter_map(file).collect()
 }
 
 /// Left, top, right and bottom of the pixels that show in any of some pictures.

@@ -238,10 +238,17 @@ impl Validator {
     }
 }
 
-/// Loads the art of each of a world's themes, which generating tiles never does.
+/// Loads the art of each of a world's themes, which generating tiles never does. With the feature `mesh`, that includes
+/// their meshes.
 #[cfg(feature = "art")]
 pub fn art(world: &World) -> Result<(), crate::PackError> {
-    world.themes.all().iter().try_for_each(|theme| crate::art::Art::load(world.rules(), theme).map(drop))
+    for theme in world.themes.all() {
+        #[cfg_attr(not(feature = "mesh"), expect(unused_variables, reason = "only meshes need it further"))]
+        let art = crate::art::Art::load(world.rules(), theme)?;
+        #[cfg(feature = "mesh")]
+        crate::scene::Models::load(world.rules(), &art)?;
+    }
+    Ok(())
 }
 
 fn extent(region: Region) -> Extent {

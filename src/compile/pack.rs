@@ -161,7 +161,8 @@ impl Pack {
         import::is_foreign(&Files::disk(), path)
     }
 
-    /// Reads a tileset or a map of Tiled, Godot or LDtk, an autotile sheet, a sample bitmap, or mxgmn's XML.
+    /// Reads a tileset or a map of Tiled, Godot or LDtk, an autotile sheet, a sample bitmap, mxgmn's XML, or a
+    /// folder of glTF pieces.
     pub fn import(path: impl AsRef<Path>, options: &ImportOptions) -> Result<Self, PackError> {
         Self::import_from(&Files::disk(), path, options)
     }

@@ -13,7 +13,7 @@ use super::error::at_most;
 use super::output::Output;
 use super::{ExportError, Exporter, PngOptions, Report, sources};
 use crate::appearance::Theme;
-use crate::art::{image_files, image_names};
+use crate::art::{file_names, image_files};
 use crate::files::MAX_FILE_MIB;
 use crate::pack::Source;
 use crate::pack::bundle::{FIT, FORMAT, INDEX, Index, ThemeIndex};
@@ -106,7 +106,7 @@ impl Contents {
         let mut of_pack = IndexSet::new();
         let specs = &rules.pack().parsed.manifest.themes;
         for (position, theme) in themes.iter().enumerate() {
-            let (swapped, kept): (Vec<_>, Vec<_>) = image_names(rules, theme).into_iter().partition(|own| own.0);
+            let (swapped, kept): (Vec<_>, Vec<_>) = file_names(rules, theme).into_iter().partition(|own| own.0);
             of_pack.extend(kept.into_iter().map(|own| own.1));
             let swapped = swapped.into_iter().map(|own| own.1);
             let Some(Short::Name(folder)) = specs.get(position).map(|spec| spec.get_ref()) else {
@@ -123,9 +123,9 @@ impl Contents {
     }
 
     /// Every theme has loaded, so an image that cannot be read is one that they all replace.
-    fn add_images(&mut self, source: &Source, names: Vec<&str>) -> BTreeMap<String, String> {
+    fn add_images(&mut self, source: &Source, names: Vec<String>) -> BTreeMap<String, String> {
         let read =
-            |name: &str| Some((name.replace('\\', "/"), images::as_raster(name, source.read_image(name).ok()?)?));
+            |name: String| Some((name.replace('\\', "/"), images::as_raster(&name, source.read_image(&name).ok()?)?));
         let read: Vec<_> = names.into_par_iter().filter_map(read).collect();
         let add = |(name, bytes)| {
             let position = self.images.insert_full(bytes).0;
@@ -149,15 +149,23 @@ impl Contents {
 }
 
 fn image_path(position: usize, bytes: &[u8]) -> String {
-    let extension = image::guess_format(bytes).map_or("aseprite", |format| format.extensions_str()[0]);
+    let extension = match image::guess_format(bytes) {
+        Ok(format) => format.extensions_str()[0],
+        Err(_) if images::is_raster(bytes) => "aseprite",
+        Err(_) if bytes.starts_with(b"glTF") => "glb",
+        Err(_) if bytes.trim_ascii_start().starts_with(b"{") => "gltf",
+        Err(_) => "bin",
+    };
     format!("art/{position}.{extension}")
 }
 
 /// The licence that the manifest names, and then the notices in the folders of the pack and its bases.
 fn license(rules: &Rules) -> io::Result<Vec<u8>> {
     let mut texts = IndexSet::from([format!("{} {}: {}\n", rules.id(), rules.version(), rules.license()).into_bytes()]);
-    for source in rules.appearance().source.chain() {
-        let Some(folder) = source.folder_of_notices() else { continue };
+    let sources = rules.appearance().source.chain();
+    for (source, folder) in
+        sources.flat_map(|own| own.folders_of_notices().into_iter().map(move |folder| (own, folder)))
+    {
         for name in source.files.names_in(folder) {
             let (path, name) = (folder.join(&name), name.to_string_lossy().to_lowercase());
             // A link could lead to any file.

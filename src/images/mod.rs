@@ -35,7 +35,7 @@ pub(crate) fn as_raster(name: &str, bytes: std::borrow::Cow<[u8]>) -> Option<Vec
 }
 
 /// Whether a file starts as an image of pixels does.
-#[cfg(feature = "import")]
+#[cfg(any(feature = "import", all(feature = "bundle", feature = "export")))]
 pub(crate) fn is_raster(bytes: &[u8]) -> bool {
     aseprite::is_aseprite(bytes) || image::guess_format(bytes).is_ok()
 }

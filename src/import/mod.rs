@@ -1,6 +1,6 @@
-//! Imports tilesets, maps and pictures as packs.
+//! Imports tilesets, maps, pictures and kits as packs.
 //!
-//! Every reader gives a [`Reading`]: tilesets with their terrains marked, and any layers that are painted with them.
+//! Every reader but that of kits gives a [`Reading`]: tilesets with their terrains marked, and any layers that are painted with them.
 //! From that, `terrains` or `learn` writes the text of a `pack.toml`, which is then read like any other. So the pack
 //! that `tileloom new --from` saves gives the same world.
 
@@ -10,6 +10,7 @@ mod collection;
 mod draft;
 mod edges;
 mod godot;
+mod kit;
 mod ldtk;
 mod learn;
 mod mxgmn;
@@ -23,6 +24,7 @@ mod unread;
 mod v1;
 mod wang;
 mod wang_layer;
+mod words;
 
 use std::path::{Path, PathBuf};
 
@@ -64,19 +66,32 @@ fn file_of(files: &Files, path: &Path) -> PathBuf {
 /// Whether what is at a path has to be imported.
 pub(crate) fn is_foreign(files: &Files, path: &Path) -> bool {
     let is_toml = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
-    files.is_file(&file_of(files, path))
-        && !is_toml
+    !is_toml
         && !crate::pack::is_bundle(path)
         && !files.exists(&path.join(MANIFEST))
+        && (files.is_file(&file_of(files, path)) || kit::is_kit(files, path))
+}
+
+/// `None` unless a kit is at the path.
+fn read_kit(files: &Files, path: &Path, options: &ImportOptions, art: &str) -> Option<Result<Imported, PackError>> {
+    let imported = |pack| Imported { pack, origin: Origin::default(), wangset: None, likeness: None };
+    let is_kit = !files.is_file(&file_of(files, path)) && kit::is_kit(files, path);
+    is_kit.then(|| kit::import(files, path, options, art).map(imported))
 }
 
 pub(crate) fn read(files: &Files, path: &Path, options: &ImportOptions) -> Result<Imported, PackError> {
+    if let Some(kit) = read_kit(files, path, options, "art") {
+        return kit;
+    }
     import(&unread::open(files, &file_of(files, path), options)?, options, None)
 }
 
 /// Imports a file that a pack extends.
 pub(crate) fn base(base: &Base) -> Result<Imported, PackError> {
     let options = ImportOptions { wangset: base.wangset.map(str::to_owned), ..Default::default() };
+    if let Some(kit) = read_kit(base.files, base.path, &options, "imported") {
+        return kit;
+    }
     let mut document = unread::open(base.files, &file_of(base.files, base.path), &options)?;
     document.image_folder = Some("imported");
     import(&document, &options, Some(base))

@@ -18,14 +18,17 @@ const RPG_MAKER: Unread = ("RPG Maker data", "give its A2 sheet from the tileset
 
 /// Like [`Document::read`], but a file of a known other kind is refused by name.
 pub(super) fn open(files: &Files, path: &Path, options: &ImportOptions) -> Result<Document, PackError> {
+    let source = || Source::new(files.clone(), Home::Nowhere, path.display().to_string(), "");
+    if super::kit::is_piece(path) {
+        return Err(source().error(0..0, "this is a single glTF piece", Some("give the folder of its kit")));
+    }
     let document = Document::read(files, path);
     let unread = match &document {
         Ok(document) => by_tree(&document.root, options),
         Err(_) => files.read(path).ok().and_then(|bytes| by_bytes(path, &bytes)),
     };
     let Some((kind, fix)) = unread else { return document };
-    let source = Source::new(files.clone(), Home::Nowhere, path.display().to_string(), "");
-    Err(source.error(0..0, format!("this is {kind}, which tileloom does not read"), Some(fix)))
+    Err(source().error(0..0, format!("this is {kind}, which tileloom does not read"), Some(fix)))
 }
 
 /// For a file that is neither XML nor a JSON object.

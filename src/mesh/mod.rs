@@ -5,12 +5,14 @@ mod gltf;
 mod grow;
 mod normals;
 mod simplify;
+mod top_view;
 
 use std::sync::Arc;
 
 pub(crate) use cache::GrowthCache;
 use glam::{Affine3A, Mat3A, Vec3};
 pub(crate) use simplify::{Lod, levels_of_detail};
+pub(crate) use top_view::{Hit, Lattice};
 
 pub(crate) use self::gltf::Pieces;
 

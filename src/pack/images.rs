@@ -162,3 +162,11 @@ impl Source {
         }
     }
 }
+
+/// The file and the node in a mesh's name. The names of both, and of folders, may hold a `#` too.
+#[cfg(any(feature = "export", feature = "mesh"))]
+pub(crate) fn split_mesh_name(name: &str) -> (&str, Option<&str>) {
+    let lower = name.to_ascii_lowercase();
+    let ends = [".glb#", ".gltf#"].into_iter().filter_map(|end| Some(lower.find(end)? + end.len() - 1));
+    ends.min().map_or((name, None), |hash| (&name[..hash], Some(&name[hash + 1..])))
+}

@@ -115,15 +115,17 @@ impl Source {
         Some(home.join(name.replace('\\', "/")))
     }
 
-    /// The folder among its files where a licence of its art would lie.
+    /// The folders among its files where a licence of its art would lie.
     #[cfg(all(feature = "bundle", feature = "export"))]
-    pub fn folder_of_notices(&self) -> Option<&Path> {
+    pub fn folders_of_notices(&self) -> Vec<&Path> {
         match &self.home {
-            Home::Folder(folder) => Some(folder),
+            Home::Folder(folder) => vec![folder],
             #[cfg(feature = "import")]
-            Home::Imported { images, .. } => images.values().next()?.parent(),
-            Home::Bundled { .. } => Some(Path::new("")),
-            Home::Builtin(_) | Home::Nowhere => None,
+            Home::Imported { images, folder, .. } => {
+                images.values().take(1).filter_map(|image| image.parent()).chain(folder.as_deref()).collect()
+            }
+            Home::Bundled { .. } => vec![Path::new("")],
+            Home::Builtin(_) | Home::Nowhere => Vec::new(),
         }
     }
 

@@ -5,6 +5,7 @@ use crate::grid::Grid;
 use crate::import::base;
 use crate::import::tiled::{File, WangSet};
 use crate::import::wang_layer::Layer;
+use crate::import::words::has_word;
 
 const WATER: &[&str] = &["water", "sea", "seawater", "ocean", "lake", "river", "pond", "shallow"];
 const ROAD: &[&str] = &["road", "path", "pathway", "street", "track", "trail", "rail", "asphalt"];
@@ -36,21 +37,6 @@ pub(super) struct Meaning {
     pub stands_on_land: bool,
     /// It is seen from the side.
     pub is_platform: bool,
-}
-
-/// Whether a name has one of these words or its plural, as `DeepWater2` and `dirt-paths` have.
-fn has_word(name: &str, words: &[&str]) -> bool {
-    let (mut spaced, mut follows_lowercase) = (String::new(), false);
-    for letter in name.chars() {
-        if letter.is_ascii_uppercase() && follows_lowercase {
-            spaced.push(' ');
-        }
-        spaced.push(letter.to_ascii_lowercase());
-        follows_lowercase = letter.is_ascii_lowercase();
-    }
-    spaced
-        .split(|letter: char| !letter.is_ascii_alphabetic())
-        .any(|word| words.contains(&word.trim_end_matches('s')) || words.contains(&word))
 }
 
 /// Whether all that a set has is the walls of buildings.

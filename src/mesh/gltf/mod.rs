@@ -23,6 +23,7 @@ use textures::Textures;
 
 use super::{Mesh, Primitive};
 use crate::pack::Source;
+use crate::pack::images::split_mesh_name;
 
 /// How far a vertex may lie from the origin, in the file's units.
 const MAX_DISTANCE: f32 = 1e6;
@@ -42,11 +43,31 @@ impl<'a> Pieces<'a> {
     /// A file's scene or, after a `#`, the node of that name without its own translation. A failure has what is wrong,
     /// and then a fix.
     pub fn read(&mut self, name: &str) -> Result<Mesh, [String; 2]> {
-        let (file, node) = split(name);
-        let file = self.files.entry(file.replace('\\', "/"));
-        let file = file.or_insert_with_key(|name| File::read(name, &mut self.store).map(Rc::new)).clone();
-        let mesh = file.and_then(|file| self.assemble(&file, node));
+        let (file, node) = split_mesh_name(name);
+        let mesh = self.file(file).and_then(|file| self.assemble(&file, node));
         mesh.map_err(|[cause, fix]| [format!("cannot use the mesh `{name}`: {cause}"), fix])
+    }
+
+    /// Adds a file, and all those that it names and that can be read, to the [`files`](Self::files). It decodes nothing.
+    #[cfg(feature = "export")]
+    pub fn find_files(&mut self, name: &str) {
+        let Ok(file) = self.file(name) else { return };
+        let uris = file.root.images.iter().take(textures::MAX_IMAGES).filter_map(|image| image.uri.as_deref());
+        for uri in uris.filter(|uri| !uri.starts_with("data:")) {
+            // Reading the mesh reports what is wrong with an image that it needs.
+            _ = self.store.part(&file.name, uri);
+        }
+    }
+
+    /// Those that were read, by the names that the manifest would give them.
+    #[cfg(any(feature = "export", feature = "import"))]
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        self.store.files.keys().map(String::as_str)
+    }
+
+    fn file(&mut self, name: &str) -> Result<Rc<File>, Fault> {
+        let file = self.files.entry(name.replace('\\', "/"));
+        file.or_insert_with_key(|name| File::read(name, &mut self.store).map(Rc::new)).clone()
     }
 
     fn assemble(&mut self, file: &File, node: Option<&str>) -> Result<Mesh, Fault> {
@@ -78,11 +99,4 @@ impl<'a> Pieces<'a> {
         }
         Ok(Mesh { primitives: by_material.into_values().collect() })
     }
-}
-
-/// The file and the node in a mesh's name. The names of both, and of folders, may hold a `#` too.
-fn split(name: &str) -> (&str, Option<&str>) {
-    let lower = name.to_ascii_lowercase();
-    let ends = [".glb#", ".gltf#"].into_iter().filter_map(|end| Some(lower.find(end)? + end.len() - 1));
-    ends.min().map_or((name, None), |hash| (&name[..hash], Some(&name[hash + 1..])))
 }

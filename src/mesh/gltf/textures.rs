@@ -13,7 +13,7 @@ use crate::images;
 use crate::mesh::Texture;
 
 /// In one file.
-const MAX_IMAGES: usize = 256;
+pub(super) const MAX_IMAGES: usize = 256;
 
 /// What is done to an image, so that it looks right as a [`Texture`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

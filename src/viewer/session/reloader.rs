@@ -19,6 +19,8 @@ impl Reloader {
 
     /// Call it again when more art has been loaded, since a pack lists only the files that it has looked for.
     pub fn watch_files_of(&self, world: &World) {
+        // Looking for its meshes lists them, whether the 3D view has loaded them yet or not.
+        crate::art::image_files(world.rules(), &world.themes.chosen);
         self.watch.add_files(world.rules().files());
     }
 
