@@ -1,4 +1,4 @@
-// What the two painters of pages share. A workgroup paints a page: colour in RGB, and shade in alpha.
+// What the two painters of pages share. A workgroup paints a page: colour in RGB, and for a chunk shade in alpha.
 // Each painter says in NODE_FIELDS how many fields it samples.
 
 struct PaintJob {

@@ -1,7 +1,7 @@
 // Paints an overview page from the fields, with each zone's mean colour, and draws its landmarks over that.
 //
 // The two finest levels use the zones that the fields give, so stamps with a `when` show. Coarser ones use biomes
-// alone.
+// alone. Alpha is the share that trees hide.
 
 const NODE_FIELDS = MAX_FIELDS;
 // Biome samples for each texel.
@@ -12,12 +12,12 @@ const LAST_STAMP_LEVEL = 1u;
 var<workgroup> spreads: array<f32, MAX_FIELDS>;
 
 // Further out, the small shapes that stamps make would only be speckle.
-fn zone_color(bits: vec2u) -> vec3f {
+fn zone_color(bits: vec2u) -> vec4f {
     let zone = select(zone_of(bits, ~0u), first_biome(bits), job.level > LAST_STAMP_LEVEL);
-    return unpack4x8unorm(style.colors[zone / 4u][zone % 4u]).rgb;
+    return unpack4x8unorm(style.colors[zone / 4u][zone % 4u]);
 }
 
-fn biome_color(texel: vec2u) -> vec3f {
+fn biome_color(texel: vec2u) -> vec4f {
     let key = fold_xy(fields.table.blend_key, vec2(job.x, job.y) + vec2i(texel << vec2(job.level)));
     let texel_nodes = f32(1u << job.level) / f32(node_step());
     var first_pair = fields.table.candidates.xyxy;
@@ -71,7 +71,7 @@ fn paint_overview(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
         if jobs[job_index].map_overlay != NO_SLOT {
             map_overlay = unpack4x8unorm(u32(lattice[jobs[job_index].map_overlay + i]));
         }
-        let color = shaded(mix(biome_color(texel), map_overlay.rgb, map_overlay.a), shade_at(node_place(texel)));
-        textureStore(maps, page_corner(job.slot) + texel, vec4(color, 1.0));
+        let color = mix(biome_color(texel), vec4(map_overlay.rgb, 0.0), map_overlay.a);
+        textureStore(maps, page_corner(job.slot) + texel, vec4(shaded(color.rgb, shade_at(node_place(texel))), color.a));
     }
 }

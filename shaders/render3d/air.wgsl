@@ -32,6 +32,15 @@ fn pattern(ground: vec2f, waves: f32) -> f32 {
     return noise((ground + eye.pattern_origin) * waves, u32(PATTERN_CELLS * waves));
 }
 
+// From -1 to 1: noise whose waves are a few pixels long wherever it is seen. Each octave lies
+// still, and fades into the next.
+fn grain(ground: vec2f, cells_per_pixel: f32) -> f32 {
+    let octave = clamp(log2(cells_per_pixel * 2.2), 0.0, 5.0);
+    let waves = exp2(-floor(octave));
+    let shares = vec2(1.0 - fract(octave), fract(octave));
+    return dot(vec2(pattern(ground, waves), pattern(ground, waves / 2.0)) * 2.0 - 1.0, normalize(shares));
+}
+
 fn clear_sky(direction: vec3f) -> vec3f {
     let lowness = 1.0 - saturate(direction.y);
     let sunward = saturate(dot(direction, SUN));
@@ -52,10 +61,11 @@ fn sky(direction: vec3f) -> vec3f {
 // It hides the end of the land. Height counts for little, so that a view from above stays clear.
 fn hazed(color: vec3f, from_eye: vec3f, direction: vec3f) -> vec3f {
     let along = length(from_eye.xz) / eye.view_distance;
-    let thick = 1.0 - exp(-1.5 * (along + 0.1 * abs(from_eye.y) / eye.view_distance));
+    let depth = along + 0.1 * abs(from_eye.y) / eye.view_distance;
+    let thick = 1.0 - exp(-depth * (0.45 + 1.6 * depth));
     let share = mix(thick, 1.0, smoothstep(0.7, 0.98, along));
     // Thin haze is bluer than the horizon.
-    return mix(color, clear_sky(direction) * mix(vec3(0.62, 0.8, 1.0), vec3(1.0), share), share);
+    return mix(color, clear_sky(direction) * mix(vec3(0.5, 0.72, 1.0), vec3(1.0), share), share);
 }
 
 // `sun` is the share of it that no shadow takes.

@@ -18,6 +18,8 @@ struct Surface {
     color: vec3f,
     normal: vec3f,
     depth: f32,
+    // The share of distant land that trees hide.
+    canopy: f32,
 }
 
 // The share of the sun that reaches a place.
@@ -78,8 +80,8 @@ fn page_surface(slots: u32, texel: vec2f, is_chunk: bool) -> Surface {
     let in_slopes = vec2f(vec2(relief % RELIEFS_ACROSS, relief / RELIEFS_ACROSS) * CORNERS_ACROSS) + texel + 0.5;
     let slope = textureSampleLevel(slopes, repeating_sampler, in_slopes / f32(RELIEFS_ACROSS * CORNERS_ACROSS), 0.0).xyz * 2.0 - 1.0;
     let in_maps = vec2f(page_corner(slots >> 16u)) + texel + select(0.5, 1.0, is_chunk);
-    let color = textureSampleLevel(maps, repeating_sampler, in_maps / f32(PAGES_ACROSS * PAGE_TEXELS), 0.0).rgb;
-    return Surface(color, vec3(slope.x, sqrt(saturate(1.0 - dot(slope.xy, slope.xy))), slope.y), slope.z * abs(slope.z) * DEEPEST_SLOPE);
+    let color = textureSampleLevel(maps, repeating_sampler, in_maps / f32(PAGES_ACROSS * PAGE_TEXELS), 0.0);
+    return Surface(color.rgb, vec3(slope.x, sqrt(saturate(1.0 - dot(slope.xy, slope.xy))), slope.y), slope.z * abs(slope.z) * DEEPEST_SLOPE, select(color.a, 0.0, is_chunk));
 }
 
 // `footprint` is the texels to a pixel, and `face` the normal of its triangle.
@@ -100,9 +102,18 @@ fn land_surface(point: Point, footprint: f32, face: vec3f) -> Surface {
     let morphed = point.color.x;
     if morphed > 0.0 {
         let parent = page_surface(point.slots.y, parent_texel(point.slots.z >> 16u, texel), false);
-        own = Surface(mix(own.color, parent.color, morphed), mix(own.normal, parent.normal, morphed), mix(own.depth, parent.depth, morphed));
+        own = Surface(mix(own.color, parent.color, morphed), mix(own.normal, parent.normal, morphed), mix(own.depth, parent.depth, morphed), mix(own.canopy, parent.canopy, morphed));
     }
     own.normal = normalize(own.normal);
+    let far = smoothstep(0.65, 0.9, remoteness(point.place.xz) / eye.tile_distance) * (1.0 - saturate(own.depth * 8.0));
+    if far > 0.0 {
+        // Past the last mesh, woods are only a grain of lit crowns and the shade between them.
+        let from_eye = point.place.xyz - eye.position;
+        let slant = max(abs(dot(normalize(from_eye), own.normal)), 0.04);
+        let speck = grain(point.place.xz, length(from_eye) / (eye.focal_pixels * sqrt(slant)));
+        let wooded = smoothstep(0.1, 0.6, own.canopy + 0.2 * speck * min(own.canopy * 8.0, 1.0));
+        own.color *= 1.0 + far * (speck * mix(0.035, 0.3, wooded) - 0.1 * wooded);
+    }
     let bare = (1.0 - smoothstep(STEEP - 0.07, STEEP + 0.07, own.normal.y)) * (1.0 - saturate(own.depth * 4.0));
     if bare > 0.0 {
         let strata = noise(vec2(point.place.y * 2.5 + pattern(point.place.xz, 0.5), 0.5), 1024u) - 0.5;
@@ -130,7 +141,7 @@ fn color_point(point: Point) -> @location(0) vec4f {
             if HAS_HOLES != 0u && texture.a < 0.5 {
                 discard;
             }
-            surface = Surface(point.color * texture.rgb, normalize(point.normal.xyz), point.place.w);
+            surface = Surface(point.color * texture.rgb, normalize(point.normal.xyz), point.place.w, 0.0);
             // A billboard faces the sun when it casts its shadow, and would lie in that.
             shaded_at += select(0.0, 1.2, point.details.y == SPRITE_TEXTURE) * SUN;
         } else {

@@ -22,7 +22,7 @@ pub(super) type MapOverlay = [[u8; 4]; SIDE * SIDE];
 #[derive(Default)]
 pub(super) struct MapOverlays {
     /// For each stamp that is on the map, its colour.
-    stamps: Vec<Option<[u8; 3]>>,
+    stamps: Vec<Option<[u8; 4]>>,
     biomes: Vec<[u8; 4]>,
 }
 
@@ -73,7 +73,7 @@ impl MapOverlays {
                     road.unwrap_or(0.0)
                 };
                 for &(stamp, reach) in landmarks.bands(stroke.kind).iter().rev() {
-                    let Some([r, g, b]) = self.stamps[stamp] else { continue };
+                    let Some([r, g, b, _]) = self.stamps[stamp] else { continue };
                     let reach = reach.max(THINNEST * step - stroke.radius) + step / 2.0;
                     stroke.trace(reach, first, step, SIDE, |x, y, distance| {
                         let (texel, cover) =

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
 use crate::appearance::MAX_RAMP_STOPS;
-use crate::art::{BACKDROP, Canvas, Painter};
+use crate::art::{BACKDROP, Canvas, Painter, Pass};
 use crate::grid::{CHUNK_CELLS, CHUNK_SIDE, Cell, Region};
 use crate::rules::{MAX_BIOMES, MAX_LAYERS};
 use crate::solve::Settings;
@@ -35,7 +35,7 @@ pub(super) struct Style {
     pub jitters: [[f32; 4]; MAX_LAYERS],
     /// For each biome, where its skin table starts.
     pub skin_tables: [u32; MAX_BIOMES],
-    /// For each zone, its mean colour.
+    /// For each zone, its mean colour, and then how much of it trees hide.
     pub colors: [[u8; 4]; MAX_ZONES],
 }
 
@@ -59,19 +59,20 @@ impl Style {
         }
         let zones = settings.fields.likely_zones();
         let colors: Vec<_> = zones.par_iter().map(|&zone| mean_color(settings, painter, zone)).collect();
-        for (&zone, [r, g, b]) in zones.iter().zip(colors) {
+        for (&zone, color) in zones.iter().zip(colors) {
             // A biome alone comes before its zones with stamps, and stands in for those that are unlikely.
             let (biome, stamp) = rules.zone_parts(zone);
             let entries = style.colors[usize::from(zone)..].iter_mut().step_by(rules.biome_rows());
-            entries.take(if stamp.is_some() { 1 } else { MAX_ZONES }).for_each(|entry| *entry = [r, g, b, 0]);
+            entries.take(if stamp.is_some() { 1 } else { MAX_ZONES }).for_each(|entry| *entry = color);
             style.skin_tables[biome] = painter.art.skin_table(settings, zone) as u32;
         }
         style
     }
 }
 
-/// Solves and draws a chunk of just one zone, so that the overview agrees with the tiles that replace it.
-pub(super) fn mean_color(settings: &Settings, painter: &Painter, zone: u16) -> [u8; 3] {
+/// Solves and draws a chunk of just one zone, so that the overview agrees with the tiles that replace it. In place of
+/// an opacity, it gives about the share that tall sprites hide from a slant.
+pub(super) fn mean_color(settings: &Settings, painter: &Painter, zone: u16) -> [u8; 4] {
     let planes = chunk_of_zone(settings, zone);
     // The chunk repeats for ever, so sprites overhang into it as much as out of it. Its rim is left
     // out, where the background may show.
@@ -83,7 +84,14 @@ pub(super) fn mean_color(settings: &Settings, painter: &Painter, zone: u16) -> [
     let image = painter.paint(settings, &canvas, plane);
     let pixels = (image.width() * image.height()) as f32;
     let mean = |channel: usize| image.pixels().map(|pixel| f32::from(pixel[channel])).sum::<f32>() / pixels / 255.0;
-    std::array::from_fn(|channel| {
-        (255.0 * mean(channel) + f32::from(BACKDROP[channel]) * (1.0 - mean(3))).round() as u8
-    })
+    let [r, g, b] =
+        [0, 1, 2].map(|channel| (255.0 * mean(channel) + f32::from(BACKDROP[channel]) * (1.0 - mean(3))).round() as u8);
+    let (mut hidden, upright) = (0, Pass { layers: 0..settings.rules.layers.len(), upright: true });
+    for cell in middle.cells() {
+        painter.art.show(settings, &upright, (cell, |layer| plane(cell, layer).unwrap_or(0)), false, |shown| {
+            let [width, height] = painter.art.variants[shown.variant].size;
+            hidden += if height > 1 { width * height } else { 0 };
+        });
+    }
+    [r, g, b, (255.0 * hidden as f32 / pixels) as u8]
 }
