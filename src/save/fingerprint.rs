@@ -7,7 +7,7 @@ use crate::compile::Rules;
 use crate::fields::Heightmap;
 
 /// The keys that the hash of world format 1 leaves out, because they change only how a world looks or what it is called.
-const COSMETIC: [&str; 13] = [
+const COSMETIC: [&str; 15] = [
     "id",
     "extends",
     "hex_side",
@@ -21,10 +21,12 @@ const COSMETIC: [&str; 13] = [
     "themes",
     "shading",
     "check",
+    "land",
+    "cell_size",
 ];
 const COSMETIC_IN_LAYERS: [&str; 5] = ["gameplay", "sprite", "sheet", "jitter", "upright"];
 /// Keys that are newer than that format, and change no tile of generator 1. It knew these words only as names within a `gameplay` table.
-const NEWER_IN_LAYERS: [&str; 2] = ["empty", "density"];
+const NEWER_IN_LAYERS: [&str; 5] = ["empty", "density", "mesh", "lod", "height"];
 const NEWER_IN_CONNECT: [&str; 2] = ["spawn", "exit"];
 
 fn hex(bytes: &[u8]) -> String {
