@@ -41,6 +41,8 @@ impl Art {
             of_pack: supplier(&rules.appearance().source, false),
             of_theme: supplier(&theme.source, true),
             stencils: Stencils::new(shape),
+            #[cfg(feature = "mesh")]
+            grown: &rules.grown,
             bytes_left: MAX_ART_MIB << 20,
             art: Self {
                 appearance: rules.appearance().clone(),
@@ -95,6 +97,8 @@ struct Loader<'a> {
     of_pack: Supplier<'a>,
     of_theme: Supplier<'a>,
     stencils: Stencils,
+    #[cfg(feature = "mesh")]
+    grown: &'a crate::mesh::GrowthCache,
     bytes_left: usize,
     art: Art,
 }
@@ -172,7 +176,7 @@ impl<'a> Loader<'a> {
         let supplier = if skinned.is_mesh_swapped { &mut self.of_theme } else { &mut self.of_pack };
         let mut meshes = Vec::new();
         for piece in skinned.pieces.unwrap_or_default() {
-            match top_views::meshes(piece, skinned, self.appearance, &mut supplier.pieces) {
+            match top_views::meshes(piece, skinned, self.appearance, &mut supplier.pieces, self.grown) {
                 Ok(own) => meshes.extend(own.into_iter().map(|mesh| (mesh, piece.fills))),
                 Err([message, fix]) => supplier.problems.add(piece.span.clone(), message, fix),
             }

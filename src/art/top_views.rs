@@ -7,7 +7,8 @@ use super::MAX_PICTURE_CELLS;
 use super::skin_table::SkinnedTile;
 use crate::appearance::{Appearance, Form, Piece};
 use crate::grid::{Grid, Half};
-use crate::mesh::{Hit, Lattice, Mesh, Pieces, grow};
+use crate::hash::fold;
+use crate::mesh::{GrowthCache, Hit, Lattice, Mesh, Pieces};
 use crate::rules::Compiled;
 
 /// Samples along each side of a pixel.
@@ -27,6 +28,7 @@ pub(super) fn meshes(
     skinned: &SkinnedTile,
     appearance: &Appearance,
     reader: &mut Pieces,
+    grown: &GrowthCache,
 ) -> Result<Vec<Mesh>, [String; 2]> {
     let tile = &appearance.tiles[skinned.tile];
     let cell_size = appearance.cell_size as f32;
@@ -35,7 +37,7 @@ pub(super) fn meshes(
             (piece.files(tile.shape).take(1).map(|name| reader.read(&name)).collect::<Result<_, _>>()?, cell_size)
         }
         Form::Grown { growth, seed, variants } => {
-            let finest = |variant| Some(grow(growth, seed.wrapping_add(variant)).first()?.mesh.clone());
+            let finest = |variant| Some(grown.grow(growth, fold(*seed, variant)).first()?.mesh.clone());
             ((0..*variants).filter_map(finest).collect(), 1.0)
         }
     };
