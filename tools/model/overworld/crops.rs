@@ -1,7 +1,5 @@
 //! A cell of each crop. Furrows run from east to west, and join those of the next cell.
 
-use glam::vec3;
-
 use super::plants::{blades, leaf};
 use crate::colour::{Colour, rgb};
 use crate::glb::Glb;
@@ -63,19 +61,19 @@ fn lavender(random: &mut Random) -> Mesh {
         + blades(7, [0.2, 0.36], [VIOLET.lit(0.8), rgb(0xc4b2f4)], random)
 }
 
-/// Ears above a bank of straw, which is all that shows from afar.
+/// Ears above rows of straw, which are all that shows from afar.
 fn wheat(seed: u32) -> Mesh {
     let mut random = Random::new(seed);
-    let bank =
-        loft(&[rectangle(1.0, -0.15, 1.0), rectangle(0.92, 0.2, 0.92)], STRAW).bottomless().shaded(0.7, -0.15, 0.2);
+    let ripe = rgb(0xf7d574);
+    let straw =
+        furrows(STRAW, STRAW_LIGHT.mix(ripe, 0.4)).warped(|at| at.with_y(if at.y > 0.05 { 0.27 } else { at.y * 3.0 }));
     let ear = |i: u32| {
         let top = random.range(0.4, 0.52);
-        let kite = polygon(
-            &[vec3(0.0, 0.0, 0.0), vec3(0.036, top - 0.12, 0.02), vec3(0.0, top, 0.08), vec3(-0.036, top - 0.12, 0.02)],
-            STRAW,
-        );
-        let [x, z] = [i % 8, i / 8].map(|step| (step as f32 - 3.5) * 0.128 + random.spread(0.04));
-        kite.painted(|_, corner| STRAW.mix(rgb(0xf7df8c), corner.at.y * 2.2)).turned(random.spread(180.0)).at(x, 0.0, z)
+        let kite =
+            polygon(&[[0.0, 0.0, 0.0], [0.032, top - 0.11, 0.07], [0.0, top, 0.15], [-0.032, top - 0.11, 0.07]], ripe);
+        let x = ((i % 16) as f32 - 7.5) / 16.0;
+        let z = ((i / 16) as f32 - 1.0) / 3.0 + random.spread(0.08);
+        kite.painted(|_, corner| STRAW_LIGHT.mix(ripe, corner.at.y * 2.5)).turned(random.spread(180.0)).at(x, 0.0, z)
     };
-    bank + (0..64).map(ear).sum::<Mesh>().two_sided()
+    straw + (0..48).map(ear).sum::<Mesh>().two_sided()
 }

@@ -31,7 +31,7 @@ fn porch_house() -> Mesh {
     let top = long_attic([2.6, 1.0, 1.45], style) + chimney(0.95).at(0.85, 0.45, -0.2);
     let hall = ground_floor([2.6, EAVES, 1.45], ["W-W", ">w<", ">w-w<", ">w<"], style) + top.at(0.0, EAVES, 0.0);
     let porch = ground_floor([0.95, EAVES, 0.8], ["D", "", "", ""], style)
-        + cross_gable([0.95, 0.72, 1.1], style).at(0.0, EAVES, -0.15);
+        + cross_gable([0.95, 0.72, 0.8], style).at(0.0, EAVES, 0.0);
     hall.at(0.0, 0.0, -0.15) + porch.at(0.0, 0.0, 0.38) + lantern().at(0.37, 0.98, 0.86)
 }
 

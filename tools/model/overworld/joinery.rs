@@ -179,6 +179,6 @@ pub fn storey([width, height, depth]: [f32; 3], bays: [&str; 4], style: Style) -
 /// A [`storey`] on a plinth, which reaches down into sloping land.
 pub fn ground_floor(size @ [width, _, depth]: [f32; 3], bays: [&str; 4], style: Style) -> Mesh {
     let rings =
-        [(0.088, -0.6), (0.088, SILL - 0.03), (0.0, SILL)].map(|(out, y)| rectangle(width + out, y, depth + out));
-    storey(size, bays, style) + sleeve(&rings, STONE_LIGHT.lit(0.92)).shaded(0.6, -0.6, SILL)
+        [(0.088, -1.5), (0.088, SILL - 0.03), (0.0, SILL)].map(|(out, y)| rectangle(width + out, y, depth + out));
+    storey(size, bays, style) + sleeve(&rings, STONE_LIGHT.lit(0.92)).shaded(0.6, -1.5, SILL)
 }

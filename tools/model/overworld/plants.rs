@@ -9,13 +9,13 @@ use crate::palette::*;
 use crate::random::Random;
 use crate::shapes::*;
 
-const GREEN: [Colour; 2] = [GRASS_DARK, rgb(0xa6d866)];
+const GREEN: [Colour; 2] = [GRASS, rgb(0xb4e070)];
 const DRY: [Colour; 2] = [rgb(0xb8964a), rgb(0xf0dc90)];
 
 pub fn add(file: &mut Glb) {
     for seed in 1..=2 {
         let random = &mut Random::new(seed);
-        file.add(&format!("tuft_{seed}"), &blades(16, [0.24, 0.3], GREEN, random));
+        file.add(&format!("tuft_{seed}"), &blades(16, [0.3, 0.3], GREEN, random));
         file.add(&format!("dry_tuft_{seed}"), &blades(16, [0.28, 0.28], DRY, random));
         file.add(&format!("fern_{seed}"), &fern(random));
         file.add(&format!("reeds_{seed}"), &reeds(random));
@@ -58,10 +58,9 @@ fn flowers([petals, heart]: [Colour; 2], random: &mut Random) -> Mesh {
     let flower = |i: u32| {
         let height = random.range(0.13, 0.26);
         let stem = polygon(&[[-0.014, -0.05, 0.0], [0.014, -0.05, 0.0], [0.0, height, 0.0]], GRASS_DARK);
-        let head =
-            rosette(0.062, 0.015, 5, [petals, petals.mix(heart, 0.9)]).pitched(20.0).at(0.0, height + 0.015, 0.0);
+        let head = rosette(0.08, 0.015, 5, [petals, petals.mix(heart, 0.9)]).pitched(20.0).at(0.0, height + 0.015, 0.0);
         let whole = stem + head + leaf(0.12, 0.09, 0.03, GREEN).turned(random.spread(180.0));
-        whole.pitched(8.0).at(0.0, 0.0, 0.06 + 0.045 * i as f32).turned(137.5 * i as f32)
+        whole.pitched(8.0).at(0.0, 0.0, 0.07 + 0.055 * i as f32).turned(137.5 * i as f32)
     };
     (0..6).map(flower).sum::<Mesh>().two_sided()
 }

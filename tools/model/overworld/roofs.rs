@@ -4,18 +4,13 @@ use glam::{Vec3, vec3};
 
 use super::joinery::*;
 use crate::colour::Colour;
-use crate::mesh::{Face, Mesh};
+use crate::mesh::Mesh;
 use crate::palette::*;
 use crate::shapes::*;
 
 const THICKNESS: f32 = 0.07;
 /// How far the lower edge of a row of tiles stands off the roof.
 const LAP: Vec3 = vec3(0.0, 0.04, 0.024);
-
-/// Whether it is the lower edge of a row of tiles.
-pub fn is_lap(face: &Face) -> bool {
-    (face.normal().y + LAP.normalize().z).abs() < 0.001
-}
 
 /// Lapped rows of tiles that face south, and rise from `run` before the origin to `rise` above it.
 fn tiles(length: f32, run: f32, rise: f32, colour: Colour) -> Mesh {
@@ -37,6 +32,18 @@ fn tiles(length: f32, run: f32, rise: f32, colour: Colour) -> Mesh {
     mesh
 }
 
+/// The snow on a [`tiled`] roof, whose wavy edge leaves the eaves bare.
+fn blanket(length: f32, run: f32, rise: f32) -> Mesh {
+    let count = (length / 0.3).ceil();
+    let section = |i: u32| {
+        let bare = if i.is_multiple_of(2) { 0.06 } else { 0.15 };
+        let (x, y, z) = (run * (1.0 - bare), rise * bare, (i as f32 / count - 0.5) * length);
+        let outline = [[0.0, rise], [x, y], [x + 0.03, y + 0.12], [0.0, rise + 0.17], [-x - 0.03, y + 0.12], [-x, y]];
+        outline.map(|[x, y]| vec3(x, y + THICKNESS - 0.02, z)).to_vec()
+    };
+    loft(&(0..=count as u32).map(section).collect::<Vec<_>>(), SNOW).without(|face| face.normal().y < -0.4)
+}
+
 /// A tiled roof whose ridge runs from north to south, and juts out by `eaves` all round.
 pub fn tiled([width, rise, depth]: [f32; 3], eaves: f32, style: Style) -> Mesh {
     let (run, length) = (width / 2.0 + eaves, depth + 2.0 * eaves);
@@ -44,7 +51,8 @@ pub fn tiled([width, rise, depth]: [f32; 3], eaves: f32, style: Style) -> Mesh {
     let slopes = tiles(length + 0.03, run, rise + drop, style.roof).turned(90.0).around(2).at(0.0, THICKNESS, 0.0);
     let ridge = beam([0.0, 0.0, -length / 2.0 - 0.03], [0.0, 0.0, length / 2.0 + 0.03], 0.085, style.roof.lit(1.15));
     let boards = roof(2.0 * run, rise + drop, length, THICKNESS, style.frame).topped(0.3, style.roof);
-    (boards + slopes).at(0.0, -drop, 0.0) + ridge.rolled(45.0).at(0.0, rise + THICKNESS, 0.0)
+    (boards + slopes + blanket(length + 0.1, run, rise + drop)).at(0.0, -drop, 0.0)
+        + ridge.rolled(45.0).at(0.0, rise + THICKNESS, 0.0)
 }
 
 /// Two gables under a [`tiled`] roof.

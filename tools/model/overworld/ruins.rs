@@ -7,7 +7,7 @@ use crate::palette::*;
 use crate::random::Random;
 use crate::shapes::*;
 
-const WALL: Colour = rgb(0xbdb7a2);
+const WALL: Colour = rgb(0xc6bea8);
 const FLOOR: Colour = rgb(0xa3a08a);
 const COURSE: f32 = 0.23;
 const THICKNESS: f32 = 0.36;
@@ -41,10 +41,12 @@ pub fn add(file: &mut Glb) {
 fn stone(length: f32, depth: f32, course: u32, random: &mut Random) -> Mesh {
     let foot = if course == 0 { 0.4 } else { 0.0 };
     let colour =
-        WALL.mix(MOSS, random.pick(&[0.0, 0.0, 0.0, 0.1, 0.3])).lit(random.range(0.8, 1.0) + 0.03 * course as f32);
+        WALL.mix(MOSS, random.pick(&[0.0, 0.0, 0.0, 0.05, 0.15])).lit(random.range(0.88, 1.02) + 0.03 * course as f32);
     let top = colour.lit(1.1).mix(MOSS, random.pick(&[0.0, 0.0, 0.7]));
-    let shape = block(length, COURSE + foot, depth + random.spread(0.03), colour).bottomless().topped(0.9, top);
-    shape.turned(random.spread(2.5)).at(0.0, course as f32 * COURSE - foot, 0.0)
+    let shape = bevelled(length + 0.02, COURSE + foot, depth + random.spread(0.04), 0.035, colour)
+        .bottomless()
+        .topped(0.9, top);
+    shape.jittered([0.014; 3], course).turned(random.spread(4.0)).at(0.0, course as f32 * COURSE - foot, 0.0)
 }
 
 /// From `start` to the east side of the cell. The top course has lost some stones.

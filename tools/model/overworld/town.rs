@@ -22,7 +22,7 @@ fn inn() -> Mesh {
         storey([1.2, 0.9, 0.3], [">w<", "", "", ""], style) + block(1.28, 0.07, 0.38, style.frame).at(0.0, -0.07, 0.0);
     let above = storey([3.6, 0.9, 1.62], [">w  w<", "><", ">w<", "><"], style) + oriel.at(0.0, 0.0, 0.85);
     let top = long_attic([3.6, 1.05, 1.62], style)
-        + cross_gable([1.2, 0.85, 1.1], style).at(0.0, 0.0, 0.45)
+        + cross_gable([1.2, 0.85, 0.9], style).at(0.0, 0.0, 0.55)
         + chimney(0.95).at(1.25, 0.55, -0.12).paired();
     let tankard = decal(&strip([0.0, 0.05], [0.0, 0.19], 0.11), 0.015, GOLD)
         + decal(&strip([0.0, 0.19], [0.0, 0.23], 0.13), 0.015, LINEN);
@@ -38,7 +38,7 @@ fn inn() -> Mesh {
 }
 
 fn barn() -> Mesh {
-    let style = Style { wall: RED_PAINT, frame: PLASTER, roof: BARK, door: RED_PAINT, shutters: PLASTER };
+    let style = Style { wall: RED_PAINT, frame: PLASTER, roof: BARK.lit(1.15), door: RED_PAINT, shutters: PLASTER };
     let corners = [[0.0, 0.04], [0.52, 0.04], [0.52, 1.1], [0.0, 1.1]];
     let brace =
         |(i, [from, to]): (usize, [usize; 2])| batten(corners[from], corners[to], 0.056 + 0.003 * i as f32, PLASTER);
@@ -55,7 +55,7 @@ fn barn() -> Mesh {
     let top = long_attic([3.6, 1.15, 1.55], style) + vent.at(0.0, 1.08, 0.0);
     let hall = ground_floor([3.6, 1.35, 1.55], ["w w", "><", "w><w", "><"], style) + boards + top.at(0.0, 1.35, 0.0);
     let bay =
-        ground_floor([1.45, 1.35, 0.85], [""; 4], style) + cross_gable([1.45, 0.95, 1.1], style).at(0.0, 1.35, -0.125);
+        ground_floor([1.45, 1.35, 0.85], [""; 4], style) + cross_gable([1.45, 0.95, 0.85], style).at(0.0, 1.35, 0.0);
     hall.at(0.0, 0.0, -0.1) + bay.at(0.0, 0.0, 0.42) + (doors + hatch.at(0.0, 1.4, 0.0)).at(0.0, 0.0, 0.845)
 }
 
@@ -98,7 +98,7 @@ fn windmill() -> Mesh {
         )
     };
     let tower = drum(0.0, 2.5, 0.0, PLASTER).shaded(0.88, 0.0, 2.0)
-        + drum(-0.6, 0.2, 0.03, STONE_LIGHT).mottled(0.1, 1)
+        + drum(-1.5, 0.2, 0.03, STONE_LIGHT).mottled(0.1, 1)
         + drum(0.2, 0.42, 0.025, STONE_LIGHT).mottled(0.1, 2)
         + drum(1.3, 1.38, 0.03, BARK)
         + drum(2.3, 2.4, 0.03, BARK);
