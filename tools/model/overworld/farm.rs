@@ -80,7 +80,7 @@ fn beehive() -> Mesh {
 /// Its head hangs by `droop` degrees.
 fn sheep(droop: f32, seed: u32) -> Mesh {
     let (wool, skin) = (rgb(0xfffaf0), rgb(0x4a4650));
-    let fleece = lump([0.2, 0.18, 0.28], 8, 4, seed, wool).at(0.0, 0.32, 0.0).shaded(0.85, 0.15, 0.4);
+    let fleece = lump([0.2, 0.18, 0.28], 8, 4, seed, wool).at(0.0, 0.32, 0.0).shaded(0.85, 0.15, 0.4).smooth();
     let leg = |z| beam([0.09, -0.06, z], [0.09, 0.22, z], 0.05, skin).bottomless();
     let ear = tube(&[([0.05, 0.05, 0.1], 0.028), ([0.16, 0.02, 0.09], 0.012)], 3, skin);
     let eye = block(0.02, 0.022, 0.022, wool).at(0.06, 0.02, 0.15);

@@ -19,7 +19,7 @@ pub fn add(file: &mut Glb) {
     file.add("campfire", &campfire());
     let stump = lathe(&[[0.24, -0.08], [0.15, 0.06], [0.135, 0.2]], 6, BARK) + polygon(&circle(0.135, 0.2, 6), SAPWOOD);
     file.add("stump", &stump.jittered([0.02, 0.015, 0.02], 1).mottled(0.08, 1));
-    file.add("log", &log(0.11, BARK, SAPWOOD).topped(0.9, MOSS));
+    add_with_snow(file, "log", log(0.11, BARK, SAPWOOD).topped(0.9, MOSS));
     file.add("driftwood", &log(0.055, DRIFTWOOD, PLASTER));
     file.add("bones", &bones());
     file.add("shell_1", &scallop());
