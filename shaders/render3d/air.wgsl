@@ -1,9 +1,9 @@
 // The sun, the sky, haze and water. Colours are linear.
 
-const SUNLIGHT = vec3(1.0, 0.88, 0.68);
+const SUNLIGHT = vec3(1.0, 0.86, 0.64);
 // What a surface gets from the sky if it faces up, and from the ground if it faces down.
-const SKYLIGHT = vec3(0.33, 0.41, 0.53);
-const GROUNDLIGHT = vec3(0.30, 0.27, 0.19);
+const SKYLIGHT = vec3(0.36, 0.44, 0.58);
+const GROUNDLIGHT = vec3(0.36, 0.34, 0.28);
 const ZENITH = vec3(0.09, 0.30, 0.78);
 const HORIZON = vec3(0.62, 0.76, 0.90);
 // How fast water swallows red, green and blue, for each cell, and the colour that is left.
@@ -62,7 +62,7 @@ fn sky(direction: vec3f) -> vec3f {
 fn hazed(color: vec3f, from_eye: vec3f, direction: vec3f) -> vec3f {
     let along = length(from_eye.xz) / eye.view_distance;
     let depth = along + 0.1 * abs(from_eye.y) / eye.view_distance;
-    let thick = 1.0 - exp(-depth * (0.45 + 1.6 * depth));
+    let thick = 1.0 - exp(-depth * (0.35 + 1.3 * depth));
     let share = mix(thick, 1.0, smoothstep(0.7, 0.98, along));
     // Thin haze is bluer than the horizon.
     return mix(color, clear_sky(direction) * mix(vec3(0.5, 0.72, 1.0), vec3(1.0), share), share);

@@ -111,8 +111,8 @@ fn land_surface(point: Point, footprint: f32, face: vec3f) -> Surface {
         let from_eye = point.place.xyz - eye.position;
         let slant = max(abs(dot(normalize(from_eye), own.normal)), 0.04);
         let speck = grain(point.place.xz, length(from_eye) / (eye.focal_pixels * sqrt(slant)));
-        let wooded = smoothstep(0.1, 0.6, own.canopy + 0.2 * speck * min(own.canopy * 8.0, 1.0));
-        own.color *= 1.0 + far * (speck * mix(0.035, 0.3, wooded) - 0.1 * wooded);
+        let wooded = smoothstep(0.25, 0.9, own.canopy * (1.0 + 0.4 * speck));
+        own.color *= 1.0 + far * (speck * mix(0.03, 0.2, wooded) - 0.17 * wooded);
     }
     let bare = (1.0 - smoothstep(STEEP - 0.07, STEEP + 0.07, own.normal.y)) * (1.0 - saturate(own.depth * 4.0));
     if bare > 0.0 {
