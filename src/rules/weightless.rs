@@ -1,7 +1,8 @@
 //! Chooses the classes of weight 0 that generator 2 keeps out of its strict attempts.
 //!
 //! Some are the only way from one terrain to another, such as a shore. Keeping those out would only make repairs tear up
-//! the land around, so they stay, and are chosen where nothing else fits.
+//! the land around. Others are all that fits beside some tile with a weight, which would never appear. Both kinds stay,
+//! and are chosen where nothing else fits.
 
 use std::collections::BTreeSet;
 
@@ -28,18 +29,46 @@ pub(super) fn others(component: &Component, layers: &[Layer], tiles: &[Tile]) ->
     groups.first()?;
     let all = component.mask(0..component.bits());
     let (mut kept, before) = (all.clone(), families(component, &all, &weighted));
+    let placeable_before = placeable(component, &all, &weighted);
     for (index, group) in groups.into_values().enumerate() {
         let without: Vec<_> = kept.iter().zip(component.mask(group)).map(|(kept, group)| kept & !group).collect();
-        if index >= MOST_TRIED || families(component, &without, &weighted) <= before {
+        let is_missed = || {
+            families(component, &without, &weighted) > before
+                || placeable(component, &without, &weighted) < placeable_before
+        };
+        if index >= MOST_TRIED || !is_missed() {
             kept = without;
         }
     }
     (kept != all).then_some(kept)
 }
 
+fn has(domain: &[u32], bit: usize) -> bool {
+    domain[bit / 32] >> (bit % 32) & 1 != 0
+}
+
+/// How many of the `weighted` classes a world can hold, that has only those of a domain.
+fn placeable(component: &Component, domain: &[u32], weighted: &[usize]) -> usize {
+    let (mut left, mut before) = (domain.to_vec(), Vec::new());
+    while left != before {
+        before.clone_from(&left);
+        for channel in &component.outward {
+            let mut support = channel.untouched.clone();
+            for bit in (0..component.bits()).filter(|&bit| has(&left, bit)) {
+                for (support, row) in support.iter_mut().zip(&channel.rows[bit * component.words..]) {
+                    *support |= row;
+                }
+            }
+            for (left, support) in left.iter_mut().zip(support) {
+                *left &= support;
+            }
+        }
+    }
+    weighted.iter().filter(|&&bit| has(&left, bit)).count()
+}
+
 /// Into how many sets the `weighted` classes fall, that no chain of neighbours within a domain joins.
 fn families(component: &Component, domain: &[u32], weighted: &[usize]) -> usize {
-    let has = |domain: &[u32], bit: usize| domain[bit / 32] >> (bit % 32) & 1 != 0;
     let (mut left, mut count) = (domain.to_vec(), 0);
     for &first in weighted {
         let mut next = Vec::from_iter(has(&left, first).then_some(first));

@@ -62,6 +62,17 @@ fn each_preset_gets_its_own_order_on_both_solvers_and_a_file_keeps_the_generator
 }
 
 #[test]
+fn a_tile_appears_although_all_that_fits_beside_it_has_weight_0() {
+    let rules = compile_for(
+        Generator::V2,
+        "[[layers]]\nname = 'l'\ntiles = [{ name = 'lawn' }, { name = 'yard', weight = 0, south = 'eaves' }, \
+         { name = 'house', weight = 0.1, north = 'eaves' }]",
+    );
+    let map = generate(&rules, 64);
+    assert!((0.03..0.15).contains(&cover(&map, "l", "house")), "{}", cover(&map, "l", "house"));
+}
+
+#[test]
 fn a_shore_of_weight_0_that_two_terrains_need_stays_a_thin_line() {
     let pack = "[[layers]]
         name = 'l'
