@@ -11,6 +11,8 @@ const CROSSING_VERGE: f64 = 6.0;
 /// No river's bank is further from its middle, in cells.
 const WIDEST_RIVER: f64 = 14.0;
 const SITE_VERGE: f64 = 18.0;
+/// A site looks for water at points this many cells apart.
+const SOUNDING: f64 = 3.0;
 /// A road is flat for this many cells past its narrowest stamp, which holds all the corners of its tiles.
 const SHOULDER: f64 = 1.0;
 const ROAD_VERGE: f64 = 6.0;
@@ -66,18 +68,28 @@ impl Sampler<'_, '_> {
             discs.push(Stroke::disc(low.towards(high, 0.5), (high - low).length() / 2.0, Kind::Site(0)));
         }
         discs.retain(|disc| disc.extent().touches(area));
-        // The spawn and its home lie too near each other to differ.
-        let home = landmarks
-            .spawn
-            .as_ref()
-            .and_then(|spawn| spawn.home)
-            .map(|(kind, distance)| distance + landmarks.sites[kind].radius);
+        let spawn_ground = self.planner.spawn_ground();
         let grade = |disc: Stroke| {
-            let middle =
-                if home.is_some_and(|reach| disc.from.length() <= reach) { Point::default() } else { disc.from };
-            Grade::flat(disc, self.watered(middle).height.max(0.0), SITE_VERGE)
+            // The spawn and its home lie too near each other to differ.
+            let shared = spawn_ground.filter(|&(middle, radius)| (disc.from - middle).length() <= radius);
+            let (middle, radius) = shared.unwrap_or((disc.from, disc.radius));
+            Grade::flat(disc, self.site_level(middle, radius), SITE_VERGE)
         };
         discs.into_iter().map(grade).collect()
+    }
+
+    /// That of its middle. Water cannot move, so a site that holds any lies at the level of the lowest.
+    fn site_level(&mut self, middle: Point, radius: f64) -> f64 {
+        let steps = (radius / SOUNDING).ceil() as i32;
+        let mut lowest_water: Option<f64> = None;
+        for (x, y) in (-steps..=steps).flat_map(|y| (-steps..=steps).map(move |x| (x, y))) {
+            let offset = Point::new(x.into(), y.into()) * SOUNDING;
+            let land = (offset.length() <= radius).then(|| self.watered(middle + offset));
+            if let Some(Watered { height, .. }) = land.filter(|land| land.dryness < 1.0) {
+                lowest_water = Some(lowest_water.map_or(height, |lowest| lowest.min(height)));
+            }
+        }
+        lowest_water.unwrap_or_else(|| self.watered(middle).height).max(0.0)
     }
 
     fn road_grades(&mut self, area: Extent) -> Vec<Grade> {

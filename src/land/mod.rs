@@ -68,13 +68,16 @@ pub(crate) struct Land {
     chunks: Memo<Chunk, Arc<Levels>>,
     /// What each stage flattens in a tract.
     grades: Memo<(Stage, Tract), Arc<[Grade]>>,
-    rivers: Memo<LandmarkId, Arc<[Grade]>>,
+    /// Whole rivers: as if each were alone, and then as they are.
+    rivers: [Memo<LandmarkId, Arc<[Grade]>>; 2],
 }
 
 /// Each reads only those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Stage {
     Ponds,
+    /// Each river as if it were alone.
+    LoneRivers,
     Rivers,
     Crossings,
     Sites,
@@ -124,7 +127,7 @@ impl Land {
             erosion_key: settings.seed.key("erosion"),
             chunks: Memo::new(2 * KEPT_BYTES, |levels| size_of_val(&*levels.0)),
             grades: Memo::new(KEPT_BYTES, |grades| size_of_val(&**grades)),
-            rivers: Memo::new(4 * KEPT_BYTES, |grades| size_of_val(&**grades)),
+            rivers: [(); 2].map(|()| Memo::new(4 * KEPT_BYTES, |grades: &Arc<[Grade]>| size_of_val(&**grades))),
         }
     }
 

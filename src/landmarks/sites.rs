@@ -40,7 +40,7 @@ impl LandmarkPlanner<'_> {
     }
 
     /// The middle and radius of a disc around the spawn and its home.
-    pub(super) fn spawn_ground(&mut self) -> Option<(Point, f64)> {
+    pub fn spawn_ground(&mut self) -> Option<(Point, f64)> {
         let own = self.rules.landmarks.spawn.as_ref().filter(|_| self.has_spawn())?.bands.widest();
         Some(self.site(ORIGIN).map_or((Point::default(), own), |home| {
             (home.at * 0.5, home.at.length() / 2.0 + own.max(self.rules.landmarks.sites[home.kind].radius))

@@ -72,10 +72,12 @@ fn meshes_are_drawn_where_the_scene_puts_them_even_at_the_worlds_edge() {
     for middle in [Cell::new(16, 16), Cell::new(WORLD_LIMIT - 16, 16 - WORLD_LIMIT)] {
         let focus = view.world.add_focus(middle, 1);
         view.world.settle().unwrap();
-        let scenery = view.offscreen.scene(&view.world).unwrap().of_chunk(view.world.chunk(middle.chunk()).unwrap()).unwrap();
+        let scenery =
+            view.offscreen.scene(&view.world).unwrap().of_chunk(view.world.chunk(middle.chunk()).unwrap()).unwrap();
         assert!(scenery.instances.len() > 3);
         for stone in &scenery.instances[..4] {
-            let mut place: [f64; 3] = std::array::from_fn(|axis| scenery.origin[axis] + f64::from(stone.position[axis]));
+            let mut place: [f64; 3] =
+                std::array::from_fn(|axis| scenery.origin[axis] + f64::from(stone.position[axis]));
             place[1] += 0.3;
             let mut camera = Camera3d::looking_at(place, f64::from(stone.turn), -0.9, 6.0);
             camera.tile_distance = Some(96.0);
@@ -84,7 +86,10 @@ fn meshes_are_drawn_where_the_scene_puts_them_even_at_the_worlds_edge() {
             let places = (0..).zip(pixels.as_chunks().0).filter(is_stone).map(|(at, _)| [at % SIZE[0], at / SIZE[0]]);
             let near = Vec::from_iter(places.filter(|at| (0..2).all(|axis| at[axis].abs_diff(SIZE[axis] / 2) < 30)));
             let mean = [0, 1].map(|axis| near.iter().map(|at| at[axis]).sum::<u32>() / near.len().max(1) as u32);
-            assert!(near.len() > 150 && (0..2).all(|axis| mean[axis].abs_diff(SIZE[axis] / 2) < 6), "{stone:?}: {mean:?}");
+            assert!(
+                near.len() > 150 && (0..2).all(|axis| mean[axis].abs_diff(SIZE[axis] / 2) < 6),
+                "{stone:?}: {mean:?}"
+            );
 
             // A hundredth of a cell moves the picture, but only a little.
             camera.eye[0] += 0.01;
@@ -121,7 +126,8 @@ fn a_flight_has_no_holes_or_cracks_and_nothing_pops() {
     let mut view = View::new(&gpu, compile(HILLS), false);
     // It jumps, so that each frame finds its land half made. All of the view lies below the horizon.
     for frame in 0..40 {
-        let mut camera = view.camera([f64::from(frame / 8 * 3000 + frame * 9), 0.0], -1.1, f64::from(40 + frame % 8 * 30));
+        let mut camera =
+            view.camera([f64::from(frame / 8 * 3000 + frame * 9), 0.0], -1.1, f64::from(40 + frame % 8 * 30));
         camera.view_distance = 60_000.0;
         view.world.update().unwrap();
         view.offscreen.frame_3d(&view.world, &camera, f64::from(frame) / 10.0).unwrap();
