@@ -82,7 +82,7 @@ fn ripples(ground: vec2f) -> vec2f {
     let beats = fract(vec4(0.25, 0.375, 0.5, 0.625) * eye.seconds);
     let rises = cos(6.2831853 * fract(xs * turns.x + zs * turns.y + beats + bent * vec4(1.0, -1.0, 2.0, -2.0)));
     let shares = rises * vec4(3.0, 1.7, 0.8, 0.5) * 1e-4;
-    return vec2(dot(shares, xs), dot(shares, zs));
+    return vec2(dot(shares, xs), dot(shares, zs)) * (0.35 + pattern(ground, 0.5));
 }
 
 // What lies `depth` under water, as it looks from above the surface. No triangle stands for that surface: the ray is
@@ -97,12 +97,18 @@ fn under_water(color: vec3f, place: vec3f, depth: f32, direction: vec3f, sun: f3
     // Refraction steepens the ray, so it crosses at most half as much water again as the sun's does.
     let passed = exp(-ABSORPTION * (depth + min(path, 1.5 * depth) * 0.6));
     let lit = light(normal, mix(1.0, sun, passed.g)) * eye.ambient;
-    var seen = color * passed + DEEP_WATER * lit * (1.0 - passed.b);
+    // Waves gather the light on the bed.
+    let gathered = 1.0 + (rise.x + rise.y) * 1.6 * saturate(depth * 3.0);
+    var seen = color * passed * gathered + DEEP_WATER * lit * (1.0 - passed.b);
     var mirrored = reflect(direction, normal);
     mirrored.y = abs(mirrored.y);
     let grazing = 1.0 - saturate(abs(dot(direction, normal)));
-    let fresnel = 0.03 + 0.5 * grazing * grazing * grazing * grazing * grazing;
-    seen = mix(seen, clear_sky(mirrored), fresnel) + SUNLIGHT * smoothstep(0.992, 0.999, dot(mirrored, SUN)) * 0.6 * sun * nearness;
+    let fresnel = 0.03 + 0.55 * grazing * grazing * grazing * grazing;
+    seen = mix(seen, clear_sky(mirrored), fresnel);
+    // The sun lies on the water as a wide sheen, with sparks where small waves catch it.
+    let facing = dot(mirrored, SUN);
+    let sparks = smoothstep(0.72, 0.9, pattern(surface + rise * 6.0, 8.0)) * smoothstep(0.97, 0.998, facing) * nearness * nearness;
+    seen += SUNLIGHT * (0.06 * smoothstep(0.9, 1.0, facing) + 0.9 * sparks) * sun;
 
     let surge = 0.035 + 0.02 * sin(6.2831853 * fract(eye.seconds * 0.25)) + 0.05 * pattern(surface, 2.0);
     let foam = (1.0 - smoothstep(0.6 * surge, surge, depth)) * nearness;

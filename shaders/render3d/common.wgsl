@@ -27,6 +27,7 @@ struct Eye {
     shadow_patches: vec2u,
     patch_count: u32,
     fill_drop: f32,
+    padding: vec2u,
 }
 
 struct LandPatch {

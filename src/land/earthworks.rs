@@ -30,9 +30,13 @@ impl Sampler<'_, '_> {
     /// Without roads.
     fn settled(&mut self, at: Point) -> Watered {
         let mut land = self.watered(at);
-        if land.height > 0.0 {
+        let sites = Pull::of(&self.grades(Stage::Sites, at, Self::site_grades), at);
+        if land.height <= 0.0 {
+            // A site that reaches into the sea stands on a shoal.
+            land.height *= 1.0 - sites.strength;
+        } else {
             land.height = Pull::of(&self.grades(Stage::Crossings, at, Self::crossing_grades), at).on(land.height, 1.0);
-            land.height = Pull::of(&self.grades(Stage::Sites, at, Self::site_grades), at).on(land.height, land.dryness);
+            land.height = sites.on(land.height, land.dryness);
         }
         land
     }

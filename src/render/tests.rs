@@ -21,7 +21,7 @@ fn inspect_shaders(pack: &str) {
     for (_, shader) in shaders.paint() {
         shader.inspect(&[
         layout!(PaintJob: x y level slot window neighbours map_overlay touches),
-        layout!(Style: variant_key shade_field relief flat_below ramp_stops first_shade_octave end_shade_octave padding table_starts ramp tints jitters skin_tables colors),
+        layout!(Style: variant_key shade_field relief flat_below ramp_stops first_shade_octave end_shade_octave is_3d table_starts ramp tints jitters skin_tables colors),
     ]);
     }
     shaders.cull().inspect(&[

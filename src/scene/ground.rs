@@ -13,7 +13,7 @@ use crate::world::{ChunkSnapshot, Map};
 /// A cell whose terraces differ by more than this has hard edges.
 pub(crate) const CLIFF_STEPS: i32 = 96;
 /// Ground is half rock where the y of its normal is this.
-pub(crate) const STEEP: f32 = 0.74;
+pub(crate) const STEEP: f32 = 0.68;
 
 enum Tiles<'a> {
     Chunk(&'a [u16]),

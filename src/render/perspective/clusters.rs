@@ -36,37 +36,37 @@ pub(super) const FLOATS_AT_WATER: u32 = 16;
 /// `shaders/render3d/instances.wgsl` mirrors the next three.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct PackedTile {
-    first_variant: u32,
-    variant_count: u32,
+pub(super) struct PackedTile {
+    pub first_variant: u32,
+    pub variant_count: u32,
     /// The least number stands for none.
-    terraces: [i16; 4],
+    pub terraces: [i16; 4],
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct PackedLod {
-    first_cluster: u32,
-    clusters: u32,
-    error: f32,
+pub(super) struct PackedLod {
+    pub first_cluster: u32,
+    pub clusters: u32,
+    pub error: f32,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct PackedVariant {
-    middle: [f32; 2],
-    turn: f32,
-    flags: u32,
+pub(super) struct PackedVariant {
+    pub middle: [f32; 2],
+    pub turn: f32,
+    pub flags: u32,
     /// The cells in one step of a vertex's position.
-    unit: f32,
+    pub unit: f32,
     /// The cylinder around it.
-    low: f32,
-    high: f32,
-    radius: f32,
+    pub low: f32,
+    pub high: f32,
+    pub radius: f32,
     /// How large it is, for the distance at which it is missed no more.
-    size: f32,
-    lod_count: u32,
-    lods: [PackedLod; MOST_LODS],
+    pub size: f32,
+    pub lod_count: u32,
+    pub lods: [PackedLod; MOST_LODS],
 }
 
 pub(super) struct Clusters {
@@ -74,12 +74,18 @@ pub(super) struct Clusters {
     pub variants: wgpu::Buffer,
     pub vertices: wgpu::Buffer,
     pub textures: wgpu::TextureView,
+    pub looks: Looks,
+    /// How far any model reaches from its origin.
+    pub overhang: f32,
+}
+
+/// What the shaders have to be able to draw.
+#[derive(Clone, Copy)]
+pub(super) struct Looks {
     pub has_textures: bool,
     pub has_sprites: bool,
     /// Whether any texture has transparent texels.
     pub has_holes: bool,
-    /// How far any model reaches from its origin.
-    pub overhang: f32,
 }
 
 struct Packer<'a> {
@@ -116,9 +122,11 @@ impl Clusters {
             variants: filled(gpu, "variants of models", &variants),
             vertices: filled(gpu, "vertices of models", &vertices),
             textures: texture_array(gpu, &textures),
-            has_textures: !textures.is_empty(),
-            has_holes: has_sprites || textures.iter().any(has_holes),
-            has_sprites,
+            looks: Looks {
+                has_textures: !textures.is_empty(),
+                has_sprites,
+                has_holes: has_sprites || textures.iter().any(has_holes),
+            },
         })
     }
 }

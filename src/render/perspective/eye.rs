@@ -46,41 +46,39 @@ pub(super) struct Effort {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct EyeUniform {
-    clip_from_space: [[f32; 4]; 4],
-    shadows_from_space: [[[f32; 4]; 4]; CASCADES],
-    planes: [[f32; 4]; 4],
-    position: [f32; 3],
-    altitude: f32,
-    right: [f32; 3],
-    focal_pixels: f32,
-    up: [f32; 3],
-    tile_distance: f32,
-    forward: [f32; 3],
-    view_distance: f32,
+    pub clip_from_space: [[f32; 4]; 4],
+    pub shadows_from_space: [[[f32; 4]; 4]; CASCADES],
+    pub planes: [[f32; 4]; 4],
+    pub position: [f32; 3],
+    pub altitude: f32,
+    pub right: [f32; 3],
+    pub focal_pixels: f32,
+    pub up: [f32; 3],
+    pub tile_distance: f32,
+    pub forward: [f32; 3],
+    pub view_distance: f32,
     /// The theme's light, in linear factors.
-    ambient: [f32; 3],
-    fill_distance: f32,
-    rock: [f32; 3],
+    pub ambient: [f32; 3],
+    pub fill_distance: f32,
+    pub rock: [f32; 3],
     /// Its surface, from the level.
-    water: f32,
+    pub water: f32,
     /// The x and z of a step along each axis of the grid.
-    steps: [[f32; 2]; 2],
-    anchor: [i32; 2],
+    pub steps: [[f32; 2]; 2],
+    pub anchor: [i32; 2],
     /// Where the anchor lies in the patterns.
-    pattern_origin: [f32; 2],
-    screen: [f32; 2],
-    seconds: f32,
-    coarseness: f32,
+    pub pattern_origin: [f32; 2],
+    pub screen: [f32; 2],
+    pub seconds: f32,
+    pub coarseness: f32,
     /// For each cascade, the cells to a texel, and how many of the patches cast shadows in it.
-    shadow_texels: [f32; CASCADES],
-    shadow_patches: [u32; CASCADES],
-    patch_count: u32,
+    pub shadow_texels: [f32; CASCADES],
+    pub shadow_patches: [u32; CASCADES],
+    pub patch_count: u32,
     /// How far land sinks to hide under a mesh that fills its cell.
-    fill_drop: f32,
-    padding: [u32; 22],
+    pub fill_drop: f32,
+    pub padding: [u32; 2],
 }
-
-const _: () = assert!(size_of::<EyeUniform>() % crate::gpu::UNIFORM_STRIDE == 0);
 
 pub(super) struct Eye {
     camera: Camera3d,

@@ -175,7 +175,7 @@ impl Renderer {
             let (clusters, reliefs) =
                 (Clusters::new(&self.gpu, &scene, terraces, &self.passes.atlas)?, Reliefs::new(&self.gpu));
             let flat = passes::shaders(world.rules().compiled(), &scene.art, &self.passes.atlas, self.pool_chunks);
-            let shaders = shaders::assemble(&flat, &scene, terraces, &clusters);
+            let shaders = shaders::assemble(&flat, &scene, terraces, clusters.looks);
             let passes = Passes::new(&self.gpu, shaders, &self.passes, &clusters, &reliefs);
             let scene = scene.clone();
             Ok(Box::new(Perspective {

@@ -12,6 +12,8 @@ mod passes;
 mod patches;
 mod reliefs;
 mod shaders;
+#[cfg(test)]
+mod tests;
 
 use canvas::Canvas;
 use passes::Passes;

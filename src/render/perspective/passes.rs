@@ -11,12 +11,13 @@ use super::eye::{CASCADES, EyeUniform};
 use super::patches::LandPatch;
 use super::reliefs::{RELIEF_SLOTS, Reliefs};
 use crate::gpu::Binding::{Comparer, Read, Sampler, Texture, Uniform, UniformAt, Write};
-use crate::gpu::{Gpu, Shader};
+use crate::gpu::{Gpu, Shader, UNIFORM_STRIDE};
 use crate::grid::{CHUNK_CELLS, CHUNK_SIDE};
 
 pub(super) const MOST_CLUSTERS: usize = 1 << 19;
 /// `Instance` in `shaders/render3d/cull.wgsl`.
 const INSTANCE_BYTES: usize = 48;
+const EYE_STRIDE: usize = size_of::<EyeUniform>().next_multiple_of(UNIFORM_STRIDE);
 const ARGUMENT_BYTES: usize = 16;
 const SHADOW_TEXELS: u32 = 2048;
 
@@ -39,8 +40,7 @@ pub(super) struct Passes {
 
 impl Passes {
     pub fn new(gpu: &Gpu, shaders: [Shader; 2], flat: &FlatPasses, clusters: &Clusters, reliefs: &Reliefs) -> Self {
-        let eye_bytes = size_of::<EyeUniform>();
-        let eyes = gpu.buffer("eyes", (1 + CASCADES) * eye_bytes, BufferUsages::UNIFORM);
+        let eyes = gpu.buffer("eyes", (1 + CASCADES) * EYE_STRIDE, BufferUsages::UNIFORM);
         let patches = gpu.storage("patches", RELIEF_SLOTS * size_of::<LandPatch>());
         let groups = gpu.storage("groups of clusters", 4 * (RELIEF_SLOTS * CHUNK_CELLS / CULL_GROUP as usize + 1));
         let instances =
@@ -66,7 +66,7 @@ impl Passes {
         let comparer =
             gpu.device.create_sampler(&wgpu::SamplerDescriptor { label: Some("shadows"), compare, ..smooth });
 
-        let (shared, eye) = (&flat.resources, UniformAt(&eyes, eye_bytes as u64));
+        let (shared, eye) = (&flat.resources, UniformAt(&eyes, size_of::<EyeUniform>() as u64));
         let cull = [
             eye,
             Uniform(&shared.buffers.style),
@@ -110,7 +110,7 @@ impl Passes {
         Self {
             cull: ["raise", "count_clusters", "sum_clusters", "write_clusters"]
                 .map(|entry| gpu.kernel(&cull_module, entry, &cull.0)),
-            shadows: pipeline(gpu, &module, &shadows.0, only_depth, clusters.has_holes.then_some(cut)),
+            shadows: pipeline(gpu, &module, &shadows.0, only_depth, clusters.looks.has_holes.then_some(cut)),
             cascades: std::array::from_fn(|layer| {
                 shadow_maps.create_view(&wgpu::TextureViewDescriptor {
                     dimension: Some(wgpu::TextureViewDimension::D2),
@@ -150,7 +150,9 @@ impl Passes {
     }
 
     pub fn upload(&self, gpu: &Gpu, eyes: &[EyeUniform], patches: &[LandPatch]) {
-        gpu.write(&self.eyes, 0, eyes);
+        for (pass, &eye) in eyes.iter().enumerate() {
+            gpu.write(&self.eyes, pass * EYE_STRIDE, &[eye]);
+        }
         gpu.write(&self.patches, 0, patches);
     }
 
@@ -193,7 +195,7 @@ impl Passes {
         eye: usize,
     ) {
         pass.set_pipeline(pipeline);
-        pass.set_bind_group(0, group, &[(eye * size_of::<EyeUniform>()) as u32]);
+        pass.set_bind_group(0, group, &[(eye * EYE_STRIDE) as u32]);
         pass.set_vertex_buffer(0, self.instances.slice(..));
         pass.draw_indirect(&self.draw_arguments, (eye * ARGUMENT_BYTES) as u64);
     }

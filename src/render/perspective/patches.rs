@@ -19,24 +19,26 @@ use crate::world::World;
 #[repr(C)]
 pub(super) struct LandPatch {
     /// From the anchor, in cells.
-    first: [i32; 2],
-    level: u32,
+    pub first: [i32; 2],
+    pub level: u32,
     /// A bit for each quadrant that it draws, then four for the skirts of each, clockwise from the north.
-    quadrants: u32,
+    pub quadrants: u32,
     /// The slots of its relief and of its page, which for a chunk is also that in the pool.
-    relief: u32,
-    colors: u32,
-    parent_relief: u32,
-    parent_colors: u32,
+    pub relief: u32,
+    pub colors: u32,
+    pub parent_relief: u32,
+    pub parent_colors: u32,
     /// Which quadrant of its parent it is.
-    in_parent: u32,
+    pub in_parent: u32,
     /// From 0 when it is new to 1.
-    fade: f32,
-    heights: [f32; 2],
+    pub fade: f32,
+    /// The lowest and the highest that its land lies.
+    pub low: f32,
+    pub high: f32,
     /// 1 for a chunk whose relief lacks its present terraces.
-    needs_raising: u32,
+    pub needs_raising: u32,
     /// For a chunk, the stacks of those around it, row by row.
-    stacks: [u32; 9],
+    pub stacks: [u32; 9],
 }
 
 /// A page that has its relief and its colours.
@@ -187,7 +189,8 @@ impl Choice {
                 parent_colors: parent.map_or(NO_SLOT, |(own, _)| own.colors),
                 in_parent: parent.map_or(0, |(_, index)| index as u32),
                 fade: node.fade,
-                heights: node.heights,
+                low: node.heights[0],
+                high: node.heights[1],
                 needs_raising: stacks_of(node.page.first.chunk()).is_some_and(|&(_, is_new)| is_new).into(),
                 stacks: node
                     .page

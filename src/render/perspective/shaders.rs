@@ -1,7 +1,7 @@
 //! Assembles the shaders of the 3D view, each specialised by constants for a scene.
 
 use super::super::shaders::Shaders;
-use super::clusters::{self, Clusters};
+use super::clusters::{self, Looks};
 use super::eye::{self, SUN};
 use super::reliefs::{DEEPEST_SLOPE, RELIEFS_ACROSS};
 use crate::fields::base_shader;
@@ -10,7 +10,7 @@ use crate::land::{STEPS, Terraces};
 use crate::scene::{CLIFF_STEPS, STEEP, Scene, Variant};
 
 /// For culling, and for drawing. `flat` are those of the 2D view.
-pub(super) fn assemble(flat: &Shaders, scene: &Scene, terraces: &Terraces, clusters: &Clusters) -> [Shader; 2] {
+pub(super) fn assemble(flat: &Shaders, scene: &Scene, terraces: &Terraces, looks: Looks) -> [Shader; 2] {
     let layers_with = |test: fn(&Variant) -> bool| {
         let passes =
             |(_, own): &(usize, &std::ops::Range<usize>)| scene.models.variants[(*own).clone()].iter().any(test);
@@ -21,9 +21,9 @@ pub(super) fn assemble(flat: &Shaders, scene: &Scene, terraces: &Terraces, clust
         ("MODEL_LAYERS", layers_with(|_| true)),
         ("FILL_LAYERS", layers_with(|variant| variant.fills)),
         ("TERRACE_LAYERS", terraces.layers.iter().map(|layer| 1 << layer).sum()),
-        ("HAS_SPRITES", clusters.has_sprites.into()),
-        ("HAS_TEXTURES", clusters.has_textures.into()),
-        ("HAS_HOLES", clusters.has_holes.into()),
+        ("HAS_SPRITES", looks.has_sprites.into()),
+        ("HAS_TEXTURES", looks.has_textures.into()),
+        ("HAS_HOLES", looks.has_holes.into()),
         ("CASCADES", eye::CASCADES),
         ("STEPS", STEPS as usize),
         ("CLIFF_STEPS", CLIFF_STEPS as usize),
