@@ -2,14 +2,15 @@
 
 use glam::{Quat, Vec3};
 
-use super::ground::{Ground, cells, within};
+use super::ground::{Ground, SPLITS, cells, within_split};
 use super::instances::{self, Standing};
 use super::models::Models;
 use crate::art::Art;
 use crate::grid::{CHUNK_SIDE, Cell, Half};
 use crate::pack::manifest::ColliderSpec;
 
-const CORNERS: usize = CHUNK_SIDE as usize + 1;
+const SIDE: usize = CHUNK_SIDE as usize;
+const CORNERS: usize = SIDE + 1;
 /// A solid cell rises at least this far, and every solid reaches this far into the land. Lengths are in cells.
 const LEAST_HEIGHT: f32 = 1.0;
 const ROOT: f32 = 0.5;
@@ -29,12 +30,14 @@ pub struct Colliders {
     pub solids: Vec<Solid>,
 }
 
-/// The heights of a chunk's corners. Each cell is split from its top right to its bottom left.
+/// The heights of a chunk's corners. Its triangles are those of the land that is drawn.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct HeightField {
     /// 33×33, row by row. Each is a whole number of 256ths of a cell.
     pub heights: Vec<f32>,
+    /// 32×32, row by row. A cell is split from its top right to its bottom left or, if it is flipped, the other way.
+    pub flipped: Vec<bool>,
     /// The x and z of a step along a row, and of one to the next row. Only on a square grid are they at right angles.
     pub steps: [[f32; 2]; 2],
 }
@@ -70,10 +73,11 @@ impl HeightField {
             let [x, y] = [index % CORNERS, index / CORNERS].map(|count| count as f32);
             [x * along[0] + y * down[0], height, x * along[1] + y * down[1]]
         };
-        let (side, row) = (CHUNK_SIDE as u32, CORNERS as u32);
-        let firsts = (0..side * side).map(|cell| cell / side * row + cell % side);
-        let triangles =
-            firsts.flat_map(|first| [[first, first + row, first + 1], [first + row + 1, first + 1, first + row]]);
+        let triangles = self.flipped.iter().enumerate().flat_map(|(cell, &is_flipped)| {
+            let first = cell / SIDE * CORNERS + cell % SIDE;
+            let index = |corner: usize| (first + corner / 2 * CORNERS + corner % 2) as u32;
+            SPLITS[usize::from(is_flipped)].map(|triangle| triangle.map(index))
+        });
         (self.heights.iter().enumerate().map(vertex).collect(), triangles.collect())
     }
 
@@ -83,7 +87,7 @@ impl HeightField {
         let point = point.to_array().map(|along| along.clamp(0.0, CHUNK_SIDE as f32));
         let [x, y] = point.map(|along| (along as usize).min(CORNERS - 2));
         let corners = [0, 1, CORNERS, CORNERS + 1].map(|step| self.heights[y * CORNERS + x + step]);
-        within(corners, [point[0] - x as f32, point[1] - y as f32])
+        within_split(corners, [point[0] - x as f32, point[1] - y as f32], self.flipped[y * SIDE + x])
     }
 }
 
@@ -93,11 +97,19 @@ pub(super) fn of(ground: &Ground, art: &Art, models: &Models) -> Colliders {
         let corner = first.offset((index % CORNERS) as i32, (index / CORNERS) as i32);
         cells(ground.corner(Cell::new(corner.x.min(last.x + 1), corner.y.min(last.y + 1))).height)
     };
+    let is_flipped = |index: usize| {
+        let cell = first.offset((index % SIDE) as i32, (index / SIDE) as i32);
+        ground.region.contains(cell) && ground.is_flipped(&ground.corners(cell))
+    };
     let steps = [[1.0, 0.0], [0.0, 1.0]].map(|step| ground.grid().to_ground(step).map(|along| along as f32));
     let places = ground.region.cells().flat_map(|cell| ground.grid().halves().iter().map(move |&half| (cell, half)));
     Colliders {
         origin: ground.origin(),
-        ground: HeightField { heights: (0..CORNERS * CORNERS).map(height).collect(), steps },
+        ground: HeightField {
+            heights: (0..CORNERS * CORNERS).map(height).collect(),
+            flipped: (0..SIDE * SIDE).map(is_flipped).collect(),
+            steps,
+        },
         solids: places.filter_map(|(cell, half)| solid(ground, art, models, cell, half)).collect(),
     }
 }

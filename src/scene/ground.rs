@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use crate::grid::{CHUNK_CELLS, CHUNK_SIDE, Cell, Chunk, Grid, Region};
+use crate::grid::{CHUNK_CELLS, CHUNK_SIDE, Cell, Chunk, Grid, Half, Region};
 use crate::land::{Land, Levels, STEPS};
 use crate::rules::Compiled;
 use crate::world::{ChunkSnapshot, Map};
@@ -47,6 +47,14 @@ pub(super) fn within([top_left, top_right, bottom_left, bottom_right]: [f32; 4],
     } else {
         bottom_right + (bottom_left - bottom_right) * (1.0 - x) + (top_right - bottom_right) * (1.0 - y)
     }
+}
+
+/// A cell's two triangles, by its corners: as usual, and where it [is flipped](Ground::is_flipped).
+pub(super) const SPLITS: [[[usize; 3]; 2]; 2] = [[[0, 2, 1], [3, 1, 2]], [[0, 2, 3], [3, 1, 0]]];
+
+/// Like [`within`], for a cell that may be [flipped](Ground::is_flipped).
+pub(super) fn within_split(corners: [f32; 4], [x, y]: [f32; 2], is_flipped: bool) -> f32 {
+    if is_flipped { within([1, 0, 3, 2].map(|corner| corners[corner]), [1.0 - x, y]) } else { within(corners, [x, y]) }
 }
 
 impl<'a> Ground<'a> {
@@ -126,6 +134,13 @@ impl<'a> Ground<'a> {
     /// Top left, top right, bottom left and bottom right.
     pub fn corners(&self, cell: Cell) -> [Corner; 4] {
         [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(dx, dy)| self.corner(cell.offset(dx, dy)))
+    }
+
+    /// Whether a cell with these corners is split from its top left to its bottom right. It takes its more level
+    /// diagonal, which rounds off cliffs and shores. A triangle grid has no choice.
+    pub fn is_flipped(&self, corners: &[Corner; 4]) -> bool {
+        let rise = |from: usize, to: usize| corners[from].terrace.abs_diff(corners[to].terrace);
+        self.grid().halves() == [Half::Whole] && rise(0, 3) < rise(1, 2)
     }
 
     /// Of the level at such a corner, so it is the same from either side of a border.

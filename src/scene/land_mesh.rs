@@ -4,13 +4,11 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::ground::{CLIFF_STEPS, Corner, Ground, STEEP, cells};
+use super::ground::{CLIFF_STEPS, Ground, SPLITS, STEEP, cells};
 use crate::grid::{Cell, Half};
 use crate::mesh::{Material, Mesh, Primitive, Texture, Vertex};
 
 const WATER_COLOR: [u8; 3] = [0x3f, 0xa5, 0xcf];
-/// A cell's two triangles, by its corners: split from the top right to the bottom left, and the other way.
-const SPLITS: [[[usize; 3]; 2]; 2] = [[[0, 2, 1], [3, 1, 2]], [[0, 2, 3], [3, 1, 0]]];
 
 /// Adds triangles to a primitive, whose smooth ones share their vertices.
 struct Builder<'a> {
@@ -57,12 +55,6 @@ impl<'a> Builder<'a> {
     }
 }
 
-/// A cell is split along its more level diagonal, which rounds off cliffs and shores. A triangle grid has no choice.
-fn split(ground: &Ground, corners: &[Corner; 4]) -> [[usize; 3]; 2] {
-    let rise = |from: usize, to: usize| corners[from].terrace.abs_diff(corners[to].terrace);
-    SPLITS[usize::from(ground.grid().halves() == [Half::Whole] && rise(0, 3) < rise(1, 2))]
-}
-
 fn place(ground: &Ground, cell: Cell, corner: usize, steps: i32) -> (Cell, Vec3) {
     let corner = cell.offset(corner as i32 % 2, corner as i32 / 2);
     (corner, ground.position(corner, [0.0; 2], cells(steps)))
@@ -75,7 +67,8 @@ pub(super) fn land(ground: &Ground, filled: &[[bool; 3]], rock: [u8; 3], texture
         let corners = ground.corners(cell);
         let terraces = corners.map(|corner| corner.terrace.max(ground.land.terraces.water));
         let is_cliff = terraces.iter().any(|low| terraces.iter().any(|high| high - low > CLIFF_STEPS));
-        for (triangle, half) in split(ground, &corners).into_iter().zip([Half::Down, Half::Up]) {
+        for (triangle, half) in SPLITS[usize::from(ground.is_flipped(&corners))].into_iter().zip([Half::Down, Half::Up])
+        {
             if filled[half as usize] {
                 continue;
             }

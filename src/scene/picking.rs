@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::ground::{Ground, cells, within};
+use super::ground::{Ground, cells, within, within_split};
 use crate::grid::{Cell, Grid, WORLD_LIMIT};
 use crate::land::Land;
 use crate::world::World;
@@ -45,7 +45,9 @@ fn resident(land: &Arc<Land>, world: &World, point: [f64; 2], rough: [f64; 2]) -
     let level = |(dx, dy)| cells(levels.level([cell.x - first.x + dx, cell.y - first.y + dy]));
     let mut surface = from_rough(land, [within([(0, 0), (1, 0), (0, 1), (1, 1)].map(level), share).into(), rough[1]]);
     if let Some(ground) = Ground::of_chunk(land.clone(), snapshot) {
-        surface.land = within(ground.corners(cell).map(|corner| cells(corner.height)), share).into();
+        let corners = ground.corners(cell);
+        let heights = corners.map(|corner| cells(corner.height));
+        surface.land = within_split(heights, share, ground.is_flipped(&corners)).into();
     }
     Some(surface)
 }
