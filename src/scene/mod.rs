@@ -23,6 +23,7 @@ pub(crate) use models::Models;
 pub(crate) use models::{Floor, Variant};
 
 use crate::art::Art;
+use crate::compile::Rules;
 use crate::land::Land;
 use crate::mesh::Mesh;
 use crate::pack::PackError;
@@ -91,10 +92,20 @@ impl Scene {
         Self::with_art(world, Arc::new(Art::load(world.rules(), &world.themes.chosen)?))
     }
 
+    /// Like [`new`](Self::new), but leaves the work to a function that needs no world, so another thread can do it.
+    pub fn loader(world: &World) -> impl FnOnce() -> Result<Self, PackError> + Send + use<> {
+        let (rules, settings, theme) = (world.rules().clone(), world.settings().clone(), world.themes.chosen.clone());
+        move || Self::load(&rules, &settings, Arc::new(Art::load(&rules, &theme)?))
+    }
+
     pub(crate) fn with_art(world: &World, art: Arc<Art>) -> Result<Self, PackError> {
+        Self::load(world.rules(), world.settings(), art)
+    }
+
+    fn load(rules: &Rules, settings: &Arc<Settings>, art: Arc<Art>) -> Result<Self, PackError> {
         Ok(Self {
-            models: Arc::new(Models::load(world.rules(), &art)?),
-            land: Arc::new(Mutex::new(Arc::new(Land::new(world.settings(), &art.appearance)))),
+            models: Arc::new(Models::load(rules, &art)?),
+            land: Arc::new(Mutex::new(Arc::new(Land::new(settings, &art.appearance)))),
             ground_pixels: DEFAULT_GROUND_PIXELS,
             drape: Arc::default(),
             art,
