@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use tileloom::export::{ExportError, Exporter, JsonOptions, PngOptions, Report};
+use tileloom::export::{ExportError, Exporter, GlbOptions, JsonOptions, PngOptions, Report};
 use tileloom::{CHUNK_SIDE, Cell, Chunk, Level, Region, World};
 
 use super::options::{WorldOptions, WriteOptions};
@@ -19,13 +19,13 @@ pub struct Generate {
     /// The top left cell, then the width and height in cells
     #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true, value_parser = values::region)]
     region: [i64; 4],
-    /// The file to write. Its extension picks the format: .json, .png, .tmx, .tmj or .csv. With -, JSON goes to stdout
-    #[arg(short, long, value_name = "OUT", value_parser = values::file_or_dash(&["json", "png", "tmx", "tmj", "csv"]))]
+    /// The file to write. Its extension picks the format: .json, .png, .tmx, .tmj, .csv or .glb. With -, JSON goes to stdout
+    #[arg(short, long, value_name = "OUT", value_parser = values::file_or_dash(&["json", "png", "tmx", "tmj", "csv", "glb"]))]
     output: PathBuf,
     /// Make the region a finite level, with this terrain or tile all round its rim
     #[arg(long, value_name = "[LAYER/]NAME")]
     edge: Option<String>,
-    /// A PNG's pixels to a cell [default: the art's own, halved until the picture fits in 4096]
+    /// Pixels to a cell, in a PNG or on the land of a .glb [default: the art's own, halved until a PNG fits in 4096; 16 in a .glb]
     #[arg(long, value_name = "PIXELS_PER_CELL", value_parser = clap::value_parser!(u32).range(1..=256))]
     scale: Option<u32>,
     /// Draw a PNG as Tiled draws the map: no shading, no jitter, and no sprites from outside the region
@@ -60,11 +60,15 @@ impl Generate {
         if (self.tilesets.is_some() || self.embed_tilesets) && extension != "tmx" && extension != "tmj" {
             return Err(miette::miette!("--tilesets and --embed-tilesets need -o NAME.tmx or -o NAME.tmj"));
         }
+        if self.flat && extension == "glb" {
+            return Err(miette::miette!("--flat draws a picture as Tiled does, so it means nothing for a .glb"));
+        }
         let mut json = JsonOptions::default();
         (json.draw, json.flat) = (self.draw, self.flat);
         let mut builder = self.world.builder(self.pack.as_deref())?.pool_chunks(1);
         if let Some(edge) = &self.edge {
-            builder = builder.level(Level::new(region, edge).staggered(extension != "json" && extension != "csv"));
+            let is_staggered = matches!(extension.to_str(), Some("png" | "tmx" | "tmj"));
+            builder = builder.level(Level::new(region, edge).staggered(is_staggered));
         }
         let mut world = self.world.solver.build_for_export(builder)?;
         let report = progress::during("generating", |task| {
@@ -74,6 +78,11 @@ impl Generate {
                     let mut options = PngOptions::default();
                     (options.scale, options.flat) = (self.scale, self.flat);
                     exporter.write_png(&mut world, region, path, options, progress)
+                }
+                Some("glb") => {
+                    let mut options = GlbOptions::default();
+                    options.scale = self.scale;
+                    exporter.write_glb(&mut world, region, path, options, progress)
                 }
                 Some("tmx") => exporter.write_tmx(&mut world, region, path, progress),
                 Some("tmj") => exporter.write_tmj(&mut world, region, path, progress),

@@ -54,10 +54,11 @@ enum Command {
         \n  tileloom fly --world my.world\
         \n  tileloom fly island --zoom 32 --screenshot island.png")]
     Fly(fly::Fly),
-    /// Write a region of a world as JSON, PNG, TMX, TMJ or CSV
+    /// Write a region of a world as JSON, PNG, TMX, TMJ or CSV, or in 3D as GLB
     #[command(after_help = "Examples:\
         \n  tileloom generate --region -32,-32,64,64 -o map.tmx\
-        \n  tileloom generate dungeon --region 0,0,48,48 --scale 16 -o dungeon.png")]
+        \n  tileloom generate dungeon --region 0,0,48,48 --scale 16 -o dungeon.png\
+        \n  tileloom generate island --region 0,0,64,64 -o island.glb")]
     Generate(generate::Generate),
     /// Write a pack's pictures as an atlas, for the draw lists of `generate --draw`
     #[command(after_help = "Examples:\

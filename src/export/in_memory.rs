@@ -11,7 +11,8 @@ const MAX_CELLS: u64 = 1 << 22;
 
 /// Generates a region, and returns the name and the bytes of each file that an export to `name` has. It writes nothing.
 ///
-/// `name` ends in `.json`, `.png`, `.tmx`, `.tmj` or `.csv`. A map brings all its art, and refers to no other tileset.
+/// `name` ends in `.json`, `.png`, `.tmx`, `.tmj`, `.csv` or, with the feature `mesh`, `.glb`. A map brings all its art,
+/// and refers to no other tileset.
 ///
 /// # Errors
 ///
@@ -25,8 +26,11 @@ pub fn in_memory(world: &mut World, region: Region, name: &str) -> Result<Vec<(S
         Some("tmx") => exporter.write_tmx(world, region, path, drop),
         Some("tmj") => exporter.write_tmj(world, region, path, drop),
         Some("csv") => exporter.write_csv(world, region, path, drop),
+        #[cfg(feature = "mesh")]
+        Some("glb") => exporter.write_glb(world, region, path, super::GlbOptions::default(), drop),
         _ => {
-            let cause = io::Error::other("its name must end in .json, .png, .tmx, .tmj or .csv");
+            let last = if cfg!(feature = "mesh") { ", .csv or .glb" } else { " or .csv" };
+            let cause = io::Error::other(format!("its name must end in .json, .png, .tmx, .tmj{last}"));
             Err(ExportError::Write { path: path.to_owned(), cause })
         }
     })

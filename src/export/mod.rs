@@ -25,6 +25,8 @@ mod bundle;
 mod catalog;
 mod csv;
 mod error;
+#[cfg(feature = "mesh")]
+mod glb;
 mod in_memory;
 mod json;
 mod memory;
@@ -44,6 +46,8 @@ mod xml;
 use std::path::{Path, PathBuf};
 
 pub use error::ExportError;
+#[cfg(feature = "mesh")]
+pub use glb::GlbOptions;
 pub use in_memory::in_memory;
 pub use json::JsonOptions;
 pub use pack::write_starter_pack;
@@ -187,6 +191,25 @@ pub fn write_png(
     progress: impl FnMut(f64),
 ) -> Result<(), ExportError> {
     Exporter::default().write_png(world, region, path, options, progress).map(drop)
+}
+
+/// Generates a region and writes it to `path` in 3D, as binary glTF.
+///
+/// `progress` is told the share that is done, from 0 to 1.
+/// This is [`Exporter::write_glb`] by the [default rules](self).
+///
+/// # Errors
+///
+/// Those of [`Exporter::write_glb`].
+#[cfg(feature = "mesh")]
+pub fn write_glb(
+    world: &mut World,
+    region: Region,
+    path: &Path,
+    options: GlbOptions,
+    progress: impl FnMut(f64),
+) -> Result<(), ExportError> {
+    Exporter::default().write_glb(world, region, path, options, progress).map(drop)
 }
 
 /// Writes pixels to `path` as an RGB PNG.

@@ -20,7 +20,7 @@ const MAX_SCALE: u32 = 256;
 const USUAL_SIDE_PIXELS: u32 = 4096;
 const STRIP_PIXELS: u32 = 1 << 23;
 /// At the default level, the atlases of a small map take longer than all the rest of its export.
-const ATLAS_DEFLATE: png::DeflateCompression = png::DeflateCompression::Level(2);
+pub(super) const ATLAS_DEFLATE: png::DeflateCompression = png::DeflateCompression::Level(2);
 
 /// How [`Exporter::write_png`] draws a region. Start from the default, and set what should differ.
 #[derive(Clone, Copy, Debug, Default)]

@@ -23,7 +23,8 @@ fn with_private_picture() -> Folder {
 fn no_output_holds_an_image_from_outside_the_pack_unless_that_is_allowed() {
     let folder = with_private_picture();
     folder.write("pack/pack.toml", with_sprite("", "../pictures/private.png"));
-    let mut outputs = Vec::from(["a.png", "a.tmx", "a.tmj"].map(|name| format!("generate pack {REGION} -o {name}")));
+    let mut outputs =
+        Vec::from(["a.png", "a.tmx", "a.tmj", "a.glb"].map(|name| format!("generate pack {REGION} -o {name}")));
     outputs.push("check pack --solver cpu --tile b --sheet sheet.png".to_owned());
     outputs.extend(gpu().map(|_| "fly pack --solver cpu --size 32x32 --screenshot view.png".to_owned()));
     for arguments in outputs {

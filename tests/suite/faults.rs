@@ -19,7 +19,7 @@ fn with_room_for(blocks: u32, folder: &Folder, arguments: &str) -> (i32, String,
 
 #[test]
 fn a_full_disk_is_named_and_leaves_the_old_file_and_no_other() {
-    for name in ["map.json", "map.png", "map.tmx", "map.tmj", "map.csv"] {
+    for name in ["map.json", "map.png", "map.tmx", "map.tmj", "map.csv", "map.glb"] {
         let folder = Folder::new();
         folder.write(name, "mine");
         let (status, _, err) =
