@@ -342,7 +342,7 @@ impl Compiled {
         self.biome_rows() * (self.stamps.len() + 1)
     }
 
-    #[cfg(feature = "render")]
+    #[cfg(feature = "mesh")]
     pub fn zone(&self, biome: usize, stamp: Option<usize>) -> u16 {
         (stamp.map_or(0, |stamp| stamp + 1) * self.biome_rows() + biome) as u16
     }
