@@ -36,7 +36,8 @@ pub struct PngOptions {
 impl Exporter {
     /// Generates a region and writes a picture of it to `path`, as an RGBA PNG in the world's present theme.
     ///
-    /// It is transparent where no tile has art. `progress` is told the share that is done, from 0 to 1.
+    /// It is transparent where no tile has art. An isometric picture never has sprites that reach in from outside.
+    /// `progress` is told the share that is done, from 0 to 1.
     ///
     /// # Errors
     ///

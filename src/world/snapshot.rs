@@ -35,12 +35,12 @@ pub struct ChunkSnapshot {
     pub(super) tiles: Option<Arc<ChunkTiles>>,
     /// The world's present ones.
     pub(crate) settings: Arc<Settings>,
-    pub(super) age: Age,
+    pub(super) validity: Validity,
 }
 
 /// Whether a chunk has the tiles of the world's present paint.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Age {
+pub(super) enum Validity {
     Current,
     /// It has those of a survey's base of this id, which may be the same.
     InDoubt(u64),

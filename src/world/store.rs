@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::snapshot::{Age, ChunkSnapshot};
+use super::snapshot::{ChunkSnapshot, Validity};
 use crate::grid::Chunk;
 use crate::solve::{ChunkTiles, Settings};
 
@@ -27,8 +27,8 @@ pub(super) enum Arrival {
     Solved,
     /// Changed by a pin or a set tile.
     Edited,
-    /// From tiles of this age, which the paint may have left behind.
-    Aged(Age),
+    /// From tiles of this validity, which the paint may have left behind.
+    Kept(Validity),
 }
 
 pub(super) struct Store {
@@ -67,20 +67,20 @@ impl Store {
         self.revision += 1;
     }
 
-    /// Goes on with other settings. `aged` tells what becomes of each resident chunk's age.
-    pub fn outdate(&mut self, settings: &Arc<Settings>, mut aged: impl FnMut(Chunk, Age) -> Age) {
+    /// Goes on with other settings. `becomes` tells how valid each resident chunk then is.
+    pub fn outdate(&mut self, settings: &Arc<Settings>, mut becomes: impl FnMut(Chunk, Validity) -> Validity) {
         self.note_change();
         self.settings = settings.clone();
         for resident in self.resident.values_mut() {
-            resident.age = aged(resident.chunk, resident.age);
+            resident.validity = becomes(resident.chunk, resident.validity);
             resident.settings = settings.clone();
         }
     }
 
     /// Returns false, and changes nothing, unless the chunk still has the tiles of that base.
-    pub fn resolve_doubt(&mut self, chunk: Chunk, base: u64, age: Age) -> bool {
-        let resident = self.resident.get_mut(&chunk).filter(|resident| resident.age == Age::InDoubt(base));
-        resident.map(|resident| resident.age = age).is_some()
+    pub fn resolve_doubt(&mut self, chunk: Chunk, base: u64, validity: Validity) -> bool {
+        let resident = self.resident.get_mut(&chunk).filter(|resident| resident.validity == Validity::InDoubt(base));
+        resident.map(|resident| resident.validity = validity).is_some()
     }
 
     /// Takes in a chunk's tiles, which are `None` if they are only on the device.
@@ -93,7 +93,7 @@ impl Store {
         }
         let revision = match before {
             // It was composed again only to be read back.
-            Some(before) if before.age == Age::Current && arrival == Arrival::Solved => before.revision,
+            Some(before) if before.validity == Validity::Current && arrival == Arrival::Solved => before.revision,
             _ => {
                 self.revision += u64::from(self.revision > 0);
                 self.revision
@@ -105,7 +105,7 @@ impl Store {
             revision,
             tiles: tiles.map(Arc::new),
             settings: self.settings.clone(),
-            age: if let Arrival::Aged(age) = arrival { age } else { Age::Current },
+            validity: if let Arrival::Kept(validity) = arrival { validity } else { Validity::Current },
         };
         self.resident.insert(chunk, snapshot);
     }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::focus::Foci;
 use super::pipeline::{Finished, FinishedChunk};
 use super::plan::Planner;
-use super::snapshot::Age;
+use super::snapshot::Validity;
 use super::store::{Arrival, Store};
 use super::survey::Survey;
 use crate::executor::{Stopped, Workers};
@@ -27,7 +27,7 @@ pub(super) struct Streaming {
     /// The chunks that are awaited from the running batch. Any others that it brings are dropped.
     /// One that was [replaced](Self::replace) meanwhile has its tiles here, which count in place of the batch's.
     awaited: FxHashMap<Chunk, Option<ChunkTiles>>,
-    /// Those that have been taken in since the landmarks were last aged.
+    /// Those that have been taken in since the landmarks were last becomes.
     chunks_of_age: usize,
 }
 
@@ -53,7 +53,7 @@ impl Streaming {
 
     /// Has every resident chunk solved again with these settings, in its place.
     pub fn outdate(&mut self, settings: &Arc<Settings>) {
-        self.store.outdate(settings, |_, _| Age::Outdated);
+        self.store.outdate(settings, |_, _| Validity::Outdated);
         self.survey = Survey::default();
         self.foci.forget_wanted();
     }
@@ -103,12 +103,12 @@ impl Streaming {
         let Some(mut tiles) = resident.planes().map(ChunkTiles::from) else { return false };
         change(&mut tiles);
         solver.overwrite(resident.slot, &tiles);
-        self.store.admit(chunk, resident.slot, Some(tiles), Arrival::Aged(resident.age));
+        self.store.admit(chunk, resident.slot, Some(tiles), Arrival::Kept(resident.validity));
         true
     }
 
     pub fn take_in(&mut self, finished: Finished, solver: &mut dyn Solver) {
-        let arrival = if finished.is_outdated { Arrival::Aged(Age::Outdated) } else { Arrival::Solved };
+        let arrival = if finished.is_outdated { Arrival::Kept(Validity::Outdated) } else { Arrival::Solved };
         self.chunks_of_age += finished.chunks.len();
         for FinishedChunk { chunk, slot, tiles } in finished.chunks {
             match self.awaited.remove(&chunk) {
@@ -160,15 +160,18 @@ impl Streaming {
         let store = &mut self.store;
         let wanted = self.foci.wanted(store.slots);
         let is_unwanted = |chunk| !wanted.chunks.contains_key(&chunk);
-        store.despawn(|own| !wanted.keeps(own.chunk) || own.age == Age::Outdated && is_unwanted(own.chunk), usize::MAX);
+        store.despawn(
+            |own| !wanted.keeps(own.chunk) || own.validity == Validity::Outdated && is_unwanted(own.chunk),
+            usize::MAX,
+        );
         let absent = wanted.chunks.keys().filter(|&&chunk| store.get(chunk).is_none()).count();
         if absent > store.free_slots.len() {
             store.despawn(|own| is_unwanted(own.chunk), absent - store.free_slots.len());
         }
         let is_ready = |chunk, on_host: bool| {
-            store
-                .get(chunk)
-                .is_some_and(|resident| resident.age != Age::Outdated && (!on_host || resident.tiles.is_some()))
+            store.get(chunk).is_some_and(|resident| {
+                resident.validity != Validity::Outdated && (!on_host || resident.tiles.is_some())
+            })
         };
         self.missing = wanted.chunks.into_iter().filter(|&(chunk, on_host)| !is_ready(chunk, on_host)).collect();
     }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::reach::Reach;
-use super::snapshot::Age;
+use super::snapshot::Validity;
 use super::store::Store;
 use crate::executor::{Pending, Stopped, Workers};
 use crate::grid::Chunk;
@@ -48,11 +48,11 @@ impl Survey {
         self.last_id += 1;
         let (id, latest) = (self.last_id, Reach::new(before, after));
         let mut chunks = Vec::new();
-        store.outdate(after, |chunk, age| match age {
-            _ if latest.distance(chunk) == 0 || pinned(chunk) => Age::Outdated,
-            Age::Current => {
+        store.outdate(after, |chunk, validity| match validity {
+            _ if latest.distance(chunk) == 0 || pinned(chunk) => Validity::Outdated,
+            Validity::Current => {
                 chunks.push(chunk);
-                Age::InDoubt(id)
+                Validity::InDoubt(id)
             }
             earlier => earlier,
         });
@@ -62,7 +62,7 @@ impl Survey {
         if self.bases.len() > MOST_BASES {
             let fewest = (0..MOST_BASES).min_by_key(|&base| self.bases[base].chunks.len()).unwrap_or(0);
             let Base { id, chunks, .. } = self.bases.remove(fewest);
-            chunks.into_iter().for_each(|chunk| _ = store.resolve_doubt(chunk, id, Age::Outdated));
+            chunks.into_iter().for_each(|chunk| _ = store.resolve_doubt(chunk, id, Validity::Outdated));
         }
         for base in &mut self.bases {
             base.reach = Some(Reach::new(&base.settings, after));
@@ -76,8 +76,8 @@ impl Survey {
             let Some((reach, verdicts)) = running.take(wait)? else { return Ok(false) };
             base.chunks.truncate(base.chunks.len() - verdicts.len());
             for (chunk, is_reached) in verdicts {
-                let age = if is_reached { Age::Outdated } else { Age::Current };
-                has_outdated |= store.resolve_doubt(chunk, base.id, age) && is_reached;
+                let validity = if is_reached { Validity::Outdated } else { Validity::Current };
+                has_outdated |= store.resolve_doubt(chunk, base.id, validity) && is_reached;
             }
             (base.reach, self.running) = (Some(reach), None);
             self.bases.pop_if(|base| base.chunks.is_empty());
