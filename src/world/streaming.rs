@@ -27,7 +27,7 @@ pub(super) struct Streaming {
     /// The chunks that are awaited from the running batch. Any others that it brings are dropped.
     /// One that was [replaced](Self::replace) meanwhile has its tiles here, which count in place of the batch's.
     awaited: FxHashMap<Chunk, Option<ChunkTiles>>,
-    /// Those that have been taken in since the landmarks were last becomes.
+    /// Those that have been taken in since the landmarks were last aged.
     chunks_of_age: usize,
 }
 
