@@ -122,6 +122,10 @@ mod save;
 #[cfg(feature = "render")]
 mod render;
 
+#[cfg(feature = "render")]
+#[doc(hidden)]
+pub mod explore;
+
 #[cfg(feature = "export")]
 pub mod export;
 

@@ -222,7 +222,9 @@ impl Bench {
     fn frames(&self) -> Result {
         let runs = ["--zooms --solver cpu", "--zooms --solver gpu", "--flight --solver cpu", "--flight --solver gpu"];
         let packs = ["meadow", "overworld"].into_iter().filter(|_| self.gpu.is_some());
-        for (pack, arguments) in packs.flat_map(|pack| runs.map(|run| (pack, run))) {
+        let in_3d = ["overworld", "island"].into_iter().filter(|_| self.gpu.is_some());
+        let flat = packs.flat_map(|pack| runs.map(|run| (pack, run)));
+        for (pack, arguments) in flat.chain(in_3d.map(|pack| (pack, "--flight --view 3d"))) {
             let status = std::process::Command::new(env!("CARGO_BIN_EXE_tileloom"))
                 .args(["bench", pack])
                 .args(arguments.split(' '))

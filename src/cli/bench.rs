@@ -7,7 +7,7 @@ use serde_json::json;
 use tileloom::{CHUNK_SIDE, Cell, Region, World};
 
 use super::options::{ViewOptions, WorldOptions};
-use super::{frames, output, progress, solver};
+use super::{frames, frames_3d, output, progress, solver};
 
 /// Without `--chunks`, runs grow until one takes this long.
 const ENOUGH_SECONDS: f64 = 1.0;
@@ -33,8 +33,8 @@ pub struct Bench {
     /// Time the frames of the benchmark flight instead, with no window
     #[arg(long, group = "frames")]
     flight: bool,
-    /// Time frames at each zoom instead, with no window
-    #[arg(long, group = "frames")]
+    /// Time frames at each zoom of the 2D view instead, with no window
+    #[arg(long, group = "frames", conflicts_with_all = ["view", "heading", "tilt", "distance"])]
     zooms: bool,
     /// Print JSON
     #[arg(long)]
@@ -57,7 +57,11 @@ impl Bench {
         let (figures, lines) = if self.flight || self.zooms {
             let gpu = solver::open_gpu()?;
             let world = self.world.solver.build_on(Some(&gpu), builder)?;
-            let measure = if self.flight { frames::flight } else { frames::zooms };
+            let measure = match self.view.perspective().is_3d_for(world.rules()) {
+                _ if self.zooms => frames::zooms,
+                true => frames_3d::flight,
+                false => frames::flight,
+            };
             progress::during("measuring", |_| measure(&gpu, world, &self.view))?
         } else {
             let (gpu, builder) = (self.world.solver.device()?, builder.pool_chunks(1));

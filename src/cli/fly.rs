@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
+use tileloom::explore::Pilot;
 use tileloom::export::{self, Exporter, PngOptions};
 use tileloom::viewer::{self, Notice, SavePlace, ViewerError};
 use tileloom::{Offscreen, Pack, Region, World};
@@ -40,7 +41,16 @@ impl Fly {
         let mut world = self.world.solver.build_on(Some(&gpu), builder)?;
         let pixels = progress::during("drawing the view", |_| {
             let mut offscreen = Offscreen::new(&gpu, &world, self.view.size)?;
-            offscreen.settled_frame(&mut world, &camera, 0.0)?;
+            let mut pilot = Pilot::new(&world, camera, self.view.size);
+            if self.view.perspective().is_3d_for(world.rules()) {
+                let scene = offscreen.scene(&world)?.clone();
+                pilot.show_3d(&mut world, scene, self.view.perspective());
+                pilot.settle(&mut world)?;
+            }
+            match pilot.camera_3d() {
+                Some(camera) => offscreen.settled_frame_3d(&mut world, camera, 0.0)?,
+                None => offscreen.settled_frame(&mut world, &camera, 0.0)?,
+            };
             offscreen.pixels()
         })?;
         output::warn_of_misfits(&world);
@@ -69,6 +79,7 @@ fn window(
         (None, None) => SavePlace::Unnamed,
     };
     options.scales_zoom = view.has_default_zoom(file.as_ref());
+    options.perspective = view.perspective();
     options.exporter = exporter;
     let quit = options.quit.clone();
     let task = Cell::new(Some(Progress::start("opening the window")));

@@ -47,32 +47,37 @@ impl Rig {
         }
         Ok(times)
     }
+}
 
-    fn heading(&self, gpu: &Gpu, [width, height]: [u32; 2]) -> (Value, String) {
-        let (pack, preset, solver, adapter) =
-            (self.world.rules().id(), self.world.preset(), self.world.solver_name(), gpu.name());
-        (
-            json!({"pack": pack, "preset": preset, "solver": solver, "adapter": adapter, "width": width, "height": height}),
-            format!("{pack}, {preset}, {solver} solver, {width}x{height} on {adapter}"),
-        )
-    }
+/// What was measured, as JSON and as a line.
+pub fn heading(gpu: &Gpu, world: &World, [width, height]: [u32; 2]) -> (Value, String) {
+    let (pack, preset, solver, adapter) = (world.rules().id(), world.preset(), world.solver_name(), gpu.name());
+    (
+        json!({"pack": pack, "preset": preset, "solver": solver, "adapter": adapter, "width": width, "height": height}),
+        format!("{pack}, {preset}, {solver} solver, {width}x{height} on {adapter}"),
+    )
+}
+
+/// What either view's flight reports, given each frame's seconds and the chunks that were finished.
+pub fn report(gpu: &Gpu, world: &World, size: [u32; 2], seconds: &[f64], chunks: u64) -> (Value, Vec<String>) {
+    let times = FrameTimes::new(seconds.to_vec());
+    let (mut figures, heading) = heading(gpu, world, size);
+    figures["flight"] = json!(times);
+    figures["frame_ms"] = seconds.iter().map(|seconds| (seconds * 1e5).round() / 100.0).collect();
+    figures["chunks"] = chunks.into();
+    (figures, vec![heading, format!("{times}; {chunks} chunks")])
 }
 
 pub fn flight(gpu: &Gpu, world: World, view: &ViewOptions) -> miette::Result<(Value, Vec<String>)> {
     let mut rig = Rig::new(gpu, world, view)?;
     let before = rig.world.stats().chunks;
     let seconds = rig.time(Flight::new(view.camera(None)?))?;
-    let times = FrameTimes::new(seconds.clone());
-    let ((mut figures, heading), chunks) = (rig.heading(gpu, view.size), rig.world.stats().chunks - before);
-    figures["flight"] = json!(times);
-    figures["frame_ms"] = seconds.iter().map(|seconds| (seconds * 1e5).round() / 100.0).collect();
-    figures["chunks"] = chunks.into();
-    Ok((figures, vec![heading, format!("{times}; {chunks} chunks")]))
+    Ok(report(gpu, &rig.world, view.size, &seconds, rig.world.stats().chunks - before))
 }
 
 pub fn zooms(gpu: &Gpu, world: World, view: &ViewOptions) -> miette::Result<(Value, Vec<String>)> {
     let mut rig = Rig::new(gpu, world, view)?;
-    let ((mut figures, heading), mut rows) = (rig.heading(gpu, view.size), Vec::new());
+    let ((mut figures, heading), mut rows) = (heading(gpu, &rig.world, view.size), Vec::new());
     let mut lines = vec![heading, "   zoom  median ms  paint   cull   draw  instances".to_owned()];
     for zoom in ZOOMS {
         let mut camera = Camera::new(view.centre()?, zoom);

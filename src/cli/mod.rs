@@ -11,6 +11,7 @@ mod editing;
 mod find;
 mod fly;
 mod frames;
+mod frames_3d;
 mod generate;
 mod new;
 mod options;
@@ -52,7 +53,8 @@ enum Command {
     #[command(after_help = "Examples:\
         \n  tileloom fly --preset archipelago --seed 7\
         \n  tileloom fly --world my.world\
-        \n  tileloom fly island --zoom 32 --screenshot island.png")]
+        \n  tileloom fly island --zoom 32 --screenshot island.png\
+        \n  tileloom fly island --view 3d --heading 30 --tilt 70 --screenshot island-3d.png")]
     Fly(fly::Fly),
     /// Write a region of a world as JSON, PNG, TMX, TMJ or CSV, or in 3D as GLB
     #[command(after_help = "Examples:\

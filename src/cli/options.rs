@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use tileloom::export::Exporter;
+use tileloom::viewer::Perspective;
 use tileloom::{
     Camera, Cell, Generator, Heightmap, ImportOptions, Layout, Pack, PackError, Rules, World, WorldBuilder, WorldFile,
 };
@@ -222,14 +223,34 @@ impl WorldOptions {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum View {
+    #[value(name = "2d")]
+    Flat,
+    #[value(name = "3d")]
+    Perspective,
+}
+
 #[derive(clap::Args)]
 pub struct ViewOptions {
+    /// In the window, V switches it [default: 3d for a kit or with --heading, --tilt or --distance, or else 2d]
+    #[arg(long, value_enum)]
+    view: Option<View>,
     /// The cell in the middle of the view [default: 0,0]
     #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = values::point)]
     at: Option<[i64; 2]>,
     /// From 1/64 to 256 [default: 20]
     #[arg(long, value_name = "PIXELS_PER_CELL", value_parser = values::zoom)]
     zoom: Option<f64>,
+    /// Where a 3D view faces, clockwise from north [default: what is up in 2D]
+    #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = values::within(-360.0..=360.0))]
+    heading: Option<f64>,
+    /// From 0, which is straight down, to 88, at the horizon [default: 60]
+    #[arg(long, value_name = "DEGREES", value_parser = values::within(Perspective::TILTS))]
+    tilt: Option<f64>,
+    /// From the eye to the middle of a 3D view, from 3 to 8,192 [default: what gives the zoom there]
+    #[arg(long, value_name = "CELLS", conflicts_with = "zoom", value_parser = values::within(Perspective::DISTANCES))]
+    distance: Option<f64>,
     /// In pixels. A window grows with the screen's scale factor
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = values::size)]
     pub size: [u32; 2],
@@ -239,6 +260,15 @@ impl ViewOptions {
     pub fn centre(&self) -> miette::Result<Cell> {
         let [x, y] = self.at.unwrap_or_default();
         Ok(Cell::checked(x, y)?)
+    }
+
+    pub fn perspective(&self) -> Perspective {
+        let mut perspective = Perspective::default();
+        perspective.is_3d = self.view.map(|view| view == View::Perspective);
+        perspective.heading = self.heading;
+        perspective.tilt = self.tilt;
+        perspective.distance = self.distance;
+        perspective
     }
 
     /// Whether neither the options nor the world file choose the zoom.

@@ -1,5 +1,6 @@
 //! Parses and checks the values of arguments.
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use tileloom::Camera;
@@ -45,6 +46,13 @@ pub fn zoom(text: &str) -> Result<f64, String> {
     zoom.filter(|zoom| (Camera::MIN_ZOOM * 0.95..=Camera::MAX_ZOOM).contains(zoom)).ok_or_else(|| {
         format!("write a number of pixels to a cell, from 1/{} to {}", 1.0 / Camera::MIN_ZOOM, Camera::MAX_ZOOM)
     })
+}
+
+pub fn within(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        let number = text.trim().parse().ok().filter(|number| range.contains(number));
+        number.ok_or_else(|| format!("write a number from {} to {}", range.start(), range.end()))
+    }
 }
 
 pub fn setting(text: &str) -> Result<(String, f64), String> {

@@ -1,21 +1,44 @@
 //! Runs the benchmark flight in the window, and sums up its frame times.
 
-use crate::{Camera, Flight, FrameTimes};
+use crate::explore::{Flight3d, Pilot};
+use crate::{Flight, FrameTimes, World};
+
+enum Path {
+    Flat(Flight),
+    Perspective(Flight3d),
+}
 
 pub(super) struct Benchmark {
-    flight: Flight,
+    path: Path,
     frame_seconds: Vec<f64>,
     pub chunks_before: u64,
 }
 
 impl Benchmark {
-    pub fn new(camera: Camera, chunks_before: u64) -> Self {
-        Self { flight: Flight::new(camera), frame_seconds: Vec::new(), chunks_before }
+    pub fn new(pilot: &Pilot, chunks_before: u64) -> Self {
+        let path = match pilot.is_3d() {
+            true => Path::Perspective(Flight3d::default()),
+            false => Path::Flat(Flight::new(*pilot.camera())),
+        };
+        Self { path, frame_seconds: Vec::new(), chunks_before }
     }
 
-    /// The next frame's camera, given how long the last frame took.
-    pub fn next(&mut self, seconds: f64) -> Option<Camera> {
-        self.flight.next().inspect(|_| self.frame_seconds.push(seconds))
+    /// Flies the next frame, given how long the last one took. Returns false if none is left.
+    pub fn advance(&mut self, pilot: &mut Pilot, world: &mut World, seconds: f64) -> bool {
+        match &mut self.path {
+            Path::Perspective(flight) => {
+                if !flight.advance(pilot, world) {
+                    return false;
+                }
+            }
+            Path::Flat(flight) => {
+                let Some(camera) = flight.next() else { return false };
+                pilot.zoom_by(world, camera.zoom() / pilot.camera().zoom(), [0.0; 2]);
+                pilot.look_at(world, camera.centre());
+            }
+        }
+        self.frame_seconds.push(seconds);
+        true
     }
 
     pub fn progress(&self) -> String {

@@ -5,11 +5,12 @@
 
 use egui::{Align2, Color32, RichText, Ui};
 
-use super::controls::{Command, HELP, keyed_presets};
+use super::keys::{Command, help, keyed_presets};
 use super::meter::Meter;
 use super::modes::Modes;
 use crate::art::Art;
-use crate::{Camera, FrameStats, World};
+use crate::explore::{Perspective, Pilot};
+use crate::{FrameStats, World};
 
 const PANEL_WIDTH: f32 = 232.0;
 const CELL_PANEL_WIDTH: f32 = 210.0;
@@ -17,11 +18,11 @@ const FAULT_PANEL_WIDTH: f32 = 520.0;
 const MOST_FAULT_LINES: usize = 10;
 const SLIDER_WIDTH: f32 = 96.0;
 const MARGIN: f32 = 10.0;
-const HELP_HEIGHT: f32 = 16.0 * HELP.len() as f32 + 2.0 * MARGIN;
+const HELP_ROW_HEIGHT: f32 = 16.0;
 
 pub(super) struct Readings<'a> {
     pub world: &'a World,
-    pub camera: &'a Camera,
+    pub pilot: &'a Pilot,
     pub art: &'a std::sync::Arc<Art>,
     pub adapter: &'a str,
     pub meter: &'a Meter,
@@ -41,9 +42,14 @@ pub(super) struct Hud {
     seed: String,
 }
 
-/// Pixels to a cell, or the other way round when that reads better.
-pub(super) fn zoom_text(camera: &Camera) -> String {
-    match camera.zoom() {
+/// In 2D, pixels to a cell, or the other way round when that reads better. In 3D, what `--heading`, `--tilt` and
+/// `--distance` take.
+pub(super) fn view_text(pilot: &Pilot) -> String {
+    if let Perspective { heading: Some(heading), tilt: Some(tilt), distance: Some(distance), .. } = pilot.perspective()
+    {
+        return format!("heading {:.0}, tilt {tilt:.0}, distance {distance:.0}", heading.round() % 360.0);
+    }
+    match pilot.camera().zoom() {
         zoom if zoom >= 1.0 => format!("{zoom:.1} px/cell"),
         zoom => format!("{:.1} cells/px", 1.0 / zoom),
     }
@@ -71,12 +77,15 @@ impl Hud {
                 rows(ui, &figures(readings));
             });
             ui.label(RichText::new(readings.adapter).size(11.0));
+            switches(ui, readings.pilot, modes, commands);
         });
+        let help = help(readings.pilot.is_3d());
         if !self.has_chosen_help {
-            self.shows_help = ui.max_rect().bottom() - status.bottom() > HELP_HEIGHT + MARGIN;
+            self.shows_help =
+                ui.max_rect().bottom() - status.bottom() > HELP_ROW_HEIGHT * help.len() as f32 + 3.0 * MARGIN;
         }
         panel(ui, "help", Align2::LEFT_BOTTOM, |ui| {
-            let keys = if self.shows_help { &HELP[..] } else { &[("F1", "help")] };
+            let keys = if self.shows_help { &help[..] } else { &[("F1", "help")] };
             table(ui, "keys", |ui| rows(ui, keys));
         });
         if !readings.cell.is_empty() || modes.has_panel() {
@@ -182,16 +191,39 @@ fn presets(ui: &mut Ui, world: &World, commands: &mut Vec<Command>) {
     });
 }
 
-fn figures(Readings { world, camera, meter, frame, .. }: &Readings) -> [(&'static str, String); 8] {
+fn switches(ui: &mut Ui, pilot: &Pilot, modes: &Modes, commands: &mut Vec<Command>) {
+    let switches = [
+        ("3D (V)", pilot.is_3d(), Command::SwitchView),
+        ("edit (P)", modes.is_editing, Command::Edit),
+        ("walk (Tab)", modes.is_walking() || pilot.is_walking(), Command::Walk),
+    ];
+    ui.horizontal(|ui| {
+        for (label, is_on, command) in switches {
+            if ui.add(egui::Button::new(label).selected(is_on)).clicked() {
+                commands.push(command);
+            }
+        }
+    });
+}
+
+fn figures(Readings { world, pilot, meter, frame, .. }: &Readings) -> Vec<(&'static str, String)> {
     let stats = world.stats();
-    [
-        ("position", camera.centre_cell().to_string()),
-        ("zoom", zoom_text(camera)),
+    let mut rows = vec![("position", pilot.camera().centre_cell().to_string())];
+    match pilot.perspective() {
+        Perspective { heading: Some(heading), tilt: Some(tilt), distance: Some(distance), .. } => rows.extend([
+            ("heading, tilt", format!("{:.0}°, {tilt:.0}°", heading.round() % 360.0)),
+            ("distance", format!("{distance:.0} cells")),
+            ("triangles", frame.triangles.to_string()),
+        ]),
+        _ => rows.push(("zoom", view_text(pilot))),
+    }
+    rows.extend([
         ("frames/s", format!("{:.0}", meter.frames_per_second)),
         ("chunks/s", format!("{:.0}", meter.chunks_per_second)),
         ("resident", format!("{} of {} chunks", stats.resident_chunks, stats.pool_chunks)),
         ("instances", frame.instances.to_string()),
         ("draw calls", frame.draw_calls.to_string()),
         ("solver", world.solver_name().to_uppercase()),
-    ]
+    ]);
+    rows
 }

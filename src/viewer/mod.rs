@@ -7,10 +7,10 @@
 mod benchmark;
 mod controls;
 mod debug;
-mod editor;
 mod error;
 mod figure;
 mod hud;
+mod keys;
 mod meter;
 mod modes;
 mod options;
@@ -21,7 +21,7 @@ mod save_state;
 mod screen;
 mod session;
 mod sketch;
-mod tour;
+mod toolbox;
 mod walker;
 mod watch;
 
@@ -35,10 +35,11 @@ pub use save_state::SavePlace;
 pub use session::Notice;
 use session::Session;
 use winit::application::ApplicationHandler;
-use winit::event::WindowEvent;
+use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowId};
 
+pub use crate::explore::Perspective;
 use crate::{Gpu, Pack, RenderError, World, WorldError};
 
 const LONGEST_WAIT: std::time::Duration = std::time::Duration::from_millis(200);
@@ -163,6 +164,12 @@ impl<B: FnMut(&Gpu, Option<&Path>) -> Result<World, WorldError>, N: FnMut(Notice
         }
         if self.result.is_err() || session.has_quit() {
             self.exiting(event_loop);
+        }
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let (Some(session), DeviceEvent::MouseMotion { delta }) = (&mut self.session, event) {
+            session.feel_mouse(delta.into());
         }
     }
 

@@ -1,25 +1,27 @@
-//! What can be switched on during a flight: editing, walking and the debug overlay.
+//! What can be switched on during a flight: editing, walking in 2D and the debug overlay.
 
 use std::sync::Arc;
 
 use egui::Ui;
-use glam::DVec2;
 
-use super::controls::Touch;
+use super::controls::Input;
 use super::debug::Debug;
-use super::editor::Editor;
 use super::figure::STRIDE_FRAMES;
 use super::sketch::Sketch;
+use super::toolbox::{Toolbox, draw_marks};
 use super::walker::Walker;
 use crate::art::Art;
+use crate::explore::{Editor, Marks, Pilot, Tool};
 use crate::{Camera, Cell, FrameStats, Half, Misfit, World, WorldError};
 
 /// A walk starts no further out than this many pixels to a cell.
 const WALK_ZOOM: f64 = 40.0;
+pub(super) const EDIT_HINT: &str = "press P, and a click forces a piece: the land around it follows";
 
 pub(super) struct Modes {
     /// It keeps its choices while it is off.
-    pub editor: Editor,
+    pub toolbox: Toolbox,
+    editor: Editor,
     pub is_editing: bool,
     walker: Option<Walker>,
     pub debug: Option<Debug>,
@@ -29,7 +31,14 @@ pub(super) struct Modes {
 
 impl Modes {
     pub fn new(world: &World) -> Self {
-        Self { editor: Editor::new(world.rules()), is_editing: false, walker: None, debug: None, misfits: Vec::new() }
+        Self {
+            toolbox: Toolbox::new(world.rules()),
+            editor: Editor::default(),
+            is_editing: false,
+            walker: None,
+            debug: None,
+            misfits: Vec::new(),
+        }
     }
 
     /// The same modes in a world of a reloaded pack.
@@ -46,12 +55,12 @@ impl Modes {
         self.walker.is_some()
     }
 
-    pub fn toggle_walking(&mut self, world: &mut World, camera: &mut Camera) {
+    pub fn toggle_walking(&mut self, world: &mut World, pilot: &mut Pilot) {
         match self.walker.take() {
             Some(walker) => walker.leave(world),
             None => {
-                camera.zoom_by((WALK_ZOOM / camera.zoom()).max(1.0), [0.0; 2]);
-                self.walker = Some(Walker::new(world, camera.centre()));
+                pilot.zoom_by(world, (WALK_ZOOM / pilot.camera().zoom()).max(1.0), [0.0; 2]);
+                self.walker = Some(Walker::new(world, pilot.camera().centre()));
             }
         }
     }
@@ -72,23 +81,26 @@ impl Modes {
     pub fn advance(
         &mut self,
         world: &mut World,
-        camera: &mut Camera,
-        heading: DVec2,
-        touches: Vec<Touch>,
+        pilot: &mut Pilot,
+        input: &Input,
         seconds: f64,
     ) -> Result<Option<String>, WorldError> {
-        let mut message = None;
+        let mut message = (input.has_clicked && pilot.is_3d()).then(|| EDIT_HINT.to_owned());
         if let Some(walker) = &mut self.walker {
             let has_landed = walker.land(world);
-            walker.walk(world, camera, heading, seconds);
-            camera.look_at(walker.feet);
+            walker.walk(world, pilot.camera(), input.keys.pace(), seconds);
+            pilot.look_at(world, walker.feet);
             if !has_landed {
-                self.toggle_walking(world, camera);
+                self.toggle_walking(world, pilot);
                 message = Some("there is nowhere to stand near here".to_owned());
             }
         }
-        for touch in touches {
-            message = self.editor.touch(world, camera, touch)?.or(message);
+        for touch in &input.touches {
+            if touch.is_first {
+                self.editor.lift(world);
+            }
+            let tool = if touch.erases { Tool::Erase } else { self.toolbox.tool(world.rules()) };
+            message = self.editor.touch(world, pilot, &tool, touch.pixels.into())?.or(message);
         }
         if let Some(debug) = &mut self.debug {
             debug.advance(world, seconds);
@@ -118,7 +130,7 @@ impl Modes {
 
     pub fn show(&mut self, ui: &mut Ui, world: &World, art: &Arc<Art>, frame: FrameStats) {
         if self.is_editing {
-            self.editor.show(ui, world, art);
+            self.toolbox.show(ui, world, art);
             ui.label(format!(
                 "{} pins, {} dabs, {} routes, {} that do not fit",
                 world.pins().count(),
@@ -139,7 +151,8 @@ impl Modes {
             debug.sketch(sketch, world);
         }
         if self.is_editing {
-            self.editor.sketch(sketch, world, &self.misfits, pointed);
+            let tool = self.toolbox.tool(world.rules());
+            draw_marks(sketch, &Marks::new(world, sketch.pilot, &self.editor, &tool, pointed));
         }
     }
 }

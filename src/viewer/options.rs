@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use super::save_state::SavePlace;
 use crate::Camera;
+use crate::explore::Perspective;
 use crate::export::Exporter;
 
 /// How the viewer starts, and where it writes. Make them with [`Options::new`], and then set any field.
@@ -15,6 +16,7 @@ use crate::export::Exporter;
 ///
 /// let mut options = Options::new(Camera::new(Cell::new(0, 0), 32.0), [1280, 720]);
 /// options.scales_zoom = true;
+/// options.perspective.is_3d = Some(true);
 /// // Another thread can close the viewer by setting this.
 /// let quit = options.quit.clone();
 /// ```
@@ -23,6 +25,8 @@ use crate::export::Exporter;
 pub struct Options {
     /// The first view.
     pub camera: Camera,
+    /// Whether that is in 3D, and from where it then looks at the camera's centre.
+    pub perspective: Perspective,
     /// The window's width and height in pixels, before they are multiplied by the screen's scale factor.
     pub size: [u32; 2],
     /// Whether the camera's zoom is multiplied by that too, so that every screen starts with the same view. It is
@@ -43,6 +47,7 @@ impl Options {
     pub fn new(camera: Camera, size: [u32; 2]) -> Self {
         Self {
             camera,
+            perspective: Perspective::default(),
             size,
             scales_zoom: false,
             exporter: Exporter::default(),

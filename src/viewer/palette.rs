@@ -6,7 +6,8 @@ use egui::{ColorImage, TextureHandle, Ui};
 use rustc_hash::FxHashMap;
 
 use crate::art::Art;
-use crate::{Half, LayerId, Rules, TileId};
+use crate::explore::Tool;
+use crate::{LayerId, Rules, TileId};
 
 const ROW_HEIGHT: f32 = 26.0;
 const ROWS_SHOWN: f32 = 7.0;
@@ -44,16 +45,10 @@ impl Palette {
         Self { layer: chosen.layer, chosen, shows_all: false, art: None, pictures: FxHashMap::default() }
     }
 
-    /// As [`World::pin`](crate::World::pin) takes it, for the part of a cell that was clicked if that can have it.
-    pub fn choice(&self, rules: &Rules, half: Half) -> String {
-        let own = &rules.compiled().layers[self.chosen.layer.index()];
-        let name = rules.tile_name(self.chosen.tile);
-        let has_it = |layer: &LayerId| {
-            rules.compiled().layers[layer.index()].family == own.family
-                && rules.tiles(*layer).any(|tile| rules.tile_name(tile) == name)
-        };
-        let layer = rules.layers().filter(has_it).find(|&layer| rules.layer_half(layer) == half);
-        format!("{}/{name}", layer.map_or(&*own.name, |layer| rules.layer_name(layer)))
+    /// The one that pins the chosen tile.
+    pub fn tool(&self, rules: &Rules) -> Tool {
+        let Entry { layer, tile } = self.chosen;
+        Tool::Pin { layer: rules.layer_name(layer).to_owned(), tile: rules.tile_name(tile).to_owned() }
     }
 
     pub fn show(&mut self, ui: &mut Ui, rules: &Rules, art: &Arc<Art>) {

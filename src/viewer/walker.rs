@@ -1,8 +1,9 @@
-//! Moves a character on foot, and stops it at solid cells. It uses only the public API.
+//! Moves a figure on foot in 2D, and stops it at solid cells.
 
 use glam::DVec2;
 
-use crate::{Camera, Cell, FocusId, Half, Region, Stack, World};
+use crate::explore::landing::{self, Landing, is_open, stack_at};
+use crate::{Camera, Cell, FocusId, World};
 
 const CELLS_PER_SECOND: f64 = 5.0;
 /// Half the width and depth of its feet, in cells.
@@ -12,10 +13,6 @@ const LONGEST_STEP: f64 = 0.1;
 /// A cost of nothing would be an endless speed.
 const LEAST_COST: f64 = 0.25;
 const CELLS_PER_STRIDE: f64 = 1.4;
-/// How far it looks for somewhere to stand, in cells.
-const LANDING_REACH: u32 = 48;
-/// A place with fewer open cells than this around it is a trap.
-const LEAST_ROOM: usize = 24;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Facing {
@@ -39,29 +36,9 @@ fn cell_of(world: &World, point: [f64; 2]) -> Cell {
     cell
 }
 
-fn ground(world: &World, (cell, half): (Cell, Half)) -> Option<Stack<'_>> {
-    Some(world.tile(Cell::checked(cell.x.into(), cell.y.into()).ok()?)?.half(half))
-}
-
-fn is_open(world: &World, place: (Cell, Half)) -> bool {
-    ground(world, place).is_some_and(|stack| !stack.is_solid())
-}
-
-fn has_room(world: &World, start: (Cell, Half)) -> bool {
-    let mut found = Vec::new();
-    let mut next = vec![start];
-    while let Some(place @ (cell, half)) = next.pop().filter(|_| found.len() < LEAST_ROOM) {
-        if is_open(world, place) && !found.contains(&place) {
-            found.push(place);
-            next.extend(world.rules().grid().neighbours(cell, half));
-        }
-    }
-    found.len() == LEAST_ROOM
-}
-
 impl Walker {
     pub fn new(world: &mut World, feet: [f64; 2]) -> Self {
-        Self { feet, facing: Facing::South, stride: 0.0, focus: world.add_focus(cell_of(world, feet), LANDING_REACH) }
+        Self { feet, facing: Facing::South, stride: 0.0, focus: world.add_focus(cell_of(world, feet), landing::REACH) }
     }
 
     pub fn leave(self, world: &mut World) {
@@ -78,18 +55,13 @@ impl Walker {
     /// Moves it to the nearest open ground if it stands on none: at first, or after the world has
     /// changed under it. Returns false if there is none near.
     pub fn land(&mut self, world: &World) -> bool {
-        let here = cell_of(world, self.feet);
-        let grid = world.rules().grid();
-        let around = Region::around(here, [LANDING_REACH; 2]);
-        if Self::fits(world, self.feet.into()) || around.cells().any(|cell| world.tile(cell).is_none()) {
-            return true;
+        if !Self::fits(world, self.feet.into()) {
+            match landing::find(world, cell_of(world, self.feet), |_| true) {
+                Landing::Unknown => {}
+                Landing::Nowhere => return false,
+                Landing::At(middle) => self.feet = middle,
+            }
         }
-        let places = around.cells().flat_map(|cell| grid.halves().iter().map(move |&half| (cell, half)));
-        let mut open: Vec<_> = places.filter(|&place| is_open(world, place)).collect();
-        open.sort_by_key(|(cell, _)| (cell.x - here.x).pow(2) + (cell.y - here.y).pow(2));
-        let roomy = open.iter().find(|&&place| has_room(world, place));
-        let Some(&(cell, half)) = roomy.or(open.first()) else { return false };
-        self.feet = grid.middle(cell, half);
         true
     }
 
@@ -103,7 +75,7 @@ impl Walker {
         let slant = f64::from(u8::from(world.rules().grid().halves().len() > 1));
         let steps = (velocity.length() * seconds / LEAST_COST / LONGEST_STEP).ceil();
         for _ in 0..steps as u32 {
-            let cost = ground(world, world.rules().grid().locate(feet.into()))
+            let cost = stack_at(world, world.rules().grid().locate(feet.into()))
                 .map_or(1.0, |stack| stack.cost())
                 .max(LEAST_COST);
             let step = velocity * seconds / steps / cost;
@@ -128,7 +100,7 @@ impl Walker {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Pack, Pin};
+    use crate::{Pack, Pin, Region};
 
     /// A walker who is dropped at 0.5, 0.5 on grass with these pins, and where it is after walking for a second.
     fn after_a_second(pins: impl IntoIterator<Item = (i32, i32, &'static str)>, heading: DVec2) -> Option<[f64; 2]> {
@@ -159,6 +131,6 @@ mod tests {
     fn it_lands_on_the_nearest_ground_with_room_or_not_at_all() {
         let lake = |reach| Region::around(Cell::default(), [reach; 2]).cells().map(|cell| (cell.x, cell.y, "water"));
         assert_eq!(after_a_second(lake(3).filter(|&(x, y, _)| (x, y) != (1, 0)), DVec2::ZERO), Some([0.5, -3.5]));
-        assert_eq!(after_a_second(lake(LANDING_REACH), DVec2::ZERO), None);
+        assert_eq!(after_a_second(lake(landing::REACH), DVec2::ZERO), None);
     }
 }

@@ -456,3 +456,54 @@ fn a_dropped_file_is_opened_and_watched_and_a_bad_one_leaves_the_world() {
         folder.read("out.txt").contains("reloaded test").then_some(())
     });
 }
+
+#[test]
+fn v_stands_the_world_up_where_it_can_be_turned_edited_reloaded_and_walked() {
+    let Some(desktop) = gpu().and_then(|_| or_skip(Desktop::start())) else { return };
+    let folder = crate::fixtures::Folder::new();
+    let write = |color: &str| {
+        let wall = "{ name = 'wall', weight = 0, sprite = '#202020', gameplay.solid = true }";
+        let tiles = format!("[{{ name = 't', sprite = '{color}' }}, {wall}]");
+        folder.write("pack/pack.toml", format!("{HEADER}layers = [{{ name = 'l', tiles = {tiles} }}]"))
+    };
+    write("#c80000");
+    let (mut process, mut viewer) =
+        Viewer::open(&desktop, folder.root(), "pack --world my.world --size 560x120 --at 5,-9");
+    let window = viewer.window.clone();
+    let title = || desktop.xdotool(&format!("getwindowname {window}"));
+    let act = |input: &str, words: &str| {
+        desktop.xdotool(&input.replace('W', &window));
+        eventually(words, || title().contains(words).then_some(()));
+    };
+    // The sky is at the top, and the land has this channel's colour at the bottom.
+    let mut shows = |channel: usize| {
+        let is_mostly = |pixel: image::Rgb<u8>, channel: usize| pixel.0.iter().max() == Some(&pixel[channel]);
+        eventually("the horizon", || {
+            Some(viewer.screenshot()).filter(|own| is_mostly(own[(9, 0)], 2) && is_mostly(own[(9, 119)], channel))
+        });
+    };
+    act("key v", "5,-9 | heading 0, tilt 60");
+
+    // The wall is pinned just north of the middle, between the panels. A right drag unpins nothing.
+    act("key p mousemove --window W 290 48 sleep 0.5 click 1", "pins 1");
+    act("mousedown 3 mousemove_relative -- 0 -40 sleep 0.3 mouseup 3", "tilt 69");
+    act("key ctrl+s key p keydown Up", "tilt 88");
+    act("keyup Up", "pins 1");
+    assert!(folder.read("my.world").contains("at = [5, -11]"), "{}", folder.read("my.world"));
+    shows(0);
+    write("#00c800");
+    shows(1);
+    desktop.xdotool("key g key F9 key g");
+    eventually("the new device", || folder.read("out.txt").contains("the GPU was lost").then_some(()));
+    shows(1);
+
+    act("key Tab", "walking");
+    act("keydown w", "5,-10 |");
+    act("sleep 2 keyup w key t", "5,-10 | heading 0,");
+    desktop.xdotool("mousemove_relative 50 0");
+    eventually("a look to the side", || (!title().contains("heading 0,")).then_some(()));
+    // The first Esc only ends the walk.
+    act("key Escape key v", "px/cell");
+    desktop.xdotool("key Escape");
+    assert!(eventually("the end", || process.0.try_wait().unwrap()).success());
+}

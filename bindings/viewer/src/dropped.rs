@@ -15,13 +15,18 @@ const MOST_FILES: usize = 20_000;
 const MOST_MIB: u64 = 512;
 /// The library sees all files in this folder, so that a path can climb out of what was dropped and still have a name.
 pub const ROOT: &str = "~/~/~/~/~/~/~/~/~/~/~/~/";
+/// These are opened together, as the kit of their folder.
+const PIECES: &[&str] = &[".glb", ".gltf"];
+/// Pieces that were dropped loose are put in a folder of this name.
+const LOOSE_KIT: &str = "kit";
 /// How the names of files that can be opened end, from those that say the most about a world.
-const KINDS: [&[&str]; 7] = [
+const KINDS: [&[&str]; 8] = [
     &[".world"],
     &[".tileloom"],
     &["pack.toml"],
     &[".tmx", ".tmj", ".ldtk", ".tscn"],
     &[".tsx", ".tsj", ".tres"],
+    PIECES,
     &[".xml", ".json"],
     &[".png", ".aseprite", ".ase", ".gif", ".bmp", ".webp", ".jpg", ".jpeg"],
 ];
@@ -54,6 +59,10 @@ impl Dropped {
             } else {
                 dropped.add(&path, bytes)?;
             }
+        }
+        if dropped.entries().first().is_some_and(String::is_empty) {
+            let files = std::mem::take(&mut dropped.files);
+            dropped.files = files.into_iter().map(|(path, bytes)| (format!("{LOOSE_KIT}/{path}"), bytes)).collect();
         }
         Ok(dropped)
     }
@@ -100,7 +109,7 @@ impl Dropped {
         }
     }
 
-    /// The files that could be opened, the likeliest first. If none is of a known kind, the library says what they are.
+    /// The files and kits that could be opened, the likeliest first. If none is of a known kind, the library says what they are.
     pub fn entries(&self) -> Vec<String> {
         let is_hidden = |path: &str| path.split('/').any(|part| part.starts_with('.') || part == "__MACOSX");
         let kind = |path: &str| {
@@ -112,6 +121,10 @@ impl Dropped {
             entries.retain(|path| kind(path).is_some());
         }
         entries.sort_by_cached_key(|path| (kind(path), path.matches('/').count()));
+        for path in entries.iter_mut().filter(|path| PIECES.iter().any(|end| path.to_lowercase().ends_with(end))) {
+            path.truncate(path.rfind('/').unwrap_or(0));
+        }
+        entries.dedup();
         entries
     }
 

@@ -20,7 +20,7 @@ const MOST_CELLS: i64 = 1 << 20;
 pub struct ExportRequest {
     /// Its world file holds all choices and edits.
     recipe: Recipe,
-    /// The ending of a file: `tmx`, `tmj`, `png`, `json`, `csv`, `world` or `tileloom`.
+    /// The ending of a file: `tmx`, `tmj`, `png`, `json`, `csv`, `glb`, `world` or `tileloom`.
     format: String,
     /// x, y, width and height, in cells.
     region: [i64; 4],

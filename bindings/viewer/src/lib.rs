@@ -20,10 +20,6 @@ mod screen;
 
 mod flat;
 
-mod editor;
-
-mod tour;
-
 mod viewer;
 
 pub use exporting::export_file;

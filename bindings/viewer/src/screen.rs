@@ -3,7 +3,8 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use tileloom::{Camera, Gpu, Renderer, World, wgpu};
+use tileloom::explore::Pilot;
+use tileloom::{Gpu, Renderer, World, wgpu};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
@@ -65,26 +66,32 @@ impl Screen {
         }
     }
 
+    /// It is made when it is first needed.
+    pub(crate) fn renderer(&mut self, world: &World) -> Result<&mut Renderer> {
+        match &mut self.renderer {
+            Some(renderer) => Ok(renderer),
+            none => Ok(none.insert(Renderer::new(&self.gpu, world, self.config.format)?)),
+        }
+    }
+
     /// Returns whether all that is in view is solved and painted.
-    pub(crate) fn draw(&mut self, world: &World, camera: &Camera, size: [u32; 2], seconds: f64) -> Result<bool> {
-        if size != [self.config.width, self.config.height] {
-            [self.config.width, self.config.height] = size;
+    pub(crate) fn draw(&mut self, world: &World, pilot: &mut Pilot, seconds: f64) -> Result<bool> {
+        if pilot.size != [self.config.width, self.config.height] {
+            [self.config.width, self.config.height] = pilot.size;
             self.surface.configure(self.gpu.device(), &self.config);
         }
-        let renderer = match &mut self.renderer {
-            Some(renderer) => renderer,
-            none => none.insert(Renderer::new(&self.gpu, world, self.config.format)?),
-        };
         let wgpu::CurrentSurfaceTexture::Success(frame) = self.surface.get_current_texture() else {
             return Err(Fault::new("the canvas was lost"));
         };
-        renderer.render(world, camera, &frame.texture.create_view(&Default::default()), seconds)?;
+        let renderer = self.renderer(world)?;
+        pilot.render(renderer, world, &frame.texture.create_view(&Default::default()), seconds)?;
+        let is_complete = renderer.stats().complete;
         self.gpu.queue().present(frame);
 
         let queued = self.queued_frames.clone();
         queued.fetch_add(1, Ordering::Relaxed);
         self.gpu.queue().on_submitted_work_done(move || _ = queued.fetch_sub(1, Ordering::Relaxed));
-        Ok(renderer.stats().complete)
+        Ok(is_complete)
     }
 }
 

@@ -43,7 +43,7 @@ for (const hasWebGpu of [true, false]) {
     for (let part = 1; part <= PARTS; part++) {
       // It goes a screen at a time, since a software device solves next to nothing while the view moves.
       while ((await ask(page, "chunksSolved")) < (part * CHUNKS) / PARTS) {
-        await ask(page, "pan", page.viewportSize().width, 0);
+        await ask(page, "drag", page.viewportSize().width, 0, 0, 0);
         await settled(page);
       }
       rows.push(await measure(page, devtools));

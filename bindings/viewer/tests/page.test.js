@@ -87,6 +87,15 @@ test("a drag is undone as one, and the right button unpins", () =>
     assert.equal(await ask(page, "editCount"), 4);
   }));
 
+test("3D says that it needs WebGPU, and its link shows the place in 2D", () =>
+  browser.visit("#pack=meadow&at=7,8&view=3d&tilt=70", async (page) => {
+    assert.equal(await outcome(page), undefined);
+    assert.deepEqual(await ask(page, "view"), { at: [7, 8], zoom: 20 });
+    await page.locator("#toast").waitFor({ state: "hidden" });
+    await page.click("#view-3d");
+    assert.match(await page.textContent("#toast"), /^3D needs WebGPU/);
+  }));
+
 test("J jumps to a village", () =>
   browser.visit("", async (page) => {
     await settled(page);
@@ -151,6 +160,7 @@ test("a bad link shows its error as text, leaves the world, and fetches nothing 
       [`theme=${outside}`, /no theme/],
       [`preset=<img src="${outside}">`, /<img src=/],
       ["at=1,x", /`at` must be 2 numbers/],
+      ["view=4d", /`view` must be 2d or 3d/],
       ["set.sea_level=9", /sea_level/],
       ["edits=AAAA", /damaged/],
       [edits("format = ["), /does not open/],

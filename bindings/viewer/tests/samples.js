@@ -34,3 +34,21 @@ export function lakeTileset(image, lake = "lake") {
  </wangset></wangsets>
 </tileset>`;
 }
+
+/** A `.gltf` of a slab that fills a square cell, in one colour. */
+export function slab(color) {
+  const corners = [0, 1, 2, 3, 4, 5, 6, 7].flatMap((corner) => [(corner & 1) - 0.5, (corner >> 1) & 1 ? 0.25 : 0, (corner >> 2) - 0.5]);
+  const faces = [[2, 6, 7, 3], [0, 1, 5, 4], [0, 2, 3, 1], [4, 5, 7, 6], [0, 4, 6, 2], [1, 3, 7, 5]];
+  const vertices = faces.flatMap(([a, b, c, d]) => [a, b, c, a, c, d]).flatMap((at) => corners.slice(3 * at, 3 * at + 3));
+  const bytes = Buffer.from(new Float32Array(vertices).buffer);
+  return JSON.stringify({
+    asset: { version: "2.0" },
+    scenes: [{ nodes: [0] }],
+    nodes: [{ mesh: 0 }],
+    meshes: [{ primitives: [{ attributes: { POSITION: 0 }, material: 0 }] }],
+    materials: [{ pbrMetallicRoughness: { baseColorFactor: [...color, 1] } }],
+    accessors: [{ bufferView: 0, componentType: 5126, count: 36, type: "VEC3", min: [-0.5, 0, -0.5], max: [0.5, 0.25, 0.5] }],
+    bufferViews: [{ buffer: 0, byteLength: bytes.length }],
+    buffers: [{ byteLength: bytes.length, uri: `data:application/octet-stream;base64,${bytes.toString("base64")}` }],
+  });
+}

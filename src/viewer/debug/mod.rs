@@ -30,6 +30,8 @@ const FRAME_SHARE: Duration = Duration::from_millis(10);
 const LEAST_SIZE_FOR_BORDER: f32 = 24.0;
 /// The same for its block's border and text.
 const LEAST_SIZE_FOR_BLOCK: f32 = 72.0;
+/// The same for any of that in 3D, where each mark has to find the land's height.
+const LEAST_SIZE_IN_3D: f32 = 200.0;
 const MOST_KEPT: usize = 1 << 14;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -105,7 +107,10 @@ impl Debug {
         ];
         let shown: Vec<_> =
             levels.iter().filter(|(share, _)| *share > 0).map(|(share, name)| format!("{name} {share}%")).collect();
-        ui.label(format!("detail: {}", shown.join(", ")));
+        // Those levels are of 2D, which counts no triangles.
+        if frame.triangles == 0 {
+            ui.label(format!("detail: {}", shown.join(", ")));
+        }
         ui.label(format!("fallbacks: {} of {} blocks", world.stats().fallback_blocks, world.stats().blocks));
         ui.horizontal(|ui| {
             ui.label(format!("H: {}", self.field.as_deref().unwrap_or("heat map of a field")));
@@ -139,10 +144,10 @@ impl Debug {
             return replay.sketch(sketch);
         }
         let size = sketch.cell_size() * CHUNK_SIDE as f32;
-        if size < LEAST_SIZE_FOR_BORDER {
+        if size < if sketch.is_3d() { LEAST_SIZE_IN_3D } else { LEAST_SIZE_FOR_BORDER } {
             return;
         }
-        let [first, last] = sketch.visible();
+        let [first, last] = sketch.pilot.visible();
         let deadline = Instant::now() + FRAME_SHARE;
         let chunks = ChunkRect {
             first: first.offset(-CHUNK_SIDE, -CHUNK_SIDE).chunk(),
@@ -152,14 +157,16 @@ impl Debug {
             if !self.reports.contains_key(&chunk) && Instant::now() < deadline {
                 self.reports.insert(chunk, self.sync_solver.report(chunk));
             }
+        }
+        for chunk in chunks.iter() {
             let report = self.reports.get(&chunk);
             let outline = square(chunk.origin(), CHUNK_SIDE);
             if report.is_some_and(|report| !report.solved) {
-                sketch.fill(outline, Color32::from_rgba_unmultiplied(255, 0, 0, 90));
+                sketch.fill(&outline, Color32::from_rgba_unmultiplied(255, 0, 0, 90));
             }
-            sketch.outline(outline, 1.0, Color32::from_white_alpha(170));
+            sketch.outline(&outline, 1.0, Color32::from_white_alpha(170));
             if size >= LEAST_SIZE_FOR_BLOCK {
-                sketch.outline(square(chunk.block_origin(), BLOCK_SIDE as i32), 1.5, PASS_COLORS[chunk.pass()]);
+                sketch.outline(&square(chunk.block_origin(), BLOCK_SIDE as i32), 1.5, PASS_COLORS[chunk.pass()]);
                 let outcome = report.map(|own| {
                     format!(
                         "\n{} rounds\n{} repairs{}",
@@ -169,11 +176,8 @@ impl Debug {
                     )
                 });
                 let text = format!("{},{} pass {}{}", chunk.x, chunk.y, chunk.pass(), outcome.unwrap_or_default());
-                sketch.label(
-                    middle(chunk.origin().offset(CHUNK_SIDE / 2, CHUNK_SIDE / 2)),
-                    text,
-                    if size > 200.0 { 15.0 } else { 11.0 },
-                );
+                let centre = middle(chunk.origin().offset(CHUNK_SIDE / 2, CHUNK_SIDE / 2));
+                sketch.label(centre, text, if size > 200.0 && !sketch.is_3d() { 15.0 } else { 11.0 });
             }
         }
     }

@@ -141,22 +141,22 @@ impl Replay {
             let outline = self.grid.outline(cell, Half::Whole);
             let share = f32::from(left).ln() / f32::from(self.components[round.component].tiles).ln();
             match left {
-                0 => sketch.fill(outline.clone(), Color32::from_rgb(235, 40, 40)),
+                0 => sketch.fill(&outline, Color32::from_rgb(235, 40, 40)),
                 1 => {}
                 _ => sketch.fill(
-                    square(cell, 1),
+                    &square(cell, 1),
                     Color32::from_rgba_unmultiplied(90, 150, 230, 225)
                         .lerp_to_gamma(Color32::from_rgb(16, 20, 56), share),
                 ),
             }
             if left != before.left[index] {
-                sketch.outline(outline, 1.0, Color32::from_rgb(255, 214, 80));
+                sketch.outline(&outline, 1.0, Color32::from_rgb(255, 214, 80));
             }
             if left != 1 && sketch.cell_size() >= LEAST_TEXT_SIZE {
                 sketch.text(middle(cell), &left.to_string(), (sketch.cell_size() * 0.55).min(16.0).round());
             }
         }
-        sketch.outline(square(origin, BLOCK_SIDE as i32), 2.0, Color32::WHITE);
+        sketch.outline(&square(origin, BLOCK_SIDE as i32), 2.0, Color32::WHITE);
     }
 }
 

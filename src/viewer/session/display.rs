@@ -3,13 +3,15 @@
 use std::time::Duration;
 
 use winit::event::WindowEvent;
+use winit::window::CursorGrabMode;
 
 use super::messages::Messages;
+use crate::explore::Pilot;
 use crate::viewer::error::ViewerError;
 use crate::viewer::figure;
 use crate::viewer::overlay::Overlay;
 use crate::viewer::screen::Screen;
-use crate::{Camera, Gpu, GpuError, RenderError, Renderer, World};
+use crate::{Gpu, GpuError, RenderError, Renderer, Scene, World};
 
 /// In a row, with no frame between.
 const MOST_LOSSES: u32 = 5;
@@ -24,12 +26,15 @@ pub(super) struct Display {
     losses: u32,
     /// The theme of the last frame that this renderer drew.
     drawn_theme: Option<String>,
+    has_focus: bool,
+    /// Whether the cursor is wanted hidden and held.
+    is_capturing: bool,
 }
 
 impl Display {
     pub fn new(screen: Screen, overlay: Overlay, world: &World) -> Result<Self, RenderError> {
         let renderer = figure::renderer(&screen.gpu, world, screen.format())?;
-        Ok(Self { renderer, overlay, screen, losses: 0, drawn_theme: None })
+        Ok(Self { renderer, overlay, screen, losses: 0, drawn_theme: None, has_focus: true, is_capturing: false })
     }
 
     pub fn gpu(&self) -> &Gpu {
@@ -60,14 +65,42 @@ impl Display {
 
     /// Returns whether the HUD takes the event.
     pub fn offer_to_hud(&mut self, event: &WindowEvent) -> bool {
-        self.overlay.handle(&self.screen, event)
+        if let WindowEvent::Focused(has_focus) = event {
+            self.has_focus = *has_focus;
+        }
+        // A hidden cursor may lie over a panel.
+        let is_hidden_click =
+            matches!(event, WindowEvent::MouseInput { state, .. } if state.is_pressed() && self.is_capturing);
+        !is_hidden_click && self.overlay.handle(&self.screen, event)
     }
 
-    /// Loads the art of a world that is to take the present one's place. A failure changes nothing.
-    pub fn switch_to(&mut self, world: &World) -> Result<(), RenderError> {
-        self.renderer = figure::renderer(&self.screen.gpu, world, self.screen.format())?;
+    /// Hides the cursor and holds it in the window, or lets it go. It is free while another window has the focus.
+    /// Returns whether it is held.
+    pub fn capture_cursor(&mut self, wanted: bool) -> bool {
+        let wanted = wanted && self.has_focus;
+        if wanted != std::mem::replace(&mut self.is_capturing, wanted) {
+            let window = &self.screen.window;
+            let modes: &[_] =
+                if wanted { &[CursorGrabMode::Locked, CursorGrabMode::Confined] } else { &[CursorGrabMode::None] };
+            // Each system has one of the two ways. Without either, the mouse still turns the view.
+            _ = modes.iter().any(|&mode| window.set_cursor_grab(mode).is_ok());
+        }
+        wanted
+    }
+
+    /// Loads the world's meshes, unless it has them.
+    pub fn scene(&mut self, world: &World) -> Result<Scene, RenderError> {
+        self.renderer.scene(world).cloned()
+    }
+
+    /// Loads the art of a world that is to take the present one's place, and gives its scene if it is to be shown in 3D.
+    /// A failure changes nothing.
+    pub fn switch_to(&mut self, world: &World, is_3d: bool) -> Result<Option<Scene>, RenderError> {
+        let mut renderer = figure::renderer(&self.screen.gpu, world, self.screen.format())?;
+        let scene = is_3d.then(|| renderer.scene(world).cloned()).transpose()?;
+        self.renderer = renderer;
         self.drawn_theme = None;
-        Ok(())
+        Ok(scene)
     }
 
     pub fn request_frame(&self) {
@@ -92,7 +125,7 @@ impl Display {
     pub fn draw_world(
         &mut self,
         world: &mut World,
-        camera: &Camera,
+        pilot: &mut Pilot,
         target: &wgpu::TextureView,
         seconds: f64,
         messages: &mut Messages,
@@ -100,21 +133,26 @@ impl Display {
         if self.drawn_theme.is_some() && !self.has_drawn_theme_of(world) {
             self.set_title("tileloom | loading the theme…");
         }
-        let mut drawn = self.renderer.render(world, camera, target, seconds);
+        let mut drawn = pilot.render(&mut self.renderer, world, target, seconds);
         if let Err(error @ (RenderError::Pack(_) | RenderError::TooMuchArt { .. })) = &drawn
             && let Some(before) = self.drawn_theme.take()
         {
             messages.notify_of(error);
             messages.show(error.to_string());
             world.set_theme(before)?;
-            drawn = self.renderer.render(world, camera, target, seconds);
+            drawn = pilot.render(&mut self.renderer, world, target, seconds);
         }
         self.drawn_theme = world.theme().map(str::to_owned);
         Ok(drawn?)
     }
 
-    pub fn draw_hud(&mut self, target: &wgpu::TextureView, widgets: impl FnMut(&mut egui::Ui)) {
-        self.overlay.draw(&self.screen, target, widgets);
+    pub fn draw_hud(&mut self, target: &wgpu::TextureView, mut widgets: impl FnMut(&mut egui::Ui)) {
+        self.overlay.draw(&self.screen, target, |ui| {
+            widgets(ui);
+            if self.is_capturing {
+                ui.ctx().set_cursor_icon(egui::CursorIcon::None);
+            }
+        });
     }
 
     /// The RGBA pixels of the world in this frame, without the HUD.

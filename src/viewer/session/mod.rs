@@ -23,15 +23,16 @@ use saver::Saver;
 use screenshots::Screenshots;
 use winit::event::WindowEvent;
 
-use super::controls::{Command, keyed_presets};
 use super::error::ViewerError;
 use super::hud::{Hud, Readings};
-use super::modes::Modes;
+use super::keys::{Command, keyed_presets};
+use super::modes::{EDIT_HINT, Modes};
 use super::options::Options;
 use super::overlay::Overlay;
 use super::save_state::SavePlace;
 use super::screen::Screen;
 use super::sketch::Sketch;
+use crate::explore::{Perspective, Pilot};
 use crate::{Camera, Cell, Gpu, RenderError, World, WorldError};
 
 pub(super) struct Session {
@@ -48,14 +49,22 @@ pub(super) struct Session {
 }
 
 impl Session {
-    pub fn new(screen: Screen, overlay: Overlay, world: World, options: &mut Options) -> Result<Self, ViewerError> {
+    pub fn new(screen: Screen, overlay: Overlay, mut world: World, options: &mut Options) -> Result<Self, ViewerError> {
+        let mut display = Display::new(screen, overlay, &world)?;
+        let mut pilot = Pilot::new(&world, options.camera, display.size());
+        let mut messages = Messages::default();
+        if options.perspective.is_3d_for(world.rules()) {
+            let scene = display.scene(&world)?;
+            pilot.show_3d(&mut world, scene, options.perspective);
+            messages.show(EDIT_HINT.to_owned());
+        }
         let session = Self {
-            display: Display::new(screen, overlay, &world)?,
-            navigation: Navigation::new(options.camera, &world),
+            display,
+            navigation: Navigation::new(pilot),
             modes: Modes::new(&world),
             hud: Hud::new(),
             clock: Clock::new(),
-            messages: Messages::default(),
+            messages,
             reloader: Reloader::new(&world),
             saver: Saver::new(std::mem::take(&mut options.save_place), &world),
             screenshots: Screenshots::new(options.exporter.clone()),
@@ -85,9 +94,11 @@ impl Session {
         if !self.reloader.is_due(&mut self.messages) {
             return;
         }
-        if let Some(mut world) = self.reloader.reload(&self.world, build, &mut self.display, &mut self.messages) {
+        let is_3d = self.navigation.pilot.camera_3d().is_some();
+        let reloaded = self.reloader.reload(&self.world, is_3d, build, &mut self.display, &mut self.messages);
+        if let Some((mut world, scene)) = reloaded {
             self.modes = self.modes.carried_to(&mut world);
-            self.navigation.carry_to(&world);
+            self.navigation.carry_to(&world, scene);
             self.clock.restart_meter();
             self.world = world;
         }
@@ -101,15 +112,21 @@ impl Session {
         }
         self.display.set_title(&format!("tileloom | opening {}…", path.display()));
         let built = build(self.display.gpu()).map_err(RenderError::from);
-        let opened = built.and_then(|world| self.display.switch_to(&world).map(|()| world));
+        let opened = built.and_then(|world| {
+            let is_3d = self.navigation.pilot.is_3d() || Perspective::default().is_3d_for(world.rules());
+            self.display.switch_to(&world, is_3d).map(|scene| (world, scene))
+        });
         let is_open = opened.is_ok();
         match opened {
-            Ok(world) => {
+            Ok((mut world, scene)) => {
                 let warnings = String::from_iter(world.rules().warnings().iter().take(3).map(|own| format!("\n{own}")));
                 self.messages.say(format!("opened {}", path.display()));
                 self.messages.show(format!("opened {}{warnings}", path.display()));
-                self.navigation =
-                    Navigation::new(Camera::new(Cell::default(), self.navigation.camera().zoom()), &world);
+                let camera = Camera::new(Cell::default(), self.navigation.camera().zoom());
+                self.navigation = Navigation::new(Pilot::new(&world, camera, self.display.size()));
+                if let Some(scene) = scene {
+                    self.navigation.pilot.show_3d(&mut world, scene, Perspective::default());
+                }
                 (self.modes, self.reloader) = (Modes::new(&world), Reloader::new(&world));
                 self.saver = Saver::new(SavePlace::Unnamed, &world);
                 self.display.set_vsync(true);
@@ -120,6 +137,11 @@ impl Session {
         }
         self.retitle();
         is_open
+    }
+
+    /// The mouse itself has moved, wherever the cursor is.
+    pub fn feel_mouse(&mut self, counts: glam::DVec2) {
+        self.navigation.controls.feel_mouse(counts);
     }
 
     pub fn take_notices(&mut self) -> Vec<Notice> {
@@ -141,7 +163,10 @@ impl Session {
             WindowEvent::RedrawRequested => self.frame(),
             _ => {
                 let for_hud = self.display.offer_to_hud(event);
-                match self.navigation.handle(event, for_hud) {
+                let controls = &mut self.navigation.controls;
+                controls.is_editing = self.modes.is_editing;
+                controls.is_3d = self.navigation.pilot.is_3d();
+                match controls.handle(event, for_hud) {
                     Some(command) => self.obey(command),
                     None => Ok(()),
                 }
@@ -150,7 +175,7 @@ impl Session {
     }
 
     fn obey(&mut self, command: Command) -> Result<(), ViewerError> {
-        if command != Command::Quit {
+        if !matches!(command, Command::Escape | Command::Quit) {
             self.saver.forget_refusal();
         }
         let world = &mut self.world;
@@ -163,13 +188,13 @@ impl Session {
             Command::Theme(name) => world.set_theme(name)?,
             Command::NextTheme => choices::set_next_theme(world)?,
             Command::NextSite => self.messages.say(self.navigation.jump_to_site(world, &mut self.modes)),
+            Command::SwitchView => self.switch_view()?,
+            Command::Escape if self.navigation.pilot.is_walking() => self.navigation.pilot.toggle_walking(),
             Command::Walk => self.navigation.toggle_walking(world, &mut self.modes),
-            Command::Edit => self.navigation.toggle_editing(&mut self.modes),
+            Command::Edit => self.modes.is_editing ^= true,
             Command::NextRouteTool => {
-                if !self.modes.is_editing {
-                    self.navigation.toggle_editing(&mut self.modes);
-                }
-                self.messages.say(self.modes.editor.next_route_tool());
+                self.modes.is_editing = true;
+                self.messages.say(self.modes.toolbox.next_route_tool());
             }
             Command::Undo => _ = world.undo()?,
             Command::Redo => _ = world.redo()?,
@@ -193,9 +218,37 @@ impl Session {
             }
             Command::Help => self.hud.toggle_help(),
             Command::Screenshot => self.screenshots.request(),
-            Command::Quit => self.saver.ask_to_quit(world, self.navigation.camera(), &mut self.messages),
+            Command::Escape | Command::Quit => {
+                self.saver.ask_to_quit(world, self.navigation.camera(), &mut self.messages)
+            }
         }
         self.retitle();
+        Ok(())
+    }
+
+    /// Meshes that cannot be loaded are worth a message, and the view stays in 2D.
+    fn switch_view(&mut self) -> Result<(), ViewerError> {
+        if self.navigation.is_benchmarking() {
+            self.end_benchmark();
+        }
+        self.navigation.end_walk(&mut self.world, &mut self.modes);
+        if self.navigation.pilot.is_3d() {
+            self.navigation.pilot.lie_down();
+            return Ok(());
+        }
+        self.display.set_title("tileloom | loading the meshes…");
+        let scene = self.display.scene(&self.world);
+        self.reloader.watch_files_of(&self.world);
+        match scene {
+            Ok(scene) => {
+                self.navigation.pilot.stand_up(&mut self.world, scene);
+                self.messages.show(EDIT_HINT.to_owned());
+            }
+            Err(error @ (RenderError::Pack(_) | RenderError::TooMuchArt { .. })) => {
+                self.messages.say(error.to_string())
+            }
+            Err(error) => return Err(error.into()),
+        }
         Ok(())
     }
 
@@ -228,11 +281,13 @@ impl Session {
             // A drag over what cannot be pinned would say so in every frame.
             self.messages.say_once(message);
         }
+        let looks = self.navigation.pilot.is_walking() && !self.modes.is_editing;
+        self.navigation.controls.is_captured = self.display.capture_cursor(looks);
         self.display.place_figure(self.modes.figure());
-        if self.navigation.is_benchmarking() && !self.navigation.advance_benchmark(tick.seconds) {
+        if self.navigation.is_benchmarking() && !self.navigation.advance_benchmark(&mut self.world, tick.seconds) {
             self.end_benchmark();
         }
-        self.navigation.follow_cursor(&mut self.world, size);
+        self.navigation.follow_cursor(&mut self.world);
         self.messages.expire();
         if self.clock.count_frame(self.world.stats().chunks) {
             self.retitle();
@@ -243,9 +298,9 @@ impl Session {
 
     fn draw_world(&mut self, target: &wgpu::TextureView) -> Result<(), ViewerError> {
         let is_new_theme = !self.display.has_drawn_theme_of(&self.world);
-        let camera = self.navigation.camera();
+        let pilot = &mut self.navigation.pilot;
         let drawn =
-            self.display.draw_world(&mut self.world, camera, target, self.clock.seconds_open(), &mut self.messages);
+            self.display.draw_world(&mut self.world, pilot, target, self.clock.seconds_open(), &mut self.messages);
         if is_new_theme {
             self.reloader.watch_files_of(&self.world);
             self.retitle();
@@ -255,13 +310,12 @@ impl Session {
 
     /// Returns the commands that its widgets gave.
     fn draw_hud(&mut self, target: &wgpu::TextureView) -> Vec<Command> {
-        let camera = self.navigation.camera();
+        let pilot = &self.navigation.pilot;
         let pointer = self.navigation.pointer();
-        let size = self.display.size();
         let progress = self.navigation.benchmark_progress();
         let readings = Readings {
             world: &self.world,
-            camera,
+            pilot,
             art: &self.display.renderer().art().clone(),
             adapter: &self.display.gpu().name(),
             meter: self.clock.meter(),
@@ -272,7 +326,7 @@ impl Session {
         };
         let mut commands = Vec::new();
         self.display.draw_hud(target, |ui| {
-            self.modes.sketch(&Sketch::new(ui, camera, size), &self.world, pointer.place());
+            self.modes.sketch(&Sketch::new(ui, pilot, &self.world), &self.world, pointer.place());
             self.hud.show(ui, &readings, &mut self.modes, &mut commands);
         });
         commands
@@ -287,6 +341,6 @@ impl Session {
 
     fn retitle(&self) {
         let has_unsaved = self.saver.has_unsaved(&self.world);
-        self.display.set_title(&title::title(&self.world, self.navigation.camera(), &self.modes, has_unsaved));
+        self.display.set_title(&title::title(&self.world, &self.navigation.pilot, &self.modes, has_unsaved));
     }
 }

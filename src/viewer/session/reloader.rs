@@ -3,7 +3,7 @@
 use super::display::Display;
 use super::messages::Messages;
 use crate::viewer::watch::{News, Watch};
-use crate::{Gpu, RenderError, World, WorldError};
+use crate::{Gpu, RenderError, Scene, World, WorldError};
 
 pub(super) struct Reloader {
     watch: Watch,
@@ -42,21 +42,22 @@ impl Reloader {
     }
 
     /// Returns the world that is to replace `present`, with the same choices and edits, and makes the display ready
-    /// for it. `None` if the pack has errors.
+    /// for it. In 3D, its scene comes with it. `None` if the pack has errors.
     pub fn reload(
         &mut self,
         present: &World,
+        is_3d: bool,
         build: impl FnOnce(&Gpu) -> Result<World, WorldError>,
         display: &mut Display,
         messages: &mut Messages,
-    ) -> Option<World> {
+    ) -> Option<(World, Option<Scene>)> {
         display.set_title("tileloom | reloading…");
-        match self.try_reload(present, build, display) {
-            Ok(world) => {
+        match self.try_reload(present, is_3d, build, display) {
+            Ok((world, scene)) => {
                 self.fault = None;
                 self.watch.forget_listings();
                 messages.say(format!("reloaded {}", world.rules().id()));
-                Some(world)
+                Some((world, scene))
             }
             Err(error) => {
                 self.fault = Some(error.to_string());
@@ -73,14 +74,15 @@ impl Reloader {
     fn try_reload(
         &self,
         present: &World,
+        is_3d: bool,
         build: impl FnOnce(&Gpu) -> Result<World, WorldError>,
         display: &mut Display,
-    ) -> Result<World, RenderError> {
+    ) -> Result<(World, Option<Scene>), RenderError> {
         let mut world = build(display.gpu())?;
         world.adopt_choices(present);
-        let switched = display.switch_to(&world);
+        let switched = display.switch_to(&world, is_3d);
         // Art that could not be loaded is watched too, so that mending it is noticed.
         self.watch_files_of(&world);
-        switched.map(|()| world)
+        switched.map(|scene| (world, scene))
     }
 }

@@ -1,21 +1,18 @@
 // Turns the mouse, fingers and held keys into moves of the camera, and hands edit mode its touches.
 
+import { toast } from "./notices.js";
+
+/** @import { Keys } from "../wasm/tileloom_viewer.js" */
 /** @import { Session } from "./session.js" */
 
 /** These are in CSS pixels. */
-const PIXELS_PER_SECOND = 800;
 const PIXELS_PER_NOTCH = 100;
-/** A finger that has moved less may be the first of two. */
+/** A finger that has moved less may be the first of two, and a button that has is making a click. */
 const TAP_PIXELS = 10;
 const LINES_PER_NOTCH = 3;
-const SHIFT_FACTOR = 4;
-const DOUBLINGS_PER_SECOND = 2;
-const DOUBLINGS_PER_NOTCH = 0.3;
 /** A pinch on a touchpad comes as small turns of the wheel, with Ctrl. */
 const PINCH_FACTOR = 5;
 const MOST_NOTCHES = 3;
-/** The wheel's zoom eases in over about this long. */
-const EASE_SECONDS = 0.07;
 const HELD_KEYS = /^(Key[WASDQE]|Arrow\w+)$/;
 
 /** @typedef {[number, number]} Point The canvas's pixels, from its middle. */
@@ -41,7 +38,7 @@ export class Controls {
   pointer;
   /** @type {Map<number, Point>} */
   #pressed = new Map();
-  /** @type {"pan" | "edit" | "erase" | "undecided" | undefined} */
+  /** @type {"pan" | "look" | "edit" | "erase" | "undecided" | undefined} */
   #gesture;
   /** @type {Set<string>} */
   #held = new Set();
@@ -51,7 +48,8 @@ export class Controls {
    */
   #tapped = new Set();
   #isFast = false;
-  #doublingsLeft = 0;
+  /** How far the pointers have moved since the last was pressed, in the canvas's pixels. */
+  #travel = 0;
 
   /**
    * @param {Session} session
@@ -74,22 +72,22 @@ export class Controls {
 
   /** @param {number} seconds Applies the keys and the wheel for so long. */
   steer(seconds) {
-    const { viewer, stage } = this.session;
-    const down = (/** @type {string[]} */ ...keys) =>
-      Number(keys.some((key) => this.#held.has(key) || this.#tapped.has(key)));
-    const speed = seconds * (this.#isFast ? SHIFT_FACTOR : 1);
-    const x = down("KeyD", "ArrowRight") - down("KeyA", "ArrowLeft");
-    const y = down("KeyS", "ArrowDown") - down("KeyW", "ArrowUp");
-    const pixels = (PIXELS_PER_SECOND * stage.density * speed) / Math.hypot(x, y);
-    if (x || y) viewer.pan(x * pixels, y * pixels);
-
-    const share = Math.abs(this.#doublingsLeft) < 1e-3 ? 1 : 1 - Math.exp(-seconds / EASE_SECONDS);
-    const doublings = this.#doublingsLeft * share + (down("KeyE") - down("KeyQ")) * DOUBLINGS_PER_SECOND * speed;
-    if (doublings) viewer.zoomBy(2 ** doublings, ...(this.pointer ?? [0, 0]));
-    this.#doublingsLeft *= 1 - share;
+    const { viewer } = this.session;
+    const down = (/** @type {string} */ key) => Number(this.#held.has(key) || this.#tapped.has(key));
+    const axis = (/** @type {string} */ less, /** @type {string} */ more) => down(more) - down(less);
+    // On foot, a second finger walks forward.
+    const forward = viewer.isWalking() && this.#pressed.size > 1 ? -1 : axis("KeyW", "KeyS");
+    /** @type {Keys} */
+    const keys = {
+      wasd: [axis("KeyA", "KeyD"), forward],
+      arrows: [axis("ArrowLeft", "ArrowRight"), axis("ArrowUp", "ArrowDown")],
+      zoom: axis("KeyQ", "KeyE"),
+      isFast: this.#isFast,
+    };
+    toast(viewer.steer(keys, seconds, this.pointer?.[0], this.pointer?.[1]));
     this.#tapped.clear();
     // The world has moved under a button that is held.
-    if (x || y) this.#touch();
+    if ([...keys.wasd, ...keys.arrows].some(Boolean)) this.#touch();
   }
 
   /** @param {KeyboardEvent} event */
@@ -111,7 +109,7 @@ export class Controls {
     event.preventDefault();
     const notches = event.deltaY / (event.deltaMode === event.DOM_DELTA_PIXEL ? PIXELS_PER_NOTCH : LINES_PER_NOTCH);
     const scaled = notches * (event.ctrlKey ? PINCH_FACTOR : 1);
-    this.#doublingsLeft -= DOUBLINGS_PER_NOTCH * Math.min(Math.max(scaled, -MOST_NOTCHES), MOST_NOTCHES);
+    if (this.session.isOpen) this.session.viewer.roll(-Math.min(Math.max(scaled, -MOST_NOTCHES), MOST_NOTCHES));
     this.pointer = this.#pointOf(event);
   }
 
@@ -126,11 +124,13 @@ export class Controls {
 
   /** @param {PointerEvent} event */
   #press(event) {
-    if (!this.session.isOpen) return;
+    if (!this.session.isOpen || document.pointerLockElement) return;
     this.session.stage.element.setPointerCapture(event.pointerId);
     this.session.viewer.lift();
     this.#pressed.set(event.pointerId, this.#pointOf(event));
-    if (!this.editing.isOn || this.#pressed.size > 1 || event.button === 1) this.#gesture = "pan";
+    this.#travel = 0;
+    if (event.button === 2 && this.session.viewer.is3d()) this.#gesture = "look";
+    else if (!this.editing.isOn || this.#pressed.size > 1 || event.button === 1) this.#gesture = "pan";
     else if (event.pointerType === "touch") this.#gesture = "undecided";
     else this.#gesture = event.button === 2 ? "erase" : "edit";
     this.#touch();
@@ -138,20 +138,40 @@ export class Controls {
 
   /** @param {PointerEvent} event */
   #move(event) {
+    const { density } = this.session.stage;
+    if (document.pointerLockElement) {
+      this.pointer = undefined;
+      return this.session.viewer.look(event.movementX * density, event.movementY * density);
+    }
     const [from, to] = [this.#pressed.get(event.pointerId), this.#pointOf(event)];
     if (event.pointerType !== "touch") this.pointer = to;
     if (!from) return;
     if (this.#gesture === "undecided") {
-      if (Math.hypot(to[0] - from[0], to[1] - from[1]) < TAP_PIXELS * this.session.stage.density) return;
+      if (Math.hypot(to[0] - from[0], to[1] - from[1]) < TAP_PIXELS * density) return;
       this.#gesture = "edit";
       this.#touch();
     }
     const before = grip([...this.#pressed.values()]);
     this.#pressed.set(event.pointerId, to);
-    if (this.#gesture !== "pan") return this.#touch();
-    const after = grip([...this.#pressed.values()]);
-    this.session.viewer.pan(before.x - after.x, before.y - after.y);
-    if (before.spread && after.spread) this.session.viewer.zoomBy(after.spread / before.spread, after.x, after.y);
+    this.#travel += Math.hypot(to[0] - from[0], to[1] - from[1]);
+    if (this.#gesture === "look") this.session.viewer.look(to[0] - from[0], to[1] - from[1]);
+    else if (this.#gesture === "pan") this.#pan(before, grip([...this.#pressed.values()]));
+    else this.#touch();
+  }
+
+  /**
+   * In 3D, two fingers also twist the view, and tilt it unless they are the only way to move it.
+   * @param {ReturnType<typeof grip>} before
+   * @param {ReturnType<typeof grip>} after
+   */
+  #pan(before, after) {
+    const { viewer } = this.session;
+    const arePair = before.spread > 0 && after.spread > 0 && !viewer.isWalking();
+    if (arePair && viewer.is3d() && !this.editing.isOn) viewer.look(0, after.y - before.y);
+    else viewer.drag(before.x, before.y, after.x, after.y);
+    if (!arePair) return;
+    viewer.zoomBy(after.spread / before.spread, after.x, after.y);
+    viewer.turn(before.degrees - after.degrees);
   }
 
   /** @param {PointerEvent} event */
@@ -159,6 +179,10 @@ export class Controls {
     if (!this.#pressed.has(event.pointerId)) return;
     if (this.#gesture === "undecided" && event.type === "pointerup") {
       this.#gesture = "edit";
+      this.#touch();
+    }
+    if (this.#gesture === "look" && this.editing.isOn && this.#travel < TAP_PIXELS * this.session.stage.density) {
+      this.#gesture = "erase";
       this.#touch();
     }
     this.#pressed.delete(event.pointerId);
@@ -173,12 +197,13 @@ export class Controls {
 }
 
 /**
- * The middle of some points, and their mean distance from it.
+ * The middle of some points, their mean distance from it, and the direction from there to the first.
  * @param {Point[]} points
  */
 function grip(points) {
   const mean = (/** @type {(point: Point) => number} */ of) =>
     points.reduce((sum, point) => sum + of(point), 0) / points.length;
   const [x, y] = [mean((point) => point[0]), mean((point) => point[1])];
-  return { x, y, spread: mean((point) => Math.hypot(point[0] - x, point[1] - y)) };
+  const degrees = (Math.atan2(points[0][1] - y, points[0][0] - x) * 180) / Math.PI;
+  return { x, y, spread: mean((point) => Math.hypot(point[0] - x, point[1] - y)), degrees };
 }

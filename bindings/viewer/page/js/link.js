@@ -39,6 +39,10 @@ export function parseLink(hash) {
   };
   const knobs = [...fields.keys()].filter((key) => key.startsWith(KNOB));
   const [x, y] = numbers("at", 2);
+  const [zoom, heading, tilt, distance] = ["zoom", "heading", "tilt", "distance"].map((key) => numbers(key)[0]);
+  const view = text("view");
+  if (view !== undefined && !["2d", "3d"].includes(view)) throw new Error("`view` must be 2d or 3d");
+  const is3d = view === undefined ? undefined : view === "3d";
   return {
     pack: text("pack"),
     file: text("file"),
@@ -47,18 +51,23 @@ export function parseLink(hash) {
     seed: text("seed"),
     theme: text("theme"),
     knobs: knobs.map((key) => [key.slice(KNOB.length), numbers(key)[0]]),
-    view: { at: x === undefined ? undefined : [x, y], zoom: numbers("zoom")[0] },
+    view: { at: x === undefined ? undefined : [x, y], zoom, is3d, heading, tilt, distance },
     edits: text("edits"),
   };
 }
 
 /** @param {Link} link */
 export function formatLink({ knobs = [], view = {}, edits, ...names }) {
+  const rounded = (/** @type {number | undefined} */ exact) => exact && Number(exact.toPrecision(4));
   const fields = [
     ...Object.entries(names),
     ...knobs.map(([name, value]) => [KNOB + name, value]),
     ["at", view.at?.map((cells) => Number(cells.toFixed(2)))],
-    ["zoom", view.zoom && Number(view.zoom.toPrecision(4))],
+    ["view", view.is3d === undefined ? undefined : view.is3d ? "3d" : "2d"],
+    ["zoom", view.is3d ? undefined : rounded(view.zoom)],
+    ["heading", view.heading && Number(view.heading.toFixed(1))],
+    ["tilt", view.tilt && Number(view.tilt.toFixed(1))],
+    ["distance", rounded(view.distance)],
     ["edits", edits],
   ];
   const given = fields.filter(([, value]) => value !== undefined).map((field) => field.map(String));

@@ -11,6 +11,7 @@ import { Tabs } from "./panels/tabs.js";
 import { WorldPanel } from "./panels/world.js";
 import { Session } from "./session.js";
 import { startWasm } from "./site.js";
+import { Views } from "./views.js";
 
 /** After a longer pause, as in a hidden tab, the camera does not leap. */
 const LONGEST_FRAME_SECONDS = 0.1;
@@ -22,6 +23,7 @@ const worldPanel = new WorldPanel(session);
 const editPanel = new EditPanel(session, tabs);
 const exportPanel = new ExportPanel(session);
 const controls = new Controls(session, editPanel);
+const views = new Views(session, editPanel);
 const showHelp = () => element("help", HTMLDialogElement).showModal();
 
 /**
@@ -32,6 +34,7 @@ const COMMANDS = {
   KeyR: () => worldPanel.randomSeed(),
   KeyT: () => worldPanel.nextTheme(),
   KeyJ: () => worldPanel.jump(),
+  KeyV: () => views.switchView(),
   KeyP: () => editPanel.toggle(),
   KeyL: () => editPanel.nextRouteTool(),
   F1: showHelp,
@@ -47,18 +50,20 @@ function commandOf({ code, key, ctrlKey, metaKey, altKey, shiftKey, repeat }) {
     return letter === "S" && !repeat ? () => exportPanel.download("world") : undefined;
   }
   if (repeat || altKey) return undefined;
+  if (code === "Tab") return views.takesTab && !shiftKey ? () => views.toggleWalking() : undefined;
   const digit = /^(?:Digit|Numpad)([1-9])$/.exec(code);
   return digit ? () => worldPanel.presetKey(Number(digit[1]) - 1) : COMMANDS[code];
 }
 
 /** Names the cell under the mouse or, while that is away, in the middle of the view. */
-function showReadout() {
-  const [x, y] = session.viewer.cellAt(...(controls.pointer ?? [0, 0]));
+function readout() {
+  const cell = session.viewer.cellAt(...(controls.pointer ?? [0, 0]));
+  if (!cell) return "";
+  const [x, y] = cell;
   session.viewer.watch(x, y, 0);
   const stack = session.viewer.stack(x, y);
   const names = new Set(stack ? [stack.biome ?? [], stack.terrain, stack.objects].flat() : []);
-  const text = [`${x}, ${y}`, ...[...names].map(spaced)].join(" · ");
-  if (byId("readout").textContent !== text) byId("readout").textContent = text;
+  return [`${x}, ${y}`, ...[...names].map(spaced)].join(" · ");
 }
 
 let lastSeconds = 0;
@@ -69,7 +74,9 @@ function frame(ms) {
   try {
     if (session.isOpen) {
       controls.steer(Math.min(seconds - lastSeconds, LONGEST_FRAME_SECONDS));
-      showReadout();
+      const text = readout();
+      if (byId("readout").textContent !== text) byId("readout").textContent = text;
+      views.show();
       session.stage.draw(session.viewer, seconds);
       editPanel.draw(controls.pointer);
       if (tabs.chosen === "export") exportPanel.followView();

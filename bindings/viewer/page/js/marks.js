@@ -27,6 +27,7 @@ export function drawMarks(marks, { canvas: { width, height }, density }) {
   context.beginPath();
   for (const [x, y] of marks.outline) context.lineTo(x, y);
   context.closePath();
+  for (const [index, [x, y]] of marks.leash.entries()) context[index === 0 ? "moveTo" : "lineTo"](x, y);
   context.lineWidth = 3.5 * density;
   context.stroke();
   context.strokeStyle = "white";

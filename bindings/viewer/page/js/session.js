@@ -79,7 +79,7 @@ export class Session extends EventTarget {
     this.#shown = { viewer, source };
     this.keptEdition = viewer.edition();
     this.stage.show(viewer, display);
-    viewer.setView({ at: view?.at ?? at, zoom: view?.zoom ?? zoom });
+    toast(viewer.setView({ ...view, at: view?.at ?? at, zoom: view?.zoom ?? zoom }));
     clearError();
     toast(viewer.warning());
     this.dispatchEvent(new Event("world"));
@@ -94,7 +94,7 @@ export class Session extends EventTarget {
     const view = this.viewer.view();
     this.viewer.leaveScreen();
     this.stage.show(this.viewer, display);
-    this.viewer.setView(view);
+    toast(this.viewer.setView(view));
   }
 
   /** @param {(viewer: Viewer) => void} change It sets the seed, the preset, a knob or the theme. */

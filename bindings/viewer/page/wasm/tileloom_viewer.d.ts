@@ -95,6 +95,11 @@ export interface Sprite {
 }
 
 /**
+ * The keys that are down, each axis from -1 to 1: right, down and inward.
+ */
+export type Keys = { wasd: [number, number]; arrows: [number, number]; zoom: number; isFast: boolean };
+
+/**
  * The pictures of a pack in the present theme.
  */
 export interface Pictures {
@@ -106,7 +111,8 @@ export interface Pictures {
 /**
  * What a click or a drag does.
  */
-export type Tool = { kind: "pin"; layer: string; tile: string } | { kind: "erase" } | { kind: "biome"; name: string; radius: number } | { kind: "raise"; field: string; by: number; radius: number } | { kind: "road" } | { kind: "river" };
+export type Tool = { kind: "pin"; layer: string; tile: string } | { kind: "erase" | "road" | "river" }
+| { kind: "biome"; name: string; radius: number } | { kind: "raise"; field: string; by: number; radius: number };
 
 /**
  * What a pack offers, and what is chosen.
@@ -153,18 +159,7 @@ export interface Opened {
 /**
  * What edit mode draws over the world, in pixels from the middle of the view.
  */
-export interface Marks {
-    pins: [number, number][];
-    misfits: [number, number][];
-    /**
-     * Those of routes.
-     */
-    ends: [number, number][];
-    /**
-     * Around what a click would touch.
-     */
-    outline: [number, number][];
-}
+export type Marks = Record<"pins" | "misfits" | "ends" | "outline" | "leash", [number, number][]>;
 
 /**
  * What stands in a cell.
@@ -188,7 +183,7 @@ export interface ExportRequest {
      */
     recipe: Recipe;
     /**
-     * The ending of a file: `tmx`, `tmj`, `png`, `json`, `csv`, `world` or `tileloom`.
+     * The ending of a file: `tmx`, `tmj`, `png`, `json`, `csv`, `glb`, `world` or `tileloom`.
      */
     format: string;
     /**
@@ -209,6 +204,16 @@ export interface View {
      * CSS pixels to a cell, so that a link shows as much on any screen.
      */
     zoom: number;
+    /**
+     * Left out, it is in 3D if its pack is a kit, or if it has any of the next three.
+     */
+    is3d?: boolean;
+    /**
+     * These three are as on the command line.
+     */
+    heading?: number;
+    tilt?: number;
+    distance?: number;
 }
 
 
@@ -238,9 +243,9 @@ export class Viewer {
      */
     canRender(): boolean;
     /**
-     * The x and y of the cell at some pixels.
+     * The x and y of the cell at some pixels. There is none in the sky.
      */
-    cellAt(x: number, y: number): Int32Array;
+    cellAt(x: number, y: number): Int32Array | undefined;
     /**
      * What its pack offers, and what is chosen.
      */
@@ -249,6 +254,10 @@ export class Viewer {
      * How many chunks have been solved.
      */
     chunksSolved(): number;
+    /**
+     * Takes the land under some pixels to others. On foot, it looks around instead.
+     */
+    drag(from_x: number, from_y: number, to_x: number, to_y: number): void;
     /**
      * How much it has that only a world file can hold.
      */
@@ -261,6 +270,14 @@ export class Viewer {
      * The x and y of the middle of the view in the atlas's pixels, and the canvas's pixels to one of those.
      */
     flatView(): Float64Array;
+    /**
+     * Whether it is in 3D, and not on its way back.
+     */
+    is3d(): boolean;
+    /**
+     * Whether it is on foot.
+     */
+    isWalking(): boolean;
     /**
      * Seven numbers for each sprite in a square, in drawing order: its position among the sprites, its x and y from
      * the square's corner, its scale, and the factors on its red, green and blue.
@@ -275,13 +292,17 @@ export class Viewer {
      */
     keep(x: number, y: number, width: number, height: number): void;
     /**
-     * Goes on with the CPU alone, and keeps the choices and the edits.
+     * Goes on with the CPU alone, in 2D, and keeps the choices and the edits.
      */
     leaveScreen(): void;
     /**
      * Ends a click or a drag, which is undone as one.
      */
     lift(): void;
+    /**
+     * Turns a 3D view as the mouse does that moves right and down by pixels.
+     */
+    look(x: number, y: number): void;
     /**
      * What to draw over the world, with the pointer at `x` and `y` unless it is away.
      */
@@ -295,10 +316,6 @@ export class Viewer {
      */
     palette(): PaletteTile[];
     /**
-     * Moves right and down by pixels.
-     */
-    pan(x: number, y: number): void;
-    /**
      * The atlas.
      */
     pictures(): Pictures;
@@ -307,7 +324,7 @@ export class Viewer {
      */
     redo(): boolean;
     /**
-     * The x, y, width and height of the cells in view, cut to `most_side` around the middle.
+     * The x, y, width and height of the cells in the 2D view, cut to `most_side` around the middle.
      */
     regionInView(most_side: number): Float64Array;
     /**
@@ -322,6 +339,10 @@ export class Viewer {
      * A number that rises when an edit may have changed a square. There is none until the square is solved.
      */
     revision(x: number, y: number, side: number): number | undefined;
+    /**
+     * Zooms in by notches of the wheel, as it is steered.
+     */
+    roll(notches: number): void;
     /**
      * The value must lie in the knob's range.
      */
@@ -339,9 +360,10 @@ export class Viewer {
      */
     setTheme(name: string): void;
     /**
-     * Numbers past the camera's limits are kept within them.
+     * Numbers past the camera's limits are kept within them. If a view cannot be shown in 3D, it is shown in 2D, and
+     * this returns why.
      */
-    setView(view: View): void;
+    setView(view: View): string | undefined;
     /**
      * From now on, `render` draws on this screen. With `solves`, its device runs the solver too.
      */
@@ -355,9 +377,25 @@ export class Viewer {
      */
     stack(x: number, y: number): Stack | undefined;
     /**
+     * Moves on by `seconds`, with the pointer at `x` and `y` unless it is away. Returns what to tell the user.
+     */
+    steer(keys: Keys, seconds: number, x?: number | null, y?: number | null): string | undefined;
+    /**
+     * Tilts up into 3D, or back down into 2D. If it cannot, it returns why.
+     */
+    switchView(): string | undefined;
+    /**
+     * Starts or ends a walk, in 3D.
+     */
+    toggleWalking(): void;
+    /**
      * Applies one point of a click or a drag. Returns what to tell the user.
      */
     touch(tool: Tool, x: number, y: number): string | undefined;
+    /**
+     * Turns a 3D view to the right.
+     */
+    turn(degrees: number): void;
     /**
      * Returns whether there was anything to undo.
      */
@@ -414,33 +452,41 @@ export interface InitOutput {
     readonly viewer_cellAt: (a: number, b: number, c: number) => [number, number];
     readonly viewer_choices: (a: number) => [number, number, number];
     readonly viewer_chunksSolved: (a: number) => number;
+    readonly viewer_drag: (a: number, b: number, c: number, d: number, e: number) => void;
     readonly viewer_editCount: (a: number) => number;
     readonly viewer_edition: (a: number) => number;
     readonly viewer_flatView: (a: number) => [number, number, number, number];
+    readonly viewer_is3d: (a: number) => number;
+    readonly viewer_isWalking: (a: number) => number;
     readonly viewer_items: (a: number, b: number, c: number, d: number) => [number, number, number, number];
     readonly viewer_jump: (a: number) => [number, number];
     readonly viewer_keep: (a: number, b: number, c: number, d: number, e: number) => [number, number];
     readonly viewer_leaveScreen: (a: number) => [number, number];
     readonly viewer_lift: (a: number) => void;
+    readonly viewer_look: (a: number, b: number, c: number) => void;
     readonly viewer_marks: (a: number, b: any, c: number, d: number, e: number, f: number) => [number, number, number];
     readonly viewer_new: (a: any) => [number, number, number];
     readonly viewer_palette: (a: number) => [number, number, number, number];
-    readonly viewer_pan: (a: number, b: number, c: number) => void;
     readonly viewer_pictures: (a: number) => [number, number, number];
     readonly viewer_redo: (a: number) => [number, number, number];
     readonly viewer_regionInView: (a: number, b: number) => [number, number];
     readonly viewer_render: (a: number, b: number) => [number, number, number];
     readonly viewer_resize: (a: number, b: number, c: number, d: number) => void;
     readonly viewer_revision: (a: number, b: number, c: number, d: number) => [number, number, number, number];
+    readonly viewer_roll: (a: number, b: number) => void;
     readonly viewer_setKnob: (a: number, b: number, c: number, d: number) => [number, number];
     readonly viewer_setPreset: (a: number, b: number, c: number) => [number, number];
     readonly viewer_setSeed: (a: number, b: number, c: number) => void;
     readonly viewer_setTheme: (a: number, b: number, c: number) => [number, number];
-    readonly viewer_setView: (a: number, b: any) => [number, number];
+    readonly viewer_setView: (a: number, b: any) => [number, number, number, number];
     readonly viewer_showOn: (a: number, b: number, c: number) => [number, number];
     readonly viewer_solver: (a: number) => [number, number];
     readonly viewer_stack: (a: number, b: number, c: number) => [number, number, number];
+    readonly viewer_steer: (a: number, b: any, c: number, d: number, e: number, f: number, g: number) => [number, number, number, number];
+    readonly viewer_switchView: (a: number) => [number, number];
+    readonly viewer_toggleWalking: (a: number) => void;
     readonly viewer_touch: (a: number, b: any, c: number, d: number) => [number, number, number, number];
+    readonly viewer_turn: (a: number, b: number) => void;
     readonly viewer_undo: (a: number) => [number, number, number];
     readonly viewer_update: (a: number) => [number, number, number];
     readonly viewer_view: (a: number) => [number, number, number];
@@ -448,14 +494,14 @@ export interface InitOutput {
     readonly viewer_watch: (a: number, b: number, c: number, d: number) => void;
     readonly viewer_worldFile: (a: number, b: number) => [number, number, number, number];
     readonly viewer_zoomBy: (a: number, b: number, c: number, d: number) => void;
-    readonly wasm_bindgen__convert__closures_____invoke__h0577eacc45fef2f9: (a: number, b: number, c: any) => [number, number];
-    readonly wasm_bindgen__convert__closures_____invoke__h267752e0bd908756: (a: number, b: number, c: any, d: any) => void;
-    readonly wasm_bindgen__convert__closures_____invoke__h77c430f493609d77: (a: number, b: number, c: any) => [number, number];
-    readonly wasm_bindgen__convert__closures_____invoke__h88bc1e964f38bbd1: (a: number, b: number, c: any) => [number, number];
-    readonly wasm_bindgen__convert__closures_____invoke__h946d41d8696238a4: (a: number, b: number, c: any) => [number, number];
-    readonly wasm_bindgen__convert__closures_____invoke__hef735d98e4ab036f: (a: number, b: number, c: any) => [number, number];
-    readonly wasm_bindgen__convert__closures_____invoke__hb9e44ee9a196249d: (a: number, b: number, c: any) => void;
-    readonly wasm_bindgen__convert__closures_____invoke__hcf941c968ed2c5a2: (a: number, b: number) => number;
+    readonly wasm_bindgen__convert__closures_____invoke__h0da1306bb848dc0c: (a: number, b: number, c: any) => [number, number];
+    readonly wasm_bindgen__convert__closures_____invoke__h2f88dfe88d08b135: (a: number, b: number, c: any) => [number, number];
+    readonly wasm_bindgen__convert__closures_____invoke__h6295a213d787afaf: (a: number, b: number, c: any, d: any) => void;
+    readonly wasm_bindgen__convert__closures_____invoke__h84193c40950e2ddb: (a: number, b: number, c: any) => [number, number];
+    readonly wasm_bindgen__convert__closures_____invoke__h9788f5767a3f7077: (a: number, b: number, c: any) => [number, number];
+    readonly wasm_bindgen__convert__closures_____invoke__he39c12a370196ea7: (a: number, b: number, c: any) => [number, number];
+    readonly wasm_bindgen__convert__closures_____invoke__h80b92cac1016406b: (a: number, b: number, c: any) => void;
+    readonly wasm_bindgen__convert__closures_____invoke__hc90e00b587ca1de0: (a: number, b: number, c: any) => void;
     readonly __wbindgen_malloc: (a: number, b: number) => number;
     readonly __wbindgen_realloc: (a: number, b: number, c: number, d: number) => number;
     readonly __wbindgen_free: (a: number, b: number, c: number) => void;

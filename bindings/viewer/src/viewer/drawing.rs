@@ -57,13 +57,13 @@ impl Viewer {
         Ok(())
     }
 
-    /// Goes on with the CPU alone, and keeps the choices and the edits.
+    /// Goes on with the CPU alone, in 2D, and keeps the choices and the edits.
     #[wasm_bindgen(js_name = leaveScreen)]
     pub fn leave_screen(&mut self) -> Result {
         self.world.set_gpu(None)?;
         // Its view has ended with the old solver.
         (self.screen, self.flat) = (None, None);
-        self.zoom_by(1.0, 0.0, 0.0);
+        self.pilot.show_2d(&mut self.world);
         Ok(())
     }
 
@@ -92,7 +92,7 @@ impl Viewer {
 
     /// Draws a frame on the screen. Returns whether all that is in view is solved and painted.
     pub fn render(&mut self, seconds: f64) -> Result<bool> {
-        self.screen.as_mut().map_or(Ok(false), |screen| screen.draw(&self.world, &self.camera, self.size, seconds))
+        self.screen.as_mut().map_or(Ok(false), |screen| screen.draw(&self.world, &mut self.pilot, seconds))
     }
 
     /// The atlas.
@@ -114,8 +114,8 @@ impl Viewer {
     #[wasm_bindgen(js_name = flatView)]
     pub fn flat_view(&mut self) -> Result<Vec<f64>> {
         let flat = flat(&mut self.flat, &self.world)?;
-        let [x, y] = flat.pixels_of(self.camera.centre());
-        Ok(vec![x, y, self.camera.zoom() / flat.cell_side()])
+        let [x, y] = flat.pixels_of(self.pilot.camera().centre());
+        Ok(vec![x, y, self.pilot.camera().zoom() / flat.cell_side()])
     }
 
     /// Streams all that shows in a rectangle of the atlas's pixels.

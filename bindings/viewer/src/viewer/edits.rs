@@ -1,12 +1,26 @@
 //! Edits the world, and lists the tiles that can be pinned.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use tileloom::explore;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use super::Viewer;
-use crate::editor::{Marks, Tool};
 use crate::fault::{Result, from_js, to_js};
+
+/// What a click or a drag does.
+#[derive(Deserialize, Tsify)]
+pub struct Tool(
+    #[tsify(type = r#"{ kind: "pin"; layer: string; tile: string } | { kind: "erase" | "road" | "river" }
+    | { kind: "biome"; name: string; radius: number } | { kind: "raise"; field: string; by: number; radius: number }"#)]
+    explore::Tool,
+);
+
+/// What edit mode draws over the world, in pixels from the middle of the view.
+#[derive(Serialize, Tsify)]
+pub struct Marks(
+    #[tsify(type = r#"Record<"pins" | "misfits" | "ends" | "outline" | "leash", [number, number][]>"#)] explore::Marks,
+);
 
 /// A tile that can be pinned.
 #[derive(Serialize, Tsify)]
@@ -32,7 +46,7 @@ impl Viewer {
 
     /// Applies one point of a click or a drag. Returns what to tell the user.
     pub fn touch(&mut self, tool: Ts<Tool>, x: f64, y: f64) -> Result<Option<String>> {
-        Ok(self.editor.touch(&mut self.world, &self.camera, &from_js(&tool)?, [x, y]))
+        Ok(self.editor.touch(&mut self.world, &self.pilot, &from_js(&tool)?.0, [x, y])?)
     }
 
     /// Ends a click or a drag, which is undone as one.
@@ -65,7 +79,8 @@ impl Viewer {
 
     /// What to draw over the world, with the pointer at `x` and `y` unless it is away.
     pub fn marks(&self, tool: Ts<Tool>, x: Option<f64>, y: Option<f64>) -> Result<Ts<Marks>> {
-        let at = x.zip(y).map(Into::into);
-        to_js(&self.editor.marks(&self.world, &self.camera, self.size, &from_js(&tool)?, at))
+        let point = x.zip(y).and_then(|pixels| self.pilot.point_at(&self.world, pixels.into()));
+        let pointed = point.map(|point| self.world.rules().grid().locate(point));
+        to_js(&Marks(explore::Marks::new(&self.world, &self.pilot, &self.editor, &from_js(&tool)?.0, pointed)))
     }
 }

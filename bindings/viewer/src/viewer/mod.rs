@@ -6,16 +6,15 @@ mod drawing;
 mod edits;
 mod reading;
 
+use tileloom::explore::{Editor, Pilot};
 use tileloom::{Camera, Cell, Executor, FocusId, Viewpoint, World, WorldFile};
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
-use crate::editor::Editor;
 use crate::fault::{Result, from_js};
 use crate::flat::Flat;
 use crate::recipe::{Prepared, Recipe};
 use crate::screen::Screen;
-use crate::tour::Tour;
 
 /// The CPU solves this many blocks in an update, and the page updates for as long as its frame allows.
 const BLOCKS_PER_UPDATE: usize = 2;
@@ -28,15 +27,12 @@ const DEFAULT_ZOOM: f64 = 20.0;
 #[wasm_bindgen]
 pub struct Viewer {
     world: World,
-    camera: Camera,
-    size: [u32; 2],
-    /// The canvas's pixels to a CSS pixel.
-    density: f64,
+    /// Its density is the canvas's pixels to a CSS pixel.
+    pilot: Pilot,
     screen: Option<Screen>,
     /// Made when it is first needed, for each theme.
     flat: Option<Flat>,
     editor: Editor,
-    tour: Tour,
     /// Keeps some cells readable, with its radius.
     watched: Option<(FocusId, u32)>,
     warning: Option<String>,
@@ -52,14 +48,11 @@ impl Viewer {
         let mut camera = Camera::for_world(&world, Cell::new(0, 0), view.map_or(DEFAULT_ZOOM, |view| view.zoom));
         camera.look_at(view.map_or([0.0; 2], |view| view.centre));
         Ok(Self {
+            pilot: Pilot::new(&world, camera, [1; 2]),
             world,
-            camera,
-            size: [1; 2],
-            density: 1.0,
             screen: None,
             flat: None,
             editor: Editor::default(),
-            tour: Tour::default(),
             watched: None,
             warning,
         })
@@ -73,7 +66,8 @@ impl Viewer {
     /// The text of its world file.
     #[wasm_bindgen(js_name = worldFile)]
     pub fn world_file(&self, with_view: bool) -> Result<String> {
-        let view = Viewpoint::new(self.camera.centre(), self.camera.zoom() / self.density);
+        let camera = self.pilot.camera();
+        let view = Viewpoint::new(camera.centre(), camera.zoom() / self.pilot.density);
         Ok(WorldFile::to_text(&self.world, with_view.then_some(view))?)
     }
 }

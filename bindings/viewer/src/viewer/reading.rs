@@ -20,11 +20,11 @@ pub struct Stack {
 
 #[wasm_bindgen]
 impl Viewer {
-    /// The x and y of the cell at some pixels.
+    /// The x and y of the cell at some pixels. There is none in the sky.
     #[wasm_bindgen(js_name = cellAt)]
-    pub fn cell_at(&self, x: f64, y: f64) -> Vec<i32> {
-        let cell = self.camera.cell_at([x, y]);
-        vec![cell.x, cell.y]
+    pub fn cell_at(&self, x: f64, y: f64) -> Option<Vec<i32>> {
+        let (cell, _) = self.world.rules().grid().locate(self.pilot.point_at(&self.world, [x, y])?);
+        Some(vec![cell.x, cell.y])
     }
 
     /// Has later updates make the cells around one readable, in place of those that were watched before.

@@ -12,7 +12,7 @@ import { Palette } from "./palette.js";
 
 /** @type {Record<string, string>} */
 const HINTS = {
-  pin: "Click or drag to fix a tile. The land around it follows.",
+  pin: "Click or drag to force a piece. The land around it follows.",
   biome: "Drag to paint a biome.",
   raise: "Drag to raise a field.",
   lower: "Drag to lower a field.",

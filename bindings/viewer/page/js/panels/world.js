@@ -24,7 +24,8 @@ export class WorldPanel {
     session.addEventListener("choices", () => this.#showChoices());
     this.#pack.onchange = async () => {
       const pack = this.#pack.value;
-      await during(`Opening ${spaced(pack)}`, () => openBuiltIn(session, { pack }), () => session.cancel());
+      const view = session.isOpen && session.viewer.is3d() ? { is3d: true } : undefined;
+      await during(`Opening ${spaced(pack)}`, () => openBuiltIn(session, { pack, view }), () => session.cancel());
       this.#showPacks();
     };
     this.#seed.onchange = () => session.choose((viewer) => viewer.setSeed(this.#seed.value));

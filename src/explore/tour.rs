@@ -10,14 +10,14 @@ const RINGS: i32 = 160;
 const HERE: u32 = 32;
 const MOST_REMEMBERED: usize = 256;
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(super) struct Tour {
     visited: VecDeque<Cell>,
 }
 
 impl Tour {
-    /// A near site that it has not shown lately, with the name of its kind.
-    pub fn next(&mut self, world: &World, from: Cell) -> Option<(Cell, String)> {
+    /// A near site that it has not shown lately.
+    pub fn next(&mut self, world: &World, from: Cell) -> Option<Site> {
         let kinds = &world.rules().compiled().landmarks.sites;
         let is_village = |kind: &str| kind.contains("village");
         let has_villages = kinds.iter().any(|kind| is_village(&kind.name));
@@ -30,6 +30,6 @@ impl Tour {
         let site = (0..RINGS).flat_map(around).find(is_new)?;
         self.visited.push_front(from);
         self.visited.truncate(MOST_REMEMBERED);
-        Some((site.cell, site.kind))
+        Some(site)
     }
 }
