@@ -13,7 +13,7 @@ pub struct Band {
     /// The share of the way across the cell, and the height, at which it ends.
     end: [f32; 2],
     /// At its start and at its end.
-    colours: [Colour; 2],
+    pub colours: [Colour; 2],
     /// How far the points of its end may stray.
     rough: f32,
 }

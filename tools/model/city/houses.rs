@@ -4,7 +4,7 @@ use crate::colour::{Colour, rgb};
 use crate::glb::Glb;
 use crate::mesh::Mesh;
 use crate::palette::*;
-use crate::shapes::{block, extrusion, lathe, panel, roof};
+use crate::shapes::{block, extrusion, lathe, panel, rectangle, roof, sleeve};
 
 const STOREY: f32 = 0.85;
 /// Between a wall and the edge of its lot.
@@ -42,11 +42,12 @@ pub fn add(glb: &mut Glb) {
     ];
     for (name, width, depth, storeys) in plans {
         let plan = Plan { width, depth, storeys };
-        let (openings, timbers) = (plan.on_walls(Plan::openings) + plan.door(), plan.on_walls(Plan::timbers));
+        let openings = plan.on_walls(Plan::openings) + plan.door();
+        let timbers = plan.on_walls(Plan::timbers);
+        let cornices = plan.cornices();
         for (district, walls, tiles, is_timbered) in DISTRICTS {
-            let shell = plan.shell(walls, tiles);
-            let parts = [&shell, &openings, &timbers];
-            glb.add_parts(&format!("{district}_{name}"), &parts[..if is_timbered { 3 } else { 2 }]);
+            let trim = if is_timbered { &timbers } else { &cornices };
+            glb.add_parts(&format!("{district}_{name}"), &[&plan.shell(walls, tiles), &openings, trim]);
         }
     }
 }
@@ -67,7 +68,11 @@ impl Plan {
         let (x, eaves, rise) = (across / 2.0, self.eaves(), 0.2 + across * 0.4);
         let gable = [[-x, -0.05], [x, -0.05], [x, eaves], [0.0, eaves + rise], [-x, eaves]];
         let body = extrusion(&gable, along, walls).bottomless().shaded(0.88, 0.0, eaves)
-            + roof(across + 0.2, rise + 0.1, along + 0.13, 0.07, tiles).at(0.0, eaves - 0.11, 0.0);
+            + roof(across + 0.2, rise + 0.1, along + 0.13, 0.07, tiles).shaded(0.8, 0.0, rise).at(
+                0.0,
+                eaves - 0.11,
+                0.0,
+            );
         let crown = if self.depth > 2 {
             let top = eaves + rise + 0.7;
             lathe(&[[0.55, eaves], [0.55, top]], 4, walls)
@@ -96,6 +101,16 @@ impl Plan {
     fn door(self) -> Mesh {
         let outline = [[-0.19, 0.0], [0.19, 0.0], [0.19, 0.8], [0.0, 0.88], [-0.19, 0.8]];
         extrusion(&outline, 0.06, BARK).bottomless().at(bay(self.width / 2, self.width), 0.0, span(self.depth) / 2.0)
+    }
+
+    /// A plinth, and a band of stone above each storey.
+    fn cornices(self) -> Mesh {
+        let band = |y: f32, height: f32, colour| {
+            let ring = |y: f32, proud: f32| rectangle(span(self.width) + proud, y, span(self.depth) + proud);
+            sleeve(&[ring(y, 0.05), ring(y + height, 0.05), ring(y + height + 0.02, 0.0)], colour)
+        };
+        band(0.0, 0.2, STONE_LIGHT)
+            + (1..self.storeys).map(|storey| band(0.13 + STOREY * storey as f32, 0.06, LINEN)).sum()
     }
 
     fn timbers(self, cells: u32) -> Mesh {

@@ -12,7 +12,7 @@ const NORTH_WEST: Vec2 = vec2(-0.5, -0.5);
 const NORTH_EAST: Vec2 = vec2(0.5, -0.5);
 const SOUTH_WEST: Vec2 = vec2(-0.5, 0.5);
 const SOUTH_EAST: Vec2 = vec2(0.5, 0.5);
-const SCREE: Colour = rgb(0x6f5d50);
+const SCREE: Colour = rgb(0x7a6553);
 
 pub fn add(glb: &mut Glb) {
     for variant in 1..=3 {
@@ -39,8 +39,8 @@ fn wall() -> Profile {
 fn shore() -> Profile {
     let shallows = rgb(0x3f9bb0);
     let bands = vec![
-        band([0.16, -0.02], [SCREE; 2], 0.02),
-        band([0.34, -0.24], [CAVE_ROCK.lit(0.8), CAVE_ROCK.lit(0.65)], 0.04),
+        band([0.12, -0.02], [SCREE; 2], 0.02),
+        band([0.36, -0.24], [CAVE_ROCK.lit(0.8), CAVE_ROCK.lit(0.65)], 0.04),
         band([0.6, -0.45], [shallows; 2], 0.02),
         band([1.0, BED_HEIGHT], [shallows, BED], 0.0),
     ];

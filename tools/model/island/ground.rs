@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3, vec2};
 use crate::colour::{Colour, rgb};
 use crate::glb::Glb;
 use crate::mesh::Mesh;
-use crate::palette::{GOLD, LINEN, PINK};
+use crate::palette::{LINEN, PINK};
 use crate::random::Random;
 use crate::shapes::{block, circle, polygon};
 use crate::slope::{Profile, Spoke, band};
@@ -15,8 +15,6 @@ const INRADIUS: f32 = 0.288_675;
 const NORTH: Vec2 = vec2(0.0, -2.0 * INRADIUS);
 const EAST: Vec2 = vec2(0.5, INRADIUS);
 const WEST: Vec2 = vec2(-0.5, INRADIUS);
-/// Bends a border around the lone corner of its triangle, so that it crosses both sides nearly square on.
-const BULGE: f32 = 0.065;
 /// How far a skirt hangs where the ground beside it is level.
 const HEM: f32 = 0.1;
 
@@ -26,15 +24,15 @@ struct Terrain {
     colour: Colour,
 }
 
-const DEEP: f32 = -1.4;
+const DEEP: f32 = -0.86;
 const SHALLOWS: Terrain = Terrain { y: -0.5, colour: rgb(0x45c3d3) };
 const SAND: Terrain = Terrain { y: -0.07, colour: rgb(0xf5e2ab) };
 const GRASS: Terrain = Terrain { y: 0.16, colour: rgb(0x72bd52) };
 const PLATEAU: Terrain = Terrain { y: 1.2, colour: rgb(0x97cc57) };
 const SUMMIT: Terrain = Terrain { y: 2.25, colour: rgb(0xc0da6c) };
 
-const WET_SAND: Colour = rgb(0xe8d09a);
-const SUNKEN_SAND: Colour = rgb(0xa8e6cf);
+const WET_SAND: Colour = rgb(0xecd6a0);
+const SUNKEN_SAND: Colour = rgb(0xc4e9c6);
 const LOAM: Colour = rgb(0xb99a62);
 // Strata, from the bottom up.
 const SANDSTONE: [Colour; 3] = [rgb(0xb07f5c), rgb(0xe6c391), rgb(0xcf9f6f)];
@@ -45,13 +43,17 @@ pub fn pieces() -> Glb {
     // Positions are rounded on their way to the screen, so pieces overlap by a hair.
     let mut add = |name: &str, mesh: Mesh| glb.add(name, &mesh.scaled(1.006, 1.0, 1.006));
 
-    let even = [0.0, 0.25, 0.5, 0.75, 1.0];
-    add("surf_corner_out", corner_out(&surf(), &even, 1).lit_as_level());
-    add("surf_side", side(&surf(), &even, 2).lit_as_level());
+    let even = [0.0, 0.32, 0.68, 1.0];
+    for (shape, mesh) in [("corner_out", corner_out(&surf(), &even, 1)), ("side", side(&surf(), &even, 2))] {
+        // Simplifying would give the sand facets, so the far form keeps the slope, and has a floor for its skirts.
+        let slope = mesh.clone().without(|face| face.normal().y < 0.1);
+        add(&format!("surf_far_{shape}"), (slope + level(SHALLOWS).at(0.0, -0.01, 0.0)).lit_as_level());
+        add(&format!("surf_{shape}"), mesh.lit_as_level());
+    }
 
     let cliff = rock_face(GRASS, PLATEAU, SANDSTONE);
     let crag = rock_face(PLATEAU, SUMMIT, GRANITE);
-    for (name, profile, variants) in [("bank", &bank(), 2), ("cliff", &cliff, 3), ("crag", &crag, 3)] {
+    for (name, profile, variants) in [("bank", &bank(), 2), ("cliff", &cliff, 4), ("crag", &crag, 3)] {
         for variant in 1..=variants {
             add(&format!("{name}_{variant}_corner_out"), corner_out(profile, &shares(variant), variant));
             add(&format!("{name}_{variant}_side"), side(profile, &shares(variant + 10), variant + 10));
@@ -63,7 +65,7 @@ pub fn pieces() -> Glb {
     add("crag_steps_head", steps_head(&crag).scaled(-1.0, 1.0, 1.0));
 
     add("sand", flat(SAND));
-    for (name, terrain, petals) in [("grass", GRASS, LINEN), ("plateau", PLATEAU, GOLD), ("summit", SUMMIT, PINK)] {
+    for (name, terrain, petals) in [("grass", GRASS, LINEN), ("plateau", PLATEAU, PINK), ("summit", SUMMIT, LINEN)] {
         add(name, flat(terrain));
         add(&format!("{name}_tuft"), flat(terrain) + tuft(terrain.colour).at(0.13, terrain.y, 0.1));
         add(&format!("{name}_flowers"), flat(terrain) + flowers(petals).at(0.0, terrain.y, 0.0));
@@ -74,10 +76,9 @@ pub fn pieces() -> Glb {
 /// The water's surface, at -0.2, crosses it half way. A pin may put it beside the deep, so its skirt is long.
 fn surf() -> Profile {
     let bands = vec![
-        band([0.25, -0.32], [SHALLOWS.colour, SUNKEN_SAND], 0.0),
-        band([0.5, -0.19], [SUNKEN_SAND, WET_SAND], 0.0),
-        band([0.72, -0.12], [WET_SAND, SAND.colour], 0.0),
-        band([1.0, SAND.y], [SAND.colour; 2], 0.0),
+        band([0.42, -0.235], [SHALLOWS.colour, SUNKEN_SAND], 0.0),
+        band([0.62, -0.145], [SUNKEN_SAND, WET_SAND], 0.0),
+        band([1.0, SAND.y], [WET_SAND, SAND.colour], 0.0),
     ];
     Profile { start: SHALLOWS.y, bands, wander: 0.015, skirt: (DEEP, SUNKEN_SAND) }
 }
@@ -106,14 +107,16 @@ fn rock_face(low: Terrain, high: Terrain, [lower, ledge, upper]: [Colour; 3]) ->
         band([0.46, high.y - 0.01], [turf.lit(0.82), turf.lit(1.03)], 0.01),
         band([1.0, high.y], [turf.lit(1.04), turf], 0.0),
     ];
-    Profile { start: low.y, bands, wander: 0.07, skirt: (low.y - HEM, lower) }
+    Profile { start: low.y, bands, wander: 0.085, skirt: (low.y - HEM, lower) }
 }
 
-/// The spokes between `apex` and points of the opposite side, given as shares of the way from `left` to `right`.
-fn fan(apex: Vec2, [left, right]: [Vec2; 2], shares: &[f32]) -> Vec<Spoke> {
+/// The spokes from the northern corner to the opposite side, at shares of the way from `left` to `right`.
+fn fan(profile: &Profile, [left, right]: [Vec2; 2], shares: &[f32]) -> Vec<Spoke> {
+    // A border bends around the lone corner. One that wanders needs less of that, or it would look fluted.
+    let bulge = 0.07 - 0.5 * profile.wander;
     let spoke = |&share: &f32| {
-        let shift = BULGE * 4.0 * share * (1.0 - share);
-        Spoke { from: apex, to: left.lerp(right, share), shift }
+        let shift = bulge * 4.0 * share * (1.0 - share);
+        Spoke { from: NORTH, to: left.lerp(right, share), shift }
     };
     shares.iter().map(spoke).collect()
 }
@@ -126,19 +129,27 @@ fn shares(seed: u32) -> [f32; 4] {
 /// The slope up to the northern corner.
 fn headland(profile: &Profile, shares: &[f32], seed: u32) -> Mesh {
     let reversed = |Spoke { from, to, shift }| Spoke { from: to, to: from, shift: -shift };
-    let spokes: Vec<_> = fan(NORTH, [WEST, EAST], shares).into_iter().map(reversed).collect();
+    let spokes: Vec<_> = fan(profile, [WEST, EAST], shares).into_iter().map(reversed).collect();
     profile.swept(&spokes, seed)
 }
 
 fn corner_out(profile: &Profile, shares: &[f32], seed: u32) -> Mesh {
-    headland(profile, shares, seed) + south_skirt(profile.start, profile.skirt)
+    headland(profile, shares, seed) + south_skirt(foot(profile), profile.skirt.0)
 }
 
 fn side(profile: &Profile, shares: &[f32], seed: u32) -> Mesh {
-    profile.swept(&fan(NORTH, [EAST, WEST], shares), seed) + south_skirt(profile.end(), profile.skirt)
+    profile.swept(&fan(profile, [EAST, WEST], shares), seed) + south_skirt(head(profile), profile.skirt.0)
 }
 
-fn south_skirt(top: f32, (bottom, colour): (f32, Colour)) -> Mesh {
+fn foot(profile: &Profile) -> Terrain {
+    Terrain { y: profile.start, colour: profile.bands[0].colours[0] }
+}
+
+fn head(profile: &Profile) -> Terrain {
+    Terrain { y: profile.end(), colour: profile.bands[profile.bands.len() - 1].colours[1] }
+}
+
+fn south_skirt(Terrain { y: top, colour }: Terrain, bottom: f32) -> Mesh {
     let z = INRADIUS;
     polygon(&[[-0.5, bottom, z], [0.5, bottom, z], [0.5, top, z], [-0.5, top, z]], colour)
 }
@@ -155,30 +166,33 @@ fn steps_foot(profile: &Profile, stone: Colour) -> Mesh {
         let is_hidden = |normal: Vec3| normal.y < -0.5 || normal.z < -0.5;
         side.without(|face| is_hidden(face.normal())).topped(0.5, stone.lit(1.0 - 0.04 * (i % 2) as f32))
     };
-    headland(profile, &[0.5, 0.75, 1.0], 1) + south_skirt(profile.start, profile.skirt) + (0..STEPS).map(step).sum()
+    headland(profile, &[0.5, 0.75, 1.0], 1) + south_skirt(foot(profile), profile.skirt.0) + (0..STEPS).map(step).sum()
 }
 
 /// It points south. Its ramp lies beneath the flight, and shows only while the foot is too far away for a mesh.
 fn steps_head(profile: &Profile) -> Mesh {
     let (low, high) = (profile.start, profile.end());
     let ramp = polygon(&[[0.0, low, NORTH.y], [-0.5, high, INRADIUS], [0.0, high, INRADIUS]], profile.skirt.1);
-    let rock = profile.swept(&fan(NORTH, [EAST, WEST], &[0.0, 0.25, 0.5]), 2);
-    (rock + ramp.at(0.0, -0.02, 0.0) + south_skirt(high, profile.skirt)).turned(180.0)
+    let rock = profile.swept(&fan(profile, [EAST, WEST], &[0.0, 0.25, 0.5]), 2);
+    (rock + ramp.at(0.0, -0.02, 0.0) + south_skirt(head(profile), profile.skirt.0)).turned(180.0)
 }
 
-fn flat(Terrain { y, colour }: Terrain) -> Mesh {
-    let top = polygon(&[WEST, EAST, NORTH].map(|corner| [corner.x, y, corner.y]), colour);
-    (top + south_skirt(y, (y - HEM, colour)).around(3)).lit_as_level()
+fn level(Terrain { y, colour }: Terrain) -> Mesh {
+    polygon(&[WEST, EAST, NORTH].map(|corner| [corner.x, y, corner.y]), colour)
+}
+
+fn flat(terrain: Terrain) -> Mesh {
+    (level(terrain) + south_skirt(terrain, terrain.y - HEM).around(3)).lit_as_level()
 }
 
 /// Each blade has a front and a back of its own, since a second material would cost a second cluster of triangles.
 fn tuft(grass: Colour) -> Mesh {
-    let blade = |x: f32, tip: [f32; 3]| polygon(&[[x - 0.02, 0.0, x], [x + 0.02, 0.0, -x], tip], grass.lit(1.14));
+    let blade = |x: f32, tip: [f32; 3]| polygon(&[[x - 0.02, 0.0, x], [x + 0.02, 0.0, -x], tip], grass.lit(0.92));
     let blades = blade(-0.02, [-0.07, 0.08, 0.02]) + blade(0.0, [0.0, 0.12, -0.03]) + blade(0.02, [0.07, 0.09, 0.03]);
-    (blades.clone() + blades.flipped()).shaded(0.75, 0.0, 0.1).lit_as_level()
+    (blades.clone() + blades.flipped()).shaded(0.8, 0.0, 0.1).lit_as_level()
 }
 
 fn flowers(petals: Colour) -> Mesh {
     let flower = |radius: f32| polygon(&circle(radius, 0.02, 5), petals).lit_as_level();
-    flower(0.032).at(-0.15, 0.0, 0.13) + flower(0.024).at(-0.04, 0.0, 0.03) + flower(0.026).at(0.01, 0.0, 0.17)
+    flower(0.04).at(-0.15, 0.0, 0.13) + flower(0.03).at(-0.04, 0.0, 0.03) + flower(0.033).at(0.01, 0.0, 0.17)
 }
