@@ -3,6 +3,7 @@
 
 mod batches;
 mod built_in;
+mod built_in_meshes;
 mod bundles;
 mod cache;
 mod cli;
