@@ -7,6 +7,9 @@ use crate::mesh::Mesh;
 use crate::random::Random;
 use crate::shapes::{polygon, sheet};
 
+/// Positions are rounded on their way to the screen, so pieces of ground are wider than their cells by this factor.
+pub const OVERLAP: f32 = 1.006;
+
 /// A strip of a slope, from where the one before it ends.
 #[derive(Clone, Copy)]
 pub struct Band {

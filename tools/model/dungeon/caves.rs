@@ -5,8 +5,9 @@ use glam::{Vec2, vec2};
 use super::colours::*;
 use crate::colour::{Colour, rgb};
 use crate::glb::Glb;
+use crate::mesh::Mesh;
 use crate::shapes::lump;
-use crate::slope::{Profile, Spoke, band};
+use crate::slope::{OVERLAP, Profile, Spoke, band};
 
 const NORTH_WEST: Vec2 = vec2(-0.5, -0.5);
 const NORTH_EAST: Vec2 = vec2(0.5, -0.5);
@@ -49,7 +50,7 @@ fn shore() -> Profile {
 
 fn add_shapes(glb: &mut Glb, name: &str, profile: &Profile, seed: u32) {
     let spoke = |from: Vec2, to: Vec2, shift: f32| Spoke { from, to, shift };
-    let mut add = |shape: &str, mesh| glb.add(&format!("{name}_{shape}"), &mesh);
+    let mut add = |shape: &str, mesh: Mesh| glb.add(&format!("{name}_{shape}"), &mesh.scaled(OVERLAP, 1.0, OVERLAP));
 
     let side = [-0.5, -0.17, 0.17, 0.5].map(|x| spoke(vec2(x, 0.5), vec2(x, -0.5), 0.0));
     add("side", profile.swept(&side, seed));

@@ -8,7 +8,7 @@ use crate::mesh::Mesh;
 use crate::palette::{LINEN, PINK};
 use crate::random::Random;
 use crate::shapes::{block, circle, polygon};
-use crate::slope::{Profile, Spoke, band};
+use crate::slope::{OVERLAP, Profile, Spoke, band};
 
 /// From the middle of a triangle to a side.
 const INRADIUS: f32 = 0.288_675;
@@ -40,8 +40,7 @@ const GRANITE: [Colour; 3] = [rgb(0x8f8d96), rgb(0xd5cdbf), rgb(0xb3ada8)];
 
 pub fn pieces() -> Glb {
     let mut glb = Glb::default();
-    // Positions are rounded on their way to the screen, so pieces overlap by a hair.
-    let mut add = |name: &str, mesh: Mesh| glb.add(name, &mesh.scaled(1.006, 1.0, 1.006));
+    let mut add = |name: &str, mesh: Mesh| glb.add(name, &mesh.scaled(OVERLAP, 1.0, OVERLAP));
 
     let even = [0.0, 0.32, 0.68, 1.0];
     for (shape, mesh) in [("corner_out", corner_out(&surf(), &even, 1)), ("side", side(&surf(), &even, 2))] {
