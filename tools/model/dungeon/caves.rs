@@ -43,7 +43,8 @@ fn shore() -> Profile {
         band([0.12, -0.02], [SCREE; 2], 0.02),
         band([0.36, -0.24], [CAVE_ROCK.lit(0.8), CAVE_ROCK.lit(0.65)], 0.04),
         band([0.6, -0.45], [shallows; 2], 0.02),
-        band([1.0, BED_HEIGHT], [shallows, BED], 0.0),
+        // It has no skirt at its far side, so it dips under the land there.
+        band([1.0, BED_HEIGHT - 0.004], [shallows, BED], 0.0),
     ];
     Profile { start: 0.0, bands, wander: 0.05, skirt: (BED_HEIGHT - 0.1, SCREE) }
 }
