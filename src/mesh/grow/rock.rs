@@ -34,7 +34,7 @@ pub(super) fn grow(rock: &Rock, seed: u32) -> Vec<Lod> {
     let (size, color, parts) = match rock.kind {
         RockKind::Boulder => ([0.55, 0.85], [0x96, 0x93, 0x98], boulder(random)),
         RockKind::Pebbles => ([0.14, 0.6], [0x9c, 0x97, 0x94], pebbles(random)),
-        RockKind::Stack => ([1.6, 1.1], [0xcc, 0x8a, 0x55], stack(random)),
+        RockKind::Stack => ([1.6, 1.1], [0xbf, 0x8b, 0x60], stack(random)),
         RockKind::Peak => ([2.0, 1.7], [0x8a, 0x87, 0x90], spires(Cut::Crag, [1.15, 0.72], 4, random)),
         RockKind::Stalagmite => ([1.0, 0.6], [0x8c, 0x82, 0x7e], spires(Cut::Spike, [0.5, 0.24], 2, random)),
     };

@@ -91,7 +91,7 @@ const BIRCH: Species = Species {
     bark: Bark::Marked,
     bark_color: [0xe9, 0xe5, 0xda],
     aspect: 1.2,
-    leaf_color: [0x9c, 0xc4, 0x4c],
+    leaf_color: [0x8c, 0xb6, 0x4c],
     ..OAK
 };
 
@@ -107,7 +107,7 @@ const WILLOW: Species = Species {
     bark_color: [0x6e, 0x55, 0x3a],
     foliage: Foliage::Curtains,
     aspect: 1.45,
-    leaf_color: [0x82, 0xb0, 0x52],
+    leaf_color: [0x78, 0xa6, 0x52],
     ..OAK
 };
 
@@ -123,7 +123,7 @@ const ACACIA: Species = Species {
     radius: 0.095,
     bark_color: [0x80, 0x5c, 0x3e],
     aspect: 0.34,
-    leaf_color: [0x86, 0xa6, 0x3e],
+    leaf_color: [0x7c, 0x9a, 0x40],
     ..OAK
 };
 

@@ -1,5 +1,7 @@
 //! Joins a mesh's split vertices, and collapses its edges.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 use optimesh::simplifier::{
     AttributesMut, SIMPLIFY_PERMISSIVE, SIMPLIFY_PRUNE, SIMPLIFY_VERTEX_LOCK, SIMPLIFY_VERTEX_PROTECT, SimplifyTarget,
@@ -84,9 +86,8 @@ impl Welded {
 
     fn add_material(&mut self, material: Material) -> usize {
         // Comparing the pixels of textures would be slow.
-        let key = |material: &Material| {
-            (material.texture.as_ref().map(std::sync::Arc::as_ptr), material.is_two_sided, material.glows)
-        };
+        let key =
+            |material: &Material| (material.texture.as_ref().map(Arc::as_ptr), material.is_two_sided, material.glows);
         self.materials.iter().position(|other| key(other) == key(&material)).unwrap_or_else(|| {
             self.materials.push(material);
             self.materials.len() - 1

@@ -57,7 +57,7 @@ fn add_coarser(levels: &mut Vec<Lod>, views: &Views, keeps_rim: bool) {
     while let Some(last) = levels.last().map(|last| &last.mesh).filter(|last| last.triangle_count() > CLUSTER) {
         let wanted = fewer_triangles(last.triangle_count());
         let finish = |mut mesh: Mesh, has_colors: bool| {
-            let is_coarser = (1..=last.triangle_count() * 2 / 3).contains(&mesh.triangle_count());
+            let is_coarser = (1..=wanted.max(last.triangle_count() * 2 / 3)).contains(&mesh.triangle_count());
             is_coarser.then(|| (views.repaint(&mut mesh, has_colors), mesh))
         };
         let mut best = finish(welded.collapse_to(wanted), true);
@@ -75,8 +75,8 @@ fn add_coarser(levels: &mut Vec<Lod>, views: &Views, keeps_rim: bool) {
             for primitive in &mut wrapped.primitives {
                 primitive.material.glows = glows;
             }
-            best =
-                best.into_iter().chain(finish(wrapped, false)).min_by(|a, b| a.0.badness().total_cmp(&b.0.badness()));
+            let both = best.into_iter().chain(finish(wrapped, false));
+            best = both.min_by(|a, b| a.0.badness().total_cmp(&b.0.badness()));
         }
         let Some((likeness, mut mesh)) = best else { break };
         for primitive in &mut mesh.primitives {
