@@ -30,7 +30,7 @@ const PATCH_GROUPS = CHUNK_CELLS / CULL_GROUP;
 // A mesh has shrunk away when it would be this many pixels large.
 const SPECK_PIXELS = 5.0;
 // A coarser form may stray by this many pixels.
-const ERROR_PIXELS = 1.3;
+const ERROR_PIXELS = 2.0;
 
 var<workgroup> sums: array<u32, CULL_GROUP>;
 // The next instance, and whether it is stored or only counted.

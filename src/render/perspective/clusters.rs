@@ -166,7 +166,9 @@ impl Packer<'_> {
             lod_count: model.lods.len().min(MOST_LODS) as u32,
             ..PackedVariant::zeroed()
         };
-        for (packed, lod) in own.lods.iter_mut().zip(&model.lods) {
+        // Of too many forms, those next to the finest are missed least.
+        let coarser = model.lods.iter().skip(1 + model.lods.len().saturating_sub(MOST_LODS));
+        for (packed, lod) in own.lods.iter_mut().zip(model.lods.iter().take(1).chain(coarser)) {
             let first_cluster = self.vertices.len() / CLUSTER_VERTICES;
             self.add_mesh(&lod.mesh, own.unit, model.sprite);
             self.vertices.resize(self.vertices.len().next_multiple_of(CLUSTER_VERTICES), [0; 4]);
