@@ -121,9 +121,17 @@ impl Dropped {
             entries.retain(|path| kind(path).is_some());
         }
         entries.sort_by_cached_key(|path| (kind(path), path.matches('/').count()));
-        for path in entries.iter_mut().filter(|path| PIECES.iter().any(|end| path.to_lowercase().ends_with(end))) {
+        let is_piece = |path: &String| PIECES.iter().any(|end| path.to_lowercase().ends_with(end));
+        let Some(first) = entries.iter().position(is_piece) else { return entries };
+        // A kit is the folder that holds all the pieces, or else any folder of some.
+        let mut all = folder_of(&entries[first]).to_owned();
+        for path in entries.iter_mut().filter(|path| is_piece(path)) {
+            while !path.starts_with(&all) {
+                all = folder_of(&all[..all.len() - 1]).to_owned();
+            }
             path.truncate(path.rfind('/').unwrap_or(0));
         }
+        entries.insert(first, all.trim_end_matches('/').to_owned());
         entries.dedup();
         entries
     }

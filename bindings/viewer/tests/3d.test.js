@@ -22,8 +22,8 @@ test("V stands the world up, where a visitor turns it, pins, walks and follows i
     assert.ok(contrast(standing) > 3 && difference(flat, standing) > 3);
 
     await page.keyboard.press("KeyP");
-    await page.mouse.click(480, 200);
     const [x, y] = await ask(page, "cellAt", 150, 40);
+    await page.mouse.click(480, 200);
     await settled(page);
     assert.equal((await ask(page, "stack", x, y)).terrain, "water");
     // A right drag turns the view, and only a right click unpins.
