@@ -7,7 +7,7 @@ use super::{output, progress, signals};
 
 #[derive(clap::Args)]
 pub struct Atlas {
-    /// A built-in pack's name, a pack folder, a bundle, or a tileset, map or picture to import [default: the world file's, or else overworld]
+    /// A built-in pack's name, a pack folder, a bundle, or a tileset, map, picture or kit to import [default: the world file's, or else overworld]
     pack: Option<PathBuf>,
     /// The folder for atlas.json and its pages. It is made if need be
     #[arg(short, long, value_name = "DIR")]

@@ -16,7 +16,7 @@ const MAX_CHUNKS: i64 = 1 << 31;
 
 #[derive(clap::Args)]
 pub struct Bench {
-    /// A built-in pack's name, a pack folder, a bundle, or a tileset, map or picture to import [default: the world file's, or else overworld]
+    /// A built-in pack's name, a pack folder, a bundle, or a tileset, map, picture or kit to import [default: the world file's, or else overworld]
     pack: Option<PathBuf>,
     /// How many chunks to finish, from 1 to 2³¹ [default: enough for a second or more]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MAX_CHUNKS), conflicts_with = "frames")]

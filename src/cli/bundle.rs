@@ -9,7 +9,7 @@ use super::{output, progress, signals, values};
 
 #[derive(clap::Args)]
 pub struct Bundle {
-    /// A built-in pack's name, a pack folder, a bundle, or a tileset, map or picture to import
+    /// A built-in pack's name, a pack folder, a bundle, or a tileset, map, picture or kit to import
     #[arg(default_value = Pack::DEFAULT)]
     pack: PathBuf,
     /// The file to write

@@ -13,7 +13,7 @@ use super::{diagnosis, output, values};
 
 #[derive(clap::Args)]
 pub struct Check {
-    /// A built-in pack's name, a pack folder, a bundle, or a tileset, map or picture to import [default: the world file's, or else overworld]
+    /// A built-in pack's name, a pack folder, a bundle, or a tileset, map, picture or kit to import [default: the world file's, or else overworld]
     pack: Option<PathBuf>,
     /// Validate this many worlds, counting up from --seed. Without --preset, they take the presets in turn
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]

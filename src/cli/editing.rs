@@ -16,7 +16,7 @@ pub struct Target {
     /// The world file. If it does not exist, it is made from --pack, --seed and the other options
     #[arg(value_name = "WORLD")]
     path: PathBuf,
-    /// A built-in pack's name, a pack folder, a bundle, or a tileset, map or picture to import [default: the file's, or else overworld]
+    /// A built-in pack's name, a pack folder, a bundle, or a tileset, map, picture or kit to import [default: the file's, or else overworld]
     #[arg(long)]
     pack: Option<PathBuf>,
     #[command(flatten)]

@@ -11,7 +11,7 @@ use super::{output, progress, values};
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("wanted").required(true))]
 pub struct Find {
-    /// A built-in pack's name, a pack folder, a bundle, or a tileset, map or picture to import [default: the world file's, or else overworld]
+    /// A built-in pack's name, a pack folder, a bundle, or a tileset, map, picture or kit to import [default: the world file's, or else overworld]
     pack: Option<PathBuf>,
     /// Find the nearest sites of this kind, such as village
     #[arg(long, value_name = "NAME", group = "wanted")]

@@ -16,7 +16,7 @@ use super::{output, signals, solver, values};
 
 #[derive(clap::Args)]
 pub struct Fly {
-    /// A built-in pack's name, a pack folder, a bundle, or a tileset, map or picture to import [default: the world file's, or else overworld]
+    /// A built-in pack's name, a pack folder, a bundle, or a tileset, map, picture or kit to import [default: the world file's, or else overworld]
     pack: Option<PathBuf>,
     #[command(flatten)]
     world: WorldOptions,

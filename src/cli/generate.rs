@@ -14,7 +14,7 @@ const MOST_PLACES: usize = 12;
 
 #[derive(clap::Args)]
 pub struct Generate {
-    /// A built-in pack's name, a pack folder, a bundle, or a tileset, map or picture to import [default: the world file's, or else overworld]
+    /// A built-in pack's name, a pack folder, a bundle, or a tileset, map, picture or kit to import [default: the world file's, or else overworld]
     pack: Option<PathBuf>,
     /// The top left cell, then the width and height in cells
     #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true, value_parser = values::region)]

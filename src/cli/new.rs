@@ -12,7 +12,7 @@ pub struct New {
     /// A folder that is new or empty
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// A tileset, a map, a picture or a pack to start from [default: a small starter pack]
+    /// A tileset, a map, a picture, a kit or a pack to start from [default: a small starter pack]
     #[arg(long, value_name = "PACK")]
     from: Option<PathBuf>,
     #[command(flatten)]

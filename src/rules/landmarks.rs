@@ -124,8 +124,9 @@ impl Reader<'_, '_> {
             let bands = self.bands(&spec.stamps, stamps, MAX_SITE_RADIUS.min(room));
             let home = kind.map(|kind| {
                 let most = room - sites[kind].radius;
-                // The spawn lies before the entrance of a prefab.
-                let nearest = sites[kind].prefabs.iter().map(|&own| prefabs[own].radius() + bands.widest() + 2.0);
+                // The spawn lies before the entrance of a prefab that has no place for it within.
+                let outside = sites[kind].prefabs.iter().map(|&own| &prefabs[own]).filter(|own| own.spawn.is_none());
+                let nearest = outside.map(|prefab| prefab.radius() + bands.widest() + 2.0);
                 if let (Some(name), Some(least)) = (&spec.site, nearest.reduce(f64::max).filter(|&least| least > most))
                 {
                     let fix =

@@ -10,7 +10,7 @@ use crate::import::toml_style::{inline, insert_dotted, push_section, section};
 
 /// Values of the field `elevation`.
 pub(super) const SHORE: f64 = -0.16;
-pub(super) const UPLAND: f64 = 0.22;
+pub(super) const UPLAND: f64 = 0.25;
 const SHALLOWS: f64 = 0.03;
 /// The share of pieces that join two grounds. They appear where nothing else fits, so any small number will do.
 const EDGES: f64 = 1e-6;
@@ -25,7 +25,7 @@ pub(super) struct Cover {
 }
 
 pub(super) const BARE: Cover = Cover { trees: 0.0, rocks: 0.0, extras: 0.0 };
-const OPEN: Cover = Cover { trees: 0.025, rocks: 0.008, extras: 0.002 };
+pub(super) const OPEN: Cover = Cover { trees: 0.025, rocks: 0.008, extras: 0.002 };
 const WOODED: Cover = Cover { trees: 0.8, rocks: 0.01, extras: 0.0 };
 const ROCKY: Cover = Cover { trees: 0.08, rocks: 0.55, extras: 0.0 };
 const SCRUB: Cover = Cover { trees: 0.12, rocks: 0.08, extras: 0.01 };
@@ -41,6 +41,10 @@ pub(super) fn set_weights(table: &mut Table, catalog: &Catalog, ground: &Ground,
     shares.extend(edged.map(|other| (format!("{}_edge", other.name), EDGES)));
     shares.push(("spare".to_owned(), 0.2));
     insert_dotted(table, &["weights"], catalog.ground.name, catalog.ground.mix(&shares));
+    if let Some(&common) = catalog.terrains().first() {
+        let terrain = if ground.shore.is_some() { ground.name } else { common };
+        insert_dotted(table, &["terrains"], catalog.ground.name, terrain);
+    }
 
     // Clumps make woods and ranges, and single ones dot the open country.
     let clumped = |[many, one]: [&'static str; 2], share: f64| match (catalog.props.has(many), catalog.props.has(one)) {
@@ -71,9 +75,9 @@ pub(super) fn write(manifest: &mut Table, catalog: &Catalog) {
     let Some(country) = catalog.country() else { return };
     let mut fields = section("Noise, as wavelength = amplitude.");
     let waves = toml! {
-        elevation = { octaves = { "256" = 0.45, "128" = 0.35, "64" = 0.22, "16" = 0.07 } }
-        moisture = { octaves = { "32" = 0.5, "16" = 0.4, "8" = 0.2 }, blend = 0.04 }
-        soil = { octaves = { "32" = 0.7, "16" = 0.3, "8" = 0.1 } }
+        elevation = { octaves = { "128" = 0.3, "64" = 0.5, "32" = 0.25, "16" = 0.12 } }
+        moisture = { octaves = { "16" = 0.5, "8" = 0.5 }, blend = 0.04 }
+        soil = { octaves = { "32" = 0.3, "16" = 0.6, "8" = 0.25 } }
     };
     fields.extend(waves.into_iter().map(|(name, own)| (name, inline(own))));
     manifest["fields"] = fields.into();
@@ -103,7 +107,7 @@ pub(super) fn write(manifest: &mut Table, catalog: &Catalog) {
     if let Some(upland) = catalog.upland() {
         add("hills", Some(("elevation", "above", UPLAND)), upland, Cover { rocks: 0.12, ..SCRUB });
     } else if let Some(ground) = take("stone").or(has_hills.then_some(country)) {
-        add("mountains", Some(("elevation", "above", UPLAND + 0.06)), ground, ROCKY);
+        add("mountains", Some(("elevation", "above", UPLAND)), ground, ROCKY);
     }
     for (ground, (bound, limit)) in patches.into_iter().zip([("above", 0.42), ("below", -0.42)]) {
         add(if ground.name == "snow" { "snow" } else { "plains" }, Some(("soil", bound, limit)), ground, SCRUB);

@@ -6,6 +6,7 @@ use super::grounds::Ground;
 use super::layer::Layer;
 use super::lines::Kind;
 use super::outline::Outline;
+use super::piece::Piece;
 
 /// The tiles of a road, a river or a wall.
 #[derive(Default)]
@@ -59,8 +60,8 @@ pub(super) struct Catalog {
     pub houses: Layer,
     pub props: Layer,
     pub traffic: Layer,
-    /// The files that are in no layer, each with the reason.
-    pub left_out: Vec<(&'static str, String)>,
+    /// The files that are in no layer, by what they do that prevents it.
+    pub left_out: BTreeMap<&'static str, Vec<String>>,
 }
 
 impl Catalog {
@@ -80,7 +81,7 @@ impl Catalog {
             houses: sparse("buildings"),
             props: sparse("props"),
             traffic: Layer::sparse("traffic", cell_size, 1.0),
-            left_out: Vec::new(),
+            left_out: BTreeMap::new(),
         }
     }
 
@@ -88,6 +89,12 @@ impl Catalog {
     pub fn add_building(&mut self, height: f64, mut names: Vec<String>) {
         names.rotate_right(self.outline.sides() / 2);
         self.buildings.push(Building { height, names });
+    }
+
+    pub fn leave_out<'a>(&mut self, reason: &'static str, pieces: impl Iterator<Item = &'a Piece>) {
+        for file in pieces.filter_map(|piece| piece.file.clone()) {
+            self.left_out.entry(reason).or_default().push(file);
+        }
     }
 
     pub fn sea(&self) -> Option<&Ground> {
@@ -98,6 +105,14 @@ impl Catalog {
     pub fn upland(&self) -> Option<&Ground> {
         let dry = self.grounds.iter().filter(|ground| ground.shore.is_some() && !ground.is_water());
         dry.max_by(|a, b| a.height.total_cmp(&b.height))
+    }
+
+    /// The grounds that have sockets of their own, if they are to be terrains too. Biomes can then ask for them at each
+    /// corner, which gives shores a clean outline. Hexes have no terrains.
+    pub fn terrains(&self) -> Vec<&'static str> {
+        let edged = Vec::from_iter(self.grounds.iter().filter(|own| own.shore.is_some()).map(|own| own.name));
+        let is_needed = self.outline == Outline::Square && !edged.is_empty();
+        if is_needed { [vec![self.grounds[0].name], edged].concat() } else { Vec::new() }
     }
 
     /// The ground of the open country. In a kit for cities, the common ground is pavement.

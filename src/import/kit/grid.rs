@@ -50,7 +50,9 @@ pub(super) fn sort(pieces: Vec<Piece>) -> Sorted {
     let cell = cell.unwrap_or(Fit { outline: Outline::Square, width: 2.0 * usual_width, middle: DVec2::ZERO });
     let alike = || all().filter(|fit| fit.is_like(&cell));
     let width = if alike().next().is_some() { median(alike().map(|fit| fit.width)) } else { cell.width };
-    let cell_size = (width * 1e4).round().max(1.0) / 1e4;
+    // Exporters blur round numbers.
+    let round = (width * 100.0).round() / 100.0;
+    let cell_size = if (round - width).abs() < 5e-4 * width { round } else { (width * 1e4).round().max(1.0) / 1e4 };
     let origin = DVec2::from([0, 1].map(|axis| median(alike().map(|fit| fit.middle[axis])))) / cell_size;
 
     let mut sorted = Sorted { outline: cell.outline, cell_size, filling: vec![], props: vec![], large: vec![] };

@@ -2,7 +2,7 @@
 
 use toml_edit::{Array, InlineTable, Table, value};
 
-use super::biomes::{BARE, Cover, SHORE, UPLAND, set_weights};
+use super::biomes::{BARE, Cover, OPEN, SHORE, UPLAND, set_weights};
 use super::catalog::{Catalog, Line};
 use super::layer::pattern;
 use super::lines::Kind;
@@ -11,6 +11,10 @@ use crate::import::toml_style::{insert_dotted, push_section, section};
 
 /// How far roads and sites keep from the sea and the uplands, in the field `elevation`.
 const MARGIN: f64 = 0.04;
+/// Rivers run on this far below the shore, which does not follow the field exactly.
+const MOUTH_DEPTH: f64 = 0.015;
+/// From the spawn to a site without a prefab.
+const SPAWN_DISTANCE: f64 = 8.0;
 /// The cells that roads need between a prefab and the side of its square.
 const CLEARANCE: f64 = 8.0;
 const LEAST_SPACING: f64 = 32.0;
@@ -26,7 +30,7 @@ pub(super) fn write(manifest: &mut Table, catalog: &Catalog) {
         let mut rivers = section("");
         insert_dotted(&mut rivers, &["stamps"], "river", 0);
         rivers["downhill"] = value("elevation");
-        rivers["sea_level"] = value(if catalog.sea().is_some() { SHORE } else { -2.0 });
+        rivers["sea_level"] = value(if catalog.sea().is_some() { SHORE - MOUTH_DEPTH } else { -2.0 });
         insert_dotted(&mut rivers, &["when"], "elevation", dry_land(catalog));
         rivers["spacing"] = value(64);
         rivers["meander"] = value(8);
@@ -84,7 +88,7 @@ fn write_roads(manifest: &mut Table, catalog: &Catalog, towns: &Towns) {
     }
     // Only one road may lead there.
     if catalog.network().is_some_and(Line::can_end) {
-        add("crossroads", 1.0, "stamps", InlineTable::from_iter([("yard", 2)]).into());
+        add("crossroads", 1.0, "stamps", InlineTable::from_iter([("clearing", 2)]).into());
     }
     let Some(home) = home else { return };
     manifest["sites"] = sites.into();
@@ -94,9 +98,14 @@ fn write_roads(manifest: &mut Table, catalog: &Catalog, towns: &Towns) {
     insert_dotted(&mut roads, &["when"], "elevation", dry_land(catalog));
     manifest["roads"] = roads.into();
     let mut spawn = section("");
-    insert_dotted(&mut spawn, &["stamps"], "yard", 1);
+    // Its site is built whatever the ground is like.
+    let radius =
+        towns.prefabs.iter().filter(|own| own.kind == home).map(|own| own.radius).fold(SPAWN_DISTANCE + 3.0, f64::max);
+    insert_dotted(&mut spawn, &["stamps"], "clearing", radius.ceil());
     spawn["site"] = value(home);
-    insert_dotted(&mut spawn, &["fields"], "elevation", InlineTable::from_iter([("above", 0.04), ("below", 0.05)]));
+    if towns.prefabs.iter().all(|own| own.kind != home) {
+        spawn["distance"] = value(SPAWN_DISTANCE);
+    }
     manifest["spawn"] = spawn.into();
 }
 
@@ -129,6 +138,7 @@ fn write_stamps(manifest: &mut Table, catalog: &Catalog, towns: &Towns) {
     }
     add("yard", &|stamp| set_weights(stamp, catalog, common, Cover { trees: 0.06, extras: 0.2, ..BARE }));
     add("park", &|stamp| set_weights(stamp, catalog, country, Cover { trees: 0.45, extras: 0.1, ..BARE }));
+    add("clearing", &|stamp| set_weights(stamp, catalog, country, OPEN));
 
     let mut by_height = Vec::from_iter(&catalog.buildings);
     by_height.sort_by(|a, b| a.height.total_cmp(&b.height));

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use super::color::Color;
 use super::outline::Outline;
-use super::piece::Piece;
+use super::piece::{Piece, are_alike};
 use super::sides::{Profile, Socket, Sockets, shape};
 
 /// In cells. A line that rises more is a wall, and a prop that rises more is no path.
@@ -27,7 +27,7 @@ impl Kind {
 /// The sides at which a line leaves a cell, for the one of each kind that has most shapes. A line has at least a
 /// straight piece and a bend, whose other sides are the common ground. `sides` are those of each piece.
 pub(super) fn find(sockets: &Sockets, sides: &[Vec<Socket>], ground: Socket, outline: Outline) -> Vec<(Kind, Socket)> {
-    let level = sockets.profile(ground).middle().map_or(0.0, |own| own.height);
+    let Some(plain) = sockets.profile(ground).middle() else { return Vec::new() };
     let mut lines = Vec::new();
     for socket in sockets.all().filter(|&socket| socket != ground && sockets.partner(socket) == socket) {
         let own = sides
@@ -40,14 +40,16 @@ pub(super) fn find(sockets: &Sockets, sides: &[Vec<Socket>], ground: Socket, out
         let can_turn =
             [Outline::is_straight, Outline::is_bend].iter().all(|is| shapes.iter().any(|&shape| is(outline, shape)));
         let Some(middle) = sockets.profile(socket).middle().filter(|_| can_turn) else { continue };
-        let rise = middle.height - level;
+        let rise = middle.height - plain.height;
         let kind = match Color(middle.color).is_water() {
             _ if rise > HIGHEST_ROAD => Kind::Wall,
             true => Kind::River,
             false => Kind::Road,
         };
-        // A dry river bed lies deeper than a road.
-        lines.push((kind, Reverse(shapes.len().min(24)), (rise.abs() * 20.0).round() as u32, socket));
+        // A dry river bed lies deeper than a road, and a kit may have all its lines in snow too.
+        let depth = (rise.abs() * 20.0).round() as u32;
+        let is_foreign = !sockets.profile(socket).ends().into_iter().any(|end| are_alike(end, Some(plain)));
+        lines.push((kind, Reverse(shapes.len().min(24)), depth, is_foreign, socket));
     }
     lines.sort();
     lines.dedup_by_key(|line| line.0);

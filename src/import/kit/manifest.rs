@@ -30,7 +30,7 @@ pub(super) fn write(id: &str, pieces: Vec<Piece>) -> Written {
         (
             &catalog.ground,
             "The pieces that fill a cell. Those called `spare` have no place in the plan, but can be pinned.",
-            toml::Table::new(),
+            terrains(&catalog),
         ),
         (&catalog.paths, "Paths that are laid over the ground.", toml! { opt_in = true }),
         (
@@ -55,11 +55,7 @@ pub(super) fn write(id: &str, pieces: Vec<Piece>) -> Written {
         biomes::write(&mut manifest, &catalog);
         landmarks::write(&mut manifest, &catalog);
     }
-    let mut left_out = BTreeMap::<_, Vec<_>>::new();
-    for (reason, file) in catalog.left_out {
-        left_out.entry(reason).or_default().push(file);
-    }
-    Written { manifest: manifest.to_string(), left_out }
+    Written { manifest: manifest.to_string(), left_out: catalog.left_out }
 }
 
 fn catalog(Sorted { outline, cell_size, filling, mut props, large }: Sorted) -> Catalog {
@@ -69,17 +65,23 @@ fn catalog(Sorted { outline, cell_size, filling, mut props, large }: Sorted) -> 
     for (piece, role) in large.into_iter().map(props::stand) {
         match role {
             Role::Cloud => props.push((piece, role)),
-            _ => catalog.left_out.extend(piece.file.map(|file| ("are larger than a cell", file))),
+            _ => catalog.leave_out("are larger than a cell", [&piece].into_iter()),
         }
     }
     let has_traffic = props.iter().any(|(_, role)| matches!(role, Role::Vehicle | Role::Roadside));
     tiles::add(&mut catalog, filling, paths, has_traffic);
     if catalog.grounds.is_empty() {
-        let files = props.drain(..).filter_map(|(piece, _)| piece.file);
-        catalog.left_out.extend(files.map(|file| ("are props, and have no plain ground to stand on", file)));
+        catalog.leave_out("are props, with no plain ground to stand on", props.iter().map(|prop| &prop.0));
+    } else {
+        props::add(&mut catalog, &props);
     }
-    props::add(&mut catalog, &props);
     catalog
+}
+
+/// The key that lists them, if there are any. Their plain pieces are among the tiles.
+fn terrains(catalog: &Catalog) -> toml::Table {
+    let list = Vec::from_iter(catalog.terrains().into_iter().map(|name| toml! { name = (name) tile = false }));
+    (!list.is_empty()).then(|| ("terrains".to_owned(), list.into())).into_iter().collect()
 }
 
 fn header(id: &str, catalog: &Catalog) -> DocumentMut {

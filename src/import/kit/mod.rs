@@ -22,6 +22,8 @@ mod sides;
 mod streets;
 mod tiles;
 mod towns;
+mod ways;
+mod writer;
 
 use std::path::{Path, PathBuf};
 

@@ -6,8 +6,7 @@ use toml::Value;
 use super::catalog::Catalog;
 use super::outline::Outline;
 use super::piece::Piece;
-use super::role::Role;
-use super::tiles::KNEE_HEIGHT;
+use super::role::{KNEE_HEIGHT, Role};
 
 /// In cells. A wider tree is a wood, and a wider rock a hill.
 const WIDEST_SINGLE: f64 = 0.55;

@@ -1,11 +1,11 @@
 //! Guesses what a prop is, or what stands on a piece of ground. Its name is a hint, which its size has to bear out.
 
-use glam::DVec3;
+use glam::{DVec3, Vec3Swizzles};
 
 use super::color::Color;
 use super::piece::Piece;
 use crate::import::words::has_word;
-use crate::mesh::Lattice;
+use crate::mesh::{Hit, Lattice};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Role {
@@ -45,26 +45,35 @@ const HINTS: [(Role, &[&str]); 11] = [
     (Role::Clutter, &["fountain", "statue", "well", "crate", "box", "barrel", "trash", "bench", "sign", "watertower"]),
 ];
 
+/// In cells. A walker cannot step onto anything higher.
+pub(super) const KNEE_HEIGHT: f64 = 0.2;
 /// In cells. A building is at least this high and wide, and a tree this high.
 const LEAST_HEIGHT: f64 = 0.25;
 
+pub(super) fn is_called_building(piece: &Piece) -> bool {
+    has_word(&piece.name, &["building", "house", "castle"])
+}
+
 impl Role {
-    /// That of what rises above `floor`. A piece that `fills` its cell is no part of anything, and does not move.
+    /// That of what rises above `floor`. A piece that `fills` its cell does not move.
     pub fn of(piece: &Piece, floor: f64, fills: bool) -> Self {
         let height = piece.bounds()[1].y - floor;
-        let is_big = height >= LEAST_HEIGHT && piece.width() >= LEAST_HEIGHT;
+        let is_big = height.min(piece.size().x).min(piece.size().z) >= LEAST_HEIGHT;
         let is_possible = |role: Self| match role {
             Self::Building => is_big || fills,
-            Self::Cloud | Self::Floating | Self::Vehicle | Self::Roadside | Self::Part => !fills,
+            Self::Part => !(fills && is_called_building(piece)),
+            Self::Cloud | Self::Floating | Self::Vehicle | Self::Roadside => !fills,
             _ => true,
         };
         if let Some(&(role, _)) = HINTS.iter().find(|&&(role, words)| is_possible(role) && has_word(&piece.name, words))
         {
             return role;
         }
-        let [green, grey] = colors(piece, floor);
+        let [green, grey, level] = looks(piece, floor);
         let walls = walls(piece, floor);
         match () {
+            // It is some of a cell's ground.
+            () if !fills && level > 0.5 && piece.width() > 0.7 && height < 0.6 * piece.width() => Self::Part,
             () if is_big && walls > 0.25 && green < 0.8 => Self::Building,
             () if green > 0.5 && height >= LEAST_HEIGHT => Self::Tree,
             () if green > 0.5 => Self::Plant,
@@ -74,14 +83,16 @@ impl Role {
     }
 }
 
-/// The shares of green and of grey in what shows above the floor.
-fn colors(piece: &Piece, floor: f64) -> [f64; 2] {
-    let box_around = piece.bounds().map(|corner| glam::DVec2::new(corner.x, corner.z));
-    let tops = Lattice::of_pixels(box_around, [16, 16]).tops(&piece.mesh);
-    let colors =
-        Vec::from_iter(tops.iter().flatten().filter(|top| top.height > floor + 0.02).map(|top| Color(top.color)));
-    [Color::is_green, Color::is_grey]
-        .map(|is| colors.iter().filter(|&&color| is(color)).count() as f64 / colors.len().max(1) as f64)
+/// The shares of what shows above the floor that are green, grey and level.
+fn looks(piece: &Piece, floor: f64) -> [f64; 3] {
+    let tops = Lattice::of_pixels(piece.bounds().map(DVec3::xz), [16, 16]).tops(&piece.mesh);
+    let tops = Vec::from_iter(tops.into_iter().flatten().filter(|top| top.height > floor + 0.02));
+    let share = |is: fn(&Hit) -> bool| tops.iter().filter(|top| is(top)).count() as f64 / tops.len().max(1) as f64;
+    [
+        share(|top| Color(top.color).is_green()),
+        share(|top| Color(top.color).is_grey()),
+        share(|top| top.normal.y > 0.999),
+    ]
 }
 
 /// The share of its area above the floor that is upright, and faces along an axis.

@@ -15,7 +15,7 @@ const INSET: f64 = 0.012;
 const MOST_MISFITS: usize = 3;
 const MOST_PAINTED: usize = 16;
 /// What is this much higher than the ground stands on a side and is no part of it.
-const CLUTTER_HEIGHT: f64 = 0.04;
+const CLUTTER_HEIGHT: f64 = 0.025;
 
 /// A side as it shows from above, clockwise around its piece.
 #[derive(Clone)]
@@ -68,14 +68,15 @@ impl Profile {
         let is_level = |own: Option<Hit>, theirs: Option<Hit>| {
             own.zip(theirs).is_some_and(|(own, theirs)| are_alike(Some(own), Some(Hit { color: own.color, ..theirs })))
         };
-        let fitting_ends = (0..2).filter(|&end| is_level(self.ends()[end], other.ends()[end])).count();
         let verges = Vec::from_iter(other.ends().into_iter().flatten());
+        let fitting = (0..2).filter(|&end| is_level(self.ends()[end], other.ends()[end]));
+        let grounds = Vec::from_iter(fitting.filter_map(|end| self.ends()[end]));
         // What has the ground's colour and reaches a corner is a slope.
         let is_clutter = |own: Option<Hit>| {
             own.is_some_and(|own| {
-                let is_ground = verges.iter().any(|verge| Color(own.color).is_like(Color(verge.color)));
+                let is_ground = grounds.iter().any(|ground| Color(own.color).is_like(Color(ground.color)));
                 verges.iter().all(|verge| own.height > verge.height + CLUTTER_HEIGHT)
-                    && fitting_ends > usize::from(is_ground)
+                    && grounds.len() > usize::from(is_ground)
             })
         };
         let uneven = self.misfits(other, |own, theirs| is_level(own, theirs) || is_clutter(own)).count();
