@@ -93,8 +93,11 @@ pub(super) fn write(manifest: &mut Table, catalog: &Catalog) {
         set_weights(&mut biome, catalog, ground, cover);
         push_section(manifest, "biomes", biome);
     };
+    // A patch of what roads are made of would look like a road that has lost its way.
+    let road = catalog.network().and_then(|road| road.material);
     let is_patch = |ground: &&Ground| ground.shore.is_none() && !ground.is_water() && ground.name != country.name;
     let mut patches = Vec::from_iter(catalog.grounds.iter().skip(1).filter(is_patch));
+    patches.retain(|ground| Some(ground.name) != road);
     let mut take = |name: &str| patches.extract_if(.., |ground| ground.name == name).next();
     if let Some(sea) = catalog.sea() {
         add("ocean", Some(("elevation", "below", SHORE - SHALLOWS)), sea, Cover { rocks: 0.004, ..BARE });

@@ -15,6 +15,8 @@ pub(super) struct Line {
     pub tiles: BTreeMap<u8, Vec<String>>,
     /// Whether they are laid over the ground, in a layer of their own.
     pub is_overlay: bool,
+    /// What it is made of, if it is part of the ground.
+    pub material: Option<&'static str>,
 }
 
 impl Line {

@@ -19,9 +19,9 @@ const SPAWN_DISTANCE: f64 = 8.0;
 const CLEARANCE: f64 = 8.0;
 const LEAST_SPACING: f64 = 32.0;
 /// The share of the open country that closed loops cover, all together.
-const LOOPS: f64 = 0.015;
+const LOOPS: f64 = 0.008;
 /// Each kind in turn takes its chance in a square.
-const SITES: [(&str, f64); 3] = [("town", 0.55), ("moat", 0.4), ("village", 1.0)];
+const SITES: [(&str, f64); 3] = [("town", 0.55), ("moat", 0.65), ("village", 1.0)];
 
 pub(super) fn write(manifest: &mut Table, catalog: &Catalog) {
     let towns = Towns::new(catalog);
@@ -47,7 +47,7 @@ pub(super) fn write(manifest: &mut Table, catalog: &Catalog) {
         let mut table = prefab.table.clone();
         if is_loop(prefab.kind) {
             // With no network, they are all that there is to see.
-            let share = if catalog.network().is_some() { LOOPS } else { 4.0 * LOOPS };
+            let share = if catalog.network().is_some() { LOOPS } else { 8.0 * LOOPS };
             let alike = towns.prefabs.iter().filter(|other| other.kind == prefab.kind).count();
             table["cover"] = value((share / alike as f64 * 1e4).round() / 1e4);
             insert_dotted(&mut table, &["when"], "elevation", dry_land(catalog));

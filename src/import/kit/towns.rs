@@ -116,12 +116,12 @@ impl<'a> Towns<'a> {
             }
             if kind == Kind::River && catalog.network().is_some() {
                 towns.add("moat", |dice| {
-                    let ring = Blocks::patch(dice, [4, 5]).rim(outline);
+                    let ring = Blocks::patch(dice, [3, 5]).rim(outline);
                     Plan { streets: Drawing::through(&ring), ring: Some((kind, ring)), blocks: Vec::new() }
                 });
             }
             towns.add(kind.name(), |dice| {
-                let counts = [dice.roll(2..=3) as usize, dice.roll(3..=4) as usize];
+                let counts = [dice.roll(3..=4) as usize, dice.roll(4..=6) as usize];
                 let ring = Some((kind, Blocks::patch(dice, counts).rim(outline)));
                 Plan { streets: Drawing::new(outline), ring, blocks: Vec::new() }
             });

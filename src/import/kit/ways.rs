@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::catalog::{Catalog, Line};
+use super::color::Color;
 use super::grounds::Ground;
 use super::lines::Kind;
 use super::piece::Piece;
@@ -43,7 +44,8 @@ pub(super) fn add_line(
 ) {
     let outline = writer.catalog.outline;
     let is_solid = kind != Kind::Road;
-    let mut line = Line::default();
+    let material = writer.sockets.profile(socket).middle().map(|own| Color(own.color).material());
+    let mut line = Line { material, ..Line::default() };
     for (index, tile) in pond.into_iter().chain(tiles.iter().copied()).enumerate() {
         let shape = tile.shape(socket);
         let weight = match shape.count_ones() {
