@@ -50,7 +50,7 @@ pub(super) fn set_weights(table: &mut Table, catalog: &Catalog, ground: &Ground,
     let clumped = |[many, one]: [&'static str; 2], share: f64| match (catalog.props.has(many), catalog.props.has(one)) {
         (true, true) if share > 0.3 => [(many, 0.9 * share), (one, 0.1 * share)],
         (true, true) => [(many, 0.15 * share), (one, 0.85 * share)],
-        _ => [(many, share), (one, share.min(0.6 * cover.trees.max(0.3)))],
+        _ => [(many, share), (one, share)],
     };
     let mut shares = match ground.is_water() {
         true => vec![("floating", cover.extras * 20.0)],

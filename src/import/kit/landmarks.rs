@@ -14,7 +14,7 @@ const MARGIN: f64 = 0.04;
 /// Rivers run on this far below the shore, which does not follow the field exactly.
 const MOUTH_DEPTH: f64 = 0.015;
 /// From the spawn to a site without a prefab.
-const SPAWN_DISTANCE: f64 = 8.0;
+const SPAWN_DISTANCE: f64 = 4.0;
 /// The cells that roads need between a prefab and the side of its square.
 const CLEARANCE: f64 = 8.0;
 const LEAST_SPACING: f64 = 32.0;
@@ -64,49 +64,50 @@ fn dry_land(catalog: &Catalog) -> InlineTable {
 }
 
 fn write_roads(manifest: &mut Table, catalog: &Catalog, towns: &Towns) {
-    let mut sites = section("Each square of this size may have one site, and roads join them.");
-    let radii =
-        towns.prefabs.iter().filter(|prefab| SITES.iter().any(|site| site.0 == prefab.kind)).map(|own| own.radius);
-    sites["spacing"] =
-        value(radii.map(|radius| 2.0 * (radius + CLEARANCE)).fold(LEAST_SPACING, f64::max).ceil() as i64);
-    let mut home = None;
-    let mut add = |name: &'static str, chance: f64, key: &str, lays: toml_edit::Value| {
+    let site = |name: &str, chance: f64| {
         let mut kind = section("");
         kind["name"] = value(name);
         kind["chance"] = value(chance);
-        kind[key] = value(lays);
         insert_dotted(&mut kind, &["when"], "elevation", dry_land(catalog));
-        push_section(&mut sites, "kinds", kind);
-        home.get_or_insert(name);
+        kind
     };
+    // Each with its radius.
+    let mut kinds = Vec::new();
     for (name, chance) in SITES {
         let own = towns.prefabs.iter().filter(|prefab| prefab.kind == name);
-        let names = Array::from_iter(own.filter_map(|prefab| prefab.table["name"].as_str()));
-        if !names.is_empty() {
-            add(name, chance, "prefab", names.into());
-        }
+        let Some(radius) = own.clone().map(|prefab| prefab.radius).reduce(f64::max) else { continue };
+        let mut kind = site(name, chance);
+        kind["prefab"] = value(Array::from_iter(own.filter_map(|prefab| prefab.table["name"].as_str())));
+        kinds.push((kind, radius));
     }
     // Only one road may lead there.
     if catalog.network().is_some_and(Line::can_end) {
-        add("crossroads", 1.0, "stamps", InlineTable::from_iter([("clearing", 2)]).into());
+        let mut kind = site("crossroads", 1.0);
+        insert_dotted(&mut kind, &["stamps"], "clearing", 2);
+        kinds.push((kind, 2.0 * SPAWN_DISTANCE));
     }
-    let Some(home) = home else { return };
-    manifest["sites"] = sites.into();
+    let Some((mut start, radius)) = kinds.first().cloned() else { return };
+    // It is built whatever the ground is like, so it brings its own land.
+    start["name"] = value("start");
+    start["chance"] = value(0);
+    insert_dotted(&mut start, &["stamps"], "clearing", radius.ceil());
+    let mut spawn = section("");
+    insert_dotted(&mut spawn, &["stamps"], "clearing", 0.5);
+    spawn["site"] = value("start");
+    spawn["distance"] = value(SPAWN_DISTANCE);
+    manifest["spawn"] = spawn.into();
 
+    let mut sites = section("Each square of this size may have one site, and roads join them.");
+    let widest = kinds.iter().map(|(_, radius)| 2.0 * (radius + CLEARANCE)).fold(LEAST_SPACING, f64::max);
+    sites["spacing"] = value(widest.ceil() as i64);
+    for kind in kinds.into_iter().map(|(kind, _)| kind).chain([start]) {
+        push_section(&mut sites, "kinds", kind);
+    }
+    manifest["sites"] = sites.into();
     let mut roads = section("");
     insert_dotted(&mut roads, &["stamps"], "road", 0.5);
     insert_dotted(&mut roads, &["when"], "elevation", dry_land(catalog));
     manifest["roads"] = roads.into();
-    let mut spawn = section("");
-    // Its site is built whatever the ground is like.
-    let radius =
-        towns.prefabs.iter().filter(|own| own.kind == home).map(|own| own.radius).fold(SPAWN_DISTANCE + 3.0, f64::max);
-    insert_dotted(&mut spawn, &["stamps"], "clearing", radius.ceil());
-    spawn["site"] = value(home);
-    if towns.prefabs.iter().all(|own| own.kind != home) {
-        spawn["distance"] = value(SPAWN_DISTANCE);
-    }
-    manifest["spawn"] = spawn.into();
 }
 
 fn write_stamps(manifest: &mut Table, catalog: &Catalog, towns: &Towns) {
