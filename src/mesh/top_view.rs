@@ -26,6 +26,7 @@ pub(crate) struct Hit {
 
 impl Lattice {
     /// The middles of the pixels of a rectangle.
+    #[cfg(feature = "import")]
     pub fn of_pixels([least, greatest]: [DVec2; 2], size: [usize; 2]) -> Self {
         let pixel = (greatest - least) / DVec2::new(size[0] as f64, size[1] as f64);
         Self { first: least + pixel / 2.0, steps: [pixel * DVec2::X, pixel * DVec2::Y], size }

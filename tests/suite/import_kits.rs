@@ -282,6 +282,7 @@ fn what_is_wrong_with_a_kit_is_named() {
     assert!(refusal(many.collect(), "kit").contains("past the limit of 1024 pieces"));
 
     let wide = Vec::from_iter(SQUARE.lines(0, 0).into_iter().map(|([x, y, z], color)| ([2.0 * x, y, z], color)));
-    let warnings = Vec::from_iter(compile(&[SQUARE.lines(0, 0), wide]).warnings().iter().map(ToString::to_string));
+    let warnings =
+        Vec::from_iter(compile(&[SQUARE.lines(0, 0), wide, tree()]).warnings().iter().map(ToString::to_string));
     assert_eq!(warnings, ["pieces that are larger than a cell are left out: `more/01.glb`"]);
 }

@@ -66,6 +66,13 @@ pub(super) fn add_line(
         let stopgap = Tile { piece: fork.piece.clone(), sides: vec![socket; outline.sides()] };
         writer.add_turns(kind.name(), &stopgap, STOPGAP, 1).gameplay(kind.name(), is_solid);
     }
+    // A block has to end the loops that leave it, until its neighbour is solved over that.
+    let straight = tiles.iter().find(|tile| outline.is_straight(tile.shape(socket)));
+    if let Some(straight) = straight.filter(|_| !line.can_end() && !line.can_fork()) {
+        let mut stopgap = Tile::clone(straight);
+        stopgap.sides[straight.shape(socket).trailing_zeros() as usize] = writer.catalog.grounds[0].socket;
+        writer.add_turns(kind.name(), &stopgap, STOPGAP, outline.sides()).gameplay(kind.name(), is_solid);
+    }
     writer.catalog.lines.insert(kind, line);
 }
 
