@@ -29,8 +29,9 @@ struct Instance {
 const PATCH_GROUPS = CHUNK_CELLS / CULL_GROUP;
 // A mesh has shrunk away when it would be this many pixels large.
 const SPECK_PIXELS = 5.0;
-// A coarser form may stray by this many pixels.
+// A coarser form may stray by this many pixels. In the ground, whose lines run on from cell to cell, less shows.
 const ERROR_PIXELS = 2.0;
+const GROUND_ERROR_PIXELS = 0.7;
 
 var<workgroup> sums: array<u32, CULL_GROUP>;
 // The next instance, and whether it is stored or only counted.
@@ -130,7 +131,7 @@ fn add_model(index: u32, layer: u32, local: vec2u) {
         return;
     }
 
-    let allowed = ERROR_PIXELS * distance(vec3(ground.x, y, ground.y), eye.position) / (pixels * scale);
+    let allowed = select(ERROR_PIXELS, GROUND_ERROR_PIXELS, fills) * distance(vec3(ground.x, y, ground.y), eye.position) / (pixels * scale);
     var lod = 0u;
     while lod + 1u < variant.lod_count && variant.lods[lod + 1u].error < allowed {
         lod++;

@@ -46,6 +46,21 @@ impl Piece {
         let names = if let Form::Files(names) = &self.form { &names[..] } else { &[] };
         names.iter().map(move |name| name.replace('*', shape.unwrap_or("*")))
     }
+
+    /// The cells to one unit of its meshes, in a pack of this `cell_size`.
+    #[cfg(feature = "mesh")]
+    pub fn unit(&self, cell_size: f64) -> f32 {
+        self.scale / if let Form::Files(_) = self.form { cell_size as f32 } else { 1.0 }
+    }
+
+    /// What takes its meshes to cells, and stands them as it says.
+    #[cfg(feature = "mesh")]
+    pub fn placement(&self, cell_size: f64) -> glam::Affine3A {
+        use glam::{Affine3A, Vec3};
+        Affine3A::from_rotation_y(-(self.degrees as f32).to_radians())
+            * Affine3A::from_translation(Vec3::from(self.offset) / cell_size as f32)
+            * Affine3A::from_scale(Vec3::splat(self.unit(cell_size)))
+    }
 }
 
 /// `lod` is the tile's own key, which serves its only mesh.

@@ -1,6 +1,6 @@
 //! Draws the meshes of a tile from above, for a tile that has no sprite.
 
-use glam::{Affine3A, DVec2, DVec3, Vec3};
+use glam::{Affine3A, DVec2, DVec3};
 use image::RgbaImage;
 
 use super::MAX_PICTURE_CELLS;
@@ -31,19 +31,14 @@ pub(super) fn meshes(
     grown: &GrowthCache,
 ) -> Result<Vec<Mesh>, [String; 2]> {
     let tile = &appearance.tiles[skinned.tile];
-    let cell_size = appearance.cell_size as f32;
-    let (mut meshes, unit): (Vec<_>, _) = match &piece.form {
-        Form::Files(_) => {
-            (piece.files(tile.shape).take(1).map(|name| reader.read(&name)).collect::<Result<_, _>>()?, cell_size)
-        }
+    let mut meshes: Vec<_> = match &piece.form {
+        Form::Files(_) => piece.files(tile.shape).take(1).map(|name| reader.read(&name)).collect::<Result<_, _>>()?,
         Form::Grown { growth, seed, variants } => {
             let finest = |variant| Some(grown.grow(growth, fold(*seed, variant)).first()?.mesh.clone());
-            ((0..*variants).filter_map(finest).collect(), 1.0)
+            (0..*variants).filter_map(finest).collect()
         }
     };
-    let placed = Affine3A::from_rotation_y(-((piece.degrees + tile.degrees) as f32).to_radians())
-        * Affine3A::from_translation(Vec3::from(piece.offset) / cell_size)
-        * Affine3A::from_scale(Vec3::splat(piece.scale / unit));
+    let placed = Affine3A::from_rotation_y(-(tile.degrees as f32).to_radians()) * piece.placement(appearance.cell_size);
     meshes.iter_mut().for_each(|mesh| mesh.transform(placed));
     Ok(meshes)
 }

@@ -1,11 +1,8 @@
 //! Tells a walker what lies under and around it, from the colliders of the chunks that it is near.
 
-use std::sync::{Arc, Weak};
-
 use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
-use crate::solve::Settings;
 use crate::{Cell, Chunk, Colliders, Scene, Solid, World};
 
 /// No solid reaches further than this from its own chunk, in cells.
@@ -80,8 +77,6 @@ struct Known {
 #[derive(Debug, Default)]
 pub(super) struct Obstacles {
     chunks: FxHashMap<Chunk, Known>,
-    /// What they were made under. Paint can move the land and leave its tiles, and so their revision.
-    settings: Weak<Settings>,
 }
 
 /// The cell of the height fields' lattice, which on hexes is not quite the hex.
@@ -94,10 +89,8 @@ impl Obstacles {
     /// Brings the chunks around a place up to date, and forgets those that the world has dropped. Returns whether they
     /// are all readable.
     pub fn gather(&mut self, world: &World, scene: &Scene, at: DVec2) -> bool {
-        if !std::ptr::eq(self.settings.as_ptr(), Arc::as_ptr(world.settings())) {
-            *self = Self { settings: Arc::downgrade(world.settings()), ..Self::default() };
-        }
-        self.chunks.retain(|&chunk, known| world.chunk(chunk).is_some_and(|own| own.revision() == known.revision));
+        self.chunks
+            .retain(|&chunk, known| world.chunk(chunk).is_some_and(|own| own.scene_revision() == known.revision));
         for chunk in chunks_near(world, at) {
             if self.chunks.contains_key(&chunk) {
                 continue;
@@ -105,7 +98,7 @@ impl Obstacles {
             let Some(snapshot) = world.chunk(chunk) else { return false };
             let Some(colliders) = scene.colliders(snapshot) else { return false };
             let prisms = colliders.solids.iter().map(|solid| Prism::new(solid, colliders.origin.into())).collect();
-            self.chunks.insert(chunk, Known { revision: snapshot.revision(), colliders, prisms });
+            self.chunks.insert(chunk, Known { revision: snapshot.scene_revision(), colliders, prisms });
         }
         true
     }

@@ -3,7 +3,6 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::Model;
@@ -164,27 +163,22 @@ impl<'a> Loader<'a> {
 
     fn add_model(&mut self, skinned: &SkinnedTile<'a>, piece: &Piece, variant: u32) -> Result<usize, [String; 2]> {
         let appearance = self.rules.appearance();
-        let cell_size = appearance.cell_size as f32;
-        let (name, mut lods, unit) = match &piece.form {
+        let (name, mut lods) = match &piece.form {
             Form::Files(names) => {
                 let shape = appearance.tiles[skinned.tile].shape.unwrap_or("*");
                 let names = Vec::from_iter(names.iter().map(|name| name.replace('*', shape)));
                 let pieces = &mut self.suppliers[usize::from(skinned.is_mesh_swapped)].pieces;
                 let given = names.iter().map(|name| pieces.read(name)).collect::<Result<_, _>>()?;
-                (stem(&names[0]).to_owned(), levels_of_detail(given, piece.fills), cell_size)
+                (stem(&names[0]).to_owned(), levels_of_detail(given, piece.fills))
             }
             Form::Grown { growth, seed, .. } => {
                 let name = &self.rules.compiled().tiles[skinned.tile].name;
-                (format!("{name}_{variant}"), self.rules.grown.grow(growth, hash::fold(*seed, variant)).to_vec(), 1.0)
+                (format!("{name}_{variant}"), self.rules.grown.grow(growth, hash::fold(*seed, variant)).to_vec())
             }
         };
-        let scale = piece.scale / unit;
-        let placed = Affine3A::from_rotation_y(-(piece.degrees as f32).to_radians())
-            * Affine3A::from_translation(Vec3::from(piece.offset) / cell_size)
-            * Affine3A::from_scale(Vec3::splat(scale));
         for lod in &mut lods {
-            lod.mesh.transform(placed);
-            lod.error *= scale;
+            lod.mesh.transform(piece.placement(appearance.cell_size));
+            lod.error *= piece.unit(appearance.cell_size);
             self.recolor(lod, &skinned.mesh_palettes);
         }
         if lods.first().is_none_or(|finest| finest.mesh.primitives.is_empty()) {

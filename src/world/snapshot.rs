@@ -32,6 +32,7 @@ pub struct ChunkSnapshot {
     pub(super) chunk: Chunk,
     pub(super) slot: u32,
     pub(super) revision: u64,
+    pub(super) scene_revision: u64,
     pub(super) tiles: Option<Arc<ChunkTiles>>,
     /// The world's present ones.
     pub(crate) settings: Arc<Settings>,
@@ -57,6 +58,11 @@ impl ChunkSnapshot {
     /// Tells two snapshots of one chunk of a world apart: if its tiles may have changed, this has risen.
     pub fn revision(&self) -> u64 {
         self.revision
+    }
+
+    /// The same for all that it shows in 3D. Paint can move a chunk's land and leave its tiles, which raises no event.
+    pub fn scene_revision(&self) -> u64 {
+        self.scene_revision
     }
 
     /// Its place in the world's pool, below [`Stats::pool_chunks`](crate::Stats::pool_chunks). No other resident chunk

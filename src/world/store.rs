@@ -74,6 +74,7 @@ impl Store {
         for resident in self.resident.values_mut() {
             resident.validity = becomes(resident.chunk, resident.validity);
             resident.settings = settings.clone();
+            resident.scene_revision = self.revision;
         }
     }
 
@@ -103,6 +104,7 @@ impl Store {
             chunk,
             slot,
             revision,
+            scene_revision: before.map_or(revision, |before| before.scene_revision.max(revision)),
             tiles: tiles.map(Arc::new),
             settings: self.settings.clone(),
             validity: if let Arrival::Kept(validity) = arrival { validity } else { Validity::Current },

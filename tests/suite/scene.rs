@@ -332,3 +332,23 @@ fn every_built_in_pack_stands_up_in_every_theme() {
         }
     }
 }
+
+#[test]
+fn land_that_paint_moves_has_a_new_scene_revision() {
+    let (mut world, scene) = streamed(overworld_with("highlands", 2), Cell::new(0, 0), 100);
+    let states = |world: &World| {
+        let state = |own: &tileloom::ChunkSnapshot| (own.chunk(), (own.scene_revision(), scene.colliders(own)));
+        HashMap::<_, _>::from_iter((0..36).filter_map(|at| world.chunk(Chunk::new(at % 6 - 3, at / 6 - 3))).map(state))
+    };
+    let before = states(&world);
+    world
+        .paint(tileloom::Dab::new(
+            Cell::new(0, -40),
+            40,
+            tileloom::Brush::Raise { field: "elevation".into(), by: -0.2 },
+        ))
+        .unwrap();
+    world.settle().unwrap();
+    let moved = Vec::from_iter(states(&world).into_iter().filter(|(chunk, own)| own.1 != before[chunk].1));
+    assert!(!moved.is_empty() && moved.iter().all(|(chunk, own)| own.0 > before[chunk].0));
+}

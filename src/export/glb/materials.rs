@@ -27,11 +27,13 @@ pub(super) struct Surface {
     pub is_water: bool,
 }
 
+/// The address of a picture, and the bits of its brightening.
+type ImageKey = (usize, [u32; 3]);
+
 #[derive(Default)]
 pub(super) struct Materials {
-    /// By the address of a picture and the bits of its brightening. The weak pointer keeps another picture from
-    /// getting that address.
-    images: FxHashMap<(usize, [u32; 3]), (Weak<Texture>, Index<json::Image>)>,
+    /// The weak pointer keeps another picture from getting that address.
+    images: FxHashMap<ImageKey, (Weak<Texture>, Index<json::Image>)>,
     textures: FxHashMap<(Index<json::Image>, bool), Index<json::Texture>>,
     /// The one that clamps, and the one that repeats.
     samplers: [Option<Index<Sampler>>; 2],
