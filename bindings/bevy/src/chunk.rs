@@ -85,7 +85,7 @@ pub(crate) fn stream(
                 let revision = snapshot.revision();
                 match world.spawned.get_mut(&chunk) {
                     None => {
-                        let transform = Transform::from_translation(layout.corner(chunk.origin()).extend(0.0));
+                        let transform = Transform::from_translation(layout.translation(chunk));
                         // The game's `Update` comes before transforms propagate.
                         let place = (transform, GlobalTransform::from(transform));
                         let entity = commands.spawn((Solids::new(&snapshot, layout), TileChunk(snapshot), place)).id();

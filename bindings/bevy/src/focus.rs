@@ -8,6 +8,8 @@ use crate::world::TileWorld;
 
 /// Cells beyond a camera's view. Their sprites may reach into it, and they have to be ready before they come in.
 const MARGIN_CELLS: u32 = CHUNK_SIDE as u32 / 2;
+/// A 3D camera sees to the horizon, which would take too many chunks.
+const VIEW_CELLS_3D: u32 = 64;
 
 /// Keeps the chunks around its entity spawned. There may be several. If they want more chunks than the world
 /// [holds](crate::WorldSource::configure), the nearest are kept.
@@ -15,6 +17,7 @@ const MARGIN_CELLS: u32 = CHUNK_SIDE as u32 / 2;
 #[require(Transform)]
 pub enum Focus {
     /// All that the entity's 2D camera sees, and 16 cells around that. Without a camera, it is those 16 cells.
+    /// In 3D, it is 64 cells to each side.
     #[default]
     View,
     /// This many cells to each side.
@@ -28,9 +31,11 @@ pub(crate) fn follow(
     let layout = world.layout();
     world.foci.retain(|&entity, _| foci.contains(entity));
     for (entity, focus, transform, camera) in &foci {
-        let centre = layout.cell_at(transform.translation().truncate());
+        let place = transform.translation();
+        let centre = layout.cell_at(if layout.is_3d { place.xz() } else { place.xy() });
         let reach = match *focus {
             Focus::Radius(cells) => [cells; 2],
+            Focus::View if layout.is_3d => [VIEW_CELLS_3D; 2],
             Focus::View => camera
                 .map_or([0; 2], |camera| seen_around(centre, layout, camera, transform))
                 .map(|cells| cells.saturating_add(MARGIN_CELLS)),

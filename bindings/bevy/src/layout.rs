@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
-use tileloom::{Cell, Grid, Half, WORLD_LIMIT};
+use tileloom::{Cell, Chunk, Grid, Half, WORLD_LIMIT};
 
 /// Within this many cells of the [origin](Layout::origin) along each axis, sorting is exact, and for cells of up to
 /// 128 pixels an `f32` places things to an eighth of a pixel. [Move the origin](crate::TileWorld::move_origin) to go
@@ -29,10 +29,13 @@ const _: () = assert!(3 * ORIGIN_REACH as i64 <= ROWS / 2);
 const TRUNK: [f64; 2] = [0.5, 0.7];
 
 /// Where a world's cells lie in Bevy's space. One unit is one pixel of the art, and y grows up.
+///
+/// In 3D, one unit is one cell, and a position is x and z, as `translation.xz()` gives them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Layout {
     pub(crate) grid: Grid,
     pub(crate) origin: Cell,
+    pub(crate) is_3d: bool,
 }
 
 impl Layout {
@@ -43,13 +46,21 @@ impl Layout {
 
     /// Where a [point](Grid) of the grid lies.
     pub fn position(self, point: [f64; 2]) -> Vec2 {
-        let [right, down] = self.grid.to_pixels((DVec2::from(point) - self.origin_point()).into());
+        let from_origin = (DVec2::from(point) - self.origin_point()).into();
+        if self.is_3d {
+            return DVec2::from(self.grid.to_ground(from_origin)).as_vec2();
+        }
+        let [right, down] = self.grid.to_pixels(from_origin);
         Vec2::new(right as f32, -down as f32)
     }
 
     /// The [point](Grid) of the grid at a position.
     pub fn point(self, position: Vec2) -> [f64; 2] {
-        let from_origin = self.grid.to_cells([position.x, -position.y].map(f64::from));
+        let from_origin = if self.is_3d {
+            self.grid.to_point(position.as_dvec2().into())
+        } else {
+            self.grid.to_cells([position.x, -position.y].map(f64::from))
+        };
         (DVec2::from(from_origin) + self.origin_point()).into()
     }
 
@@ -85,9 +96,18 @@ impl Layout {
         depth(row, slot) / 2_f32.powi(passes_below.into())
     }
 
-    /// The top left corner of a cell's box.
+    /// The top left corner of a cell's box or, in 3D, of the cell.
     pub(crate) fn corner(self, cell: Cell) -> Vec2 {
+        if self.is_3d {
+            return self.position([cell.x.into(), cell.y.into()]);
+        }
         self.offset(cell).as_vec2() * Vec2::new(1.0, -1.0)
+    }
+
+    /// The translation of a chunk's entity.
+    pub(crate) fn translation(self, chunk: Chunk) -> Vec3 {
+        let corner = self.corner(chunk.origin());
+        if self.is_3d { Vec3::new(corner.x, 0.0, corner.y) } else { corner.extend(0.0) }
     }
 
     /// Whether ground tiles fill their boxes, and are not cut to a diamond, a hex or a triangle.

@@ -2,7 +2,7 @@
 //!
 //! Add [`TileloomPlugin`], insert a [`WorldSource`], and give a [`Focus`] to the camera. The world opens off the frame,
 //! and becomes the resource [`TileWorld`]. Its chunks are then entities with [`TileChunk`] and [`Solids`], and a
-//! character with [`YSort`] walks among their trees.
+//! character with [`YSort`] walks among their trees. With the feature `3d`, `Tileloom3dPlugin` shows it in 3D.
 //!
 //! ```no_run
 #![doc = include_str!("../examples/endless.rs")]
@@ -25,6 +25,9 @@ mod place;
 
 mod draw;
 
+#[cfg(feature = "3d")]
+mod three_d;
+
 use bevy::prelude::*;
 pub use chunk::{ChunkMessage, Solid, Solids, TileChunk};
 pub use error::TileloomError;
@@ -32,6 +35,8 @@ pub use focus::Focus;
 pub use layout::{GROUND_Z, Layout, ORIGIN_REACH, UPRIGHT_Z};
 pub use place::YSort;
 pub use source::{WorldOpened, WorldSource};
+#[cfg(feature = "3d")]
+pub use three_d::{ChunkColliders, TileInstance, TileScene, Tileloom3dPlugin};
 pub use tileloom;
 pub use world::TileWorld;
 
@@ -71,11 +76,10 @@ pub enum TileloomSystems {
 
 impl Plugin for TileloomPlugin {
     fn build(&self, app: &mut App) {
-        let is_replaced = || on_message::<WorldOpened>.or_eager(resource_removed::<TileWorld>);
         let stream = (
             source::start_opening.run_if(resource_exists_and_changed::<WorldSource>),
             source::finish_opening,
-            chunk::despawn_all.run_if(is_replaced()),
+            chunk::despawn_all.run_if(source::is_replaced()),
             focus::follow,
             chunk::stream,
         );
@@ -89,7 +93,7 @@ impl Plugin for TileloomPlugin {
             .add_systems(PostUpdate, (place::follow_origin, place::sort).chain().in_set(TileloomSystems::Place))
             .add_systems(Last, error::log);
         if self.meshed_per_frame > 0 {
-            let draw = (draw::forget_art.run_if(is_replaced()), draw::load_art, draw::build_meshes);
+            let draw = (draw::forget_art.run_if(source::is_replaced()), draw::load_art, draw::build_meshes);
             app.add_plugins(draw::add_material)
                 .init_resource::<draw::Art>()
                 .insert_resource(draw::MeshedPerFrame(self.meshed_per_frame))
@@ -98,6 +102,6 @@ impl Plugin for TileloomPlugin {
     }
 }
 
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "3d"))]
 #[doc = include_str!("../README.md")]
 struct Readme;

@@ -7,8 +7,8 @@ use crate::chunk::TileChunk;
 use crate::layout::{GROUND_Z, Layout};
 use crate::world::TileWorld;
 
-/// Sets its entity's z in each frame, so that it walks behind trees and in front of them, as it does with other such
-/// entities.
+/// Sets its entity's z in each frame of a 2D game, so that it walks behind trees and in front of them, as it does with
+/// other such entities.
 ///
 /// A row of tiles takes only 1/256 of a unit of z. A child that is to go with the entity needs a z of 0, or a few steps
 /// of 0.00003 to lie in front.
@@ -50,7 +50,7 @@ pub(crate) fn follow_origin(
         return;
     }
     for (tiles, mut transform) in &mut chunks {
-        transform.translation = layout.corner(tiles.chunk().origin()).extend(0.0);
+        transform.translation = layout.translation(tiles.chunk());
     }
     for (batch, mut transform, mut mesh) in &mut batches {
         transform.translation.z = batch.depth(layout);

@@ -105,7 +105,7 @@ impl WorldSource {
         Self { start, choices: Vec::new(), origin: Cell::default() }
     }
 
-    async fn open(self, assets: Option<AssetServer>) -> Result<TileWorld, TileloomError> {
+    async fn open(self, assets: Option<AssetServer>, is_3d: bool) -> Result<TileWorld, TileloomError> {
         let compiled = |pack: Pack| pack.compile().map(tileloom::World::builder);
         let mut file = None;
         let builder = match self.start {
@@ -122,7 +122,7 @@ impl WorldSource {
             }
         };
         let builder = self.choices.iter().fold(builder.pool_chunks(POOL_CHUNKS), |builder, choose| choose(builder));
-        Ok(TileWorld::new(builder.build()?, self.origin, file))
+        Ok(TileWorld::new(builder.build()?, self.origin, is_3d, file))
     }
 }
 
@@ -144,12 +144,22 @@ async fn read_asset(assets: Option<AssetServer>, path: &str) -> Result<Vec<u8>, 
     Ok(bytes)
 }
 
-/// The world that was last asked for, until it is open.
 #[derive(Resource, Default)]
-pub(crate) struct Opening(Option<Task<Result<TileWorld, TileloomError>>>);
+pub(crate) struct Opening {
+    /// The world that was last asked for, until it is open.
+    task: Option<Task<Result<TileWorld, TileloomError>>>,
+    /// How each world is laid out.
+    pub is_3d: bool,
+}
+
+/// Whether the world has become another, or none.
+pub(crate) fn is_replaced() -> impl SystemCondition<()> {
+    IntoSystem::into_system(on_message::<WorldOpened>.or_eager(resource_removed::<TileWorld>))
+}
 
 pub(crate) fn start_opening(source: Res<WorldSource>, assets: Option<Res<AssetServer>>, mut opening: ResMut<Opening>) {
-    opening.0 = Some(AsyncComputeTaskPool::get().spawn(source.clone().open(assets.as_deref().cloned())));
+    let open = source.clone().open(assets.as_deref().cloned(), opening.is_3d);
+    opening.task = Some(AsyncComputeTaskPool::get().spawn(open));
 }
 
 pub(crate) fn finish_opening(
@@ -158,8 +168,8 @@ pub(crate) fn finish_opening(
     mut opened: MessageWriter<WorldOpened>,
     mut errors: MessageWriter<TileloomError>,
 ) {
-    let Some(outcome) = opening.0.as_mut().and_then(check_ready) else { return };
-    opening.0 = None;
+    let Some(outcome) = opening.task.as_mut().and_then(check_ready) else { return };
+    opening.task = None;
     match outcome {
         Ok(world) => {
             commands.insert_resource(world);

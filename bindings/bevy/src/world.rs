@@ -29,11 +29,11 @@ pub struct TileWorld {
     #[deref]
     world: tileloom::World,
     origin: Cell,
+    is_3d: bool,
     file: Option<WorldFile>,
     pub(crate) foci: EntityHashMap<ViewFocus>,
     pub(crate) spawned: HashMap<Chunk, Spawned>,
-    /// A theme from a folder may replace one of the same name, so names alone do not tell that the art has changed.
-    pub(crate) themes_chosen: u64,
+    themes_chosen: u64,
     pub(crate) is_drawn: bool,
 }
 
@@ -45,14 +45,14 @@ pub(crate) struct Spawned {
 }
 
 impl TileWorld {
-    pub(crate) fn new(world: tileloom::World, origin: Cell, file: Option<WorldFile>) -> Self {
+    pub(crate) fn new(world: tileloom::World, origin: Cell, is_3d: bool, file: Option<WorldFile>) -> Self {
         let origin = within_world(origin);
-        Self { world, origin, file, foci: default(), spawned: default(), themes_chosen: 0, is_drawn: false }
+        Self { world, origin, is_3d, file, foci: default(), spawned: default(), themes_chosen: 0, is_drawn: false }
     }
 
     /// Where its cells lie, until the origin moves.
     pub fn layout(&self) -> Layout {
-        Layout { grid: self.rules().grid(), origin: self.origin }
+        Layout { grid: self.rules().grid(), origin: self.origin, is_3d: self.is_3d }
     }
 
     /// What stands in the square, hex or triangle at a position: `None` until its chunk is ready.
@@ -92,6 +92,11 @@ impl TileWorld {
         self.world.set_theme_from(files, name_or_path)?;
         self.themes_chosen += 1;
         Ok(())
+    }
+
+    /// It changes with the art. A name alone would not, since a theme from a folder may replace one of the same name.
+    pub(crate) fn theme_key(&self) -> (Option<String>, u64) {
+        (self.theme().map(str::to_owned), self.themes_chosen)
     }
 
     /// The world file that it was opened from, or last saved in.

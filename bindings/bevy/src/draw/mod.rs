@@ -26,7 +26,7 @@ pub(crate) struct MeshedPerFrame(pub usize);
 /// The world's art. That of the last theme stays until the next has loaded.
 #[derive(Resource, Default)]
 pub(crate) struct Art {
-    /// The theme's name and [`TileWorld::themes_chosen`], when loading last began.
+    /// [`TileWorld::theme_key`], when loading last began.
     asked: Option<(Option<String>, u64)>,
     loading: Option<Task<Result<(Atlas, Textures), TileloomError>>>,
     loaded: Option<(Atlas, Handle<TileMaterial>)>,
@@ -51,7 +51,7 @@ pub(crate) fn load_art(
     mut materials: ResMut<Assets<TileMaterial>>,
     mut errors: MessageWriter<TileloomError>,
 ) {
-    let wanted = Some((world.theme().map(str::to_owned), world.themes_chosen));
+    let wanted = Some(world.theme_key());
     if art.asked != wanted {
         art.asked = wanted;
         let load = Atlas::loader(&world);

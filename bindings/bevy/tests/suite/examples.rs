@@ -86,6 +86,8 @@ fn the_examples_show_the_world_and_can_be_played() {
     let mut world = World::builder(Pack::builtin("overworld@2").unwrap().compile().unwrap()).seed(42).build().unwrap();
     endless_drifts_east(&mut world);
     walk_collides_fells_and_digs(&mut world);
+    #[cfg(feature = "3d")]
+    roam_shows_land_and_changes_its_season_and_turns();
 }
 
 fn endless_drifts_east(world: &mut World) {
@@ -132,4 +134,25 @@ fn walk_collides_fells_and_digs(world: &mut World) {
     example.until("walk-moved", has_walked_to_shore);
     run(&["xdotool", "sleep", "5", "keyup", "Up"]);
     example.until("walk-stopped", has_walked_to_shore);
+}
+
+#[cfg(feature = "3d")]
+fn roam_shows_land_and_changes_its_season_and_turns() {
+    let share = |picture: &RgbaImage, has: fn([u8; 4]) -> bool| {
+        picture.pixels().filter(|pixel| has(pixel.0)).count() as f64 / picture.pixels().len() as f64
+    };
+    let is_green = |[red, green, blue, _]: [u8; 4]| green > red.max(blue).saturating_add(15);
+    let mut example = Example::start("roam");
+    example.until("roam", |picture| share(picture, is_green) > 0.07);
+
+    // Autumn comes first.
+    run(&["xdotool", "key", "t"]);
+    let mut autumn = RgbaImage::default();
+    example.until("roam-autumn", |picture| {
+        let is_still = std::mem::replace(&mut autumn, picture.clone()) == *picture;
+        is_still && share(picture, is_green) < 0.055
+    });
+    run(&["xdotool", "keydown", "Left"]);
+    example.until("roam-turned", |picture| share_wrong(&autumn, picture, TOLERANCE) > 0.2);
+    run(&["xdotool", "keyup", "Left"]);
 }

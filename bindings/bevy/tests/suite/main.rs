@@ -7,3 +7,5 @@ mod opening;
 mod pictures;
 mod streaming;
 mod support;
+#[cfg(feature = "3d")]
+mod three_d;
