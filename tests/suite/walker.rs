@@ -109,23 +109,32 @@ impl Walker {
             }),
             ..Default::default()
         };
+        let was_grounded = self.fall_speed == 0.0;
         self.fall_speed += GRAVITY * TICK;
-        let wanted = Vector::new(east, -self.fall_speed * TICK, south);
         let shape = Capsule::new_y(HEIGHT / 2.0 - RADIUS, RADIUS);
-        let pose = Pose::from_translation(self.feet + Vector::Y * HEIGHT / 2.0);
-        let moved = controller.move_shape(TICK, &self.physics.query_pipeline(), &shape, &pose, wanted, drop);
-        self.feet += moved.translation;
-        if moved.grounded {
+        let mut ends_grounded = |wanted: Vector| {
+            let pose = Pose::from_translation(self.feet + Vector::Y * HEIGHT / 2.0);
+            let moved = controller.move_shape(TICK, &self.physics.query_pipeline(), &shape, &pose, wanted, drop);
+            self.feet += moved.translation;
+            moved.grounded
+        };
+        // The controller does not snap after a move that rose at all, and would leap off the top of a flight of steps.
+        if ends_grounded(Vector::new(east, -self.fall_speed * TICK, south))
+            || was_grounded && ends_grounded(Vector::NEG_Y * HIGHEST_STEP)
+        {
             self.fall_speed = 0.0;
         }
     }
 
     /// It stands on something, which is the land that the scene has there or lies above that.
     fn check_footing(&mut self) {
-        let ray = Ray::new(self.feet + Vector::Y * HEIGHT / 2.0, Vector::NEG_Y);
-        let hit = self.physics.cast_ray(&ray, 100.0, true, QueryFilter::default());
-        let Some((collider, distance)) = hit else { panic!("nothing is beneath {}", self.describe()) };
-        let floor = ray.origin.y - distance;
+        let from = self.feet + Vector::Y * HEIGHT / 2.0;
+        // A ray has no width, so one that runs exactly along the rim of two colliders can miss both.
+        let rays = [Vector::ZERO, Vector::new(1e-4, 0.0, 2e-4)].map(|aside| Ray::new(from + aside, Vector::NEG_Y));
+        let hits = rays.iter().filter_map(|ray| self.physics.cast_ray(ray, 100.0, true, QueryFilter::default()));
+        let nearest = hits.min_by(|(_, a), (_, b)| a.total_cmp(b));
+        let Some((collider, distance)) = nearest else { panic!("nothing is beneath {}", self.describe()) };
+        let floor = from.y - distance;
         let clearance = self.feet.y - floor;
         assert!(clearance > -SKIN, "it is {clearance} in the ground, {}", self.describe());
         assert!(clearance < MOST_CLEARANCE, "it floats by {clearance}, {}", self.describe());

@@ -1,8 +1,9 @@
 //! In a physics library, a capsule can walk wherever the tiles allow, and walls and trunks stop it.
 //!
-//! `TILELOOM_WALKS=200` walks on that many seeds.
+//! `TILELOOM_WALKS=1-200` walks on those seeds.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use pathfinding::prelude::dijkstra;
 use tileloom::glam::Vec3;
@@ -20,15 +21,17 @@ fn dungeon() -> Rules {
     Pack::builtin("dungeon").unwrap().compile().unwrap()
 }
 
-/// One for each seed from 1 on.
-fn walkers(rules: Rules, seeds: u64) -> impl Iterator<Item = Walker> {
+/// One for each seed.
+fn walkers(rules: Rules, seeds: RangeInclusive<u64>) -> impl Iterator<Item = Walker> {
     let world = move |seed| World::builder(rules.clone()).seed(seed).pool_chunks(512).threads(1).build().unwrap();
     let scene = Scene::new(&world(1)).unwrap();
-    (1..=seeds).map(move |seed| Walker::new(world(seed), &scene))
+    seeds.map(move |seed| Walker::new(world(seed), &scene))
 }
 
-fn seeds() -> u64 {
-    std::env::var("TILELOOM_WALKS").map_or(4, |count| count.parse().unwrap())
+fn seeds() -> RangeInclusive<u64> {
+    let seeds = std::env::var("TILELOOM_WALKS").unwrap_or_else(|_| "1-4".to_owned());
+    let (first, last) = seeds.split_once('-').expect("TILELOOM_WALKS is FIRST-LAST");
+    first.parse().unwrap()..=last.parse().unwrap()
 }
 
 /// The cheapest way over cells that are not solid. A step costs 1 on a road, and `off_road` elsewhere.
@@ -83,7 +86,7 @@ fn a_capsule_walks_by_road_from_the_spawn_to_the_next_village_and_back_across_co
         tally.follow(&mut walker, &back, &["road", "bridge", "steps"]);
     }
     println!("{tally:?}");
-    assert!(2 * tally.0["other villages"] > seeds(), "{tally:?}");
+    assert!(2 * tally.0["other villages"] > seeds().count() as u64, "{tally:?}");
 }
 
 #[test]
@@ -103,7 +106,7 @@ fn a_capsule_walks_through_the_rooms_and_doors_of_a_dungeon() {
         *tally.0.entry("rooms").or_default() += rooms;
     }
     println!("{tally:?}");
-    assert!(tally.0["door"] >= seeds(), "{tally:?}");
+    assert!(tally.0["door"] >= seeds().count() as u64, "{tally:?}");
 }
 
 #[test]
@@ -141,7 +144,7 @@ fn straight_over(walker: &mut Walker, cell: Cell, side: Cell, tag: &str) -> Opti
 
 #[test]
 fn the_height_field_is_the_land_that_is_drawn() {
-    let mut walker = walkers(overworld(), 1).next().unwrap();
+    let mut walker = walkers(overworld(), 1..=1).next().unwrap();
     let (scene, mut flipped) = (walker.scene.with_ground_pixels(1), 0);
     for chunk in (-2..2).flat_map(|y| (-2..2).map(move |x| Chunk::new(x, y))) {
         let snapshot = walker.chunk(chunk).clone();
@@ -178,7 +181,7 @@ fn approaches(walker: &mut Walker, tag: &str) -> Vec<[Cell; 2]> {
 #[test]
 fn walls_and_houses_stop_it() {
     for (rules, tag) in [(dungeon(), "wall"), (overworld(), "building")] {
-        let mut walker = walkers(rules, 1).next().unwrap();
+        let mut walker = walkers(rules, 1..=1).next().unwrap();
         for [free, solid] in approaches(&mut walker, tag) {
             walker.put(free);
             let beyond = solid + (solid - free);
@@ -190,7 +193,7 @@ fn walls_and_houses_stop_it() {
 
 #[test]
 fn a_trunk_stops_it_until_the_tree_is_felled() {
-    let mut walker = walkers(overworld(), 1).next().unwrap();
+    let mut walker = walkers(overworld(), 1..=1).next().unwrap();
     let trees = walker.world.rules().layer("trees").unwrap();
     let scene = walker.scene.clone().with_ground_pixels(1);
     let mut felled = 0;
