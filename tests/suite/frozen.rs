@@ -4,6 +4,9 @@
 //! packs, a theme, a height map, foreign files and world files of the first formats, with digests in `stored.txt`. The
 //! docs link to some as examples. `v1/wide/` has worlds with rivers, roads, sites, paint, hundreds of pins, fallback
 //! blocks, an EXIF height map and each kind of import, with digests in `wide.txt`.
+//!
+//! `built_in_2.txt` is `built_in.txt` for generator 2. `v2/` has world files of format 2 with that generator: routes,
+//! finite levels, set tiles, bundles, a kit and each kind of import, with digests in `stored_2.txt`.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -76,9 +79,17 @@ fn assert_recorded(file: &str, lines: &[String]) {
 }
 
 fn built_in_worlds_are_as_recorded(gpu: Option<&Gpu>) {
+    assert_recorded("built_in.txt", &built_in_worlds(Generator::V1, Pack::builtin_names(), gpu));
+    assert_recorded(
+        "built_in_2.txt",
+        &built_in_worlds(Generator::V2, [Pack::builtin_names(), vec!["overworld@1"]].concat(), gpu),
+    );
+}
+
+fn built_in_worlds(generator: Generator, names: Vec<&str>, gpu: Option<&Gpu>) -> Vec<String> {
     let mut lines = Vec::new();
-    for name in Pack::builtin_names() {
-        let rules = Pack::builtin(name).unwrap().generator(Generator::V1).compile().unwrap();
+    for name in names {
+        let rules = Pack::builtin(name).unwrap().generator(generator).compile().unwrap();
         let mut world = build(World::builder(rules.clone()), gpu);
         for preset in rules.presets() {
             world.set_preset(preset).unwrap();
@@ -87,10 +98,10 @@ fn built_in_worlds_are_as_recorded(gpu: Option<&Gpu>) {
                 digest(&world.generate(square(x, y, 48)).unwrap())
             });
             assert_eq!(world.stats().fallback_blocks, 0, "{name} {preset}");
-            lines.push(format!("{name} {} {preset} {}", rules.version(), digests.join(" ")));
+            lines.push(format!("{} {} {preset} {}", rules.id(), rules.version(), digests.join(" ")));
         }
     }
-    assert_recorded("built_in.txt", &lines);
+    lines
 }
 
 fn stored_worlds_are_as_recorded(gpu: Option<&Gpu>) {
@@ -116,6 +127,28 @@ fn wide_areas_are_as_recorded(gpu: Option<&Gpu>) {
         format!("v1/wide/{name} {} pins={pins} misfits={misfits} fell_back={fell_back}", digest_with_stamps(&map))
     });
     assert_recorded("wide.txt", &Vec::from_iter(lines));
+}
+
+/// The area around the origin is 384 cells a side for `overworld`, and else 128.
+fn second_worlds_are_as_recorded(gpu: Option<&Gpu>) {
+    let lines = world_files("v2").map(|path| {
+        let (_, mut world) = open(&path, gpu);
+        let side = if world.rules().id() == "overworld" { 384 } else { 128 };
+        let map = world.generate(square(-side / 2, -side / 2, side)).unwrap();
+        assert!(world.generator() == Generator::V2 && world.misfits().is_empty(), "{}", path.display());
+        format!("v2/{} {}", path.file_name().unwrap().display(), digest_with_stamps(&map))
+    });
+    assert_recorded("stored_2.txt", &Vec::from_iter(lines));
+}
+
+#[test]
+fn second_worlds_on_the_cpu() {
+    second_worlds_are_as_recorded(None);
+}
+
+#[test]
+fn second_worlds_on_the_gpu() {
+    gpu().inspect(|gpu| second_worlds_are_as_recorded(Some(gpu)));
 }
 
 #[test]
