@@ -75,7 +75,7 @@ pub(super) fn start(
     for (entity, tiles, built, is_building) in &chunks {
         // Paint can move the land and leave the tiles as they are, and then only the world's own snapshot is new.
         let Some(snapshot) = world.chunk(tiles.chunk()) else { continue };
-        let version = Version { revision: snapshot.revision(), scene: scene.number };
+        let version = Version { revision: snapshot.scene_revision(), scene: scene.number };
         if is_building {
             tasks += 1;
         } else if built.is_none_or(|built| built.version != version) {
