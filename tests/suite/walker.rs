@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
+use rapier3d::control::{CharacterAutostep, CharacterCollision, CharacterLength, KinematicCharacterController};
 use rapier3d::prelude::{Capsule, ColliderBuilder, PhysicsWorld, Pose, QueryFilter, Ray, TriMeshFlags, Vector};
 use tileloom::{Cell, Chunk, ChunkSnapshot, Colliders, Region, Scene, Solid, Stack, World};
 
@@ -16,7 +16,9 @@ const TICK: f32 = 1.0 / 30.0;
 const SKIN: f32 = 0.01;
 const STEEPEST_DEGREES: f32 = 65.0;
 const HIGHEST_STEP: f32 = 0.25;
-/// On the steepest slope, the capsule's round foot holds its lowest point about this far above the ground.
+/// A capsule that stands is nearer than this to a collider.
+const MOST_GAP: f32 = 0.07;
+/// At the foot of the steepest slope, the capsule's side rests on that, and holds it this far above the level ground.
 const MOST_CLEARANCE: f32 = 0.3;
 /// It marks the ground among the colliders.
 const GROUND: u128 = 1;
@@ -114,9 +116,12 @@ impl Walker {
         let shape = Capsule::new_y(HEIGHT / 2.0 - RADIUS, RADIUS);
         let mut ends_grounded = |wanted: Vector| {
             let pose = Pose::from_translation(self.feet + Vector::Y * HEIGHT / 2.0);
-            let moved = controller.move_shape(TICK, &self.physics.query_pipeline(), &shape, &pose, wanted, drop);
-            self.feet += moved.translation;
-            moved.grounded
+            // The controller's own `grounded` can fail where the ground of two chunks meets at a brink.
+            let mut is_held_up = false;
+            let note = |collision: CharacterCollision| is_held_up |= collision.hit.normal1.y > 0.3;
+            let queries = self.physics.query_pipeline();
+            self.feet += controller.move_shape(TICK, &queries, &shape, &pose, wanted, note).translation;
+            is_held_up
         };
         // The controller does not snap after a move that rose at all, and would leap off the top of a flight of steps.
         if ends_grounded(Vector::new(east, -self.fall_speed * TICK, south))
@@ -131,13 +136,19 @@ impl Walker {
         let from = self.feet + Vector::Y * HEIGHT / 2.0;
         // A ray has no width, so one that runs exactly along the rim of two colliders can miss both.
         let rays = [Vector::ZERO, Vector::new(1e-4, 0.0, 2e-4)].map(|aside| Ray::new(from + aside, Vector::NEG_Y));
-        let hits = rays.iter().filter_map(|ray| self.physics.cast_ray(ray, 100.0, true, QueryFilter::default()));
-        let nearest = hits.min_by(|(_, a), (_, b)| a.total_cmp(b));
-        let Some((collider, distance)) = nearest else { panic!("nothing is beneath {}", self.describe()) };
-        let floor = from.y - distance;
-        let clearance = self.feet.y - floor;
-        assert!(clearance > -SKIN, "it is {clearance} in the ground, {}", self.describe());
+        let cast = |ray| self.physics.cast_ray_and_get_normal(ray, 100.0, true, QueryFilter::default());
+        let nearest =
+            rays.iter().filter_map(cast).min_by(|(_, a), (_, b)| a.time_of_impact.total_cmp(&b.time_of_impact));
+        let Some((collider, hit)) = nearest else { panic!("nothing is beneath {}", self.describe()) };
+        let floor = from.y - hit.time_of_impact;
+        // A slope touches the capsule's round foot at its side.
+        let clearance = (self.feet.y + RADIUS - floor) * hit.normal.y.abs() - RADIUS;
+        assert!(self.feet.y > floor - SKIN, "it is in the ground, which is at {floor}, {}", self.describe());
         assert!(clearance < MOST_CLEARANCE, "it floats by {clearance}, {}", self.describe());
+        let ball = self.feet + Vector::Y * RADIUS;
+        let touched = self.physics.project_point(ball, 1.0, true, QueryFilter::default());
+        let gap = touched.map_or(f32::MAX, |(_, nearest)| nearest.point.distance(ball) - RADIUS);
+        assert!(gap < MOST_GAP, "its foot is {gap} from anything, {}", self.describe());
 
         let place = [self.feet.x, self.feet.z].map(f64::from);
         let height = self.scene.height(&self.world, place) as f32;

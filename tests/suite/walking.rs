@@ -133,7 +133,7 @@ fn a_capsule_crosses_bridges_and_climbs_steps_both_ways() {
 fn straight_over(walker: &mut Walker, cell: Cell, side: Cell, tag: &str) -> Option<Vec<Cell>> {
     let mut first = cell;
     while walker.has_tag(first, tag) {
-        first = first - side;
+        first -= side;
     }
     let mut line = vec![first, first + side];
     while let Some(&last) = line.last().filter(|&&last| walker.has_tag(last, tag)) {
