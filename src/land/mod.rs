@@ -174,6 +174,7 @@ impl Land {
     }
 
     /// For the same corners as some [`levels`](Self::levels): about what their tiles would add, in [`STEPS`].
+    #[cfg(feature = "render")]
     pub fn likely_terraces(&self, first: Cell, step: i32, levels: &Levels) -> Vec<i32> {
         /// Further out, ponds and cliffs would only be speckle beside the hills.
         const TERRACES_STEP: i32 = 8;

@@ -16,6 +16,7 @@ pub(crate) struct Terraces {
     /// Those with any such height, from the bottom up.
     pub layers: Vec<usize>,
     /// The lowest and the highest.
+    #[cfg_attr(not(feature = "render"), expect(dead_code, reason = "only distant land needs it"))]
     pub range: [i32; 2],
     /// The surface of water.
     pub water: i32,

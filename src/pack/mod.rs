@@ -5,8 +5,8 @@ pub(crate) mod builtin;
 pub(crate) mod bundle;
 mod error;
 pub(crate) mod extend;
-#[cfg(feature = "art")]
 mod growth;
+#[cfg(feature = "art")]
 pub(crate) mod images;
 mod import_options;
 mod landmarks;
