@@ -55,7 +55,9 @@ fn foot(index: u32, local: vec2u, layer: u32, flags: u32, point: vec2f) -> vec2f
     let terraces = terraces_of_cell(patches[index].colors, local, layer);
     let lifts = vec4(lift(own[0], terraces.x), lift(own[1], terraces.y), lift(own[2], terraces.z), lift(own[3], terraces.w));
     let outer = select(min(lifts.x, lifts.w), select(lifts.x, lifts.w, ((UP_LAYERS >> layer) & 1u) != 0u), TRIANGLES != 0u);
-    var raised = select(min(outer, min(lifts.y, lifts.z)), within(lifts, saturate(point)), (flags & IS_LOOSE) != 0u);
+    let is_flipped = (own[0].y & SPLIT_DOWN_RIGHT) != 0u;
+    let at_point = within(select(lifts, lifts.yxwz, is_flipped), saturate(select(point, vec2(1.0 - point.x, point.y), is_flipped)));
+    var raised = select(min(outer, min(lifts.y, lifts.z)), at_point, (flags & IS_LOOSE) != 0u);
     raised = select(raised, max(raised, 0.0), (flags & FLOATS_AT_LEVEL) != 0u);
     raised = select(raised, max(raised, eye.water), (flags & FLOATS_AT_WATER) != 0u);
 

@@ -1,6 +1,6 @@
 //! Stands the models of a cell's tiles on the land. `shaders/render3d/instances.wgsl` is the twin.
 
-use super::ground::{Ground, cells, within};
+use super::ground::{Ground, cells, within, within_split};
 use super::models::{Floor, Models, Variant};
 use crate::appearance::Jitter;
 use crate::art::{Art, Pose};
@@ -77,7 +77,7 @@ fn foot(ground: &Ground, cell: Cell, layer: usize, variant: &Variant, point: [f3
 
     let lifts = ground.corners_beneath(cell, layer).map(|corner| cells(corner.height - corner.level));
     let lift = match variant.is_loose {
-        true => within(lifts, point.map(|along| along.clamp(0.0, 1.0))),
+        true => within_split(lifts, point.map(|along| along.clamp(0.0, 1.0)), ground.is_flipped(&ground.corners(cell))),
         false => {
             ground.rules().layers[layer].half.corners().iter().map(|&corner| lifts[corner]).fold(f32::MAX, f32::min)
         }
