@@ -69,7 +69,8 @@ pub(crate) struct Land {
     /// What each stage flattens in a tract.
     grades: Memo<(Stage, Tract), Arc<[Grade]>>,
     /// Whole rivers: as if each were alone, and then as they are.
-    rivers: [Memo<LandmarkId, Arc<[Grade]>>; 2],
+    lone_rivers: Memo<LandmarkId, Arc<[Grade]>>,
+    rivers: Memo<LandmarkId, Arc<[Grade]>>,
 }
 
 /// Each reads only those before it.
@@ -127,7 +128,8 @@ impl Land {
             erosion_key: settings.seed.key("erosion"),
             chunks: Memo::new(2 * KEPT_BYTES, |levels| size_of_val(&*levels.0)),
             grades: Memo::new(KEPT_BYTES, |grades| size_of_val(&**grades)),
-            rivers: [(); 2].map(|()| Memo::new(4 * KEPT_BYTES, |grades: &Arc<[Grade]>| size_of_val(&**grades))),
+            lone_rivers: Memo::new(4 * KEPT_BYTES, |grades| size_of_val(&**grades)),
+            rivers: Memo::new(4 * KEPT_BYTES, |grades| size_of_val(&**grades)),
         }
     }
 

@@ -47,11 +47,16 @@ impl Sampler<'_, '_> {
     }
 
     pub(super) fn river_grades(&mut self, area: Extent) -> Vec<Grade> {
-        self.rivers_in(area, &self.land.rivers[1], |own, at| {
-            let lone = own
-                .grades(Stage::LoneRivers, at, |own, area| own.rivers_in(area, &own.land.rivers[0], Self::still_level));
-            lowest(&lone, at, PLANNED_FALL).target
-        })
+        self.rivers_in(area, &self.land.rivers, Self::lowest_lone_river)
+    }
+
+    /// The level at a point, if no river had heeded any other.
+    fn lowest_lone_river(&mut self, at: Point) -> f64 {
+        lowest(&self.grades(Stage::LoneRivers, at, Self::lone_river_grades), at, PLANNED_FALL).target
+    }
+
+    fn lone_river_grades(&mut self, area: Extent) -> Vec<Grade> {
+        self.rivers_in(area, &self.land.lone_rivers, Self::still_level)
     }
 
     /// `highest` tells how high a river may lie at a point.

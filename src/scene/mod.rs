@@ -89,7 +89,7 @@ pub struct Scenery {
 impl Scene {
     /// Loads the art and the meshes of the world's present theme.
     pub fn new(world: &World) -> Result<Self, PackError> {
-        Self::with_art(world, Arc::new(Art::load(world.rules(), &world.themes.chosen)?))
+        Self::loader(world)()
     }
 
     /// Like [`new`](Self::new), but leaves the work to a function that needs no world, so another thread can do it.
@@ -98,11 +98,7 @@ impl Scene {
         move || Self::load(&rules, &settings, Arc::new(Art::load(&rules, &theme)?))
     }
 
-    pub(crate) fn with_art(world: &World, art: Arc<Art>) -> Result<Self, PackError> {
-        Self::load(world.rules(), world.settings(), art)
-    }
-
-    fn load(rules: &Rules, settings: &Arc<Settings>, art: Arc<Art>) -> Result<Self, PackError> {
+    pub(crate) fn load(rules: &Rules, settings: &Arc<Settings>, art: Arc<Art>) -> Result<Self, PackError> {
         Ok(Self {
             models: Arc::new(Models::load(rules, &art)?),
             land: Arc::new(Mutex::new(Arc::new(Land::new(settings, &art.appearance)))),

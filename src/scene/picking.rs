@@ -5,8 +5,9 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use super::ground::{Ground, cells, within, within_split};
-use crate::grid::{Cell, Grid, WORLD_LIMIT};
+use crate::grid::{Grid, WORLD_LIMIT};
 use crate::land::Land;
+use crate::landmarks::Point;
 use crate::world::World;
 
 /// In cells, as are the next two.
@@ -39,7 +40,7 @@ fn from_rough(land: &Land, [level, terrace]: [f64; 2]) -> Surface {
 
 /// `None` unless the chunk is resident. Without its tiles, `rough` says what they add.
 fn resident(land: &Arc<Land>, world: &World, point: [f64; 2], rough: [f64; 2]) -> Option<Surface> {
-    let cell = Cell::new(point[0].floor() as i32, point[1].floor() as i32);
+    let cell = Point::new(point[0], point[1]).cell();
     let (snapshot, share) = (world.chunk(cell.chunk())?, point.map(|along| (along - along.floor()) as f32));
     let (levels, first) = (land.chunk(cell.chunk()), cell.chunk().origin());
     let level = |(dx, dy)| cells(levels.level([cell.x - first.x + dx, cell.y - first.y + dy]));

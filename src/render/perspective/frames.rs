@@ -169,7 +169,7 @@ impl Renderer {
         if let Some(own) = self.perspective.take().filter(|own| Arc::ptr_eq(&own.scene.art, &self.painter.art)) {
             return Ok(own);
         }
-        let scene = Scene::with_art(world, self.painter.art.clone())?;
+        let scene = Scene::load(world.rules(), world.settings(), self.painter.art.clone())?;
         let terraces = &scene.land(world.settings()).ok_or(RenderError::WrongWorld)?.terraces;
         self.gpu.checked("setting up the view in 3D", || {
             let (clusters, reliefs) =
